@@ -134,10 +134,10 @@ static bool measure(const char *path)
     bench_require(field, &error);
     relief_field_destroy(source);
     /* In metres, since gdaldem takes degrees for them. */
-    bench_require(relief_place_copy(&field->place,
-                                    &(relief_place){0, 0, field->cell_x, field->cell_y, NULL},
-                                    &error),
-                  &error);
+    bench_require(
+        relief_place_copy(&field->place,
+                          &(relief_place){0, 0, field->cell_x, field->cell_y, .crs = NULL}, &error),
+        &error);
 
     printf("%s\n", path ? path : "generated ridges");
     bool held = compare_commands(field);

@@ -13,11 +13,23 @@ RELIEF_BEGIN_API
 /* The most samples that a field or an image has along a side. */
 #define RELIEF_MAX_SIDE 65537
 
+enum { RELIEF_SCALE_KNOTS = 65 };
+
+/* How the ground's cell changes from south to north, as it does in degrees or on a Mercator map.
+ * All zero where one cell serves every row. */
+typedef struct relief_row_scale {
+    double south, north; /* The map's y at the first knot and the last. */
+    /* The true cell over the field's, in x and in y, at evenly spaced knots. */
+    float factors[RELIEF_SCALE_KNOTS][2];
+} relief_row_scale;
+
 /* Where a grid lies on a map. All zero if that is unknown. */
 typedef struct relief_place {
     double x, y;           /* Map coordinates of the south-west sample's or pixel's centre. */
     double step_x, step_y; /* Map units from one sample to the next: positive. */
     char *crs;             /* The coordinate system as WKT or "EPSG:N", or NULL. Owned. */
+    double north;          /* Degrees clockwise from the grid's north to true north. */
+    relief_row_scale scale;
 } relief_place;
 
 /* Replaces `target` with a deep copy of `source`. */
@@ -59,6 +71,10 @@ static inline double relief_field_extent_y(const relief_field *field)
 {
     return (field->height - 1) * field->cell_y;
 }
+
+/* The true ground metres between samples, in x and y, at row `j`, which need not be whole. On a
+ * terrain that spans many latitudes they differ from the field's cell, which is true at one. */
+void relief_field_row_cell(const relief_field *field, double j, double cell[2]);
 
 /* The surface's height at (x, y); NaN off the map or in a hole. The map's edges are on it. */
 double relief_field_height(const relief_field *field, double x, double y);

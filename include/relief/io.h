@@ -14,7 +14,8 @@ RELIEF_BEGIN_API
 typedef enum relief_voids {
     RELIEF_VOIDS_AUTO, /* Whatever suits the use: reading alone keeps them. */
     RELIEF_VOIDS_KEEP,
-    RELIEF_VOIDS_FILL
+    RELIEF_VOIDS_FILL,
+    RELIEF_VOIDS_CUT /* Fills all but missing land, for pictures and meshes to cut out. */
 } relief_voids;
 
 /* How colors stand for heights. */

@@ -97,9 +97,16 @@ typedef struct relief_look {
     double haze;   /* 1 is light haze for a terrain of any size; 0 is none. */
     double water;  /* Its level in metres; NaN for none. */
     relief_background background;
+
+    /* What the field's heights were multiplied by. The water and the layers are set on the ground
+     * as it was before that. */
+    double exaggeration;
 } relief_look;
 
 relief_look relief_look_defaults(void);
+
+/* The water's level among the field's heights, which are exaggerated; NaN for none. */
+double relief_look_water(const relief_look *look);
 
 /* The azimuth and altitude of the sun in a picture: the look's, or else a low one in the west. */
 void relief_look_sun(const relief_look *look, double sun[2]);

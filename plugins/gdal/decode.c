@@ -126,7 +126,7 @@ static void read_place(decoding *in, const char *driver)
     raster->rotated = fabs(t[2]) * height > 0.01 * step_x || fabs(t[4]) * width > 0.01 * step_y;
     raster->place =
         (relief_place){fmin(t[0], t[0] + width * t[1]) + step_x / 2,
-                       fmin(t[3], t[3] + height * t[5]) + step_y / 2, step_x, step_y, NULL};
+                       fmin(t[3], t[3] + height * t[5]) + step_y / 2, step_x, step_y, .crs = NULL};
     raster->flip_columns = t[1] < 0 && !raster->rotated;
     /* GDAL gives Terragen's northern row first, although its transform says the opposite. */
     raster->flip_rows =

@@ -62,6 +62,23 @@ relief_field *relief_field_copy(const relief_field *field, relief_error *error)
     return copy;
 }
 
+void relief_field_row_cell(const relief_field *field, double j, double cell[2])
+{
+    const relief_row_scale *scale = &field->place.scale;
+    cell[0] = field->cell_x;
+    cell[1] = field->cell_y;
+    if (!(scale->north > scale->south))
+        return;
+    double y = field->place.y + j * field->place.step_y;
+    double at = (y - scale->south) / (scale->north - scale->south) * (RELIEF_SCALE_KNOTS - 1);
+    at = fmin(fmax(at, 0), RELIEF_SCALE_KNOTS - 1);
+    int knot = relief_mini((int)at, RELIEF_SCALE_KNOTS - 2);
+    for (int axis = 0; axis < 2; axis++) {
+        double below = scale->factors[knot][axis];
+        cell[axis] *= below + (at - knot) * (scale->factors[knot + 1][axis] - below);
+    }
+}
+
 void relief_field_destroy(relief_field *field)
 {
     if (!field)

@@ -31,7 +31,13 @@ relief_look relief_look_defaults(void)
                          .texture_mode = RELIEF_TEXTURE_MODULATE,
                          .sun = {NAN, NAN},
                          .haze = 1,
-                         .water = NAN};
+                         .water = NAN,
+                         .exaggeration = 1};
+}
+
+double relief_look_water(const relief_look *look)
+{
+    return look->water * look->exaggeration;
 }
 
 void relief_look_sun(const relief_look *look, double sun[2])

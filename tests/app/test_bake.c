@@ -81,12 +81,12 @@ TEST(a_scenes_layers_have_images_and_masks_that_are_never_overwritten)
 
 TEST(a_georeferenced_texture_lands_where_it_belongs)
 {
-    write_terrain("t.tif", &(relief_place){5000, 9000, 30, 30, NULL});
+    write_terrain("t.tif", &(relief_place){5000, 9000, 30, 30, .crs = NULL});
     uint8_t reds[10 * 10 * 3] = {0};
     for (size_t k = 0; k < sizeof reds; k += 3)
         reds[k] = 255;
     /* Over columns 40 to 49, and rows 5 to 14 from the south. */
-    relief_image patch = {10, 10, 3, RELIEF_PIXEL_U8, reds, {6200, 9150, 30, 30, NULL}};
+    relief_image patch = {10, 10, 3, RELIEF_PIXEL_U8, reds, {6200, 9150, 30, 30, .crs = NULL}};
     assert_true(relief_image_write(&patch, "patch.tif", NULL, NULL));
     run_ok("bake", "color", "t.tif", "--texture", "patch.tif", "--colors", "plain", "--unlit", "-o",
            "c.tif");

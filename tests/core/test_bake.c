@@ -147,7 +147,7 @@ TEST(every_map_keeps_voids_and_only_them)
 TEST(a_resized_map_covers_the_same_ground)
 {
     relief_field *field = plane(41, 21, 1, 0);
-    field->place = (relief_place){1000, 2000, 2, 3, NULL};
+    field->place = (relief_place){1000, 2000, 2, 3, .crs = NULL};
     relief_bake_options options = {.size = {101, 0}, .type = RELIEF_PIXEL_F32};
     relief_image *slope = relief_bake(field, RELIEF_MAP_SLOPE, NULL, &options, NULL, NULL);
     assert_int_equal(slope->width, 101);

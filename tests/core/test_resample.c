@@ -14,7 +14,7 @@ static const int sizes[][2] = {{200, 150}, {23, 9}, {60, 90}, {130, 7}, {2, 2}, 
 TEST(a_slope_stays_the_same_slope_out_to_its_edges)
 {
     relief_field *field = create_slope(61, 41);
-    field->place = (relief_place){100, 200, 0.5, 0.25, NULL};
+    field->place = (relief_place){100, 200, 0.5, 0.25, .crs = NULL};
     for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
         relief_field *out = relief_field_resample(field, sizes[k][0], sizes[k][1], NULL, NULL);
         assert_near(relief_field_extent_x(out), 120, 1e-9);

@@ -103,7 +103,7 @@ inputs inputs_create(void)
                   .survey = test_hills(SIDE, SIDE, CELL, 60, 2),
                   .photo = relief_image_create(PHOTO_SIDE, PHOTO_SIDE, 4, RELIEF_PIXEL_U8, &error),
                   .look = relief_look_defaults()};
-    relief_place place = {500000, 4700000, CELL, CELL, (char *)"EPSG:32631"};
+    relief_place place = {500000, 4700000, CELL, CELL, .crs = (char *)"EPSG:32631"};
     assert_ok(all.photo && relief_place_copy(&all.photo->place, &place, &error) &&
                   relief_place_copy(&all.survey->place, &place, &error),
               error);

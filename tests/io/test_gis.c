@@ -142,8 +142,8 @@ TEST(a_pictures_nodata_border_is_clear)
 TEST(longitude_and_latitude_find_their_samples)
 {
     relief_field *field = test_hills(101, 101, 100, 10, 1);
-    relief_place_copy(&field->place, &(relief_place){495000, -5000, 100, 100, (char *)"EPSG:32632"},
-                      NULL);
+    relief_place_copy(&field->place,
+                      &(relief_place){495000, -5000, 100, 100, .crs = (char *)"EPSG:32632"}, NULL);
     double x[] = {9, 9};
     double y[] = {0, 91};
     assert_true(relief_field_convert_points(field, RELIEF_COORDINATES_LONLAT,

@@ -203,11 +203,11 @@ TEST(pfm_starts_at_the_bottom)
 TEST(a_placed_image_is_fitted_where_it_lies)
 {
     relief_image *image = create_pattern(40, 30, 4, RELIEF_PIXEL_U8);
-    image->place = (relief_place){1000.5, 2000.5, 1, 1, NULL};
+    image->place = (relief_place){1000.5, 2000.5, 1, 1, .crs = NULL};
     assert_true(relief_image_write(image, "placed.tif", NULL, NULL));
     relief_image *placed = relief_image_read("placed.tif", NULL, NULL);
     relief_field *field = test_hills(11, 6, 5, 1, 1);
-    field->place = (relief_place){1010, 2002, 5, 5, NULL};
+    field->place = (relief_place){1010, 2002, 5, 5, .crs = NULL};
     relief_image *fitted = relief_image_fit(placed, field, NULL, NULL);
     assert_true(fitted && fitted->width == 50 && fitted->height == 25);
     for (int row = 0; row < 25; row++) {

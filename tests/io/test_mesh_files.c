@@ -34,7 +34,7 @@ static uint32_t word_at(const char *bytes)
 TEST(stl_and_ply_hold_every_triangle_and_the_origin)
 {
     relief_field *field = test_hills(250, 200, 3, 100, 1);
-    relief_place place = {500000.5, 4e6, 3, 3, (char[]){"LOCAL_CS[\"one\nline\"]"}};
+    relief_place place = {500000.5, 4e6, 3, 3, .crs = (char[]){"LOCAL_CS[\"one\nline\"]"}};
     assert_ok(relief_place_copy(&field->place, &place, &error), error);
     relief_mesh *mesh = mesh_of(field, 249, 199); /* Several batches of records. */
     size_t size = 0;

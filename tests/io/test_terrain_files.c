@@ -10,8 +10,8 @@ static relief_field *create_placed(int width, int height)
 {
     relief_field *field = test_hills(width, height, 30, 2000, 1);
     field->cell_y = 20;
-    relief_place_copy(&field->place, &(relief_place){500015, 5300010, 30, 20, (char *)"EPSG:32632"},
-                      NULL);
+    relief_place_copy(&field->place,
+                      &(relief_place){500015, 5300010, 30, 20, .crs = (char *)"EPSG:32632"}, NULL);
     return field;
 }
 
@@ -72,8 +72,8 @@ TEST(tiles_join_in_any_order_and_a_void_never_covers_a_height)
 TEST(tiles_and_bounds_cross_the_antimeridian)
 {
     relief_field *field = test_hills(21, 11, 1, 100, 1);
-    relief_place_copy(&field->place, &(relief_place){179, -17, 0.1, 0.1, (char *)"EPSG:4326"},
-                      NULL);
+    relief_place_copy(&field->place,
+                      &(relief_place){179, -17, 0.1, 0.1, .crs = (char *)"EPSG:4326"}, NULL);
     const char *paths[] = {"west.r32", "east.r32"};
     for (int k = 0; k < 2; k++) {
         relief_field *tile = relief_field_crop(field, 10 * k, 0, 11, 11, NULL);
@@ -170,10 +170,10 @@ TEST(degrees_and_mercator_become_ground_metres)
         relief_place place;
         double cell[2];
     } cases[] = {
-        {{1.5, 42.5, 1.0 / 1200, 1.0 / 1200, (char *)"EPSG:4326"}, {68.4992, 92.5692}},
-        {{1.5, 42.5, 1.0 / 1200, 1.0 / 1200, NULL}, {68.4992, 92.5692}},
-        {{0, 8399737.89, 10, 10, (char *)"EPSG:3857"}, {5.01260, 5.00420}},
-        {{800000, 5300000, 10, 10, (char *)"EPSG:32632"}, {10, 10}},
+        {{1.5, 42.5, 1.0 / 1200, 1.0 / 1200, .crs = (char *)"EPSG:4326"}, {68.4992, 92.5692}},
+        {{1.5, 42.5, 1.0 / 1200, 1.0 / 1200, .crs = NULL}, {68.4992, 92.5692}},
+        {{0, 8399737.89, 10, 10, .crs = (char *)"EPSG:3857"}, {5.01260, 5.00420}},
+        {{800000, 5300000, 10, 10, .crs = (char *)"EPSG:32632"}, {10, 10}},
     };
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
         relief_image image = {3, 3, 1, RELIEF_PIXEL_F32, (float[9]){0.5F}, cases[k].place};
@@ -229,7 +229,7 @@ TEST(text_grids_read_alike_however_they_were_saved)
                   "\"210\",110,2.5\n5, 200, 120, 60\n6,210,120,3\n,,,"},
     };
     relief_field expected = {
-        3, 2, 10, 10, (float[]){4, NAN, 60, 1, 2.5F, 3}, {100, 200, 10, 10, NULL}};
+        3, 2, 10, 10, (float[]){4, NAN, 60, 1, 2.5F, 3}, {100, 200, 10, 10, .crs = NULL}};
     for (size_t k = 0; k < sizeof forms / sizeof *forms; k++) {
         test_write_text(forms[k][0], forms[k][1]);
         expect_terrain(read_terrain(forms[k][0], NULL), &expected, 0);

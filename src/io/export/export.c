@@ -260,8 +260,11 @@ static relief_field *frame_field(exporting *work, const relief_field *field,
     relief_sampling sampling = {layout->offset[0] * step_x, layout->offset[1] * step_y, step_x,
                                 step_y, false};
     const relief_place *from = &field->place;
-    relief_place place = {from->x + sampling.x * from->step_x, from->y + sampling.y * from->step_y,
-                          from->step_x * step_x, from->step_y * step_y, from->crs};
+    relief_place place = *from;
+    place.x += sampling.x * from->step_x;
+    place.y += sampling.y * from->step_y;
+    place.step_x *= step_x;
+    place.step_y *= step_y;
     bool done = framed && relief_place_copy(&framed->place, &place, work->error) &&
                 relief_field_resample_into(field, framed, sampling, work->job, work->error) &&
                 relief_field_fill_voids(framed, NULL, work->job, work->error);

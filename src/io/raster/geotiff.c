@@ -105,7 +105,7 @@ static bool read_place(TIFF *tiff, relief_raster *raster, char crs[16])
     double centre = points ? 0 : 0.5;
     relief_place place = {tie[3] + (centre - tie[0]) * scale[0],
                           tie[4] - ((double)raster->height - 1 + centre - tie[1]) * scale[1],
-                          scale[0], scale[1], code ? crs : NULL};
+                          scale[0], scale[1], .crs = code ? crs : NULL};
     if (!(place.step_x > 0 && place.step_y > 0 &&
           isfinite(place.x + place.y + place.step_x + place.step_y)))
         return false;

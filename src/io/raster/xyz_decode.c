@@ -161,7 +161,7 @@ static bool find_grid(xyz_input *in)
     relief_raster raster =
         relief_raster_of("XYZ", (int64_t)width, (int64_t)height, 1, RELIEF_SAMPLE_F64);
     raster.place = (relief_place){x->low, y->low, (x->high - x->low) / (width - 1),
-                                  (y->high - y->low) / (height - 1), NULL};
+                                  (y->high - y->low) / (height - 1), .crs = NULL};
     raster.flip_rows = true;
     return relief_text_begin(reader, raster);
 }

@@ -1,4 +1,5 @@
 #include "io/terrain/reading.h"
+#include "io/terrain/voids.h"
 
 #include <stdlib.h>
 
@@ -66,21 +67,6 @@ static bool smooth_steps(const relief_reading *reading)
                                                   reading->reader.error);
 }
 
-static bool fill(const relief_reading *reading)
-{
-    size_t count = 0;
-    if (reading->options.voids != RELIEF_VOIDS_FILL)
-        return true;
-    if (!relief_field_fill_voids(reading->field, &count, reading->reader.job,
-                                 reading->reader.error))
-        return false;
-    if (count > 0)
-        relief_job_note(reading->reader.job,
-                        "%s: filled %zu void sample%s; --voids keep leaves holes", reading->name,
-                        count, count == 1 ? "" : "s");
-    return true;
-}
-
 static bool warn_of_layout(const relief_reading *reading)
 {
     const relief_raw *raw = &reading->reader.raster.smoother;
@@ -97,7 +83,9 @@ static bool finish(relief_reading *reading)
 {
     relief_error *error = reading->reader.error;
     if (warn_of_layout(reading) && relief_reading_resolve_colors(reading) && despike(reading) &&
-        relief_reading_scale(reading) && smooth_steps(reading) && fill(reading))
+        relief_reading_scale(reading) && smooth_steps(reading) &&
+        relief_treat_voids(reading->field, reading->options.voids, reading->name,
+                           reading->reader.job, error))
         return true;
     const relief_lines *warnings = &reading->description->warnings;
     if (error->status == RELIEF_ERROR_DATA && warnings->count > 0)

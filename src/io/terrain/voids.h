@@ -1,0 +1,10 @@
+#ifndef RELIEF_IO_TERRAIN_VOIDS_H
+#define RELIEF_IO_TERRAIN_VOIDS_H
+
+#include <relief/io.h>
+
+/* Fills the voids that `voids` asks for, and says so in a note that starts with `name`. */
+bool relief_treat_voids(relief_field *field, relief_voids voids, const char *name,
+                        const relief_job *job, relief_error *error);
+
+#endif
