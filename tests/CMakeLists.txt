@@ -57,6 +57,11 @@ if(RELIEF_COMMAND)
                DEFINITIONS RELIEF_PROGRAM="$<TARGET_FILE:relief-command>"
                            RELIEF_SOURCE="${PROJECT_SOURCE_DIR}")
 endif()
+if(RELIEF_COMMAND AND RELIEF_GDAL)
+  relief_tests(released LIBRARIES relief-io
+               DEFINITIONS RELIEF_PROGRAM="$<TARGET_FILE:relief-command>"
+                           RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/released/files")
+endif()
 if(RELIEF_COMMAND AND RELIEF_VIEWER)
   relief_tests(viewer LIBRARIES relief-io PACKAGES x11
                DEFINITIONS RELIEF_PROGRAM="$<TARGET_FILE:relief-command>")
