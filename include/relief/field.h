@@ -76,7 +76,8 @@ static inline double relief_field_extent_y(const relief_field *field)
  * terrain that spans many latitudes they differ from the field's cell, which is true at one. */
 void relief_field_row_cell(const relief_field *field, double j, double cell[2]);
 
-/* The surface's height at (x, y); NaN off the map or in a hole. The map's edges are on it. */
+/* The surface's height at (x, y); NaN off the map or in a hole. The edges of the map and of its
+ * holes are on it, and so is every valid sample. */
 double relief_field_height(const relief_field *field, double x, double y);
 
 /* The upward unit normal of the triangle at (x, y); NaN off the map or in a hole. */

@@ -8,9 +8,27 @@
 RELIEF_BEGIN_API
 
 /* Fills each void smoothly from its rim, never above or below it. A wide expanse that reaches the
- * border, a sea, settles to a flat at the lowest height of its rim. Valid samples do not change. If
+ * border settles to a flat at the lowest height of its rim. Valid samples do not change. If
  * `filled` is not NULL it gets the number of voids. Fails if all samples are voids. */
 bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_job *job,
+                             relief_error *error);
+
+/* Such an expanse is a sea if its rim lies near 0 m, and otherwise it is missing land. */
+typedef struct relief_mend_options {
+    bool cut;            /* Missing land stays void. */
+    double exaggeration; /* What the heights were multiplied by. */
+} relief_mend_options;
+
+relief_mend_options relief_mend_defaults(void);
+
+/* The samples in each kind of void. */
+typedef struct relief_void_counts {
+    size_t gaps, sea, missing_land;
+} relief_void_counts;
+
+/* The same as relief_field_fill_voids, but it tells the kinds apart. `options` may be NULL. */
+bool relief_field_mend_voids(relief_field *field, const relief_mend_options *options,
+                             relief_void_counts *counts, const relief_job *job,
                              relief_error *error);
 
 /* A spike is a patch, up to 3 samples across, that stands far above or below all of the ground

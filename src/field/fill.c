@@ -8,6 +8,7 @@
 #include "field/voids.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Sweeps double with each coarser grid, which has a quarter of the samples. */
 enum { FINEST_SWEEPS = 12, MOST_SWEEPS = 768 };
@@ -129,20 +130,58 @@ static bool fill(relief_field *field, int sweeps, const relief_job *job, relief_
     return done;
 }
 
+/* Counts each kind of void, and with `cut` empties missing land again. */
+static relief_void_counts sort_runs(relief_field *field, const relief_row_runs *voids,
+                                    const uint8_t *kinds, bool cut)
+{
+    size_t samples[VOID_MISSING_LAND + 1] = {0};
+    for (int j = 0; j < field->height; j++) {
+        float *row = relief_field_row(field, j);
+        for (size_t k = voids->starts[j]; k < voids->starts[j + 1]; k++) {
+            relief_row_run run = voids->runs[k];
+            samples[kinds[k]] += (size_t)(run.end - run.first);
+            if (cut && kinds[k] == VOID_MISSING_LAND)
+                for (int i = run.first; i < run.end; i++)
+                    row[i] = NAN;
+        }
+    }
+    return (relief_void_counts){samples[VOID_GAP], samples[VOID_SEA], samples[VOID_MISSING_LAND]};
+}
+
+relief_mend_options relief_mend_defaults(void)
+{
+    return (relief_mend_options){.exaggeration = 1};
+}
+
+bool relief_field_mend_voids(relief_field *field, const relief_mend_options *options,
+                             relief_void_counts *counts, const relief_job *job, relief_error *error)
+{
+    relief_mend_options own = options ? *options : relief_mend_defaults();
+    *counts = (relief_void_counts){0};
+    relief_field_stats stats = relief_field_measure(field, job);
+    if (stats.voids == 0)
+        return true;
+    if (stats.voids == relief_field_samples(field))
+        return relief_fail(error, RELIEF_ERROR_DATA, "every sample is a void");
+    double shore_height = relief_shore_height(field, stats.max, own.exaggeration);
+    relief_row_runs voids;
+    uint8_t *kinds = relief_void_runs_find(&voids, field, job, error)
+                         ? relief_settle_expanses(field, &voids, shore_height, job, error)
+                         : NULL;
+    bool done = kinds && fill(field, FINEST_SWEEPS, job, error);
+    if (done)
+        *counts = sort_runs(field, &voids, kinds, own.cut);
+    free(kinds);
+    relief_row_runs_release(&voids);
+    return done && relief_job_progress(job, "filling voids", 1, error);
+}
+
 bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_job *job,
                              relief_error *error)
 {
-    size_t count = relief_field_measure(field, job).voids;
+    relief_void_counts counts;
+    bool done = relief_field_mend_voids(field, NULL, &counts, job, error);
     if (filled)
-        *filled = count;
-    if (count == 0)
-        return true;
-    if (count == relief_field_samples(field))
-        return relief_fail(error, RELIEF_ERROR_DATA, "every sample is a void");
-    relief_row_runs voids;
-    bool done = relief_void_runs_find(&voids, field, job, error) &&
-                relief_settle_seas(field, &voids, job, error);
-    relief_row_runs_release(&voids);
-    return done && fill(field, FINEST_SWEEPS, job, error) &&
-           relief_job_progress(job, "filling voids", 1, error);
+        *filled = counts.gaps + counts.sea + counts.missing_land;
+    return done;
 }

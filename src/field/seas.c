@@ -1,5 +1,6 @@
-/* A sea is a connected void that reaches the border and somewhere lies far from all valid ground.
- * A membrane across it would be a ramp from one coast's hills to the next. */
+/* An expanse is a connected void that reaches the border and somewhere lies far from all valid
+ * ground. A membrane across it would be a ramp from one side's hills to the next. Its rim tells
+ * whether it is a sea or land that the file lacks. */
 #include "field/voids.h"
 
 #include "base/memory.h"
@@ -10,8 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* In samples. A sea has water this far from land; the shore slopes down over the second distance.
- */
+/* In samples. An expanse reaches this far from land; its shore slopes over the second distance. */
 enum {
     LEAST_REACH = 12,
     SIDE_PER_REACH = 40,
@@ -20,9 +20,23 @@ enum {
     SIDE_PER_SHORE = 128
 };
 
+enum {
+    CLIFF = 5,    /* A coast's cliffs are up to this many times the shore's height. */
+    STRAIGHT = 16 /* No coast keeps to a row or a column for so many samples each way. */
+};
+
+/* The sides that a void shares with valid samples. */
+typedef struct rim {
+    uint32_t sides;
+    uint32_t shore;  /* Near 0 m. */
+    uint32_t inland; /* Further from it than a cliff. */
+    uint32_t sliced; /* Not near 0 m, and straight: the edge of a tile. */
+} rim;
+
 /* A connected void. */
 typedef struct body {
     float lowest; /* Of the rim. */
+    rim rim;      /* Only of those that are wide. */
     bool at_border;
     atomic_bool wide;
 } body;
@@ -33,6 +47,7 @@ typedef struct survey {
     size_t *roots; /* For each run, the first of its body, */
     body *bodies;  /* at whose index that body is. */
     int *scratch;  /* A row and one more, for each worker. */
+    double shore_height;
     int radius;
     bool settling;
 } survey;
@@ -69,6 +84,90 @@ static bool measure_rims(const survey *all)
         }
     }
     return any;
+}
+
+double relief_shore_height(const relief_field *field, double highest, double exaggeration)
+{
+    /* The last sample of a coast stands higher where mountains are tall or cells are wide. */
+    double metres = highest / exaggeration;
+    double least = fmin(fmax(metres / 4, 2), 10);
+    return exaggeration * fmax(least, fmax(0.03 * metres, fmin(field->cell_y / 20, 100)));
+}
+
+/* Whether the side between void (i, j) and its neighbor at (i + east, j + north) runs straight. */
+static bool is_straight(const relief_field *field, int i, int j, int east, int north)
+{
+    for (int k = -STRAIGHT; k <= STRAIGHT; k++) {
+        int column = relief_clampi(north ? i + k : i, 0, field->width - 1);
+        int row = relief_clampi(east ? j + k : j, 0, field->height - 1);
+        if (!isnan(relief_field_row(field, row)[column]) ||
+            isnan(relief_field_row(field, row + north)[column + east]))
+            return false;
+    }
+    return true;
+}
+
+static inline void count_side(const survey *all, int i, int j, int east, int north, rim *counts)
+{
+    float height = fabsf(relief_field_row(all->field, j + north)[i + east]);
+    if (isnan(height))
+        return;
+    bool shore = height <= all->shore_height;
+    counts->sides++;
+    counts->shore += shore;
+    counts->inland += height > CLIFF * all->shore_height;
+    counts->sliced += !shore && is_straight(all->field, i, j, east, north);
+}
+
+/* Counts the sides toward the row at j + north, skipping what is void there too. */
+static void count_row_sides(const survey *all, relief_row_run run, int j, int north, size_t *next,
+                            rim *counts)
+{
+    const relief_row_run *others = all->voids->runs;
+    size_t end = all->voids->starts[j + north + 1];
+    for (int i = run.first; i < run.end; i++) {
+        while (*next < end && others[*next].end <= i)
+            ++*next;
+        if (*next < end && others[*next].first <= i)
+            i = others[*next].end - 1;
+        else
+            count_side(all, i, j, 0, north, counts);
+    }
+}
+
+static void count_rims(const survey *all)
+{
+    const relief_field *field = all->field;
+    const size_t *starts = all->voids->starts;
+    for (int j = 0; j < field->height; j++) {
+        size_t below = starts[relief_maxi(j - 1, 0)];
+        size_t above = starts[j + 1];
+        for (size_t k = starts[j]; k < starts[j + 1]; k++) {
+            relief_row_run run = all->voids->runs[k];
+            body *whole = &all->bodies[all->roots[k]];
+            if (!whole->wide)
+                continue;
+            if (run.first > 0)
+                count_side(all, run.first, j, -1, 0, &whole->rim);
+            if (run.end < field->width)
+                count_side(all, run.end - 1, j, 1, 0, &whole->rim);
+            if (j > 0)
+                count_row_sides(all, run, j, -1, &below, &whole->rim);
+            if (j < field->height - 1)
+                count_row_sides(all, run, j, 1, &above, &whole->rim);
+        }
+    }
+}
+
+/* A coast may have cliffs, but a watershed, a frontier or a tile's edge runs far up the hills. */
+static relief_void_kind kind_of(const body *whole)
+{
+    if (!whole->wide)
+        return VOID_GAP;
+    double sides = whole->rim.sides;
+    bool coast = whole->rim.shore >= 0.5 * sides && whole->rim.inland <= 0.15 * sides &&
+                 whole->rim.sliced <= 0.1 * sides;
+    return coast ? VOID_SEA : VOID_MISSING_LAND;
 }
 
 /* Sets near[i] to nonzero where valid ground lies within the radius of sample (i, j). */
@@ -121,27 +220,39 @@ static void visit_open_water(void *context, int first, int end, int worker)
     }
 }
 
-bool relief_settle_seas(relief_field *field, const relief_row_runs *voids, const relief_job *job,
-                        relief_error *error)
+static bool settle(survey *all, const relief_job *job, relief_error *error)
 {
-    survey all = {.field = field, .voids = voids};
+    const relief_field *field = all->field;
+    int side = relief_maxi(field->width, field->height);
+    all->radius = relief_maxi(side / SIDE_PER_REACH, LEAST_REACH);
+    if (!relief_parallel_rows(job, "finding seas", field->width, field->height, visit_open_water,
+                              all, error))
+        return false;
+    count_rims(all);
+    all->radius = relief_clampi(side / SIDE_PER_SHORE, LEAST_SHORE, MOST_SHORE);
+    all->settling = true;
+    return relief_parallel_rows(job, "settling seas", field->width, field->height, visit_open_water,
+                                all, error);
+}
+
+uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *voids,
+                                double shore_height, const relief_job *job, relief_error *error)
+{
+    relief_job fixed = job ? *job : relief_job_defaults();
+    fixed.threads = relief_job_threads(job);
+    size_t count = voids->starts[field->height];
+    survey all = {.field = field, .voids = voids, .shore_height = shore_height};
     all.roots = relief_row_runs_join(voids, field, false, error);
-    all.bodies = relief_allocate(voids->starts[field->height], sizeof *all.bodies, error);
-    all.scratch = relief_allocate((size_t)relief_job_threads(job) * ((size_t)field->width + 1),
-                                  sizeof(int), error);
-    bool done = all.roots && all.bodies && all.scratch;
-    if (done && measure_rims(&all)) {
-        int side = relief_maxi(field->width, field->height);
-        all.radius = relief_maxi(side / SIDE_PER_REACH, LEAST_REACH);
-        done = relief_parallel_rows(job, "finding seas", field->width, field->height,
-                                    visit_open_water, &all, error);
-        all.radius = relief_clampi(side / SIDE_PER_SHORE, LEAST_SHORE, MOST_SHORE);
-        all.settling = true;
-        done = done && relief_parallel_rows(job, "settling seas", field->width, field->height,
-                                            visit_open_water, &all, error);
-    }
+    all.bodies = relief_allocate(count, sizeof *all.bodies, error);
+    all.scratch =
+        relief_allocate((size_t)fixed.threads * ((size_t)field->width + 1), sizeof(int), error);
+    bool done = all.roots && all.bodies && all.scratch &&
+                (!measure_rims(&all) || settle(&all, &fixed, error));
+    uint8_t *kinds = done ? relief_allocate(count, sizeof *kinds, error) : NULL;
+    for (size_t k = 0; kinds && k < count; k++)
+        kinds[k] = (uint8_t)kind_of(&all.bodies[all.roots[k]]);
     free(all.roots);
     free(all.bodies);
     free(all.scratch);
-    return done;
+    return kinds;
 }

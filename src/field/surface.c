@@ -6,6 +6,39 @@
 
 /* In cells: what rounding may add to a coordinate that was computed to lie on the edge. */
 #define EDGE_TOLERANCE 1e-9
+/* In cells: how near a point must be to a hole's rim to be on it. It covers a place that was
+ * written in degrees. */
+#define RIM_TOLERANCE 1e-4
+
+static inline relief_facet facet_in_cell(const relief_field *field, int i, int j, double u,
+                                         double v)
+{
+    u -= i;
+    v -= j;
+    relief_facet facet = relief_cell_facet(field, i, j, relief_cell_side(i, j, u, v) > 0);
+    facet.base += u * facet.east + v * facet.north;
+    return facet;
+}
+
+/* A point that falls to a hole may lie on the edge of a whole cell too, or on a lone sample. */
+__attribute__((noinline)) static relief_facet facet_on_rim(const relief_field *field, double u,
+                                                           double v)
+{
+    int column = (int)(u + 0.5);
+    int row = (int)(v + 0.5);
+    bool on_column = fabs(u - column) <= RIM_TOLERANCE;
+    bool on_row = fabs(v - row) <= RIM_TOLERANCE;
+    u = on_column ? column : u;
+    v = on_row ? row : v;
+    for (int j = relief_maxi((int)v - on_row, 0); j <= (int)v && j < field->height - 1; j++) {
+        for (int i = relief_maxi((int)u - on_column, 0); i <= (int)u && i < field->width - 1; i++) {
+            relief_facet facet = facet_in_cell(field, i, j, u, v);
+            if (!isnan(facet.base))
+                return facet;
+        }
+    }
+    return (relief_facet){on_column && on_row ? relief_field_row(field, row)[column] : NAN, 0, 0};
+}
 
 /* The facet under (x, y), with its base moved to that point. */
 static inline relief_facet facet_at(const relief_field *field, double x, double y)
@@ -17,11 +50,8 @@ static inline relief_facet facet_at(const relief_field *field, double x, double 
         return (relief_facet){NAN, NAN, NAN};
     int i = relief_mini((int)u, field->width - 2);
     int j = relief_mini((int)v, field->height - 2);
-    u -= i;
-    v -= j;
-    relief_facet facet = relief_cell_facet(field, i, j, relief_cell_side(i, j, u, v) > 0);
-    facet.base += u * facet.east + v * facet.north;
-    return facet;
+    relief_facet facet = facet_in_cell(field, i, j, u, v);
+    return __builtin_expect(isnan(facet.base), false) ? facet_on_rim(field, u, v) : facet;
 }
 
 double relief_field_height(const relief_field *field, double x, double y)

@@ -56,6 +56,33 @@ TEST(sizes_outside_the_limits_are_refused)
     assert_int_equal(error.status, RELIEF_ERROR_ARGUMENT);
 }
 
+TEST(the_rim_of_a_hole_and_a_lone_sample_have_their_heights)
+{
+    relief_field *field = relief_field_create(7, 7, 0.1, 0.3, NULL);
+    for (int k = 0; k < 49; k++)
+        field->heights[k] = (float)k;
+    /* One void at (1, 1), and a ring of them around (4, 4). */
+    field->heights[8] = NAN;
+    for (int k = 0; k < 9; k++)
+        if (k != 4)
+            relief_field_row(field, 3 + k / 3)[3 + k % 3] = NAN;
+    for (int j = 0; j < 7; j++) {
+        for (int i = 0; i < 7; i++) {
+            relief_vec3 point = {i * 0.1, j * 0.3, -1};
+            relief_vec3 normal = {0};
+            bool valid = !isnan(relief_field_row(field, j)[i]);
+            assert_int_equal(relief_field_drop(field, RELIEF_Z_UP, &point, &normal), valid);
+            assert_near(point.z, valid ? 7 * j + i : -1, 1e-6);
+            assert_int_equal(normal.z > 0, valid);
+        }
+    }
+    assert_near(relief_field_height(field, 0.2, 0.15), 5.5, 1e-6);
+    assert_near(relief_field_height(field, 0.35, 0.6), 17.5, 1e-6);
+    assert_true(isnan(relief_field_height(field, 0.199, 0.15)));
+    assert_true(isnan(relief_field_height(field, 0.35, 0.601)));
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -63,6 +90,7 @@ int main(void)
         cmocka_unit_test(edges_are_on_the_map_and_holes_are_not),
         cmocka_unit_test(statistics_pass_over_voids_alike_on_every_path),
         cmocka_unit_test(sizes_outside_the_limits_are_refused),
+        cmocka_unit_test(the_rim_of_a_hole_and_a_lone_sample_have_their_heights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

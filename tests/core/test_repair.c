@@ -52,6 +52,53 @@ TEST(a_sea_is_flat_at_its_lowest_shore_but_a_sliver_is_no_trench)
     relief_field_destroy(field);
 }
 
+/* Land that rises to 2000 m west of a winding rim, of which `high` in 100 stands at `upper`. */
+static relief_field *create_coast(double winding, float lower, float upper, int high)
+{
+    relief_field *field = relief_field_create(160, 200, 30, 30, NULL);
+    for (int j = 0; j < field->height; j++) {
+        int rim = 80 + (int)(winding * sin(j / 5.0));
+        float shore = j < 2 * high ? upper : lower;
+        for (int i = 0; i < field->width; i++)
+            relief_field_row(field, j)[i] =
+                i > rim ? NAN : shore + (2000 - shore) * (float)pow(1 - (double)i / rim, 2);
+    }
+    set_patch(field, 10, 10, 3, 3, NAN);
+    return field;
+}
+
+TEST(an_expanse_is_a_sea_only_if_its_rim_is_a_coast)
+{
+    static const struct {
+        double winding;
+        float lower, upper;
+        int high;
+        bool sea;
+    } rims[] = {{9, 1, 0, 0, true},      /* A beach. */
+                {9, 1, 200, 40, true},   /* With cliffs. */
+                {9, 1, 900, 10, true},   /* With one headland. */
+                {0, 0, 0, 0, true},      /* A tile of open sea is absent. */
+                {0, 0, 200, 30, false},  /* A tile's edge runs on through the hills. */
+                {9, 1, 900, 40, false},  /* A country with a coast. */
+                {9, 400, 0, 0, false},   /* A watershed. */
+                {9, -900, 0, 0, false}}; /* The end of a survey of the sea bed. */
+    for (size_t k = 0; k < 2 * sizeof rims / sizeof *rims; k++) {
+        size_t at = k / 2;
+        relief_field *field =
+            create_coast(rims[at].winding, rims[at].lower, rims[at].upper, rims[at].high);
+        relief_mend_options options = {.cut = true, .exaggeration = k % 2 ? 0.01 : 1};
+        relief_field_scale(field, options.exaggeration, 0, NULL);
+        size_t expanse = relief_field_measure(field, NULL).voids - 9;
+        relief_void_counts counts;
+        assert_true(relief_field_mend_voids(field, &options, &counts, NULL, NULL));
+        assert_int_equal(counts.gaps, 9);
+        assert_int_equal(counts.sea, rims[at].sea ? expanse : 0);
+        assert_int_equal(counts.missing_land, rims[at].sea ? 0 : expanse);
+        assert_int_equal(relief_field_measure(field, NULL).voids, counts.missing_land);
+        relief_field_destroy(field);
+    }
+}
+
 TEST(one_valid_sample_is_enough_and_none_is_an_error)
 {
     for (int width = 2; width < 9; width++) {
@@ -156,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_void_of_any_size_continues_the_slope_around_it),
         cmocka_unit_test(a_sea_is_flat_at_its_lowest_shore_but_a_sliver_is_no_trench),
+        cmocka_unit_test(an_expanse_is_a_sea_only_if_its_rim_is_a_coast),
         cmocka_unit_test(one_valid_sample_is_enough_and_none_is_an_error),
         cmocka_unit_test(spikes_go_while_cliffs_walls_summits_and_voids_stay),
         cmocka_unit_test(smoothing_steps_comes_nearer_the_truth_within_half_a_step),

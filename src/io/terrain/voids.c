@@ -5,13 +5,29 @@
 bool relief_treat_voids(relief_field *field, relief_voids voids, const char *name,
                         const relief_job *job, relief_error *error)
 {
-    size_t count = 0;
     if (voids < RELIEF_VOIDS_FILL)
         return true;
-    if (!relief_field_fill_voids(field, &count, job, error))
+    relief_mend_options options = relief_mend_defaults();
+    options.cut = voids == RELIEF_VOIDS_CUT;
+    relief_void_counts counts;
+    if (!relief_field_mend_voids(field, &options, &counts, job, error))
         return false;
-    if (count > 0)
-        relief_job_note(job, "%s: filled %zu void sample%s; --voids keep leaves holes", name, count,
-                        count == 1 ? "" : "s");
+    if (counts.gaps > 0)
+        relief_job_note(job, "%s: filled %zu void sample%s; --voids keep leaves holes", name,
+                        counts.gaps, counts.gaps == 1 ? "" : "s");
+    if (counts.sea > 0)
+        relief_job_note(job,
+                        "%s: filled %zu void samples as a flat sea, since their rim lies near 0 m; "
+                        "--voids keep leaves holes",
+                        name, counts.sea);
+    if (counts.missing_land > 0 && options.cut)
+        relief_job_note(job,
+                        "%s: cut out %zu void samples as missing land; --voids fill levels them",
+                        name, counts.missing_land);
+    else if (counts.missing_land > 0)
+        relief_job_note(job,
+                        "%s: filled %zu void samples of missing land, level with the lowest point "
+                        "of their rim; --voids keep leaves holes",
+                        name, counts.missing_land);
     return true;
 }
