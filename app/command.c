@@ -24,8 +24,9 @@ static void compare_file(void *context, const char *path)
     sought->found |= relief_path_same_file(sought->path, path);
 }
 
-bool command_check_output(invocation *call, const char *path)
+static bool spares_inputs(void *context, const char *path, relief_error *error)
 {
+    invocation *call = context;
     bool is_input = call->scene_file && relief_path_same_file(call->scene_file, path);
     for (int k = 0; k < call->input_count; k++)
         is_input |= relief_path_same_file(call->inputs[k], path);
@@ -33,8 +34,35 @@ bool command_check_output(invocation *call, const char *path)
         is_input |= relief_path_same_file(call->source.files.items[k], path);
     sought_file sought = {path, is_input};
     relief_scene_visit_files(&call->scene, compare_file, &sought);
-    return !sought.found || relief_fail(&call->error, RELIEF_ERROR_ARGUMENT,
+    return !sought.found || relief_fail(error, RELIEF_ERROR_ARGUMENT,
                                         "%s: is an input, and relief never overwrites one", path);
+}
+
+relief_guard command_guard(invocation *call)
+{
+    return (relief_guard){spares_inputs, call};
+}
+
+bool command_check_output(invocation *call, const char *path)
+{
+    if (path == call->output && call->command->names_a_set && call->command->names_a_set(call))
+        return spares_inputs(call, path, &call->error);
+    return relief_output_check(path, command_guard(call), &call->error);
+}
+
+bool command_commit(invocation *call, relief_output *outputs, size_t count, bool keep)
+{
+    relief_commit_options options = {.guard = command_guard(call)};
+    return relief_output_commit(outputs, count, keep, &options, &call->job, &call->error);
+}
+
+bool command_write_terrain(invocation *call, const relief_field *field,
+                           const relief_write_options *options)
+{
+    relief_output outputs[2];
+    bool written =
+        relief_field_write_pending(field, call->output, options, outputs, &call->job, &call->error);
+    return command_commit(call, outputs, 2, written);
 }
 
 bool command_check_apart(invocation *call, const char *first, const char *second)

@@ -44,6 +44,8 @@ typedef struct command {
     const relief_option_group *own_groups[MOST_OWN_GROUPS];     /* Over the settings. */
     size_t settings_size;
     void (*set_defaults)(void *settings); /* NULL leaves them zero. */
+    /* Whether -o is not itself written, and only lends its name to frames or tiles. Or NULL. */
+    bool (*names_a_set)(const invocation *call);
     /* Fails with call->error set; RELIEF_ERROR_ARGUMENT means bad usage. */
     bool (*run)(invocation *call);
 } command;
@@ -58,8 +60,19 @@ extern const command *const all_commands[];
  * where the result is a file. */
 void command_say(const invocation *call, const char *format, ...) RELIEF_PRINTF(2);
 
-/* Fails if writing `path` would replace a file that the command reads. -o is checked already. */
+/* Refuses any file that the call reads. */
+relief_guard command_guard(invocation *call);
+
+/* Fails if writing `path` would be refused, or harm a file that the command reads. -o is checked
+ * already. */
 bool command_check_output(invocation *call, const char *path);
+
+/* relief_output_commit, sparing the call's inputs and with its notes. */
+bool command_commit(invocation *call, relief_output *outputs, size_t count, bool keep);
+
+/* Writes a terrain to -o. */
+bool command_write_terrain(invocation *call, const relief_field *field,
+                           const relief_write_options *options);
 
 /* Fails if two outputs are one file. */
 bool command_check_apart(invocation *call, const char *first, const char *second);

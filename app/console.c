@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,12 +13,48 @@
 #define TERMINAL_INTERVAL 0.1
 #define LOG_INTERVAL 5.0
 
+/* One request may arrive twice: timeout signals its command, then its whole group. */
+#define SAME_REQUEST_SECONDS 1.0
+
 static atomic_int interruption;
-static double process_started; /* By console_seconds(). */
+static _Atomic double interrupted_at; /* By console_seconds(), as is the next. */
+static double process_started;
 
 static void on_signal(int number)
 {
-    interruption = number;
+    if (!interruption) {
+        interrupted_at = console_seconds();
+        interruption = number;
+    } else if ((number == SIGINT || number == SIGTERM || number == SIGQUIT) &&
+               console_seconds() - interrupted_at > SAME_REQUEST_SECONDS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+/* Each would end the process with its outputs half written. */
+static void catch_signals(void)
+{
+    static const int stopping[] = {SIGINT,  SIGTERM, SIGQUIT, SIGHUP, SIGPIPE,
+                                   SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
+    for (size_t k = 0; k < sizeof stopping / sizeof *stopping; k++) {
+        struct sigaction before;
+        sigaction(stopping[k], NULL, &before);
+        bool under_nohup = stopping[k] == SIGHUP && before.sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(stopping[k], &(struct sigaction){.sa_handler = on_signal}, NULL);
+    }
+    /* A file-size limit then fails the write, as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void console_die_if_interrupted(void)
+{
+    if (!interruption)
+        return;
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* The work is over: a core shows nothing. */
+    signal(interruption, SIG_DFL);
+    raise(interruption);
 }
 
 int console_interruption(void)
@@ -88,9 +125,5 @@ void console_attach(console *out, bool quiet, relief_job *job)
     job->listener = out;
     job->progress = show_progress;
     job->note = quiet ? NULL : show_note;
-    struct sigaction once = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
-    /* A file-size limit then fails the write, as a full disk does. */
-    signal(SIGXFSZ, SIG_IGN);
+    catch_signals();
 }

@@ -11,7 +11,8 @@ typedef struct console {
     bool line_open;                   /* A progress line waits to be overwritten. */
 } console;
 
-/* Makes `out` the job's listener. From then on Ctrl-C cancels the job, and a second one kills. */
+/* Makes `out` the job's listener. From then on Ctrl-C, a closed terminal or pipe and the like
+ * cancel the job, and a later Ctrl-C kills. */
 void console_attach(console *out, bool quiet, relief_job *job);
 
 /* Clears the progress line. */
@@ -19,6 +20,9 @@ void console_clear(console *out);
 
 /* The signal that asked the program to stop, or 0. */
 int console_interruption(void);
+
+/* Dying of that signal tells a calling shell to stop its script too. */
+void console_die_if_interrupted(void);
 
 /* A steady clock. */
 double console_seconds(void);

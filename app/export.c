@@ -1,17 +1,6 @@
 #include "export.h"
 #include "report.h"
 
-static bool spares_inputs(void *context, const char *path, relief_error *error)
-{
-    (void)error; /* It is the call's own. */
-    return command_check_output(context, path);
-}
-
-relief_guard export_guard(invocation *call)
-{
-    return (relief_guard){spares_inputs, call};
-}
-
 static void tell_unreal(invocation *call, const relief_export *result)
 {
     const double *scale = result->unreal.scale;
@@ -85,7 +74,7 @@ bool export_terrain(invocation *call, const relief_field *field, relief_export_o
         !relief_scene_load_images(&call->scene, field, &call->job, &call->error))
         return false;
     options.look = &call->scene.look;
-    options.guard = export_guard(call);
+    options.guard = command_guard(call);
     relief_export *result =
         relief_field_export(field, call->output, &options, &call->job, &call->error);
     if (!result)

@@ -74,12 +74,10 @@ int main(int argc, char **argv)
                 (named || check_first_word(first, &call.error)) &&
                 arguments_parse(&call, argc - skipped, argv + skipped) &&
                 (call.help ? help_print_command(call.command, &call.error) : run(&call));
-    if (!done)
+    if (!done && console_interruption() != SIGPIPE) /* As under `| head`, which is no fault. */
         fprintf(stderr, "relief: %s\n", call.error.message);
     arguments_release(&call);
-    /* Dying of the signal tells a calling shell to stop its script too. */
-    if (console_interruption())
-        raise(console_interruption());
+    console_die_if_interrupted();
     return done                                         ? EXIT_DONE
            : call.error.status == RELIEF_ERROR_ARGUMENT ? EXIT_BAD_USAGE
                                                         : EXIT_FAILED;

@@ -23,6 +23,11 @@ static void set_defaults(void *settings)
     *(convert_settings *)settings = relief_export_defaults();
 }
 
+static bool names_tiles(const invocation *call)
+{
+    return ((const convert_settings *)call->settings)->tiles[0] > 0;
+}
+
 /* Takes `field` over. */
 static relief_field *resize(invocation *call, relief_field *field, const int size[2])
 {
@@ -39,7 +44,7 @@ static relief_field *resize(invocation *call, relief_field *field, const int siz
 static bool write_terrain(invocation *call, const relief_field *field)
 {
     const convert_settings *settings = call->settings;
-    if (!relief_field_write(field, call->output, &settings->writing, &call->job, &call->error))
+    if (!command_write_terrain(call, field, &settings->writing))
         return false;
     report_add(call, "{si si s[ff]}", "width", field->width, "height", field->height, "cell",
                field->cell_x, field->cell_y);
@@ -83,5 +88,6 @@ const command convert_command = {
     .own_groups = {&convert_options, &relief_export_option_group},
     .settings_size = sizeof(convert_settings),
     .set_defaults = set_defaults,
+    .names_a_set = names_tiles,
     .run = run,
 };

@@ -60,8 +60,7 @@ static bool run(invocation *call)
         settings->writing.range[1] = world->range[1];
     }
     relief_field *field = relief_generate(world, &call->job, &call->error);
-    bool done = field && relief_field_write(field, call->output, &settings->writing, &call->job,
-                                            &call->error);
+    bool done = field && command_write_terrain(call, field, &settings->writing);
     if (done)
         making_report(call, field);
     relief_field_destroy(field);

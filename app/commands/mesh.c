@@ -1,4 +1,3 @@
-#include "export.h"
 #include "report.h"
 #include "terrain.h"
 
@@ -94,7 +93,7 @@ static bool run(invocation *call)
         mesh = relief_mesh_create(field, &settings->mesh, &call->job, &call->error);
     settings->writing.field = textured ? field : NULL;
     settings->writing.look = &call->scene.look;
-    settings->writing.guard = export_guard(call);
+    settings->writing.guard = command_guard(call);
     bool done =
         mesh && relief_mesh_write(mesh, call->output, &settings->writing, &call->job, &call->error);
     if (done)

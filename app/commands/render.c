@@ -57,7 +57,7 @@ static bool render_still(filming *film, const video_plan *plan)
         color && (depth || !plan->depth) && draw_frame(film, 0, color, depth) &&
         (!depth || relief_image_write_pending(depth, plan->depth, &files[1], &call->job, error)) &&
         relief_image_write_pending(color, call->output, &files[0], &call->job, error);
-    done = relief_output_finish(files, 2, done, error);
+    done = command_commit(call, files, 2, done);
     relief_image_destroy(color);
     relief_image_destroy(depth);
     return done;
@@ -71,6 +71,15 @@ static bool render_frames(filming *film, video_plan *plan)
         return false;
     plan->frame_count = relief_camera_path_frames(film->path, plan->fps);
     return video_record(call, plan);
+}
+
+static bool holds_transparency(const char *path)
+{
+    static const char *const extensions[] = {".png", ".tif", ".tiff", ".exr", ".webm", ".gif"};
+    bool holds = false;
+    for (size_t k = 0; k < sizeof extensions / sizeof *extensions; k++)
+        holds |= relief_path_ends_with(path, extensions[k]);
+    return holds;
 }
 
 /* The usual causes of a picture that is not what was asked for. */
@@ -88,6 +97,11 @@ static void note_surprises(const filming *film)
                         "no ground is in view: --eye and --look are in metres from the south-west "
                         "corner, and the terrain ends at %g,%g",
                         relief_field_extent_x(field), relief_field_extent_y(field));
+    if (scene->look.background.kind == RELIEF_BACKGROUND_TRANSPARENT &&
+        !holds_transparency(film->call->output))
+        relief_job_note(job,
+                        "--background transparent: %s has no transparency; .png and .webm have",
+                        relief_path_extension(film->call->output));
     relief_scene usual = relief_scene_defaults();
     const relief_lod_options *lod = &scene->shot.lod;
     const relief_look *look = &scene->look;
@@ -98,6 +112,11 @@ static void note_surprises(const filming *film)
     if ((look->snow != usual.look.snow || look->rock != usual.look.rock) &&
         look->colors != RELIEF_COLORS_BANDS)
         relief_job_note(job, "--snow and --rock count only with --colors bands");
+}
+
+static bool names_frames(const invocation *call)
+{
+    return stage_has_path(&call->scene.shot) && !video_is_named(call->output);
 }
 
 static bool check_outputs(invocation *call, const char *depth)
@@ -112,7 +131,8 @@ static bool check_outputs(invocation *call, const char *depth)
     if (!relief_image_check_format(depth, &floats, NULL) || !floats)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                            "--depth: %s cannot hold metres; name a .pfm file", depth);
-    return command_check_apart(call, depth, call->output) && command_check_output(call, depth);
+    return command_check_apart(call, depth, call->output) &&
+           (stage_has_path(&call->scene.shot) || command_check_output(call, depth));
 }
 
 static bool run(invocation *call)
@@ -158,5 +178,6 @@ const command render_command = {
     .scene_groups = {STAGE_OPTION_GROUPS},
     .own_groups = {&group},
     .settings_size = sizeof(settings),
+    .names_a_set = names_frames,
     .run = run,
 };

@@ -1,5 +1,8 @@
 #include "video/ffmpeg.h"
 
+#include "console.h"
+#include "video/container.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -15,29 +18,33 @@ enum { MOST_WORDS = 64, PIPE_BYTES = 1 << 20 };
 /* One palette for a whole GIF is steadier and smaller, but ffmpeg holds every frame to make it. */
 #define MOST_PIXELS_HELD 250e6
 
-/* Players expect even sides, and need to be told the colors' meaning. */
-#define FOR_PLAYERS                                                                                \
-    "-vf scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709:flags=bicubic+accurate_rnd "       \
-    "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
-#define H264 FOR_PLAYERS "-c:v libx264 -preset veryfast -crf 18 "
+/* Players expect even sides, and need to be told the colors' meaning. From version 7.1, ffmpeg
+ * takes that from the frames alone. */
+#define FOR_PLAYERS(pixels)                                                                        \
+    "-vf scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709:flags=bicubic+accurate_rnd,"       \
+    "format=" pixels ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+#define H264 FOR_PLAYERS("yuv420p") "-c:v libx264 -preset veryfast -crf 18 "
+#define VP9(pixels)                                                                                \
+    FOR_PLAYERS(pixels) "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 26 -b:v 0 -f webm"
 #define GIF(making, using)                                                                         \
     "-lavfi split[a][b];[a]palettegen=stats_mode=" making "[p];[b][p]paletteuse=" using " -f gif"
 
 typedef struct video_format {
     const char *extension;
-    const char *options;      /* For ffmpeg, between spaces. */
-    const char *long_options; /* The same for many pixels, or NULL. */
+    const char *options;       /* For ffmpeg, between spaces. */
+    const char *long_options;  /* The same for many pixels, or NULL. */
+    const char *alpha_options; /* The same for frames with transparency, or NULL. */
     bool even_sides;
+    container_check *is_whole;
 } video_format;
 
 static const video_format formats[] = {
-    {".mp4", H264 "-movflags +faststart -f mp4", NULL, true},
-    {".mov", H264 "-movflags +faststart -f mov", NULL, true},
-    {".mkv", H264 "-f matroska", NULL, true},
-    {".webm", FOR_PLAYERS "-c:v libvpx-vp9 -cpu-used 5 -row-mt 1 -crf 26 -b:v 0 -f webm", NULL,
-     true},
+    {".mp4", H264 "-movflags +faststart -f mp4", NULL, NULL, true, mp4_is_whole},
+    {".mov", H264 "-movflags +faststart -f mov", NULL, NULL, true, mp4_is_whole},
+    {".mkv", H264 "-f matroska", NULL, NULL, true, matroska_is_whole},
+    {".webm", VP9("yuv420p"), NULL, VP9("yuva420p"), true, matroska_is_whole},
     {".gif", GIF("full", "dither=bayer:bayer_scale=4"),
-     GIF("single", "dither=bayer:bayer_scale=4:new=1"), false},
+     GIF("single", "dither=bayer:bayer_scale=4:new=1"), NULL, false, gif_is_whole},
 };
 
 static const video_format *find_format(const char *path)
@@ -53,22 +60,30 @@ bool video_is_named(const char *path)
     return find_format(path);
 }
 
+static const char *choose_options(const video_format *format, const video_plan *plan)
+{
+    bool is_long = (double)plan->width * plan->height * plan->frame_count > MOST_PIXELS_HELD;
+    if (is_long && format->long_options)
+        return format->long_options;
+    return plan->channels == 4 && format->alpha_options ? format->alpha_options : format->options;
+}
+
 /* Returns 0 or an error number. `input` is the pipe's end for the process to read. */
 static int spawn(ffmpeg *encoder, const video_format *format, const video_plan *plan, int input)
 {
-    bool is_long = (double)plan->width * plan->height * plan->frame_count > MOST_PIXELS_HELD;
     char line[1024];
     snprintf(line, sizeof line,
-             "ffmpeg -v error -y -f rawvideo -pix_fmt %s -s %dx%d -framerate %.10g -i pipe:0 %s",
+             "ffmpeg -v error -xerror -y -f rawvideo -pix_fmt %s -s %dx%d -framerate %.10g "
+             "-i pipe:0 %s",
              plan->channels == 4 ? "rgba" : "rgb24", plan->width, plan->height, plan->fps,
-             is_long && format->long_options ? format->long_options : format->options);
+             choose_options(format, plan));
     char *words[MOST_WORDS] = {0};
     int count = 0;
     for (char *rest = line; rest; count++)
         words[count] = strsep(&rest, " ");
     /* With the prefix, no name is taken for an option or a network address. */
     char target[PATH_MAX + sizeof "file:"];
-    snprintf(target, sizeof target, "file:%s", encoder->output.temporary);
+    snprintf(target, sizeof target, "file:%s", encoder->output->temporary);
     words[count] = target;
 
     posix_spawn_file_actions_t streams;
@@ -81,11 +96,11 @@ static int spawn(ffmpeg *encoder, const video_format *format, const video_plan *
     return cause;
 }
 
-bool ffmpeg_start(ffmpeg *encoder, const char *path, const video_plan *plan, const relief_job *job,
-                  relief_error *error)
+bool ffmpeg_start(ffmpeg *encoder, relief_output *output, const char *path, const video_plan *plan,
+                  const relief_job *job, relief_error *error)
 {
-    *encoder = (ffmpeg){0};
-    if (!relief_output_open(&encoder->output, path, error))
+    *encoder = (ffmpeg){.output = output};
+    if (!relief_output_open(output, path, error))
         return false;
     int ends[2];
     encoder->log = tmpfile();
@@ -131,8 +146,20 @@ static bool explain_failure(const ffmpeg *encoder, int status, relief_error *err
         snprintf(fate, sizeof fate, "died of signal %d", WTERMSIG(status));
     else if (status != 0)
         snprintf(fate, sizeof fate, "failed with status %d", WEXITSTATUS(status));
-    return relief_fail(error, RELIEF_ERROR_FILE, "%s: ffmpeg %s%s%s", encoder->output.path, fate,
+    return relief_fail(error, RELIEF_ERROR_FILE, "%s: ffmpeg %s%s%s", encoder->output->path, fate,
                        *said ? ": " : "", said);
+}
+
+static bool is_whole(const relief_output *output)
+{
+    int file = open(output->temporary, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct stat made;
+    bool whole = fstat(file, &made) == 0 &&
+                 find_format(output->path)->is_whole(file, (uint64_t)made.st_size);
+    close(file);
+    return whole;
 }
 
 bool ffmpeg_finish(ffmpeg *encoder, bool keep, relief_error *error)
@@ -143,12 +170,13 @@ bool ffmpeg_finish(ffmpeg *encoder, bool keep, relief_error *error)
         fclose(encoder->frames);
     int status = 0;
     while (encoder->process && waitpid(encoder->process, &status, 0) < 0 && errno == EINTR)
-        continue;
-    struct stat made;
-    if (keep && (status != 0 || encoder->deaf || stat(encoder->output.temporary, &made) != 0 ||
-                 made.st_size == 0))
+        if (console_interruption())
+            kill(encoder->process, SIGKILL);
+    if (keep && console_interruption())
+        keep = relief_fail(error, RELIEF_ERROR_CANCELED, "canceled while encoding");
+    if (keep && (status != 0 || encoder->deaf || !is_whole(encoder->output)))
         keep = explain_failure(encoder, status, error);
     if (encoder->log)
         fclose(encoder->log);
-    return relief_output_finish(&encoder->output, 1, keep, error);
+    return keep;
 }

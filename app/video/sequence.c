@@ -1,25 +1,37 @@
 #include "video/sequence.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { USUAL_DIGITS = 4 };
 
-static sequence split_pattern(const char *pattern, int frame_count)
+/* What follows the number, if `percent` starts one. In 100%dry and my%20dem it is only a letter. */
+static const char *after_number(const char *percent)
+{
+    size_t width = strspn(percent + 1, "0123456789");
+    if (width > 2 || percent[1 + width] != 'd')
+        return NULL;
+    const char *tail = percent + width + 2;
+    bool padded = width == 2 && percent[1] == '0';
+    return padded || (width < 2 && !isalpha((unsigned char)*tail)) ? tail : NULL;
+}
+
+static sequence split_pattern(const char *pattern, int count)
 {
     const char *name = basename(pattern);
     for (const char *at = name; (at = strchr(at, '%')); at++) {
-        size_t width = strspn(at + 1, "0123456789");
-        if (width <= 2 && at[1 + width] == 'd')
-            return (sequence){pattern, (int)(at - pattern), "", (int)strtol(at + 1, NULL, 10),
-                              .tail = at + 2 + width};
+        const char *tail = after_number(at);
+        if (tail)
+            return (sequence){pattern, (int)(at - pattern), "", (int)strtol(at + 1, NULL, 10), tail,
+                              count};
     }
     const char *tail = relief_path_extension(name);
-    int digits = snprintf(NULL, 0, "%d", frame_count - 1);
-    return (sequence){pattern, (int)(tail - pattern), "_",
-                      digits > USUAL_DIGITS ? digits : USUAL_DIGITS, .tail = tail};
+    int digits = snprintf(NULL, 0, "%d", count - 1);
+    return (sequence){pattern, (int)(tail - pattern),
+                      "_",     digits > USUAL_DIGITS ? digits : USUAL_DIGITS,
+                      tail,    count};
 }
 
 void sequence_name(const sequence *frames, int frame, char name[PATH_MAX])
@@ -28,61 +40,31 @@ void sequence_name(const sequence *frames, int frame, char name[PATH_MAX])
              frames->digits, frame, frames->tail);
 }
 
-static void waiting_name(const sequence *frames, int frame, char name[PATH_MAX])
+static bool exists(const sequence *frames, int frame, char name[PATH_MAX])
 {
-    char final[PATH_MAX];
-    sequence_name(frames, frame, final);
-    snprintf(name, PATH_MAX, "%s/%.*s", frames->folder, NAME_MAX + 1, basename(final));
+    sequence_name(frames, frame, name);
+    return access(name, F_OK) == 0;
 }
 
 bool sequence_start(sequence *frames, const char *pattern, int frame_count, invocation *call)
 {
     *frames = split_pattern(pattern, frame_count);
-    for (int k = 0; k < frame_count; k++) {
-        char name[PATH_MAX];
-        struct stat earlier;
-        sequence_name(frames, k, name);
-        if (stat(name, &earlier) != 0)
-            continue;
-        if (!S_ISREG(earlier.st_mode))
-            return relief_fail(&call->error, RELIEF_ERROR_FILE,
-                               "%s: exists and is not a regular file", name);
-        if (!command_check_output(call, name))
+    char name[PATH_MAX];
+    for (int k = 0; k < frame_count; k++)
+        if (exists(frames, k, name) && !command_check_output(call, name))
             return false;
-    }
-    frames->folder = relief_path_beside(pattern, ".relief-XXXXXX", &call->error);
-    return frames->folder && (mkdtemp(frames->folder) || relief_fail_file(&call->error, pattern));
+    return true;
 }
 
-bool sequence_add(sequence *frames, const relief_image *image, const relief_job *job,
-                  relief_error *error)
+/* Only an unbroken run from 0 is surely an earlier sequence: trip_2024.png may be a photograph. */
+bool sequence_find_leftovers(const sequence *frames, relief_lines *leftovers, invocation *call)
 {
     char name[PATH_MAX];
-    waiting_name(frames, frames->count, name);
-    if (relief_image_write(image, name, job, error)) {
-        frames->count++;
-        return true;
-    }
-    /* The hidden folder would only puzzle. */
-    size_t hidden = strncmp(error->message, name, strlen(name)) == 0 ? strlen(name) : 0;
-    return relief_fail(error, error->status, "%s%s", hidden ? frames->pattern : "",
-                       error->message + hidden);
-}
-
-bool sequence_finish(sequence *frames, bool keep, relief_error *error)
-{
-    for (int k = 0; k < frames->count; k++) {
-        char waiting[PATH_MAX];
-        char final[PATH_MAX];
-        waiting_name(frames, k, waiting);
-        sequence_name(frames, k, final);
-        keep = keep && (rename(waiting, final) == 0 || relief_fail_file(error, final));
-        if (!keep)
-            unlink(waiting);
-    }
-    if (frames->folder)
-        rmdir(frames->folder);
-    free(frames->folder);
-    frames->folder = NULL;
-    return keep;
+    int frame = 0;
+    for (; exists(frames, frame, name); frame++)
+        if (frame >= frames->count && !relief_lines_add(leftovers, &call->error, "%s", name))
+            return false;
+    if (frame < frames->count && exists(frames, frames->count, name))
+        relief_job_note(&call->job, "%s is left from before, and is not one of these frames", name);
+    return true;
 }

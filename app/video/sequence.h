@@ -1,4 +1,4 @@
-/* Numbered pictures, which wait in a hidden folder until all are written. */
+/* The names of numbered pictures. */
 #ifndef APP_VIDEO_SEQUENCE_H
 #define APP_VIDEO_SEQUENCE_H
 
@@ -12,20 +12,16 @@ typedef struct sequence {
     const char *mark; /* Between that and the number. */
     int digits;
     const char *tail;
-    char *folder;
-    int count; /* Written so far. */
+    int count;
 } sequence;
 
 /* The number takes the place of a %d or %04d in the file's name, or else goes before its extension.
- * Fails if a frame would replace an input. Call sequence_finish afterward, even then. */
+ * Fails if a frame could not be written, or would replace an input. */
 bool sequence_start(sequence *frames, const char *pattern, int frame_count, invocation *call);
 
 void sequence_name(const sequence *frames, int frame, char name[PATH_MAX]);
 
-bool sequence_add(sequence *frames, const relief_image *image, const relief_job *job,
-                  relief_error *error);
-
-/* Puts the pictures in place; or, unless `keep`, removes them. A zeroed sequence is passed over. */
-bool sequence_finish(sequence *frames, bool keep, relief_error *error);
+/* Adds the further frames of a longer sequence that this one replaces. */
+bool sequence_find_leftovers(const sequence *frames, relief_lines *leftovers, invocation *call);
 
 #endif

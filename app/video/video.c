@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 /* One frame is drawn while the other is encoded. */
 enum { SLOTS = 2, MOST_FRAMES = 1000000 };
@@ -17,6 +17,8 @@ typedef struct recording {
     bool is_video;
     ffmpeg encoder;
     sequence pictures, depths;
+    relief_output *outputs; /* The video and each picture, in the order of their writing. */
+    size_t output_count;
     relief_image *color[SLOTS], *depth[SLOTS];
     relief_job job; /* The encoding thread's. */
     relief_error error;
@@ -47,14 +49,23 @@ static void announce(recording *tape, int *counter, bool done)
     pthread_mutex_unlock(&tape->lock);
 }
 
-static bool encode_frame(recording *tape, int slot)
+static bool write_picture(recording *tape, const sequence *frames, int frame,
+                          const relief_image *image)
 {
-    if (tape->depth[slot] &&
-        !sequence_add(&tape->depths, tape->depth[slot], &tape->job, &tape->error))
-        return false;
-    return tape->is_video
-               ? ffmpeg_feed(&tape->encoder, tape->color[slot])
-               : sequence_add(&tape->pictures, tape->color[slot], &tape->job, &tape->error);
+    char name[PATH_MAX];
+    sequence_name(frames, frame, name);
+    relief_output *output = &tape->outputs[tape->output_count++];
+    return relief_image_write_pending(image, name, output, &tape->job, &tape->error) &&
+           relief_output_close(output, &tape->error);
+}
+
+static bool encode_frame(recording *tape, int frame)
+{
+    int slot = frame % SLOTS;
+    bool encoded = tape->is_video ? ffmpeg_feed(&tape->encoder, tape->color[slot])
+                                  : write_picture(tape, &tape->pictures, frame, tape->color[slot]);
+    return encoded &&
+           (!tape->depth[slot] || write_picture(tape, &tape->depths, frame, tape->depth[slot]));
 }
 
 static void *encode_frames(void *context)
@@ -65,7 +76,7 @@ static void *encode_frames(void *context)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     for (int k = 0; k < tape->plan->frame_count && await(tape, &tape->drawn, k); k++)
-        announce(tape, &tape->encoded, encode_frame(tape, k % SLOTS));
+        announce(tape, &tape->encoded, encode_frame(tape, k));
     return NULL;
 }
 
@@ -117,12 +128,28 @@ static bool prepare(invocation *call, recording *tape)
         if (!tape->color[k] || (plan->depth && !tape->depth[k]))
             return false;
     }
+    tape->outputs = calloc(2 * (size_t)plan->frame_count, sizeof *tape->outputs);
+    if (!tape->outputs)
+        return relief_fail_memory(error);
     if (plan->depth && !sequence_start(&tape->depths, plan->depth, plan->frame_count, call))
         return false;
-    return tape->is_video
-               ? ffmpeg_start(&tape->encoder, call->output, plan, &call->job, error)
-               : sequence_start(&tape->pictures, call->output, plan->frame_count, call) &&
-                     (!plan->depth || check_apart(call, tape));
+    if (tape->is_video)
+        return ffmpeg_start(&tape->encoder, &tape->outputs[tape->output_count++], call->output,
+                            plan, &call->job, error);
+    return sequence_start(&tape->pictures, call->output, plan->frame_count, call) &&
+           (!plan->depth || check_apart(call, tape));
+}
+
+static bool commit(invocation *call, recording *tape, bool keep)
+{
+    relief_commit_options options = {.guard = command_guard(call)};
+    keep = keep &&
+           (tape->is_video || sequence_find_leftovers(&tape->pictures, &options.leftovers, call)) &&
+           (!tape->plan->depth || sequence_find_leftovers(&tape->depths, &options.leftovers, call));
+    keep = relief_output_commit(tape->outputs, tape->output_count, keep, &options, &call->job,
+                                &call->error);
+    relief_lines_release(&options.leftovers);
+    return keep;
 }
 
 static void report(invocation *call, const recording *tape)
@@ -135,14 +162,10 @@ static void report(invocation *call, const recording *tape)
     }
     char first[PATH_MAX];
     char last[PATH_MAX];
-    char next[PATH_MAX];
     sequence_name(&tape->pictures, 0, first);
     sequence_name(&tape->pictures, count - 1, last);
-    sequence_name(&tape->pictures, count, next);
     report_add(call, "{so so}", "first", report_text(first), "last", report_text(last));
     command_say(call, "%s to %s: %d frames", first, last, count);
-    if (access(next, F_OK) == 0)
-        relief_job_note(&call->job, "%s is left from before, and is not one of these frames", next);
 }
 
 bool video_record(invocation *call, const video_plan *plan)
@@ -155,8 +178,8 @@ bool video_record(invocation *call, const video_plan *plan)
     bool whole = prepare(call, &tape) && draw_frames(call, &tape);
     if (tape.is_video)
         whole = ffmpeg_finish(&tape.encoder, whole, &call->error);
-    whole = sequence_finish(&tape.pictures, whole, &call->error);
-    whole = sequence_finish(&tape.depths, whole, &call->error);
+    whole = commit(call, &tape, whole);
+    free(tape.outputs);
     for (int k = 0; k < SLOTS; k++) {
         relief_image_destroy(tape.color[k]);
         relief_image_destroy(tape.depth[k]);

@@ -11,13 +11,6 @@
 
 RELIEF_BEGIN_API
 
-/* Asked about each file before any is put in place, so that a program can protect its inputs. If
- * `allows` fails, so does the call, with its error. Zero allows everything. */
-typedef struct relief_guard {
-    bool (*allows)(void *context, const char *path, relief_error *error);
-    void *context;
-} relief_guard;
-
 /* Sets the axes and the vertex attributes that the format of `path` holds, so that nothing is made
  * in vain. Fails, naming the formats, unless the extension is .stl, .ply, .obj or .glb. */
 bool relief_mesh_suit_format(relief_mesh_options *options, const char *path, relief_error *error);

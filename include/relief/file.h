@@ -33,22 +33,50 @@ char *relief_file_read(const char *path, size_t limit, size_t *size, relief_erro
 /* The same for a text file, less its UTF-8 byte-order mark and with every line end as '\n'. */
 char *relief_text_read(const char *path, size_t limit, size_t *size, relief_error *error);
 
+/* Asked about each file before any is replaced or removed, so that a program can protect its
+ * inputs. If `allows` refuses an output, the call fails with its error. Zero allows everything. */
+typedef struct relief_guard {
+    bool (*allows)(void *context, const char *path, relief_error *error);
+    void *context;
+} relief_guard;
+
+/* Fails where writing `path` would be refused: for refusing before a long job. docs/outputs.md has
+ * the rules. */
+bool relief_output_check(const char *path, relief_guard guard, relief_error *error);
+
 /* A file being written under a hidden name beside its final one. */
 typedef struct relief_output {
     FILE *stream;
     char *path;
     char *temporary; /* Has the same extension: for writers that want a path, not a stream. */
+    char *target;    /* The file that it replaces: `path`, or where that links to. */
+    bool unplaced;   /* Set by the writer of a TIFF with no place, which a world file would move. */
 } relief_output;
 
+/* Fails if `path` is write-protected, or is not a regular file. */
 bool relief_output_open(relief_output *output, const char *path, relief_error *error);
 
 /* Closes the stream ahead of relief_output_finish, so that many outputs can wait for it at once. */
 bool relief_output_close(relief_output *output, relief_error *error);
 
-/* Closes `count` outputs. If `keep` and every write to every one succeeded, each replaces its path;
- * otherwise all are removed and the result is false, with `error` untouched unless `keep`. A zeroed
- * output, or one that failed to open, is passed over. */
+/* Closes `count` outputs. If `keep` and every write to every one succeeded, they replace their
+ * paths, all or none, and what described the earlier files, such as a world file, is removed.
+ * Otherwise the outputs are removed and the result is false, with `error` untouched unless `keep`.
+ * A zeroed output, or one that failed to open, is passed over. */
 bool relief_output_finish(relief_output *outputs, size_t count, bool keep, relief_error *error);
+
+typedef struct relief_commit_options {
+    relief_guard guard;
+    /* Files of an earlier, larger set, which go when the outputs come. One that is among the
+     * outputs, guarded or write-protected stays. Borrowed. */
+    relief_lines leftovers;
+} relief_commit_options;
+
+/* The same as relief_output_finish, and the job's notes tell what was removed. `options` may be
+ * NULL. */
+bool relief_output_commit(relief_output *outputs, size_t count, bool keep,
+                          const relief_commit_options *options, const relief_job *job,
+                          relief_error *error);
 
 RELIEF_END_API
 

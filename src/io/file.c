@@ -1,7 +1,7 @@
 #include <relief/file.h>
 
 #include "base/memory.h"
-#include "base/scalar.h"
+#include "io/paths.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,19 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TEMPORARY_NAME_TRIES = 1000, KEPT_NAME_BYTES = 64 };
+enum { MOST_LINKS = 40 }; /* As in Linux. */
 
 bool relief_path_ends_with(const char *path, const char *suffix)
 {
     size_t length = strlen(path);
     size_t tail = strlen(suffix);
     return length >= tail && strcasecmp(path + length - tail, suffix) == 0;
-}
-
-/* With its final slash. */
-static int folder_length(const char *path)
-{
-    return (int)(basename(path) - path);
 }
 
 const char *relief_path_extension(const char *path)
@@ -33,7 +27,8 @@ const char *relief_path_extension(const char *path)
 
 char *relief_path_beside(const char *base, const char *name, relief_error *error)
 {
-    return relief_format(error, "%.*s%s", name[0] == '/' ? 0 : folder_length(base), base, name);
+    int folder = name[0] == '/' ? 0 : relief_path_folder_length(base);
+    return relief_format(error, "%.*s%s", folder, base, name);
 }
 
 bool relief_path_same_file(const char *first, const char *second)
@@ -44,14 +39,58 @@ bool relief_path_same_file(const char *first, const char *second)
            a.st_ino == b.st_ino;
 }
 
+bool relief_path_follow(const char *path, char target[PATH_MAX])
+{
+    const char *next = path;
+    char link[PATH_MAX];
+    size_t kept = 0;
+    for (int hops = 0; hops <= MOST_LINKS; hops++) {
+        if (kept + strlen(next) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        memcpy(target + kept, next, strlen(next) + 1);
+        ssize_t length = readlink(target, link, sizeof link - 1);
+        if (length < 0)
+            return true;
+        link[length] = '\0';
+        next = link;
+        kept = link[0] == '/' ? 0 : (size_t)relief_path_folder_length(target);
+    }
+    errno = ELOOP;
+    return false;
+}
+
+DIR *relief_path_open_folder(const char *path)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", relief_path_folder_length(path), path);
+    return opendir(folder);
+}
+
 bool relief_path_same_output(const char *first, const char *second)
 {
+    char targets[2][PATH_MAX];
+    if (relief_path_same_file(first, second))
+        return true;
+    if (!relief_path_follow(first, targets[0]) || !relief_path_follow(second, targets[1]) ||
+        strcmp(basename(targets[0]), basename(targets[1])) != 0)
+        return false;
     char folders[2][PATH_MAX];
-    snprintf(folders[0], PATH_MAX, "%.*s.", folder_length(first), first);
-    snprintf(folders[1], PATH_MAX, "%.*s.", folder_length(second), second);
-    return relief_path_same_file(first, second) ||
-           (strcmp(basename(first), basename(second)) == 0 &&
-            relief_path_same_file(folders[0], folders[1]));
+    for (int k = 0; k < 2; k++)
+        snprintf(folders[k], PATH_MAX, "%.*s.", relief_path_folder_length(targets[k]), targets[k]);
+    return relief_path_same_file(folders[0], folders[1]);
+}
+
+size_t relief_file_peek(const char *path, char *bytes, size_t room)
+{
+    struct stat status;
+    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    size_t size = stream ? fread(bytes, 1, room - 1, stream) : 0;
+    bytes[size] = '\0';
+    if (stream)
+        fclose(stream);
+    return size;
 }
 
 bool relief_fail_file(relief_error *error, const char *path)
@@ -121,69 +160,4 @@ char *relief_text_read(const char *path, size_t limit, size_t *size, relief_erro
     if (size)
         *size = (size_t)(to - text);
     return text;
-}
-
-static bool create_temporary(relief_output *output, relief_error *error)
-{
-    const char *path = output->path;
-    int folder = folder_length(path);
-    const char *dot = relief_path_extension(path);
-    for (int attempt = 0; !output->stream && attempt < TEMPORARY_NAME_TRIES; attempt++) {
-        free(output->temporary);
-        output->temporary =
-            relief_format(error, "%.*s.relief-%d-%d-%.*s%.*s", folder, path, getpid(), attempt,
-                          relief_mini((int)(dot - path) - folder, KEPT_NAME_BYTES), path + folder,
-                          KEPT_NAME_BYTES, dot);
-        if (!output->temporary)
-            return false;
-        output->stream = fopen(output->temporary, "wbxe");
-        if (!output->stream && errno != EEXIST)
-            break;
-    }
-    if (output->stream)
-        return true;
-    relief_fail_file(error, path);
-    free(output->temporary); /* It may be the name of another's file. */
-    output->temporary = NULL;
-    return false;
-}
-
-bool relief_output_open(relief_output *output, const char *path, relief_error *error)
-{
-    *output = (relief_output){0};
-    struct stat earlier;
-    bool replacing = stat(path, &earlier) == 0;
-    if (replacing && !S_ISREG(earlier.st_mode))
-        return relief_fail(error, RELIEF_ERROR_FILE, "%s: exists and is not a regular file", path);
-    output->path = relief_format(error, "%s", path);
-    if (!output->path || !create_temporary(output, error))
-        return relief_output_finish(output, 1, false, error);
-    if (replacing) /* A private file stays private. */
-        fchmod(fileno(output->stream), (earlier.st_mode & ACCESSPERMS) | S_IWUSR);
-    return true;
-}
-
-bool relief_output_close(relief_output *output, relief_error *error)
-{
-    FILE *stream = output->stream;
-    output->stream = NULL;
-    bool failed = stream && ferror(stream);
-    return !stream || (fclose(stream) == 0 && !failed) || relief_fail_file(error, output->path);
-}
-
-bool relief_output_finish(relief_output *outputs, size_t count, bool keep, relief_error *error)
-{
-    for (size_t k = 0; k < count; k++)
-        keep = relief_output_close(&outputs[k], keep ? error : NULL) && keep;
-    for (size_t k = 0; k < count; k++) {
-        relief_output *output = &outputs[k];
-        if (output->temporary && keep && rename(output->temporary, output->path) != 0)
-            keep = relief_fail_file(error, output->path);
-        if (output->temporary && !keep)
-            unlink(output->temporary);
-        free(output->path);
-        free(output->temporary);
-        *output = (relief_output){0};
-    }
-    return keep;
 }

@@ -1,4 +1,4 @@
-/* Every command that writes, when Ctrl-C comes or the disk fills. */
+/* Every command that writes, when a signal comes or the disk fills. */
 #include "relief_command.h"
 
 #include <fcntl.h>
@@ -33,8 +33,9 @@ static int launch(const char *fault, char **words)
     if (strcmp(fault, "full") == 0) {
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){ROOM_BYTES, ROOM_BYTES});
     } else {
+        signal(SIGHUP, SIG_DFL); /* The tests may run under nohup. */
         int folder = open(".", O_RDONLY);
-        if (fcntl(folder, F_SETSIG, strcmp(fault, "interrupt") == 0 ? SIGINT : SIGTERM) != 0 ||
+        if (fcntl(folder, F_SETSIG, (int)strtol(fault, NULL, 10)) != 0 ||
             fcntl(folder, F_NOTIFY, DN_CREATE) != 0)
             return NOT_POSSIBLE;
     }
@@ -70,14 +71,31 @@ TEST(a_full_disk_is_named_and_loses_nothing)
     expect_nothing_lost("full", sizeof jobs / sizeof *jobs, 1, "too large");
 }
 
-TEST(an_interruption_while_writing_loses_nothing)
+static void expect_signal_harmless(int number, size_t job_count, const char *said)
 {
-    expect_nothing_lost("interrupt", sizeof jobs / sizeof *jobs, 128 + SIGINT, "canceled");
+    char fault[16];
+    snprintf(fault, sizeof fault, "%d", number);
+    expect_nothing_lost(fault, job_count, 128 + number, said);
 }
 
-TEST(being_terminated_does_the_same)
+TEST(an_interruption_while_writing_loses_nothing)
 {
-    expect_nothing_lost("terminate", 1, 128 + SIGTERM, "canceled");
+    expect_signal_harmless(SIGINT, sizeof jobs / sizeof *jobs, "canceled");
+}
+
+TEST(other_signals_do_the_same)
+{
+    static const int numbers[] = {SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE};
+    for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++)
+        expect_signal_harmless(numbers[k], 1, numbers[k] == SIGPIPE ? "" : "canceled");
+}
+
+TEST(an_input_is_never_removed_as_stale)
+{
+    run_ok("generate", "--size", "9", "-o", "a.tif");
+    assert_int_equal(rename("a.tif", "a.tif.ovr"), 0);
+    run_refused(2, "a.tif.ovr", "erode", "a.tif.ovr", "-o", "a.tif");
+    assert_contains(run_ok("generate", "--size", "9", "-o", "a.tif").err, "removed a.tif.ovr");
 }
 
 int main(int argc, char **argv)
@@ -87,7 +105,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         scratch_test(a_full_disk_is_named_and_loses_nothing),
         scratch_test(an_interruption_while_writing_loses_nothing),
-        scratch_test(being_terminated_does_the_same),
+        scratch_test(other_signals_do_the_same),
+        scratch_test(an_input_is_never_removed_as_stale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,8 +33,42 @@ TEST(numbered_frames_are_the_stills_along_the_path)
     assert_true(same_bytes("d02.pfm", "s.pfm"));
     assert_false(same_bytes("f_0001.png", "s.png"));
     assert_contains(run_ok("render", SMALL, "--orbit", "1", "--fps", "3", "-o", "f.png").err,
-                    "f_0004.png is left from before");
+                    "removed f_0004.png");
+    assert_int_equal(test_count_files(), 2 + 4 + 5 + 2);
     assert_true(same_bytes("f_0000.png", "f_0003.png"));
+}
+
+TEST(only_an_earlier_sequences_frames_are_removed)
+{
+    test_write_text("trip_0005.png", "a photograph");
+    assert_contains(run_ok("render", ALONG_PATH, "-o", "trip.png").err, "is left from before");
+    assert_int_equal(test_count_files(), 2 + 5 + 1);
+    run_ok("render", SMALL, "--orbit", "1", "--fps", "1", "--texture", "trip_0003.png", "-o",
+           "trip.png");
+    assert_int_equal(access("trip_0003.png", F_OK), 0);
+    assert_int_equal(test_count_files(), 2 + 2 + 1);
+}
+
+TEST(a_percent_sign_may_be_only_a_letter)
+{
+    run_ok("render", ALONG_PATH, "-o", "100%dry my%20dem.png");
+    assert_int_equal(access("100%dry my%20dem_0004.png", F_OK), 0);
+    run_ok("render", ALONG_PATH, "-o", "5%dry_%d.png");
+    assert_int_equal(access("5%dry_4.png", F_OK), 0);
+}
+
+TEST(transparency_is_kept_or_its_loss_is_told)
+{
+    assert_contains(run_ok("render", ALONG_PATH, "--background", "transparent", "-o", "v.mp4").err,
+                    ".mp4 has no transparency");
+    assert_contains(PROCESS_RUN("ffprobe", "v.mp4").err, "bt709/bt709/iec61966-2-1");
+    run_ok("render", ALONG_PATH, "--background", "transparent", "-o", "v.webm");
+    PROCESS_RUN("ffmpeg", "-c:v", "libvpx-vp9", "-i", "v.webm", "-frames:v", "1", "back.png");
+    relief_image *frame = relief_image_read("back.png", NULL, NULL);
+    require(frame, "ffmpeg could not decode the video");
+    assert_in_range(((uint8_t *)relief_image_row(frame, 0))[3], 0, 10);
+    assert_in_range(((uint8_t *)relief_image_row(frame, 18))[4 * 32 + 3], 245, 255);
+    relief_image_destroy(frame);
 }
 
 TEST(videos_hold_every_frame)
@@ -76,6 +110,24 @@ TEST(a_missing_or_dying_ffmpeg_is_named_and_loses_nothing)
     expect_ffmpeg_failure("#!/bin/sh\n", "ffmpeg ended before the video was whole");
 }
 
+TEST(a_video_that_lacks_its_last_byte_replaces_nothing)
+{
+    test_write_text("ffmpeg", "#!/bin/sh\nPATH=${PATH#.:}\nffmpeg \"$@\"\n"
+                              "for last; do :; done\ntruncate -s -1 \"${last#file:}\"\n");
+    chmod("ffmpeg", 0700);
+    char path[4096];
+    snprintf(path, sizeof path, "PATH=.:%s", getenv("PATH"));
+    const char *names[] = {"v.mp4", "v.webm", "v.gif"};
+    for (int k = 0; k < 3; k++) {
+        test_write_text(names[k], "earlier");
+        command_fails((const char *const[]){"env", path, RELIEF_PROGRAM, "render", ALONG_PATH,
+                                            "--depth", "d.pfm", "-o", names[k], NULL},
+                      1, "before the video was whole");
+        assert_string_equal(PROCESS_RUN("cat", names[k]).out, "earlier");
+    }
+    assert_int_equal(test_count_files(), 6);
+}
+
 TEST(an_interrupted_recording_leaves_nothing)
 {
     const char *names[] = {"v.mp4", "f.png"};
@@ -92,7 +144,7 @@ TEST(bad_outputs_are_refused)
 {
     assert_int_equal(link("t.png", "f_0003.png"), 0);
     run_refused(2, "f_0003.png: is an input", "render", ALONG_PATH, "-o", "f.png");
-    run_refused(1, "none/f.png", "render", ALONG_PATH, "-o", "none/f.png");
+    run_refused(1, "none/f_0000.png", "render", ALONG_PATH, "-o", "none/f.png");
     run_refused(2, ".mp4", "render", ALONG_PATH, "-o", "v.avi");
     run_refused(2, "--depth", "render", SMALL, "-o", "s.png", "--depth", "d.png");
     run_refused(1, "limit", "render", SMALL, "--orbit", "86400", "-o", "v.mp4");
@@ -130,6 +182,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         prepared_test(numbered_frames_are_the_stills_along_the_path),
+        prepared_test(only_an_earlier_sequences_frames_are_removed),
+        prepared_test(a_percent_sign_may_be_only_a_letter),
+        prepared_test(transparency_is_kept_or_its_loss_is_told),
+        prepared_test(a_video_that_lacks_its_last_byte_replaces_nothing),
         prepared_test(videos_hold_every_frame),
         prepared_test(a_missing_or_dying_ffmpeg_is_named_and_loses_nothing),
         prepared_test(an_interrupted_recording_leaves_nothing),

@@ -1,5 +1,9 @@
 #include "faults.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 enum { PLAIN, MENDED };
 
 static bool read_terrain(const trial *run)
@@ -34,6 +38,19 @@ static bool diagnose_tiles(const trial *run)
 static bool write_terrain(const trial *run)
 {
     return relief_field_write(run->inputs->survey, run->scenario->path, NULL, run->job, run->error);
+}
+
+/* Through a link, with a stale sidecar to remove. */
+static bool replace_terrain(const trial *run)
+{
+    const char *link = "link.r16";
+    unlink(link);
+    assert_int_equal(symlink(run->scenario->path, link), 0);
+    assert_int_equal(close(creat("link.hdr", S_IRUSR | S_IWUSR)), 0);
+    bool done = relief_output_check(link, (relief_guard){0}, run->error) &&
+                relief_field_write(run->inputs->survey, link, NULL, run->job, run->error);
+    assert_true(done == (access("link.hdr", F_OK) != 0));
+    return done;
 }
 
 static bool made_image(relief_image *image)
@@ -165,6 +182,7 @@ static const scenario scenarios[] = {
     FILE_JOB(write_terrain, 0, OUT "a.exr"),
     FILE_JOB(write_terrain, 0, OUT "a.r16"),
     FILE_JOB(write_terrain, 0, OUT "a.r32"),
+    FILE_JOB(replace_terrain, 0, OUT "a.r16"),
     FILE_JOB(read_image, 0, "photo.png"),
     FILE_JOB(read_image, 0, "photo.jpg"),
     FILE_JOB(read_image, 0, "photo.tif"),

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "io/export/engines.h"
-#include "io/export/finish.h"
 #include "io/terrain/range.h"
 
 #include <math.h>
@@ -312,7 +311,8 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
     work.result->tiles[1] = tiles[0] && tiles[1] ? tiles[1] : work.result->tiles[0];
     bool done = work.options.engine == RELIEF_ENGINE_NONE ? write_heights(&work, field)
                                                           : write_for_engine(&work, field);
-    if (!relief_guarded_finish(work.options.guard, work.outputs, work.output_count, done, error)) {
+    relief_commit_options placing = {.guard = work.options.guard};
+    if (!relief_output_commit(work.outputs, work.output_count, done, &placing, job, error)) {
         relief_export_destroy(work.result);
         work.result = NULL;
     }

@@ -4,7 +4,6 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
-#include "io/export/finish.h"
 
 enum { COMMENT_LETTERS = 200 }; /* PLY readers have line buffers of fixed size. */
 
@@ -113,6 +112,7 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     relief_c_locale_leave(locale);
     free(file.crs);
     free(file.skin.bytes);
-    return relief_guarded_finish(chosen.guard, file.outputs, RELIEF_COUNT_OF(file.outputs), done,
-                                 error);
+    relief_commit_options placing = {.guard = chosen.guard};
+    return relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &placing, job,
+                                error);
 }

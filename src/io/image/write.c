@@ -101,7 +101,9 @@ bool relief_image_write_pending(const relief_image *image, const char *path, rel
     if (!format)
         return false;
     image_rows rows = rows_of(image, format, job);
-    return relief_encode_file(format->encode, &rows.rows, path, output, error);
+    bool encoded = relief_encode_file(format->encode, &rows.rows, path, output, error);
+    output->unplaced = image->place.step_x == 0;
+    return encoded;
 }
 
 bool relief_image_write(const relief_image *image, const char *path, const relief_job *job,
@@ -109,7 +111,7 @@ bool relief_image_write(const relief_image *image, const char *path, const relie
 {
     relief_output output;
     bool done = relief_image_write_pending(image, path, &output, job, error);
-    return relief_output_finish(&output, 1, done, error);
+    return relief_output_commit(&output, 1, done, NULL, job, error);
 }
 
 void *relief_image_encode(const relief_image *image, const char *name, size_t *size,
