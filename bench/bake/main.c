@@ -22,6 +22,9 @@ static bool compare_commands(const relief_field *field)
     double peer = BENCH_COMMAND(RUNS, "gdaldem", "hillshade", "-q", HEIGHTS, PICTURE).seconds;
     double hillshade = bake_seconds("hillshade");
     bool held = bench_ratio("hillshade to PNG, beside gdaldem", "s", hillshade, peer, 2.5);
+    process_result alone = BENCH_COMMAND(RUNS, RELIEF_PROGRAM, "bake", "hillshade", HEIGHTS, "-o",
+                                         PICTURE, "--quiet", "--threads", "1");
+    bench_compare("  on one thread", "s", alone.seconds, peer);
     held &= bench_at_most("shadow's time over hillshade's", bake_seconds("shadow") / hillshade, 2);
     held &= bench_at_most("occlusion's time over hillshade's",
                           bake_seconds("occlusion") / hillshade, 10);

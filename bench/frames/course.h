@@ -4,9 +4,14 @@
 
 #include "support/bench.h"
 
-enum { PATHS = 3, FRAMES = 200, NAME_SIZE = 96 };
+enum { PATHS = 3, FRAMES = 200, NAME_SIZE = 96, WIDTH = 1280, HEIGHT = 720 };
 
 #define TEXTURE_FILE "drape.png"
+
+/* relief's options for what Ogre draws. */
+#define FAST "--quiet", "--quality", "fast", "--pixel-error", "2"
+#define DRAPED                                                                                     \
+    "--texture", TEXTURE_FILE, "--texture-mode", "decal", "--haze", "0", "--background", "#000000"
 
 typedef struct course {
     char name[NAME_SIZE], heights_file[NAME_SIZE + 8], path_files[PATHS][NAME_SIZE + 16];

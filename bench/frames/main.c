@@ -1,17 +1,16 @@
-/* Frame rate, start-up and memory beside Ogre Terrain, on the software renderer.
- * Arguments: real terrains of at least 1025² samples. Generated ones of 4097² and 16385² follow. */
-#include "course.h"
-#include "support/pixel_error.h"
+/* Frame rate, start-up, memory and pixel error beside Ogre Terrain, on the software renderer.
+ * Arguments: real terrains of at least 1025² samples. Generated ones of 4097² and 16385² follow.
+ * RELIEF_ONLY=times or RELIEF_ONLY=errors runs that half. */
+#include "errors.h"
 
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, DEPTH_EVERY = 99, STRAYS = 5, LARGE = 4097, HUGE_SIDE = 16385 };
+enum { LARGE = 4097, HUGE_SIDE = 16385 };
 
 typedef struct result {
     double median, p99, triangles, first_frame_ms, peak_mb;
-    double worst_error, mean_error, buried; /* Pixels. */
 } result;
 
 typedef struct contest {
@@ -21,7 +20,7 @@ typedef struct contest {
 typedef struct verdict {
     double draped_log_sum, natural_log_sum;
     int count;
-    double least_ratio, worst_p99, worst_error;
+    double least_ratio, worst_p99;
 } verdict;
 
 static result read_result(json_t *report)
@@ -35,33 +34,6 @@ static result read_result(json_t *report)
     }
     return read;
 }
-
-/* Takes in, and removes, a PFM file of one frame's depth. */
-static void measure_depth(const course *track, const relief_camera_key *key, const char *file,
-                          result *side)
-{
-    relief_error error;
-    size_t size = 0;
-    size_t row_bytes = WIDTH * sizeof(float);
-    char *bytes = relief_file_read(file, 2 * row_bytes * HEIGHT, &size, &error);
-    bench_require(bytes, &error);
-    static float depth[HEIGHT][WIDTH];
-    for (size_t row = 0; row < HEIGHT && size > row_bytes * HEIGHT; row++)
-        memcpy(depth[row], bytes + size - (row + 1) * row_bytes, row_bytes);
-    free(bytes);
-    remove(file);
-    relief_camera camera = {key->eye, key->look, 60, false};
-    relief_view view = relief_camera_view(&camera, WIDTH, HEIGHT);
-    pixel_error found = pixel_error_measure(track->pyramid, &view, (const float *)depth, STRAYS);
-    int pictures = (FRAMES - 1) / DEPTH_EVERY + 1;
-    side->worst_error = fmax(side->worst_error, found.worst);
-    side->buried = fmax(side->buried, found.buried);
-    side->mean_error += found.mean / pictures;
-}
-
-#define FAST "--quiet", "--quality", "fast", "--pixel-error", "2"
-#define DRAPED                                                                                     \
-    "--texture", TEXTURE_FILE, "--texture-mode", "decal", "--haze", "0", "--background", "#000000"
 
 static result run_relief(const course *track, int path, bool natural)
 {
@@ -91,35 +63,23 @@ static result time_relief(const course *track, int path, bool natural)
     return runs[runs[0].median == middle ? 0 : runs[1].median == middle ? 1 : 2];
 }
 
-static void measure_errors(const course *track, int path, contest *results)
-{
-    for (int frame = 0; frame < FRAMES; frame += DEPTH_EVERY) {
-        const relief_camera_key *key = &track->keys[path][frame];
-        char eye[96];
-        char look[96];
-        char file[2 * NAME_SIZE];
-        snprintf(eye, sizeof eye, "%.17g,%.17g,%.17g", key->eye.x, key->eye.y, key->eye.z);
-        snprintf(look, sizeof look, "%.17g,%.17g,%.17g", key->look.x, key->look.y, key->look.z);
-        BENCH_COMMAND(1, RELIEF_PROGRAM, "render", track->heights_file, "-o", "frame.png",
-                      "--depth", "frame.pfm", "--eye", eye, "--look", look, FAST, DRAPED);
-        measure_depth(track, key, "frame.pfm", &results->draped[path]);
-        snprintf(file, sizeof file, "%s.ogre.%d.pfm", track->path_files[path], frame);
-        measure_depth(track, key, file, &results->ogre[path]);
-    }
-}
-
-static void time_ogre(const course *track, result results[PATHS])
+/* With a `depth_every` of 0 it times the paths; else it writes the depth of those frames. */
+static process_result run_ogre(const course *track, int depth_every)
 {
     char side[16];
     char cell[32];
     char every[16];
     snprintf(side, sizeof side, "%d", track->field->width);
     snprintf(cell, sizeof cell, "%.17g", track->field->cell_x);
-    snprintf(every, sizeof every, "%d", DEPTH_EVERY);
-    process_result run =
-        BENCH_COMMAND(1, "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", OGRE_DRIVER,
-                      track->heights_file, side, cell, TEXTURE_FILE, every, track->path_files[0],
-                      track->path_files[1], track->path_files[2]);
+    snprintf(every, sizeof every, "%d", depth_every);
+    return BENCH_COMMAND(1, "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", OGRE_DRIVER,
+                         track->heights_file, side, cell, TEXTURE_FILE, every, track->path_files[0],
+                         track->path_files[1], track->path_files[2]);
+}
+
+static void time_ogre(const course *track, result results[PATHS])
+{
+    process_result run = run_ogre(track, 0);
     json_t *reports = json_loads(run.out, 0, NULL);
     for (int path = 0; path < PATHS; path++)
         results[path] = read_result(json_array_get(reports, (size_t)path));
@@ -130,10 +90,6 @@ static void print_side(const char *path, const char *name, const result *side, c
 {
     printf("  %-11s %-16s %7.2f %7.2f %10.0f", path, name, side->median, side->p99,
            side->triangles);
-    if (side->worst_error > 0)
-        printf(" %7.2f %7.2f", side->worst_error, side->mean_error);
-    else
-        printf(" %7s %7s", "", "");
     if (ogre)
         printf(" %6.2fx", ogre->median / side->median);
     putchar('\n');
@@ -141,7 +97,7 @@ static void print_side(const char *path, const char *name, const result *side, c
 
 static void print_heading(const course *track)
 {
-    printf("\n%-30s  median  p99 ms  triangles  worst px, mean\n", track->name);
+    printf("\n%-30s  median  p99 ms  triangles\n", track->name);
 }
 
 static contest race(const course *track, verdict *all)
@@ -156,7 +112,6 @@ static contest race(const course *track, verdict *all)
     for (int path = 0; path < PATHS; path++) {
         const result *ogre = &results.ogre[path];
         const result *draped = &results.draped[path];
-        measure_errors(track, path, &results);
         print_side(path_names[path], "Ogre, draped", ogre, NULL);
         print_side("", "relief, draped", draped, ogre);
         print_side("", "relief, natural", &results.natural[path], ogre);
@@ -165,7 +120,6 @@ static contest race(const course *track, verdict *all)
         all->count++;
         all->least_ratio = fmin(all->least_ratio, ogre->median / draped->median);
         all->worst_p99 = fmax(all->worst_p99, draped->p99 / draped->median);
-        all->worst_error = fmax(all->worst_error, fmax(draped->worst_error, draped->buried));
     }
     fflush(stdout);
     return results;
@@ -210,31 +164,74 @@ static bool judge_huge(course *track, const contest *large)
     return bench_at_most("16385²: bytes a sample", bytes, 10) && quick;
 }
 
+static bool judge_times(course *track, char **files, int count)
+{
+    verdict all = {.least_ratio = INFINITY};
+    for (int k = 0; k < count; k++) {
+        course_from_file(track, files[k]);
+        race(track, &all);
+        course_release(track);
+    }
+    course_from_noise(track, LARGE);
+    contest large = race(track, &all);
+    course_release(track);
+
+    bool holds = judge_huge(track, &large);
+    holds &= bench_at_least("Draped: frame rate over Ogre's, geometric mean",
+                            exp(all.draped_log_sum / all.count), 3);
+    holds &= bench_at_least("Draped: frame rate over Ogre's, worst path", all.least_ratio, 2);
+    holds &= bench_at_most("Draped: p99 over median, worst path", all.worst_p99, 2);
+    holds &= bench_at_least("Natural: frame rate over Ogre's, geometric mean",
+                            exp(all.natural_log_sum / all.count), 2);
+    holds &= judge_start("draped", large.draped, large.ogre);
+    return judge_start("natural", large.natural, large.ogre) && holds;
+}
+
+static void print_errors(const char *path, const char *name, const errors *side)
+{
+    printf("  %-11s %-16s %7.2f %7.3f %10zu %10zu %7.2f\n", path, name, side->worst,
+           side->sum / (double)side->shown, side->beyond, side->shown, side->buried);
+    fflush(stdout);
+}
+
+/* Returns relief's worst. */
+static double compare_errors(const course *track)
+{
+    run_ogre(track, MEASURED_EVERY);
+    printf("\n%-30s   worst    mean  over %d px  of pixels  buried\n", track->name, PIXEL_BOUND);
+    double worst = 0;
+    for (int path = 0; path < PATHS; path++) {
+        errors ogre = errors_of_ogre(track, path);
+        errors ours = errors_of_relief(track, path);
+        print_errors(path_names[path], "Ogre", &ogre);
+        print_errors("", "relief", &ours);
+        worst = fmax(worst, fmax(ours.worst, ours.buried));
+    }
+    return worst;
+}
+
+static bool judge_errors(course *track, char **files, int count)
+{
+    printf("\nPixel errors, in every pixel of %d frames a path\n", FRAMES / MEASURED_EVERY);
+    double worst = 0;
+    for (int k = 0; k <= count; k++) {
+        if (k < count)
+            course_from_file(track, files[k]);
+        else
+            course_from_noise(track, LARGE);
+        worst = fmax(worst, compare_errors(track));
+        course_release(track);
+    }
+    putchar('\n');
+    return bench_at_most("Worst pixel error, with the rasterizer's", worst, PIXEL_BOUND + 0.25);
+}
+
 int main(int argc, char **argv)
 {
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 0);
     course_write_texture();
     static course track;
-    verdict all = {.least_ratio = INFINITY};
-    for (int k = 1; k < argc; k++) {
-        course_from_file(&track, argv[k]);
-        race(&track, &all);
-        course_release(&track);
-    }
-    course_from_noise(&track, LARGE);
-    contest large = race(&track, &all);
-    course_release(&track);
-
-    bool holds = judge_huge(&track, &large);
-    holds &= bench_at_least("Draped: frame rate over Ogre's, geometric mean",
-                            exp(all.draped_log_sum / all.count), 3);
-    holds &= bench_at_least("Draped: frame rate over Ogre's, worst path", all.least_ratio, 2);
-    holds &= bench_at_most("Draped: p99 over median, worst path", all.worst_p99, 2);
-    holds &=
-        bench_at_most("Draped: worst pixel error, with the rasterizer's", all.worst_error, 2.25);
-    holds &= bench_at_least("Natural: frame rate over Ogre's, geometric mean",
-                            exp(all.natural_log_sum / all.count), 2);
-    holds &= judge_start("draped", large.draped, large.ogre);
-    holds &= judge_start("natural", large.natural, large.ogre);
+    bool holds = !bench_wants("times") || judge_times(&track, argv + 1, argc - 1);
+    holds &= !bench_wants("errors") || judge_errors(&track, argv + 1, argc - 1);
     return !holds;
 }

@@ -2,8 +2,8 @@
 // no morphing, no derived maps, no buffer swap.
 //
 // Usage: ogre-driver HEIGHTS.r32 SIDE CELL TEXTURE.png DEPTH_EVERY PATH...
-// Each PATH has one key a frame. Prints the JSON of `relief bench` for each, in an array, and
-// writes PATH.ogre.N.pfm for every DEPTH_EVERY-th frame N.
+// Each PATH has one key a frame. With a DEPTH_EVERY of 0 it prints the JSON of `relief bench` for
+// each, in an array. Otherwise it writes PATH.ogre.N.pfm for every DEPTH_EVERY-th frame N.
 #include <Ogre.h>
 #include <OgreTerrain.h>
 #include <OgreTerrainGroup.h>
@@ -217,6 +217,23 @@ void write_depth(Ogre::RenderTarget *target, const std::string &file)
         out.write(reinterpret_cast<char *>(&depth[row * width]), width * sizeof(float));
 }
 
+void write_depths(Ogre::Camera *camera, const std::vector<const char *> &paths, size_t every)
+{
+    Ogre::RenderTarget *target = Ogre::TextureManager::getSingleton()
+                                     .createManual("depth", group, Ogre::TEX_TYPE_2D, width, height,
+                                                   0, Ogre::PF_FLOAT32_R, Ogre::TU_RENDERTARGET)
+                                     ->getBuffer()
+                                     ->getRenderTarget();
+    target->addViewport(camera)->setMaterialScheme("depth");
+    for (const char *path : paths) {
+        std::vector<Key> keys = read_keys(path);
+        for (size_t frame = 0; frame < keys.size(); frame += every) {
+            draw(target, keys[frame]);
+            write_depth(target, path + (".ogre." + std::to_string(frame) + ".pfm"));
+        }
+    }
+}
+
 void run(const std::vector<const char *> &words)
 {
     double started = now_ms();
@@ -239,27 +256,19 @@ void run(const std::vector<const char *> &words)
     window->addViewport(camera);
     load_resources(words[4]);
     load_terrain(scene, words[1], std::stoi(words[2]), std::stof(words[3]));
-    draw(window, read_keys(words[6]).front());
+    std::vector<const char *> paths(words.begin() + 6, words.end());
+    size_t depth_every = std::stoul(words[5]);
+    if (depth_every > 0) {
+        write_depths(camera, paths, depth_every);
+        return;
+    }
+    draw(window, read_keys(paths.front()).front());
     double first_frame_ms = now_ms() - started;
-    for (size_t k = 6; k < words.size(); k++) {
-        std::cout << (k == 6 ? "[" : ",");
-        time_path(window, read_keys(words[k]), first_frame_ms);
+    for (size_t k = 0; k < paths.size(); k++) {
+        std::cout << (k == 0 ? "[" : ",");
+        time_path(window, read_keys(paths[k]), first_frame_ms);
     }
     std::cout << "]" << std::endl;
-
-    Ogre::RenderTarget *target = Ogre::TextureManager::getSingleton()
-                                     .createManual("depth", group, Ogre::TEX_TYPE_2D, width, height,
-                                                   0, Ogre::PF_FLOAT32_R, Ogre::TU_RENDERTARGET)
-                                     ->getBuffer()
-                                     ->getRenderTarget();
-    target->addViewport(camera)->setMaterialScheme("depth");
-    for (size_t k = 6; k < words.size(); k++) {
-        std::vector<Key> keys = read_keys(words[k]);
-        for (size_t frame = 0; frame < keys.size(); frame += std::stoul(words[5])) {
-            draw(target, keys[frame]);
-            write_depth(target, words[k] + (".ogre." + std::to_string(frame) + ".pfm"));
-        }
-    }
 }
 
 } // namespace

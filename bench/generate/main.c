@@ -1,4 +1,5 @@
-/* Generators: fBm beside stb_perlin, each method at two sizes, and Olsen's scores beside his. */
+/* Generators: fBm beside stb_perlin in 2D, each method at two sizes, and Olsen's scores beside his.
+ * RELIEF_ONLY=fbm, methods or scores runs that part. */
 #include "support/bench.h"
 
 #include "base/simd.h"
@@ -28,13 +29,60 @@ static void run_ours(void *context)
     relief_field_destroy(make(context));
 }
 
+/* stb_perlin has only 3D noise, which blends eight corners where relief's blends four. This is its
+ * plane z = 0, from its own tables and functions, with the four corners that count there. */
+static float stb_noise_2d(float x, float y, int seed)
+{
+    int west = stb__perlin_fastfloor(x);
+    int south = stb__perlin_fastfloor(y);
+    x -= (float)west;
+    y -= (float)south;
+    float columns[2];
+    for (int i = 0; i < 2; i++) {
+        int column = stb__perlin_randtab[((west + i) & 255) + seed];
+        float corners[2];
+        for (int j = 0; j < 2; j++) {
+            int corner = stb__perlin_randtab[column + ((south + j) & 255)];
+            corners[j] = stb__perlin_grad(stb__perlin_randtab_grad_idx[corner], x - (float)i,
+                                          y - (float)j, 0);
+        }
+        columns[i] = stb__perlin_lerp(corners[0], corners[1], stb__perlin_ease(y));
+    }
+    return stb__perlin_lerp(columns[0], columns[1], stb__perlin_ease(x));
+}
+
+static float stb_fbm_2d(float x, float y)
+{
+    float sum = 0;
+    float frequency = 1;
+    float amplitude = 1;
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        sum += stb_noise_2d(x * frequency, y * frequency, octave) * amplitude;
+        frequency *= 2;
+        amplitude /= 2;
+    }
+    return sum;
+}
+
 static void run_stb(void *context)
 {
     const relief_field *field = context;
     for (int y = 0; y < field->height; y++)
         for (int x = 0; x < field->width; x++)
-            relief_field_row(field, y)[x] = stb_perlin_fbm_noise3(
-                (float)x / WAVELENGTH, (float)y / WAVELENGTH, 0, 2, 0.5F, OCTAVES);
+            relief_field_row(field, y)[x] =
+                stb_fbm_2d((float)x / WAVELENGTH, (float)y / WAVELENGTH);
+}
+
+/* The most by which the diagonal of what run_stb made differs from stb_perlin's own function. */
+static double difference_from_stb(const relief_field *field)
+{
+    double most = 0;
+    for (int k = 0; k < SIDE; k++) {
+        float at = (float)k / WAVELENGTH;
+        float own = stb_perlin_fbm_noise3(at, at, 0, 2, 0.5F, OCTAVES);
+        most = fmax(most, fabsf(relief_field_row(field, k)[k] - own));
+    }
+    return most;
 }
 
 static order order_of(relief_generator method, int side)
@@ -52,19 +100,24 @@ static bool compare_fbm(void)
     order wanted = order_of(RELIEF_GENERATOR_FBM, SIDE);
     wanted.options.octaves = OCTAVES;
     relief_field *field = make(&wanted);
-    double peer = bench_time(run_stb, field, 1) * 1000;
+    double peer = bench_time(run_stb, field, 3) * 1000;
+    bool holds = bench_at_most("stb_perlin in 2D: its most from the 3D one's plane",
+                               difference_from_stb(field), 1e-6);
     relief_field_destroy(field);
+    /* The targets are for one thread against one. */
     static const struct {
         const char *name;
         double target;
-    } sets[] = {[RELIEF_ISA_BASELINE] = {"fBm 4096x4096, baseline, stb_perlin", 1},
-                [RELIEF_ISA_AVX2] = {"fBm 4096x4096, AVX2, stb_perlin", 32},
-                [RELIEF_ISA_AVX512] = {"fBm 4096x4096, AVX-512, stb_perlin", 60}};
-    bool holds = true;
+    } sets[] = {[RELIEF_ISA_BASELINE] = {"fBm 4096x4096, baseline, stb_perlin in 2D", 1},
+                [RELIEF_ISA_AVX2] = {"fBm 4096x4096, AVX2, stb_perlin in 2D", 8},
+                [RELIEF_ISA_AVX512] = {"fBm 4096x4096, AVX-512, stb_perlin in 2D", 15}};
     for (int isa = RELIEF_ISA_BASELINE; isa <= (int)relief_job_isa(NULL); isa++) {
         wanted.job.max_isa = (relief_isa)isa;
+        wanted.job.threads = 1;
         holds &= bench_ratio(sets[isa].name, "ms", bench_time(run_ours, &wanted, 11) * 1000, peer,
                              sets[isa].target);
+        wanted.job.threads = 2;
+        bench_compare("  on two threads", "ms", bench_time(run_ours, &wanted, 11) * 1000, peer);
     }
     return holds;
 }
@@ -138,8 +191,9 @@ static bool compare_scores(void)
 
 int main(void)
 {
-    bool holds = compare_fbm();
-    time_methods();
-    holds &= compare_scores();
+    bool holds = !bench_wants("fbm") || compare_fbm();
+    if (bench_wants("methods"))
+        time_methods();
+    holds &= !bench_wants("scores") || compare_scores();
     return holds ? EXIT_SUCCESS : EXIT_FAILURE;
 }

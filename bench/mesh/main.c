@@ -1,4 +1,5 @@
-/* `relief mesh`, from a raw file to an STL, beside the triangulation alone of npm's delatin.
+/* `relief mesh`, from a raw file to an STL, beside the triangulation alone of npm's delatin,
+ * which is JavaScript on one thread.
  *
  * Everything large happens in other processes: a child's peak memory never reads below this one's.
  */
@@ -38,13 +39,13 @@ static terrain describe(void)
 }
 
 /* Each run makes a new file, as freeing the last one's pages is no part of meshing. */
-static process_result run_relief(const char *max_error, int runs)
+static process_result run_relief(const char *max_error, const char *threads, int runs)
 {
     double seconds[MOST_RUNS];
     process_result result = {0};
     for (int run = 0; run < runs; run++) {
         result = BENCH_COMMAND(1, RELIEF_PROGRAM, "mesh", HEIGHTS, "--max-error", max_error, "-o",
-                               MESH, "--json");
+                               MESH, "--json", "--threads", threads);
         seconds[run] = result.seconds;
         unlink(MESH);
     }
@@ -56,7 +57,8 @@ static bool compare_at(const terrain *ground, double share)
 {
     char max_error[32];
     snprintf(max_error, sizeof max_error, "%.9g", ground->range * share);
-    process_result ours = run_relief(max_error, ground->runs + 2);
+    process_result ours = run_relief(max_error, "2", ground->runs + 2);
+    process_result alone = run_relief(max_error, "1", ground->runs + 2);
     process_result peer = {0};
     double seconds[MOST_RUNS];
     double peer_triangles = NAN;
@@ -69,8 +71,9 @@ static bool compare_at(const terrain *ground, double share)
     }
     double triangles = reported(&ours, "\"triangles\"");
     printf(" at %g%% of the height range, %.0f triangles\n", share * 100, triangles);
-    bool holds =
-        bench_ratio("  time", "s", ours.seconds, bench_quantile(seconds, ground->runs, 0.5), 8);
+    double peer_seconds = bench_quantile(seconds, ground->runs, 0.5);
+    bool holds = bench_ratio("  time, on two threads", "s", ours.seconds, peer_seconds, 8);
+    bench_compare("  time, on one thread", "s", alone.seconds, peer_seconds);
     holds &= bench_ratio("  peak memory", "MB", ours.peak_mb, peer.peak_mb, 2);
     return holds & bench_at_most("  triangles over delatin's", triangles / peer_triangles, 1.05);
 }
@@ -94,7 +97,7 @@ static bool fits_in_memory(void)
     generate("16385");
     char max_error[32];
     snprintf(max_error, sizeof max_error, "%.9g", describe().range * 0.001);
-    process_result ours = run_relief(max_error, 1);
+    process_result ours = run_relief(max_error, "2", 1);
     printf("generated, 16385x16385\n at 0.1%% of the height range, %.0f triangles in %.1f s\n",
            reported(&ours, "\"triangles\""), ours.seconds);
     return bench_at_most("  peak memory, MB", ours.peak_mb, 4096);

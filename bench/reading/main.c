@@ -44,6 +44,8 @@ static bool to_png(const char *path)
 {
     const char *name = basename(path);
     process_result ours = BENCH_COMMAND(3, RELIEF_PROGRAM, "convert", path, "-o", "ours.png");
+    process_result alone =
+        BENCH_COMMAND(3, RELIEF_PROGRAM, "convert", path, "-o", "ours.png", "--threads", "1");
     process_result about = BENCH_COMMAND(1, RELIEF_PROGRAM, "info", path, "--json");
     char limits[2][32];
     for (int k = 0; k < 2; k++)
@@ -54,6 +56,7 @@ static bool to_png(const char *path)
     char what[200];
     snprintf(what, sizeof what, "%.100s to 16-bit PNG", name);
     bool met = bench_ratio(what, "s", ours.seconds, peer.seconds, 3);
+    bench_compare("  on one thread", "s", alone.seconds, peer.seconds);
     return bench_at_most("  its size over GDAL's", file_bytes("ours.png") / file_bytes("peer.png"),
                          1.1) &&
            met;

@@ -133,7 +133,6 @@ static void make_inputs(int side)
 int main(void)
 {
     const char *largest = getenv("RELIEF_LARGEST");
-    const char *only = getenv("RELIEF_ONLY");
     int sizes = largest && strtol(largest, NULL, 10) < sides[SIZES - 1] ? SIZES - 1 : SIZES;
     printf("%-49s", "");
     for (int size = 0; size < sizes; size++) {
@@ -147,7 +146,7 @@ int main(void)
         for (int ground = 0; ground < (generates ? 1 : GROUNDS); ground++) {
             char row[256];
             snprintf(row, sizeof row, "%s %s", jobs[k], generates ? "" : grounds[ground]);
-            if (!only || strstr(row, only))
+            if (bench_wants(row))
                 holds &= measure(jobs[k], generates ? NULL : grounds[ground], sizes);
         }
     }

@@ -1,6 +1,7 @@
 #include "support/bench.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_RUNS = 101 };
 
@@ -61,6 +62,23 @@ void bench_require(bool done, const relief_error *error)
     }
 }
 
+bool bench_wants(const char *part)
+{
+    const char *only = getenv("RELIEF_ONLY");
+    return !only || strstr(part, only);
+}
+
+static void print_costs(const char *what, const char *unit, double ours, double peer)
+{
+    printf("%-52s %9.4g against %9.4g %-3s %7.2fx", what, ours, peer, unit, peer / ours);
+}
+
+void bench_compare(const char *what, const char *unit, double ours, double peer)
+{
+    print_costs(what, unit, ours, peer);
+    putchar('\n');
+}
+
 static bool print_verdict(bool holds)
 {
     puts(holds ? "holds" : "MISSED");
@@ -70,8 +88,8 @@ static bool print_verdict(bool holds)
 
 bool bench_ratio(const char *what, const char *unit, double ours, double peer, double target)
 {
-    printf("%-52s %9.4g against %9.4g %-3s %7.2fx, target %gx: ", what, ours, peer, unit,
-           peer / ours, target);
+    print_costs(what, unit, ours, peer);
+    printf(", target %gx: ", target);
     return print_verdict(peer / ours >= target);
 }
 

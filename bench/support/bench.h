@@ -23,8 +23,13 @@ process_result bench_command(const char *const *words, int runs);
 /* Ends the benchmark with the error's message unless `done`. */
 void bench_require(bool done, const relief_error *error);
 
-/* Prints a cost of ours, the peer's, and the peer's over ours beside the least that it should be.
- * Returns whether the target holds. */
+/* Whether to run the part of that name: RELIEF_ONLY=TEXT keeps those whose names contain it. */
+bool bench_wants(const char *part);
+
+/* Prints a cost of ours, the peer's, and the peer's over ours. */
+void bench_compare(const char *what, const char *unit, double ours, double peer);
+
+/* The same, beside the least that the ratio should be. Returns whether that holds. */
 bool bench_ratio(const char *what, const char *unit, double ours, double peer, double target);
 
 /* Print a figure beside its limit, and return whether that holds. */

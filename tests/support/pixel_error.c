@@ -7,12 +7,22 @@ typedef struct pixel {
 } pixel;
 
 /* How many pixels the ray's point at that depth lies under the surface; NaN off the map. */
-static double pixels_under(const relief_field *field, const relief_view *view, relief_vec3 origin,
-                           relief_vec3 direction, double depth)
+static double pixels_under(pixel_surface_fn *surface, const relief_field *field,
+                           const relief_view *view, relief_vec3 origin, relief_vec3 direction,
+                           double depth)
 {
     relief_vec3 point = relief_vec3_along(origin, direction, depth);
-    return (relief_field_height(field, point.x, point.y) - point.z) * view->focal /
-           (view->ortho ? 1 : depth);
+    return (surface(field, point.x, point.y) - point.z) * view->focal / (view->ortho ? 1 : depth);
+}
+
+double pixel_error_at(pixel_surface_fn *surface, const relief_field *field, const relief_view *view,
+                      int x, int y, double depth)
+{
+    relief_vec3 origin;
+    relief_vec3 direction;
+    relief_view_ray(view, x + 0.5, y + 0.5, &origin, &direction);
+    double under = pixels_under(surface, field, view, origin, direction, depth);
+    return isnan(under) ? 0 : fabs(under);
 }
 
 static pixel measure_pixel(const relief_pyramid *pyramid, const relief_view *view, int x, int y,
@@ -22,8 +32,8 @@ static pixel measure_pixel(const relief_pyramid *pyramid, const relief_view *vie
     relief_vec3 origin;
     relief_vec3 direction;
     relief_view_ray(view, x + 0.5, y + 0.5, &origin, &direction);
-    pixel found = {
-        shown > 0 ? fmax(fabs(pixels_under(field, view, origin, direction, shown)), 0) : 0, 0};
+    pixel found = {shown > 0 ? pixel_error_at(relief_field_height, field, view, x, y, shown) : 0,
+                   0};
     /* The ray is underground between each meeting with the surface and the next. */
     double end =
         shown > 0 ? shown : 1e3 * (relief_field_extent_x(field) + relief_field_extent_y(field));
@@ -35,8 +45,8 @@ static pixel measure_pixel(const relief_pyramid *pyramid, const relief_view *vie
         for (int k = 0; from > 0 && k < STEPS_UNDERGROUND; k++) {
             /* Dense at the start, for a ray that leaves the map without coming up again. */
             double share = more || shown > 0 ? (k + 0.5) / STEPS_UNDERGROUND : ldexp(1, -k);
-            found.buried = fmax(found.buried, pixels_under(field, view, origin, direction,
-                                                           from + share * hit.distance));
+            found.buried = fmax(found.buried, pixels_under(relief_field_height, field, view, origin,
+                                                           direction, from + share * hit.distance));
         }
         from += hit.distance + 1e-3 * fmin(field->cell_x, field->cell_y);
     }

@@ -16,4 +16,12 @@ typedef struct pixel_error {
 pixel_error pixel_error_measure(const relief_pyramid *pyramid, const relief_view *view,
                                 const float *depth, int strays);
 
+/* The height of a field's surface, such as relief_field_height. */
+typedef double pixel_surface_fn(const relief_field *field, double x, double y);
+
+/* Pixels between a surface and the point that one pixel shows, `depth` metres along the view axis.
+ */
+double pixel_error_at(pixel_surface_fn *surface, const relief_field *field, const relief_view *view,
+                      int x, int y, double depth);
+
 #endif
