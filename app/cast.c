@@ -26,6 +26,7 @@ static bool add_troupe(cast *all, int entry, int count, invocation *call)
     added->character = *character;
     added->character.crowd.count = count;
     added->character.clip.in_place = true;
+    added->character.clip.prefer_walk = !all->solo;
     const relief_clip_options *options = &added->character.clip;
     if (all->solo)
         added->clip =
@@ -37,10 +38,10 @@ static bool add_troupe(cast *all, int entry, int count, invocation *call)
     const relief_clip *clip = added->clip;
     if (clip && !all->solo && !options->name && clip->body.stride == 0 &&
         clip->animations.count > 1)
-        relief_job_note(
-            &call->job,
-            "%s: its first clip, %s, does not walk; relief info lists the others, for --clip",
-            character->model, clip->animations.items[0]);
+        relief_job_note(&call->job,
+                        "%s: no clip was found to walk, so it plays %s; relief info lists the "
+                        "others, for --clip",
+                        character->model, clip->animations.items[clip->animation]);
     bool done = clip != NULL;
     for (size_t k = 0; done && k < clip->model->files.count; k++)
         done =

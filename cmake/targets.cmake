@@ -84,6 +84,12 @@ function(relief_link_packages target)
   endforeach()
 endfunction()
 
+# It has no pkg-config file.
+function(relief_link_meshoptimizer target)
+  find_library(RELIEF_MESHOPTIMIZER meshoptimizer REQUIRED)
+  target_link_libraries(${target} PRIVATE ${RELIEF_MESHOPTIMIZER})
+endfunction()
+
 # Lets a target's C files `#include "NAME.glsl.inc"` as the initializer of a char array that holds
 # the text of NAME.glsl, for each shader under the current folder.
 function(relief_embed_shaders target)

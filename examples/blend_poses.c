@@ -3,41 +3,25 @@
 #include <relief/relief.h>
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* One triangle: two corners on the hinge, and the tip. */
-static const float poses[2][9] = {{0, 0, 0, 0, 0, 0.2F, 1, 0, 0}, {0, 0, 0, 0, 0, 0.2F, 0, 1, 0}};
-
-static void *copy(const void *bytes, size_t size)
-{
-    void *block = malloc(size);
-    if (!block)
-        abort();
-    return memcpy(block, bytes, size);
-}
-
-/* A clip takes over its model, so every array comes from malloc. */
-static relief_model *make_arm(void)
-{
-    const relief_corner corners[] = {{0, -1, -1}, {1, -1, -1}, {2, -1, -1}};
-    const relief_face face = {.corner_count = 3, .material = -1, .object = -1};
-    relief_model arm = {.positions = copy(poses[0], sizeof poses[0]),
-                        .corners = copy(corners, sizeof corners),
-                        .faces = copy(&face, sizeof face),
-                        .position_count = 3,
-                        .corner_count = 3,
-                        .face_count = 1};
-    return copy(&arm, sizeof arm);
-}
+static float poses[2][9] = {{0, 0, 0, 0, 0, 0.2F, 1, 0, 0}, {0, 0, 0, 0, 0, 0.2F, 0, 1, 0}};
 
 static bool show_halfway(relief_interpolation interpolation, const char *name, relief_error *error)
 {
+    relief_corner corners[] = {{0, -1, -1}, {1, -1, -1}, {2, -1, -1}};
+    relief_face face = {.corner_count = 3, .material = -1, .object = -1};
+    relief_model model = {.positions = poses[0],
+                          .corners = corners,
+                          .faces = &face,
+                          .position_count = 3,
+                          .corner_count = 3,
+                          .face_count = 1};
     const double seconds[] = {0, 1};
     relief_keys keys = {.count = 2, .times = seconds, .positions = (const float *)poses};
     relief_clip_options options = relief_clip_defaults();
     options.interpolation = interpolation;
-    relief_clip *clip = relief_clip_create(make_arm(), &keys, &options, NULL, error);
+    relief_clip *clip = relief_clip_create(&model, &keys, &options, NULL, error);
     if (!clip)
         return false;
     float positions[9];

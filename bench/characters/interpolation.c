@@ -31,15 +31,6 @@ static relief_clip *thin_out(const relief_clip *whole, int start, int gaps,
 {
     const relief_model *from = whole->model;
     size_t size = 3 * from->position_count;
-    relief_model model = {
-        .positions = duplicate(from->positions, size, sizeof(float)),
-        .corners = duplicate(from->corners, from->corner_count, sizeof(relief_corner)),
-        .faces = duplicate(from->faces, from->face_count, sizeof(relief_face)),
-        .normals = duplicate(from->normals, 3 * from->normal_count, sizeof(float)),
-        .position_count = from->position_count,
-        .normal_count = from->normal_count,
-        .corner_count = from->corner_count,
-        .face_count = from->face_count};
     double *times = duplicate(whole->times, (size_t)gaps + 1, sizeof(double));
     float *poses = duplicate(whole->positions, size * ((size_t)gaps + 1), sizeof(float));
     for (int key = 0; key <= gaps; key++) {
@@ -51,8 +42,7 @@ static relief_clip *thin_out(const relief_clip *whole, int start, int gaps,
     options.interpolation = interpolation;
     relief_keys keys = {.count = gaps + 1, .times = times, .positions = poses, .may_close = true};
     relief_error error;
-    relief_clip *clip =
-        relief_clip_create(duplicate(&model, 1, sizeof model), &keys, &options, NULL, &error);
+    relief_clip *clip = relief_clip_create(from, &keys, &options, NULL, &error);
     bench_require(clip, &error);
     free(times);
     free(poses);

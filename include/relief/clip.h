@@ -28,6 +28,7 @@ typedef struct relief_clip_options {
     /* For files: numbered frames, or samples of a glTF animation, a second. */
     double key_rate;
     const char *name; /* For files: the glTF animation, or NULL for the first. */
+    bool prefer_walk; /* With no name, take the file's walk instead of its first. */
 } relief_clip_options;
 
 relief_clip_options relief_clip_defaults(void);
@@ -40,6 +41,7 @@ typedef struct relief_body {
     double length;                  /* From back to front, in its rest pose. */
     relief_vec3 low, high; /* Bounds on all poses: from the origin, along right, forward and up. */
     double stride;         /* The ground that its feet cover in one loop; 0 if it does not walk. */
+    double stance;         /* From its hindmost foot to its foremost, each at its mean place. */
 } relief_body;
 
 /* For reading only. Pose k of `positions` starts at 3 × k × model->position_count, and likewise in
@@ -73,13 +75,18 @@ typedef struct relief_keys {
     bool may_close; /* A last key that repeats the first only marks the loop's end, as in glTF. */
 } relief_keys;
 
-/* Takes over `model`, also if it fails. The model gives the faces and materials of every key, and
+/* Copies `model`, which stays the caller's. It gives the faces and materials of every key, and
  * normals that go with its own positions, which then turn with the surface. Where it has none,
  * faces are smoothed across edges that bend by less than 50°. A loop's last key blends into its
  * first over the gap that came before it. `options` may be NULL. */
-relief_clip *relief_clip_create(relief_model *model, const relief_keys *keys,
+relief_clip *relief_clip_create(const relief_model *model, const relief_keys *keys,
                                 const relief_clip_options *options, const relief_job *job,
                                 relief_error *error);
+
+/* The same with no copy, for a model that relief made: it takes that over, also if it fails. */
+relief_clip *relief_clip_adopt(relief_model *model, const relief_keys *keys,
+                               const relief_clip_options *options, const relief_job *job,
+                               relief_error *error);
 
 /* The generated hiker: one walk cycle, 1.8 m tall, y up and facing +z. `options` may be NULL. */
 relief_clip *relief_clip_walker(const relief_clip_options *options, const relief_job *job,

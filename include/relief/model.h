@@ -11,6 +11,7 @@
 #define RELIEF_MODEL_H
 
 #include <relief/image.h>
+#include <relief/look.h>
 #include <relief/vec3.h>
 
 RELIEF_BEGIN_API
@@ -30,16 +31,25 @@ typedef struct relief_face {
     int32_t material, object;            /* -1 for none. */
 } relief_face;
 
+/* Start from relief_model_material_defaults. */
 typedef struct relief_model_material {
     char *name;
     float color[3]; /* Linear RGB. It multiplies the texture and the positions' colors. */
     int texture;    /* An index into the model's textures, or -1. */
     float texture_scale[2], texture_offset[2]; /* Applied to texture coordinates in this order. */
-    bool cutout;                               /* Texels less than half opaque are holes. */
+
+    /* Alpha is `opacity` times that of the texture and of the positions. It counts only in a
+     * cutout, which has holes where it is below `cutoff`, or if the material is `blended` with what
+     * lies behind it. */
+    bool cutout, blended;
+    float opacity, cutoff;
+
+    relief_texture_wrap wrap[2]; /* Along u and v. */
+    bool nearest;                /* Enlarged texels stay squares. */
 } relief_model_material;
 
 /* It owns all that it points to. To hand in arrays of your own, fill one in and never pass it to
- * relief_model_destroy. */
+ * relief_model_destroy or relief_clip_adopt. */
 typedef struct relief_model {
     float *positions; /* Three each. */
     float *colors;    /* Linear RGB for each position, or NULL. */
@@ -53,7 +63,11 @@ typedef struct relief_model {
         texture_count;
     relief_lines objects;
     relief_lines files; /* Every file that it was read from. */
+    float *opacities;   /* From 0 to 1 for each position, or NULL. */
 } relief_model;
+
+/* A model that shares no memory with `model`. */
+relief_model *relief_model_copy(const relief_model *model, relief_error *error);
 
 void relief_model_destroy(relief_model *model);
 

@@ -13,6 +13,13 @@
 #define LEAST_TRAVEL 0.25
 #define SAME_POSE 0.002
 
+/* Of the body's size: how far apart two poses of one gait may be. A fall ends farther off. */
+#define SAME_GAIT 0.3
+
+/* Shares of the ground's speed. */
+#define GOING 0.4
+#define STILL 0.2
+
 typedef struct bounds {
     relief_vec3 low, high;
 } bounds;
@@ -57,6 +64,22 @@ static void turn_body(relief_body *body, relief_vec3 forward, relief_axes axes)
     body->right = relief_vec3_cross(body->forward, body->up);
 }
 
+/* Whether the last key, less the travel since the first, is a pose that could lead into that. */
+static bool ends_as_it_starts(const relief_clip *clip, relief_vec3 traveled)
+{
+    size_t count = clip->model->position_count;
+    double squares = 0;
+    for (size_t k = 0; k < count; k++) {
+        relief_vec3 moved =
+            relief_vec3_sub(body_point(clip, clip->key_count - 1, k), body_point(clip, 0, k));
+        relief_vec3 change = relief_vec3_sub(moved, traveled);
+        squares += relief_vec3_dot(change, change);
+    }
+    bounds box = bounds_of(clip, 0, 1);
+    relief_vec3 size = relief_vec3_sub(box.high, box.low);
+    return sqrt(squares / (double)count) <= SAME_GAIT * fmax(size.z, fmax(size.x, size.y));
+}
+
 relief_vec3 relief_clip_hold_in_place(relief_clip *clip, relief_axes axes)
 {
     turn_body(&clip->body, relief_vec3_make(0, 1, 0), axes);
@@ -72,7 +95,8 @@ relief_vec3 relief_clip_hold_in_place(relief_clip *clip, relief_axes axes)
     relief_vec3 travel = relief_vec3_scale(whole, 1 / clip->times[last]);
     double distance = relief_vec3_length(whole);
     double unsteady = relief_vec3_length(relief_vec3_along(half, travel, -clip->times[last / 2]));
-    if (distance <= LEAST_TRAVEL * (first.high.z - first.low.z) || unsteady > distance / 4)
+    if (distance <= LEAST_TRAVEL * (first.high.z - first.low.z) || unsteady > distance / 4 ||
+        !ends_as_it_starts(clip, whole))
         return (relief_vec3){0};
     relief_vec3 back = relief_vec3_to_axes(relief_vec3_scale(travel, -1), axes);
     for (int key = 1; key <= last; key++) {
@@ -197,6 +221,52 @@ static double ground_speed(const relief_clip *clip, const foot_list *feet, doubl
     return count ? scratch[low] : 0;
 }
 
+/* One step, as in a lunge or a kick, makes a loop too, but then the body stands on a foot that
+ * stays where it is. In a gait the lowest foot mostly goes back with the ground, or at least none
+ * mostly stays. */
+static bool keeps_going(const relief_clip *clip, const foot_list *feet, double speed)
+{
+    double planted = PLANTED * clip->body.height;
+    double down = 0; /* Seconds, like the next two. */
+    double going = 0;
+    double staying = 0;
+    for (int key = 0; key < relief_clip_gaps(clip); key++) {
+        double gap = relief_knot_gap(clip, key);
+        double lowest = planted;
+        bool goes = false;
+        bool stays = false;
+        for (size_t k = 0; k < feet->count; k++) {
+            relief_vec3 from = body_point(clip, key, feet->positions[k]);
+            relief_vec3 to = body_point(clip, (key + 1) % clip->key_count, feet->positions[k]);
+            double height = fmax(from.z, to.z);
+            double back = (from.y - to.y) / gap;
+            stays |= height < planted && fabs(back) <= STILL * speed;
+            if (height < lowest) {
+                lowest = height;
+                goes = back > GOING * speed;
+            }
+        }
+        down += lowest < planted ? gap : 0;
+        going += goes ? gap : 0;
+        staying += stays ? gap : 0;
+    }
+    return going >= down / 2 || staying < down / 2;
+}
+
+static double find_stance(const relief_clip *clip, const foot_list *feet)
+{
+    double hindmost = INFINITY;
+    double foremost = -INFINITY;
+    for (size_t k = 0; k < feet->count; k++) {
+        double mean = 0;
+        for (int key = 0; key < clip->key_count; key++)
+            mean += body_point(clip, key, feet->positions[k]).y / clip->key_count;
+        hindmost = fmin(hindmost, mean);
+        foremost = fmax(foremost, mean);
+    }
+    return fmax(foremost - hindmost, 0);
+}
+
 /* The key whose feet are lowest and most nearly under it. */
 static int most_restful_key(const relief_clip *clip, const foot_list *feet)
 {
@@ -214,20 +284,31 @@ static int most_restful_key(const relief_clip *clip, const foot_list *feet)
     return best;
 }
 
+/* Turns the body to face `way`, and returns the speed of its gait that way: 0 if it has none. */
+static double gait_speed(relief_clip *clip, relief_vec3 way, relief_axes axes,
+                         const foot_list *feet, double *scratch)
+{
+    if (!ends_as_it_starts(clip, (relief_vec3){0}))
+        return 0;
+    turn_body(&clip->body, relief_vec3_unit(way), axes);
+    double speed = ground_speed(clip, feet, scratch);
+    return keeps_going(clip, feet, speed) ? speed : 0;
+}
+
 static void read_gait(relief_clip *clip, const relief_clip_options *options, relief_vec3 travel,
                       const foot_list *feet, double *scratch)
 {
     relief_body *body = &clip->body;
     double speed = relief_vec3_length(travel);
     relief_vec3 way = speed > 0 ? travel : gait_direction(clip, feet);
-    bool walks = relief_vec3_length(way) > 0;
-    turn_body(body,
-              !isnan(options->facing) ? relief_vec3_from_angles(options->facing, 0)
-              : walks                 ? relief_vec3_unit(way)
-                                      : relief_vec3_make(0, -1, 0),
+    bool has_way = relief_vec3_length(way) > 0;
+    bool told = !isnan(options->facing);
+    if (told)
+        way = relief_vec3_from_angles(options->facing, 0);
+    if (speed == 0 && has_way)
+        speed = gait_speed(clip, way, options->axes, feet, scratch);
+    turn_body(body, told || speed > 0 ? relief_vec3_unit(way) : relief_vec3_make(0, -1, 0),
               options->axes);
-    if (walks && speed == 0)
-        speed = ground_speed(clip, feet, scratch);
     /* Feet that only shuffle make no stride. */
     if (speed * clip->duration > LEAST_TRAVEL * body->height && speed > 0.1 * body->height)
         body->stride = speed * clip->duration;
@@ -244,6 +325,7 @@ bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *opti
         find_ground(clip, scratch);
         find_feet(clip, &feet);
         read_gait(clip, options, travel, &feet, scratch);
+        clip->body.stance = find_stance(clip, &feet);
         int rest = clip->key_count;
         if (!has_rest)
             memcpy(relief_knot_pose(clip, rest),

@@ -129,9 +129,9 @@ static bool build(relief_clip *clip, const relief_keys *keys, const relief_clip_
     return true;
 }
 
-relief_clip *relief_clip_create(relief_model *model, const relief_keys *keys,
-                                const relief_clip_options *options, const relief_job *job,
-                                relief_error *error)
+relief_clip *relief_clip_adopt(relief_model *model, const relief_keys *keys,
+                               const relief_clip_options *options, const relief_job *job,
+                               relief_error *error)
 {
     relief_clip_options chosen = options ? *options : relief_clip_defaults();
     relief_clip *clip = relief_allocate(1, sizeof *clip, error);
@@ -147,6 +147,14 @@ relief_clip *relief_clip_create(relief_model *model, const relief_keys *keys,
         return clip;
     relief_clip_destroy(clip);
     return NULL;
+}
+
+relief_clip *relief_clip_create(const relief_model *model, const relief_keys *keys,
+                                const relief_clip_options *options, const relief_job *job,
+                                relief_error *error)
+{
+    relief_model *copy = relief_model_copy(model, error);
+    return copy ? relief_clip_adopt(copy, keys, options, job, error) : NULL;
 }
 
 void relief_clip_destroy(relief_clip *clip)

@@ -2,6 +2,85 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
+/* NULL stays NULL. A failure clears `done`. */
+static void *copy_array(const void *items, size_t count, size_t item_size, bool *done,
+                        relief_error *error)
+{
+    if (!items || !*done)
+        return NULL;
+    void *copy = relief_allocate(count, item_size, error);
+    *done = copy != NULL;
+    return copy ? memcpy(copy, items, count * item_size) : NULL;
+}
+
+static bool copy_lines(relief_lines *copy, const relief_lines *lines, relief_error *error)
+{
+    bool done = true;
+    for (size_t k = 0; done && k < lines->count; k++)
+        done = relief_lines_add(copy, error, "%s", lines->items[k]);
+    return done;
+}
+
+static bool copy_materials(relief_model *copy, const relief_model *model, relief_error *error)
+{
+    copy->materials = relief_allocate(model->material_count, sizeof *copy->materials, error);
+    bool done = copy->materials != NULL;
+    for (size_t k = 0; done && k < model->material_count; k++) {
+        const char *name = model->materials[k].name;
+        copy->materials[copy->material_count++] = model->materials[k];
+        copy->materials[k].name = copy_array(name, name ? strlen(name) + 1 : 0, 1, &done, error);
+    }
+    return done;
+}
+
+static bool copy_textures(relief_model *copy, const relief_model *model, relief_error *error)
+{
+    copy->textures = relief_allocate(model->texture_count, sizeof(relief_image *), error);
+    if (!copy->textures)
+        return false;
+    for (size_t k = 0; k < model->texture_count; k++) {
+        const relief_image *from = model->textures[k];
+        relief_image *to =
+            relief_image_create(from->width, from->height, from->channels, from->type, error);
+        if (!to)
+            return false;
+        memcpy(to->pixels, from->pixels, relief_image_stride(from) * (size_t)from->height);
+        copy->textures[copy->texture_count++] = to;
+    }
+    return true;
+}
+
+relief_model *relief_model_copy(const relief_model *model, relief_error *error)
+{
+    relief_model *copy = relief_allocate(1, sizeof *copy, error);
+    if (!copy)
+        return NULL;
+    size_t count = model->position_count;
+    *copy = (relief_model){.position_count = count,
+                           .texcoord_count = model->texcoord_count,
+                           .normal_count = model->normal_count,
+                           .corner_count = model->corner_count,
+                           .face_count = model->face_count};
+    bool done = true;
+    copy->positions = copy_array(model->positions, count, sizeof(float[3]), &done, error);
+    copy->colors = copy_array(model->colors, count, sizeof(float[3]), &done, error);
+    copy->opacities = copy_array(model->opacities, count, sizeof(float), &done, error);
+    copy->texcoords =
+        copy_array(model->texcoords, model->texcoord_count, sizeof(float[2]), &done, error);
+    copy->normals = copy_array(model->normals, model->normal_count, sizeof(float[3]), &done, error);
+    copy->corners =
+        copy_array(model->corners, model->corner_count, sizeof(relief_corner), &done, error);
+    copy->faces = copy_array(model->faces, model->face_count, sizeof(relief_face), &done, error);
+    if (done && copy_materials(copy, model, error) && copy_textures(copy, model, error) &&
+        copy_lines(&copy->objects, &model->objects, error) &&
+        copy_lines(&copy->files, &model->files, error))
+        return copy;
+    relief_model_destroy(copy);
+    return NULL;
+}
+
 void relief_model_destroy(relief_model *model)
 {
     if (!model)
@@ -14,6 +93,7 @@ void relief_model_destroy(relief_model *model)
     relief_lines_release(&model->files);
     free(model->positions);
     free(model->colors);
+    free(model->opacities);
     free(model->texcoords);
     free(model->normals);
     free(model->corners);
@@ -25,8 +105,11 @@ void relief_model_destroy(relief_model *model)
 
 relief_model_material relief_model_material_defaults(void)
 {
-    return (relief_model_material){
-        .color = {0.6F, 0.6F, 0.6F}, .texture = -1, .texture_scale = {1, 1}};
+    return (relief_model_material){.color = {0.6F, 0.6F, 0.6F},
+                                   .texture = -1,
+                                   .texture_scale = {1, 1},
+                                   .opacity = 1,
+                                   .cutoff = 0.5F};
 }
 
 size_t relief_model_triangle_count(const relief_model *model)

@@ -344,7 +344,7 @@ relief_clip *relief_clip_walker(const relief_clip_options *options, const relief
     chosen.axes = RELIEF_Y_UP;
     relief_keys keys = {
         .count = KEYS, .times = times, .positions = poses, .rest = poses + KEYS * size};
-    relief_clip *clip = relief_clip_create(model, &keys, &chosen, job, error);
+    relief_clip *clip = relief_clip_adopt(model, &keys, &chosen, job, error);
     free(poses);
     return clip;
 }

@@ -1,9 +1,12 @@
+option(RELIEF_DRACO "Build the plug-in that decodes Draco meshes, which needs a C++ compiler" ON)
+
 relief_library(relief-io .)
 target_link_libraries(relief-io PUBLIC relief)
 relief_link_packages(relief-io inih)
 target_link_libraries(relief-io PRIVATE Threads::Threads)
 
-relief_link_packages(relief-io jansson libisal libjpeg libpng libtiff-4 stb zlib)
+relief_link_packages(relief-io jansson libisal libjpeg libpng libtiff-4 libwebp stb zlib)
+relief_link_meshoptimizer(relief-io)
 # Only OpenEXR's C core is linked: its package names the C++ libraries too, which are slow to load.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(relief_exr REQUIRED QUIET OpenEXR>=3.1)
@@ -19,7 +22,8 @@ file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_L
 set(RELIEF_PLUGIN_FOLDER ${library_folder}/relief)
 set_target_properties(relief-io PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${library_folder})
-set_property(SOURCE gis/load.c APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE gis/load.c plugins.c APPEND PROPERTY COMPILE_DEFINITIONS
+             RELIEF_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
              RELIEF_PLUGIN_NAME="relief-gdal${CMAKE_SHARED_MODULE_SUFFIX}"
              RELIEF_PLUGIN_FOLDER="${RELIEF_PLUGIN_FOLDER}"
              RELIEF_INSTALLED_PLUGIN_FOLDER="${CMAKE_INSTALL_FULL_LIBDIR}/relief")
@@ -27,4 +31,7 @@ if(RELIEF_GDAL)
   add_subdirectory(${PROJECT_SOURCE_DIR}/plugins/gdal ${PROJECT_BINARY_DIR}/plugins/gdal)
   add_dependencies(relief-io relief-gdal)
 endif()
-relief_link_packages(relief-io assimp)
+if(RELIEF_DRACO)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/plugins/draco ${PROJECT_BINARY_DIR}/plugins/draco)
+  add_dependencies(relief-io relief-draco)
+endif()

@@ -34,7 +34,7 @@ static relief_clip *swing(const double *degrees, const double *times, int count,
     }
     relief_keys keys = {.count = count, .times = times ? times : seconds, .positions = poses[0]};
     relief_error error;
-    relief_clip *clip = relief_clip_create(polygon(poses[0], 3), &keys, &options, NULL, &error);
+    relief_clip *clip = relief_clip_adopt(polygon(poses[0], 3), &keys, &options, NULL, &error);
     assert_ok(clip, error);
     return clip;
 }
@@ -126,7 +126,7 @@ TEST(given_normals_turn_with_their_faces)
     model->corners[0].normal = 0;
     relief_keys keys = {.count = 2, .times = (double[]){0, 1}, .positions = poses};
     relief_error error;
-    relief_clip *clip = relief_clip_create(model, &keys, NULL, NULL, &error);
+    relief_clip *clip = relief_clip_adopt(model, &keys, NULL, NULL, &error);
     assert_ok(clip, error);
     float normals[9];
     relief_clip_pose(clip, 1, NULL, normals);
@@ -143,14 +143,14 @@ TEST(keys_that_make_no_sense_are_refused)
     float poses[18] = {0};
     relief_keys keys = {.count = 2, .times = (double[]){0, 0}, .positions = poses};
     relief_error error;
-    assert_null(relief_clip_create(polygon(poses, 3), &keys, NULL, NULL, &error));
+    assert_null(relief_clip_adopt(polygon(poses, 3), &keys, NULL, NULL, &error));
     assert_contains(error.message, "times");
     keys.times = (double[]){0, 1};
     poses[17] = NAN;
-    assert_null(relief_clip_create(polygon(poses, 3), &keys, NULL, NULL, &error));
+    assert_null(relief_clip_adopt(polygon(poses, 3), &keys, NULL, NULL, &error));
     assert_int_equal(error.status, RELIEF_ERROR_DATA);
     keys.count = RELIEF_MAX_CLIP_POINTS;
-    assert_null(relief_clip_create(polygon(poses, 3), &keys, NULL, NULL, &error));
+    assert_null(relief_clip_adopt(polygon(poses, 3), &keys, NULL, NULL, &error));
     assert_int_equal(error.status, RELIEF_ERROR_LIMIT);
 }
 
@@ -249,7 +249,6 @@ static relief_clip *turned_walker(double speed)
     relief_error error;
     relief_clip *clip = relief_clip_create(walker->model, &keys, &options, NULL, &error);
     assert_ok(clip, error);
-    walker->model = NULL;
     relief_clip_destroy(walker);
     return clip;
 }
@@ -277,6 +276,81 @@ TEST(a_clip_is_the_same_on_any_number_of_threads)
     relief_clip_destroy(five);
 }
 
+TEST(a_clip_leaves_the_callers_model_alone)
+{
+    float points[9] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
+    relief_corner corners[] = {{0, -1, -1}, {1, -1, -1}, {2, -1, -1}};
+    relief_image skin = {.width = 1, .height = 1, .channels = 4, .pixels = (uint8_t[]){1, 2, 3, 4}};
+    relief_model_material material = {.name = (char[]){"skin"}};
+    const relief_model model = {.positions = points,
+                                .corners = corners,
+                                .faces = &(relief_face){0, 3, 0, -1},
+                                .materials = &material,
+                                .textures = (relief_image *[]){&skin},
+                                .position_count = 3,
+                                .corner_count = 3,
+                                .face_count = 1,
+                                .material_count = 1,
+                                .texture_count = 1};
+    relief_keys keys = {.count = 1, .times = (double[]){0}, .positions = points};
+    relief_error error;
+    relief_clip *clip = relief_clip_create(&model, &keys, NULL, NULL, &error);
+    assert_ok(clip, error);
+    assert_int_equal(corners[0].normal, -1);
+    assert_string_equal(clip->model->materials[0].name, "skin");
+    assert_memory_equal(clip->model->textures[0]->pixels, skin.pixels, 4);
+    relief_clip_destroy(clip);
+}
+
+enum { MOVE_KEYS = 24 };
+
+/* Three points, with y up: two feet and a head at 1.8. */
+static relief_body body_of(relief_vec3 (*place)(double phase, size_t point))
+{
+    float poses[MOVE_KEYS][9];
+    double times[MOVE_KEYS];
+    for (int key = 0; key < MOVE_KEYS; key++) {
+        times[key] = (double)key / MOVE_KEYS;
+        for (size_t point = 0; point < 3; point++)
+            relief_point_set(poses[key], point, place(times[key], point));
+    }
+    relief_keys keys = {.count = MOVE_KEYS, .times = times, .positions = poses[0]};
+    relief_clip_options options = relief_clip_defaults();
+    options.in_place = true;
+    relief_clip *clip = relief_clip_adopt(polygon(poses[0], 3), &keys, &options, NULL, NULL);
+    require(clip, "no clip");
+    relief_body body = clip->body;
+    relief_clip_destroy(clip);
+    return body;
+}
+
+static relief_vec3 side_steps(double phase, size_t point)
+{
+    double angle = 2 * RELIEF_PI * (phase + (double)point / 2);
+    return point == 2 ? relief_vec3_make(0, 1.8, 0)
+                      : relief_vec3_make(-0.3 * cos(angle), fmax(0.2 * sin(angle), 0), 0);
+}
+
+static relief_vec3 lunge(double phase, size_t point)
+{
+    return point == 0 ? relief_vec3_make(0, 0, 0) : side_steps(phase, point);
+}
+
+static relief_vec3 fall(double phase, size_t point)
+{
+    return relief_vec3_scale(relief_vec3_from_angles(90 * phase, 0), point == 2 ? 1.8 : 0);
+}
+
+TEST(a_lunge_and_a_fall_have_no_stride_where_steps_do)
+{
+    assert_true(body_of(side_steps).stride > 1);
+    assert_near(body_of(side_steps).forward.x, 1, 0);
+    assert_near(body_of(lunge).stride, 0, 0);
+    assert_near(body_of(lunge).forward.z, 1, 0);
+    assert_near(body_of(fall).stride, 0, 0);
+    assert_near(body_of(fall).forward.z, 1, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +364,8 @@ int main(void)
         cmocka_unit_test(the_walkers_feet_neither_slide_nor_sink),
         cmocka_unit_test(ground_facing_and_stride_are_read_from_the_keys),
         cmocka_unit_test(a_clip_is_the_same_on_any_number_of_threads),
+        cmocka_unit_test(a_clip_leaves_the_callers_model_alone),
+        cmocka_unit_test(a_lunge_and_a_fall_have_no_stride_where_steps_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

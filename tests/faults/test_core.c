@@ -236,6 +236,16 @@ static bool make_walker(const trial *run)
     return done;
 }
 
+static bool copy_clip(const trial *run)
+{
+    const relief_clip *from = run->inputs->clip;
+    relief_keys keys = {.count = 1, .times = from->times, .positions = from->positions};
+    relief_clip *clip = relief_clip_create(from->model, &keys, NULL, run->job, run->error);
+    bool done = clip != NULL;
+    relief_clip_destroy(clip);
+    return done;
+}
+
 static bool plan_crowd(const trial *run)
 {
     relief_crowd_options options = relief_crowd_defaults();
@@ -302,6 +312,7 @@ static const scenario scenarios[] = {
     JOB(mesh_and_split, SOLID),
     BRIEF(plan_paths),
     BRIEF(make_walker),
+    BRIEF(copy_clip),
     JOB(plan_crowd, 0),
     JOB(plan_crowd, 3),
     {0},

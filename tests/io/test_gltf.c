@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include "io/model/parts.h"
+
 /* One triangle, with a morph target that lifts its last corner, skinned to two joints that have the
  * same name. Its second corner follows the second joint. */
 static const struct {
@@ -144,11 +146,13 @@ TEST(sizes_that_do_not_add_up_are_refused)
     static const char *const faults[][3] = {
         {"\"byteOffset\":120", "\"byteOffset\":330", "accessors[3]"},
         {"\"count\":2", "\"count\":0", "accessors[4]"},
-        {"\"byteLength\":332", "\"byteLength\":333", "accessors[0]"},
-        {"\"POSITION\":1", "\"POSITION\":4", "meshes[0]"},
+        {"\"byteLength\":332", "\"byteLength\":333", "bufferViews[0]"},
+        {"\"POSITION\":0", "\"POSITION\":4", "accessors[4]"},
+        {"\"count\":3,\"type\":\"VEC2", "\"count\":2,\"type\":\"VEC2", "meshes[0]"},
+        {"\"joints\":[1,2]", "\"joints\":[1]", "meshes[0]"},
         {"\"joints\":[1,2]", "\"joints\":[0,1,2]", "skins[0]"},
         {"LINEAR", "CUBICSPLINE", "animations[0]"},
-        {"my%20skin.png", "data:png;base64,AAAA", "images[0]"},
+        {"my%20skin.png", "data:image/png;base64,A*AA", "images[0]"},
         {"my%20data.bin", "data:application/gltf-buffer;base64,AAAA", "buffers[0]"}};
     for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
         write_gltf((variant){0});
@@ -252,16 +256,10 @@ TEST(a_glb_is_read_whole_and_refused_when_cut_short)
     }
 }
 
-TEST(a_file_reaches_no_other_importer_and_no_buffer_outside_its_folder)
+TEST(other_formats_stray_buffers_and_tangled_nodes_are_refused)
 {
     test_write_text("a.gltf", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     refuses("a.gltf", "not glTF");
-    /* Valid JSON that assimp's glTF importer turns down, with the keywords of others in it. */
-    test_write_text(
-        "a.gltf",
-        "{\"\\nsolid x\\nmtllib usemtl v f \":\"<collada> ply\",\"asset\":{\"version\":\"2.0\","
-        "\"generator\":7},\"buffers\":5}");
-    refuses("a.gltf", "not valid glTF");
     static const char *const uris[] = {"'uri':'file:my%20data.bin',", "'uri':'%2fmy%20data.bin',",
                                        "'uri':'x/../../my%20data.bin',"};
     for (size_t k = 0; k < sizeof uris / sizeof *uris; k++) {
@@ -269,11 +267,71 @@ TEST(a_file_reaches_no_other_importer_and_no_buffer_outside_its_folder)
         refuses("a.gltf", "not a file in or under its folder");
     }
     write_gltf((variant){.node = "'children':[0]"});
+    edit("[0,1]}]", "[1]}]");
     refuses("a.gltf", "ring");
     write_gltf((variant){.node = "'children':[2]"});
     refuses("a.gltf", "not a tree");
     write_gltf((variant){.node = "'children':[1]"});
     refuses("a.gltf", "not a tree");
+}
+
+TEST(a_node_keeps_what_its_animation_leaves_alone)
+{
+    write_gltf((variant){.node = "'scale':[-2,0,1]"});
+    edit("\"node\":2", "\"node\":0");
+    check_corner("a.gltf", NULL, 1, 1, relief_vec3_make(0, -4, 0));
+    check_corner("a.gltf", NULL, 1, 2, relief_vec3_make(0, 0, 0));
+}
+
+TEST(a_rotation_takes_the_short_way)
+{
+    write_gltf((variant){0}); /* The second turn is 0, 0, -90, -90: a quarter turn to the left. */
+    replace_accessor(140, FRACTIONS(5120), "AAAAfwAApqYAAAAA");
+    check_corner("a.gltf", NULL, 0.25, 1, relief_vec3_scale(relief_vec3_from_angles(67.5, 0), 6));
+}
+
+TEST(the_walk_is_told_by_its_name)
+{
+    static const struct {
+        const char *names[5];
+        size_t walk;
+    } sets[] = {
+        {{"Idle", "Run", "Walk_Back", "Walk"}, 3},
+        {{"Running_A", "Walking_Backwards", "Walking_A", "Walking_B"}, 2},
+        {{"Walker|Death", "Walker|WalkLeft", "Walker|Run_Shoot", "Walker|Run"}, 3},
+        {{"Sidewalk", "CrouchWalk", "walk_carry_box", "WALK01"}, 3},
+        {{"Trunk", "Survey", "Idle", "Jump"}, 4},
+    };
+    for (size_t k = 0; k < sizeof sets / sizeof *sets; k++) {
+        relief_lines names = {.items = (char **)sets[k].names, .count = 4};
+        assert_int_equal(relief_find_gait_name(&names), sets[k].walk);
+    }
+}
+
+static int preferred_clip(void)
+{
+    relief_clip_options options = relief_clip_defaults();
+    options.prefer_walk = options.in_place = true;
+    relief_error error;
+    relief_clip *clip = relief_clip_read((const char *[]){"a.gltf"}, 1, &options, NULL, &error);
+    assert_ok(clip, error);
+    int index = clip->animation;
+    relief_clip_destroy(clip);
+    return index;
+}
+
+TEST(a_walk_is_preferred_by_name_then_by_stride_and_else_idling)
+{
+    static const char *const names[] = {"Walk", "Idle", "Lift"};
+    for (int k = 0; k < 3; k++) {
+        write_gltf((variant){0});
+        edit("Lift", names[k]);
+        assert_int_equal(preferred_clip(), k < 2);
+    }
+    write_gltf((variant){.node = "'name':'it travels by 2 along x'"});
+    edit("\"output\":6", "\"output\":0");
+    edit("\"path\":\"weights\"", "\"path\":\"translation\"");
+    assert_int_equal(preferred_clip(), 1);
 }
 
 int main(void)
@@ -289,7 +347,11 @@ int main(void)
         scratch_test(a_node_has_its_own_morph_weights),
         scratch_test(materials_textures_and_mirrored_nodes_come_through),
         scratch_test(a_glb_is_read_whole_and_refused_when_cut_short),
-        scratch_test(a_file_reaches_no_other_importer_and_no_buffer_outside_its_folder),
+        scratch_test(other_formats_stray_buffers_and_tangled_nodes_are_refused),
+        scratch_test(a_node_keeps_what_its_animation_leaves_alone),
+        scratch_test(a_rotation_takes_the_short_way),
+        scratch_test(the_walk_is_told_by_its_name),
+        scratch_test(a_walk_is_preferred_by_name_then_by_stride_and_else_idling),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

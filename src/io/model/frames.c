@@ -203,7 +203,7 @@ static relief_clip *make_clip(sequence *all, const relief_clip_options *options,
         for (int k = 0; k < all->count; k++)
             times[k] = (all->frames[k].number - all->frames[0].number) / options->key_rate;
         relief_keys keys = {.count = all->count, .times = times, .positions = all->positions};
-        clip = relief_clip_create(model, &keys, options, job, error);
+        clip = relief_clip_adopt(model, &keys, options, job, error);
         if (!clip)
             relief_fail_in(error, all->frames[0].path);
     } else {

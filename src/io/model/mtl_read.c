@@ -72,6 +72,10 @@ static void take_map_options(relief_model_material *material, const char **at)
                 count = relief_take_word(&after).length > 0;
         if (count == 0) /* A name that starts with a dash. */
             return;
+        const char *value = *at;
+        relief_take_word(&value);
+        if (relief_word_is(option, "-clamp") && relief_word_is(relief_take_word(&value), "on"))
+            material->wrap[0] = material->wrap[1] = RELIEF_WRAP_CLAMP;
         for (int k = 0; k < count && k < 2; k++) {
             if (relief_word_is(option, "-s"))
                 material->texture_scale[k] = numbers[k];

@@ -97,8 +97,13 @@ static void put_library(const relief_output *outputs, const relief_model *model)
         put_numbers(stream, "\nKd", material->color, 3);
         bool placed = material->texture_scale[0] != 1 || material->texture_scale[1] != 1 ||
                       material->texture_offset[0] != 0 || material->texture_offset[1] != 0;
-        for (int map = 0; material->texture >= 0 && map <= material->cutout; map++) {
+        bool has_alpha = material->cutout || material->blended;
+        if (has_alpha && material->opacity < 1)
+            put_numbers(stream, "\nd", &material->opacity, 1);
+        for (int map = 0; material->texture >= 0 && map <= has_alpha; map++) {
             fputs(map ? "\nmap_d" : "\nmap_Kd", stream);
+            if (material->wrap[0] == RELIEF_WRAP_CLAMP && material->wrap[1] == RELIEF_WRAP_CLAMP)
+                fputs(" -clamp on", stream);
             if (placed) {
                 put_numbers(stream, " -s", material->texture_scale, 2);
                 put_numbers(stream, " 1 -o", material->texture_offset, 2);

@@ -32,6 +32,13 @@ bool relief_texture_find(relief_texture_shelf *shelf, const char *base, const ch
                          const void *bytes, size_t size, int *index, const relief_job *job,
                          relief_error *error);
 
+/* The animation whose name most plainly says that it walks, or else runs; `names->count` if none
+ * does. */
+size_t relief_find_gait_name(const relief_lines *names);
+
+/* The same for standing idle. */
+size_t relief_find_idle_name(const relief_lines *names);
+
 relief_clip *relief_frames_read(const char *const *sources, int source_count,
                                 const relief_clip_options *options, const relief_job *job,
                                 relief_error *error);

@@ -1,5 +1,6 @@
 /* The files that a model names. */
 #include "parts.h"
+#include "words.h"
 
 #include <relief/file.h>
 #include <relief/io.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <webp/decode.h>
 
 static bool is_regular(const char *path)
 {
@@ -59,6 +61,43 @@ bool relief_find_beside(const char *base, const char *name, char **path, relief_
     return done;
 }
 
+static relief_image *decode_texture(const void *bytes, size_t size, const char *source,
+                                    const relief_job *job, relief_error *error)
+{
+    WebPDecoderConfig webp;
+    if (!WebPInitDecoderConfig(&webp) || WebPGetFeatures(bytes, size, &webp.input) != VP8_STATUS_OK)
+        return relief_image_decode(bytes, size, source, job, error);
+    relief_image *image =
+        relief_image_create(webp.input.width, webp.input.height, 4, RELIEF_PIXEL_U8, error);
+    if (!image)
+        return NULL;
+    size_t stride = relief_image_stride(image);
+    webp.output.colorspace = MODE_RGBA;
+    webp.output.is_external_memory = 1;
+    webp.output.u.RGBA =
+        (WebPRGBABuffer){image->pixels, (int)stride, stride * (size_t)image->height};
+    VP8StatusCode status = WebPDecode(bytes, size, &webp);
+    if (status == VP8_STATUS_OK)
+        return image;
+    relief_image_destroy(image);
+    if (status == VP8_STATUS_OUT_OF_MEMORY)
+        relief_fail_memory(error);
+    else
+        relief_fail(error, RELIEF_ERROR_DATA, "%s: a WebP that is damaged or animated", source);
+    return NULL;
+}
+
+static relief_image *read_texture(const char *path, const relief_job *job, relief_error *error)
+{
+    if (!relief_path_ends_with(path, ".webp"))
+        return relief_image_read(path, job, error);
+    size_t size = 0;
+    char *bytes = relief_file_read(path, RELIEF_LARGEST_MODEL_FILE, &size, error);
+    relief_image *image = bytes ? decode_texture(bytes, size, path, job, error) : NULL;
+    free(bytes);
+    return image;
+}
+
 static bool add_texture(relief_texture_shelf *shelf, const char *source, const void *bytes,
                         size_t size, int *index, const relief_job *job, relief_error *error)
 {
@@ -68,8 +107,8 @@ static bool add_texture(relief_texture_shelf *shelf, const char *source, const v
         (!bytes && !relief_lines_add(&model->files, error, "%s", source)))
         return false;
     relief_error failure;
-    relief_image *image = bytes ? relief_image_decode(bytes, size, source, job, &failure)
-                                : relief_image_read(source, job, &failure);
+    relief_image *image = bytes ? decode_texture(bytes, size, source, job, &failure)
+                                : read_texture(source, job, &failure);
     if (!image) {
         if (failure.status == RELIEF_ERROR_MEMORY || failure.status == RELIEF_ERROR_CANCELED)
             return relief_fail(error, failure.status, "%s", failure.message);

@@ -80,7 +80,7 @@ relief_crowd *relief_character_crowd(const relief_character *character, const re
     {"interpolation", "linear|smooth", &relief_option_choice, AT(base, clip.interpolation),        \
      .help = "How poses between the keys are made"},                                               \
     {"clip", "NAME", &relief_option_text, AT(base, clip.name),                                     \
-     .help = "The animation of a glTF file (default: the first)"},                                 \
+     .help = "The animation of a glTF file (default: the first; on a terrain, the walk)"},         \
     {"once", NULL, &relief_option_flag, AT(base, clip.once),                                       \
      .help = "Hold the last pose instead of looping"}
 

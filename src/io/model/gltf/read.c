@@ -1,0 +1,164 @@
+/* A glTF file as a clip: one of its animations, sampled into keys. */
+#include "scene.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+enum { MOST_KEYS = 100000, MOST_TRIED_FOR_A_STRIDE = 16 };
+
+typedef struct reader {
+    relief_gltf gltf;
+    relief_gltf_scene scene;
+    const relief_clip_options *options;
+    relief_lines names; /* Of the animations. */
+    int key_count;      /* Of the one that was sampled last. */
+    double *times;
+    float *poses;
+} reader;
+
+/* An animation with no name goes by its number, from 1. */
+static bool list_names(reader *in)
+{
+    const relief_gltf *gltf = &in->gltf;
+    bool done = true;
+    for (size_t k = 0; done && k < relief_gltf_count(gltf, "animations"); k++) {
+        const char *name = relief_gltf_text(relief_gltf_item(gltf, "animations", k), "name");
+        done = *name ? relief_lines_add(&in->names, gltf->error, "%s", name)
+                     : relief_lines_add(&in->names, gltf->error, "%zu", k + 1);
+    }
+    return done;
+}
+
+/* The keys are evenly spaced from 0 to the animation's end, at about the key rate. */
+static bool sample(reader *in, size_t index)
+{
+    relief_gltf *gltf = &in->gltf;
+    relief_gltf_animation animation;
+    if (!relief_gltf_read_animation(gltf, index, &animation))
+        return false;
+    size_t vertices = in->scene.position_count;
+    double gaps =
+        animation.seconds > 1e-6 ? fmax(round(animation.seconds * in->options->key_rate), 1) : 0;
+    if (gaps >= MOST_KEYS || (gaps + 1) * (double)vertices > RELIEF_MAX_CLIP_POINTS)
+        return relief_fail(gltf->error, RELIEF_ERROR_LIMIT,
+                           "%s: %.0f keys of %zu vertices are above the limit of %d keys or %d in "
+                           "all; lower the key rate",
+                           gltf->path, gaps + 1, vertices, MOST_KEYS, RELIEF_MAX_CLIP_POINTS);
+    in->key_count = (int)gaps + 1;
+    free(in->times);
+    free(in->poses);
+    in->times = relief_allocate((size_t)in->key_count, sizeof *in->times, gltf->error);
+    in->poses = relief_allocate((size_t)in->key_count * vertices, sizeof(float[3]), gltf->error);
+    if (!in->times || !in->poses)
+        return false;
+    for (int k = 0; k < in->key_count; k++)
+        in->times[k] = k ? animation.seconds * k / gaps : 0;
+    return relief_gltf_pose(gltf, &in->scene, &animation, in->times, in->key_count, in->poses);
+}
+
+static relief_keys sampled_keys(const reader *in)
+{
+    return (relief_keys){
+        .count = in->key_count, .times = in->times, .positions = in->poses, .may_close = true};
+}
+
+/* A stride shows in the positions alone. An animation that cannot be played has none. */
+static bool try_for_stride(reader *in, size_t index, bool *strides)
+{
+    relief_error *error = in->gltf.error;
+    relief_error failure = {0};
+    in->gltf.error = &failure;
+    relief_clip *clip = NULL;
+    if (sample(in, index)) {
+        relief_model points = {.positions = in->poses, .position_count = in->scene.position_count};
+        relief_keys keys = sampled_keys(in);
+        relief_clip_options plain = *in->options;
+        plain.interpolation = RELIEF_INTERPOLATION_LINEAR;
+        clip = relief_clip_create(&points, &keys, &plain, in->gltf.job, &failure);
+    }
+    in->gltf.error = error;
+    *strides = clip && clip->body.stride > 0;
+    relief_clip_destroy(clip);
+    bool stops = failure.status == RELIEF_ERROR_MEMORY || failure.status == RELIEF_ERROR_CANCELED;
+    return !stops || relief_fail(error, failure.status, "%s", failure.message);
+}
+
+static bool choose_walk(reader *in, size_t *chosen)
+{
+    size_t count = in->names.count;
+    *chosen = relief_find_gait_name(&in->names);
+    for (size_t k = 0; *chosen == count && k < count && k < MOST_TRIED_FOR_A_STRIDE; k++) {
+        bool strides = false;
+        if (!try_for_stride(in, k, &strides))
+            return false;
+        if (strides)
+            *chosen = k;
+    }
+    if (*chosen == count)
+        *chosen = relief_find_idle_name(&in->names);
+    if (*chosen == count)
+        *chosen = 0;
+    return true;
+}
+
+/* The very name, or else the first that differs only in letter case. */
+static bool choose_by_name(const reader *in, const char *wanted, size_t *chosen)
+{
+    char list[600] = "";
+    *chosen = RELIEF_GLTF_NONE;
+    for (size_t k = 0; k < in->names.count; k++) {
+        const char *name = in->names.items[k];
+        if (strcmp(name, wanted) == 0 ||
+            (*chosen == RELIEF_GLTF_NONE && strcasecmp(name, wanted) == 0))
+            *chosen = k;
+        size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%.80s", k ? ", " : "", name);
+    }
+    return *chosen != RELIEF_GLTF_NONE ||
+           relief_fail(in->gltf.error, RELIEF_ERROR_ARGUMENT, "%s: has no clip '%s'; it has %s",
+                       in->gltf.path, wanted, *list ? list : "none");
+}
+
+static bool choose_animation(reader *in, size_t *chosen)
+{
+    if (in->options->name)
+        return choose_by_name(in, in->options->name, chosen);
+    if (in->options->prefer_walk && in->names.count > 1)
+        return choose_walk(in, chosen);
+    *chosen = in->names.count > 0 ? 0 : RELIEF_GLTF_NONE;
+    return true;
+}
+
+relief_clip *relief_gltf_read(const char *path, const relief_clip_options *options,
+                              const relief_job *job, relief_error *error)
+{
+    relief_model *model = relief_allocate_zeroed(1, sizeof *model, error);
+    if (!model)
+        return NULL;
+    reader in = {.gltf = {.path = path, .files = &model->files, .job = job, .error = error},
+                 .options = options};
+    size_t chosen = RELIEF_GLTF_NONE;
+    bool ready = relief_gltf_open(&in.gltf) && relief_gltf_read_scene(&in.gltf, &in.scene) &&
+                 list_names(&in) && choose_animation(&in, &chosen) && sample(&in, chosen) &&
+                 relief_gltf_make_model(&in.gltf, &in.scene, model);
+    relief_gltf_close(&in.gltf);
+    free(in.scene.parts);
+
+    relief_keys keys = sampled_keys(&in);
+    relief_clip *clip = ready ? relief_clip_adopt(model, &keys, options, job, error) : NULL;
+    if (clip) {
+        clip->animations = in.names;
+        clip->animation = chosen == RELIEF_GLTF_NONE ? -1 : (int)chosen;
+    } else {
+        relief_lines_release(&in.names);
+        if (ready)
+            relief_fail_in(error, path);
+        else
+            relief_model_destroy(model);
+    }
+    free(in.times);
+    free(in.poses);
+    return clip;
+}
