@@ -9,6 +9,7 @@
 #define LEAST_PIXELS 1.5    /* A smaller character is not worth a new frame. */
 #define SHADOW_REACH 3.0    /* Heights. */
 #define FOLLOW_DISTANCE 2.2 /* Times the body's height or length. */
+#define EYE_LEVEL 0.94      /* Heights. */
 #define FOLLOW_PITCH (-12.0)
 #define ZOOM_PER_NOTCH 0.15
 
@@ -118,7 +119,7 @@ void actors_stop_following(viewer *self)
 void actors_start(viewer *self)
 {
     actors *own = &self->actors;
-    own->planned_water = viewer_scene(self)->look.water;
+    own->planned_water = relief_look_water(&viewer_scene(self)->look);
     own->planned_scale = viewer_scene(self)->reading.exaggerate;
     own->last_tick = console_seconds();
     const cast *all = cast_of(self);
@@ -136,7 +137,7 @@ static void replan(viewer *self)
 {
     actors *own = &self->actors;
     const relief_scene *scene = viewer_scene(self);
-    double water = scene->look.water;
+    double water = relief_look_water(&scene->look);
     if ((water == own->planned_water || (isnan(water) && isnan(own->planned_water))) &&
         scene->reading.exaggerate == own->planned_scale)
         return;
@@ -164,8 +165,11 @@ static bool steer(viewer *self, double seconds)
     actors *own = &self->actors;
     const relief_field *field = self->world->stage.field;
     troupe *group = &cast_of(self)->troupes[own->troupe];
-    relief_vec3 feet = relief_walker_eye(field, &self->navigator.walker, NULL);
-    feet.z -= relief_walk_defaults().eye_height;
+    relief_walk_options body = relief_walk_defaults(); /* In deep water it swims, head out. */
+    body.water = relief_look_water(&viewer_scene(self)->look);
+    body.eye_height = EYE_LEVEL * own->steered.height;
+    relief_vec3 feet = relief_walker_eye(field, &self->navigator.walker, &body);
+    feet.z -= body.eye_height;
     double rest = own->steered.rest;
     own->steered = relief_placement_move(&own->steered, group->clip, field, feet, seconds);
     if (own->member < group->count)

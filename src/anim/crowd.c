@@ -308,6 +308,6 @@ void relief_crowd_place(const relief_crowd *crowd, double seconds, relief_placem
             .height = crowd->options.height,
             .seconds = one->head_start + (pace > 0 ? spot.walked / pace : seconds),
             .rest = pace > 0 && (one->tour.count < 2 || one->speed == 0)};
-        relief_placement_read_slope(&placements[k], field);
+        relief_placement_read_slope(&placements[k], &crowd->clip->body, field);
     }
 }

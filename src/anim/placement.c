@@ -7,13 +7,15 @@
 #define SETTLE_SECONDS 0.2 /* From walking to standing, and back. */
 #define SHOULDER 0.8       /* Where the camera looks, in heights. */
 #define KNEE 0.2
+#define HALF_STEP 0.2
 #define CLEARANCE 0.55 /* Of the camera over the ground, in heights. */
 
 enum { SIGHT_TESTS = 16 };
 
-void relief_placement_read_slope(relief_placement *placement, const relief_field *field)
+void relief_placement_read_slope(relief_placement *placement, const relief_body *body,
+                                 const relief_field *field)
 {
-    double step = placement->height / 5;
+    double step = placement->height * fmax(HALF_STEP, body->stance / body->height / 2);
     for (int axis = 0; axis < 2; axis++) {
         double east = axis == 0 ? step : 0;
         double north = step - east;
@@ -29,7 +31,10 @@ relief_placement relief_placement_move(const relief_placement *before, const rel
 {
     relief_placement after = *before;
     after.feet = feet;
-    relief_placement_read_slope(&after, field);
+    relief_placement_read_slope(&after, &clip->body, field);
+    double aloft = (feet.z - relief_field_height(field, feet.x, feet.y)) / before->height;
+    for (int axis = 0; axis < 2 && aloft > 0; axis++) /* In a jump or afloat, it levels out. */
+        after.slope[axis] *= fmax(1 - aloft / KNEE, 0);
     double east = feet.x - before->feet.x;
     double north = feet.y - before->feet.y;
     double walked = hypot(east, north);

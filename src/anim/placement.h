@@ -3,7 +3,8 @@
 
 #include <relief/crowd.h>
 
-/* Sets the placement's slope from the ground within a step of its feet, given its height. */
-void relief_placement_read_slope(relief_placement *placement, const relief_field *field);
+/* Sets the placement's slope from the ground that its feet span, given its height. */
+void relief_placement_read_slope(relief_placement *placement, const relief_body *body,
+                                 const relief_field *field);
 
 #endif

@@ -236,6 +236,88 @@ TEST(a_texture_is_upright_near_and_its_color_far)
     close_scene(&made);
 }
 
+/* An upright sheet, 1.8 m high and twice as long, that reaches from its back to its front. Its
+ * texture's u runs from 0 to 2 over a red texel and a green one. */
+static relief_clip *sheet(relief_model_material material)
+{
+    float points[] = {0, 0, -1.8F, 0, 0, 1.8F, 0, 1.8F, 1.8F, 0, 1.8F, -1.8F};
+    relief_image skin = {.width = 2,
+                         .height = 1,
+                         .channels = 4,
+                         .pixels = (uint8_t[]){255, 0, 0, 255, 0, 255, 0, 255}};
+    relief_model model = {.positions = points,
+                          .texcoords = (float[]){0, 0, 2, 0},
+                          .corners =
+                              (relief_corner[]){{0, 0, -1}, {1, 1, -1}, {2, 1, -1}, {3, 0, -1}},
+                          .faces = &(relief_face){0, 4, 0, -1},
+                          .materials = &material,
+                          .textures = (relief_image *[]){&skin},
+                          .position_count = 4,
+                          .texcoord_count = 2,
+                          .corner_count = 4,
+                          .face_count = 1,
+                          .material_count = 1,
+                          .texture_count = 1};
+    relief_keys keys = {.count = 1, .times = (double[]){0}, .positions = points};
+    return relief_clip_create(&model, &keys, NULL, NULL, NULL);
+}
+
+/* Red less green at a point of a sheet that faces east, so many metres ahead of its feet and up. */
+static int tint_of_sheet(relief_model_material material, double slope, double ahead, double up)
+{
+    scene made = open_scene(sheet(material), 0);
+    relief_placement at = {.feet = {100, 20, 2}, .facing = {1, 0}, .slope = {slope}, .height = 1.8};
+    relief_view view = view_from((relief_vec3){100, 27, 2}, (relief_vec3){100, 20, 3});
+    relief_figure_show(made.figure, &at, 1);
+    relief_image *image = capture(&made, &view, NULL);
+    const uint8_t *pixel = pixel_at(image, &view, (relief_vec3){100 + ahead, 20, 2 + up});
+    int tint = pixel[0] - pixel[1];
+    relief_image_destroy(image);
+    close_scene(&made);
+    return tint;
+}
+
+static relief_model_material red(void)
+{
+    relief_model_material material = relief_model_material_defaults();
+    material.color[1] = material.color[2] = 0;
+    return material;
+}
+
+TEST(a_long_body_is_pitched_on_a_slope_and_not_sheared)
+{
+    /* At 45°, its top front corner is at (0, 2.5). Sheared, it would be at (1.8, 3.6). */
+    assert_true(tint_of_sheet(red(), 1, 0, 2.3) > 50);
+    assert_true(tint_of_sheet(red(), 1, 1.6, 2.3) < 20);
+}
+
+TEST(alpha_cuts_out_or_blends_with_the_sky)
+{
+    relief_model_material material = red();
+    material.opacity = 0.3F;
+    int solid = tint_of_sheet(material, 0, 0, 1);
+    material.cutout = true;
+    int sky = tint_of_sheet(material, 0, 0, 1);
+    assert_true(solid > sky + 50);
+    material.cutoff = 0.3F;
+    assert_int_equal(tint_of_sheet(material, 0, 0, 1), solid);
+    material.blended = true;
+    assert_near(tint_of_sheet(material, 0, 0, 1), 0.3 * solid + 0.7 * sky, 3);
+}
+
+TEST(a_texture_wraps_as_its_material_says)
+{
+    relief_model_material material = relief_model_material_defaults();
+    material.texture = 0;
+    for (material.wrap[0] = 0; material.wrap[0] <= RELIEF_WRAP_MIRROR; material.wrap[0]++) {
+        /* At u = 1.25 and 1.75. */
+        assert_int_equal(tint_of_sheet(material, 0, 0.45, 1) > 0,
+                         material.wrap[0] == RELIEF_WRAP_REPEAT);
+        assert_int_equal(tint_of_sheet(material, 0, 1.35, 1) > 0,
+                         material.wrap[0] == RELIEF_WRAP_MIRROR);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +327,9 @@ int main(void)
         cmocka_unit_test(haze_washes_a_character_out),
         cmocka_unit_test(characters_draw_in_a_hosts_scene_and_keep_its_framebuffer),
         cmocka_unit_test(a_texture_is_upright_near_and_its_color_far),
+        cmocka_unit_test(a_long_body_is_pitched_on_a_slope_and_not_sheared),
+        cmocka_unit_test(alpha_cuts_out_or_blends_with_the_sky),
+        cmocka_unit_test(a_texture_wraps_as_its_material_says),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -269,6 +269,25 @@ TEST(a_dropped_character_reloads_keeps_the_clock_and_is_steered)
     relief_field_destroy(field);
 }
 
+TEST(a_steered_character_swims_in_deep_water)
+{
+    relief_field *field = relief_field_create(SIDE, SIDE, 1, 1, NULL);
+    require(field, "no memory");
+    for (int k = 0; k < SIDE * SIDE; k++) /* An islet. */
+        field->heights[k] = abs(k % SIDE - 32) < 3 && abs(k / SIDE - 32) < 3 ? 1 : -30;
+    assert_true(relief_field_write(field, "t.r32", NULL, NULL, NULL));
+    desktop_open("t.r32", "--water", "0", "--crowd", "1", "--character-at", "32,32",
+                 "--character-range", "1", "--character-speed", "0", "--quality", "fast");
+    xdotool("key", "4");
+    desktop_resting_camera();
+    desktop_hold("w", 5);
+    relief_camera camera = desktop_resting_camera();
+    assert_true(relief_field_height(field, camera.look.x, camera.look.y) < -2);
+    assert_near(camera.look.z, 0.2, 0.2); /* Its shoulders. */
+    desktop_quit();
+    relief_field_destroy(field);
+}
+
 TEST(camera_keys_make_a_path_that_plays)
 {
     relief_field_destroy(write_hills("t.r32", 60, 1));
@@ -325,6 +344,7 @@ int main(void)
         window_test(changed_files_reload_and_broken_ones_leave_the_view),
         window_test(dropped_files_open_as_what_they_are),
         window_test(a_dropped_character_reloads_keeps_the_clock_and_is_steered),
+        window_test(a_steered_character_swims_in_deep_water),
         window_test(camera_keys_make_a_path_that_plays),
         window_test(a_still_view_rests),
         window_test(a_bad_first_file_is_an_error),

@@ -4,6 +4,10 @@
 #include "base/memory.h"
 #include "gl/program.h"
 
+/* In heights: two feet take up less than the first, and four more than the second. */
+#define UPRIGHT_STANCE 0.4
+#define LONG_STANCE 0.5
+
 enum { POINT, TEXCOORD, COLOR, FIRST_OF_INSTANCE, INSTANCE_VECTORS = 4 };
 
 static GLuint upload(GLenum target, const void *items, size_t count, size_t item_size)
@@ -29,7 +33,7 @@ static void upload_mesh(relief_figure *figure)
                            relief_gl_offset(offsetof(relief_figure_vertex, point)));
     glVertexAttribPointer(TEXCOORD, 2, GL_FLOAT, GL_FALSE, stride,
                           relief_gl_offset(offsetof(relief_figure_vertex, texcoord)));
-    glVertexAttribPointer(COLOR, 3, GL_FLOAT, GL_FALSE, stride,
+    glVertexAttribPointer(COLOR, 4, GL_FLOAT, GL_FALSE, stride,
                           relief_gl_offset(offsetof(relief_figure_vertex, color)));
     for (GLuint k = 0; k <= FIRST_OF_INSTANCE + INSTANCE_VECTORS; k++) {
         glEnableVertexAttribArray(k);
@@ -38,24 +42,38 @@ static void upload_mesh(relief_figure *figure)
     glGenBuffers(1, &figure->instances);
 }
 
+/* In the rows of a texture about as high as it is wide: a buffer texture may hold as few as 65,536
+ * texels. */
 static bool upload_poses(relief_figure *figure, const relief_job *job, relief_error *error)
 {
     size_t count = figure->levels.point_count * ((size_t)figure->clip->knot_count + 1);
+    size_t width = 1;
+    for (; width * width < count; width *= 2)
+        figure->pose_row_bits++;
     GLint most = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most);
-    if (count > (size_t)most)
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
+    if (width > (size_t)most)
         return relief_fail(error, RELIEF_ERROR_LIMIT,
-                           "the character's poses have %zu points, and this driver takes %d", count,
-                           most);
+                           "the character's poses have %zu points, and this driver takes %zu",
+                           count, (size_t)most * (size_t)most);
     relief_packed_poses poses = {0};
     bool done = relief_figure_pack_poses(&poses, &figure->levels, figure->clip, job, error);
     if (done) {
         figure->position_step = poses.position_step;
         figure->velocity_step = poses.velocity_step;
-        figure->pose_buffer = upload(GL_TEXTURE_BUFFER, poses.points, count, sizeof *poses.points);
+        GLsizei whole_rows = (GLsizei)(count / width);
+        GLsizei rest = (GLsizei)(count % width);
         glGenTextures(1, &figure->pose_texture);
-        glBindTexture(GL_TEXTURE_BUFFER, figure->pose_texture);
-        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, figure->pose_buffer);
+        glBindTexture(GL_TEXTURE_2D, figure->pose_texture);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32UI, (GLsizei)width, whole_rows + (rest > 0), 0,
+                     GL_RGBA_INTEGER, GL_UNSIGNED_INT, NULL);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)width, whole_rows, GL_RGBA_INTEGER,
+                        GL_UNSIGNED_INT, poses.points);
+        if (rest > 0)
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, whole_rows, rest, 1, GL_RGBA_INTEGER,
+                            GL_UNSIGNED_INT, poses.points + count - rest);
     }
     free(poses.points);
     return done;
@@ -95,6 +113,15 @@ static bool check_textures(const relief_model *model, relief_error *error)
     return true;
 }
 
+/* Two feet can be as far apart as four in a clip that stands, so there its length must agree. */
+static double pitching_of(const relief_body *body)
+{
+    if (body->stride == 0 && body->length < body->height)
+        return 0;
+    double stance = body->stance / body->height;
+    return relief_clamp((stance - UPRIGHT_STANCE) / (LONG_STANCE - UPRIGHT_STANCE), 0, 1);
+}
+
 relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *job,
                                     relief_error *error)
 {
@@ -105,7 +132,10 @@ relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *j
     *figure = (relief_figure){
         .clip = clip,
         .radius = hypot(fmax(body->high.x, -body->low.x), fmax(body->high.y, -body->low.y)) /
-                  body->height};
+                  body->height,
+        .pitching = pitching_of(body)};
+    for (size_t k = 0; k < clip->model->material_count; k++)
+        figure->has_blend |= clip->model->materials[k].blended;
     if (check_textures(clip->model, error) &&
         relief_figure_levels_build(&figure->levels, clip, job, error) &&
         upload_poses(figure, job, error) && upload_textures(figure, error)) {
@@ -119,7 +149,7 @@ relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *j
 
 void relief_figure_destroy(relief_figure *figure)
 {
-    GLuint buffers[] = {figure->vertices, figure->indices, figure->instances, figure->pose_buffer};
+    GLuint buffers[] = {figure->vertices, figure->indices, figure->instances};
     glDeleteBuffers(RELIEF_COUNT_OF(buffers), buffers);
     glDeleteVertexArrays(1, &figure->array);
     glDeleteTextures(1, &figure->pose_texture);
@@ -145,11 +175,24 @@ void relief_figure_bind(const relief_figure *figure, size_t first)
     glVertexAttribIPointer(FIRST_OF_INSTANCE + INSTANCE_VECTORS, 2, GL_INT, stride,
                            relief_gl_offset(start + offsetof(relief_figure_instance, from)));
     glActiveTexture(GL_TEXTURE0 + RELIEF_POSE_UNIT);
-    glBindTexture(GL_TEXTURE_BUFFER, figure->pose_texture);
+    glBindTexture(GL_TEXTURE_2D, figure->pose_texture);
 }
 
-void relief_figure_draw_batch(const relief_figure_batch *batch, size_t instance_count)
+void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_batch *batch,
+                              size_t instance_count)
 {
+    static const GLint wraps[] = {[RELIEF_WRAP_REPEAT] = GL_REPEAT,
+                                  [RELIEF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [RELIEF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    const relief_draw_state *state = &batch->state;
+    if (state->texture >= 0) {
+        glActiveTexture(GL_TEXTURE0 + RELIEF_SKIN_UNIT);
+        glBindTexture(GL_TEXTURE_2D, figure->textures[state->texture]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[state->wrap[0]]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[state->wrap[1]]);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                        state->nearest ? GL_NEAREST : GL_LINEAR);
+    }
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)batch->count, GL_UNSIGNED_INT,
                             relief_gl_offset(batch->first * sizeof(uint32_t)),
                             (GLsizei)instance_count);

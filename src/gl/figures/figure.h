@@ -13,8 +13,8 @@ enum { RELIEF_ATLAS_CELLS = 8, RELIEF_CELL_PIXELS = 128 };
 
 /* One character, as figure.glsl takes it. */
 typedef struct relief_figure_instance {
-    float feet[3], height; /* Metres from the eye. */
-    float facing[2], slope[2];
+    float feet[3], height;     /* Metres from the eye. */
+    float facing[2], slope[2]; /* The slope is toward its right and ahead. */
     float share, lead, trail, turn;
     float rest, sun, sky, cell;
     int32_t from, to; /* The first points of its two poses. */
@@ -34,8 +34,11 @@ struct relief_figure {
 
     relief_figure_levels levels;
     float position_step, velocity_step;
-    double radius; /* Around its upright axis, in heights. */
-    GLuint array, vertices, indices, instances, pose_buffer, pose_texture;
+    double radius;   /* Around its upright axis, in heights. */
+    double pitching; /* From 0, upright on any slope, to 1, pitched with it. */
+    bool has_blend;
+    GLuint array, vertices, indices, instances, pose_texture;
+    int pose_row_bits; /* A row of the texture holds two to this power of points. */
     GLuint *textures;
     size_t texture_count;
     GLuint atlas, atlas_framebuffer;
@@ -60,7 +63,9 @@ void relief_figure_destroy(relief_figure *figure);
 /* Binds its vertex array and its poses, with instance 0 at `first` in the instance buffer. */
 void relief_figure_bind(const relief_figure *figure, size_t first);
 
-void relief_figure_draw_batch(const relief_figure_batch *batch, size_t instance_count);
+/* With its texture, if it has one. */
+void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_batch *batch,
+                              size_t instance_count);
 
 /* Binds the atlas for drawing, and makes it if need be. */
 bool relief_figure_bind_atlas(relief_figure *figure, relief_error *error);

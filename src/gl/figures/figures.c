@@ -6,6 +6,9 @@
 #include "gl/air.h"
 #include "gl/renderer.h"
 
+#include <float.h>
+#include <stdio.h>
+
 static const char figure_glsl[] = {
 #include "figure.glsl.inc"
 };
@@ -22,7 +25,15 @@ static const char shadow_glsl[] = {
  * error. */
 #define SWELL 0.7
 
-typedef enum program_name { NEAR, TEXTURED, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
+/* A blended material is drawn twice: first what is this opaque, which hides what lies behind it in
+ * any order, and after all else the rest. */
+#define NEARLY_OPAQUE 0.98F
+#define NEARLY_CLEAR 0.02F
+
+typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
+enum { TEXTURED = 1, WITH_ALPHA = 2 }; /* The bits of a program's variant. */
+
+typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
 typedef struct pass {
     relief_figures *figures;
@@ -70,7 +81,8 @@ void relief_figures_release(relief_figures *figures)
         relief_figure_destroy(figure);
     }
     for (int k = 0; k < RELIEF_FIGURE_PROGRAMS; k++)
-        glDeleteProgram(figures->programs[k]);
+        for (int variant = 0; variant < RELIEF_FIGURE_VARIANTS; variant++)
+            glDeleteProgram(figures->programs[k][variant]);
     relief_shadows_release(&figures->shadows);
 }
 
@@ -88,8 +100,9 @@ static relief_box box_of(const relief_figure *figure, const relief_sun_view *sun
     const relief_body *body = &figure->clip->body;
     relief_vec3 tip = relief_vec3_scale(sun->away, relief_shadow_length(sun, at));
     tip.z = tip.x * at->slope[0] + tip.y * at->slope[1];
-    double radius = figure->radius;
-    double lean = radius * (fabs(at->slope[0]) + fabs(at->slope[1]));
+    double steepness = fabs(at->slope[0]) + fabs(at->slope[1]);
+    double radius = figure->radius + figure->pitching * fmin(steepness, 1);
+    double lean = figure->radius * steepness;
     relief_vec3 low = {fmin(tip.x, 0) - radius, fmin(tip.y, 0) - radius,
                        fmin(tip.z, body->low.z / body->height) - lean};
     relief_vec3 high = {fmax(tip.x, 0) + radius, fmax(tip.y, 0) + radius,
@@ -143,7 +156,8 @@ static void send_instances(relief_figure *figure, const relief_view *view)
             .feet = {(float)feet.x, (float)feet.y, (float)feet.z},
             .height = (float)at->height,
             .facing = {(float)at->facing[0], (float)at->facing[1]},
-            .slope = {(float)at->slope[0], (float)at->slope[1]},
+            .slope = {(float)(at->slope[0] * at->facing[1] - at->slope[1] * at->facing[0]),
+                      (float)(at->slope[0] * at->facing[0] + at->slope[1] * at->facing[1])},
             .share = blend.share,
             .lead = blend.lead * figure->velocity_step / figure->position_step,
             .trail = blend.trail * figure->velocity_step / figure->position_step,
@@ -166,18 +180,19 @@ static void set_vector(GLuint program, const char *name, relief_vec3 v)
 }
 
 /* Returns 0 on failure. */
-static GLuint use_program(const pass *work, program_name name, const relief_figure *figure)
+static GLuint use_program(const pass *work, program_name name, int variant,
+                          const relief_figure *figure)
 {
-    static const char *const defines[RELIEF_FIGURE_PROGRAMS] = {"#define NEAR\n",
-                                                                "#define NEAR\n#define TEXTURED\n",
-                                                                "#define FAR\n",
-                                                                "#define OUTLINE\n",
-                                                                "",
-                                                                "#define OUTLINED\n"};
-    if (!relief_air_compile(&work->figures->programs[name], defines[name],
-                            name >= SHADOW ? shadow_glsl : figure_glsl, work->error))
+    static const char *const names[RELIEF_FIGURE_PROGRAMS] = {"NEAR", "FAR", "OUTLINE", "ELLIPSE",
+                                                              "OUTLINED"};
+    char defines[80];
+    snprintf(defines, sizeof defines, "#define %s\n%s%s", names[name],
+             variant & TEXTURED ? "#define TEXTURED\n" : "",
+             variant & WITH_ALPHA ? "#define ALPHA\n" : "");
+    GLuint *made = &work->figures->programs[name][variant];
+    if (!relief_air_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl, work->error))
         return 0;
-    GLuint program = work->figures->programs[name];
+    GLuint program = *made;
     relief_air_use(program, work->frame);
     const relief_clip *clip = figure->clip;
     glUniform1i(glGetUniformLocation(program, "poses"), RELIEF_POSE_UNIT);
@@ -188,9 +203,8 @@ static GLuint use_program(const pass *work, program_name name, const relief_figu
     glUniform1f(glGetUniformLocation(program, "position_step"), figure->position_step);
     glUniform1f(glGetUniformLocation(program, "unit_normals"),
                 clip->interpolation == RELIEF_INTERPOLATION_SMOOTH);
-    /* Only the legs of an upright body follow a slope; all of a long one does. */
-    double length = fmax(clip->body.length / clip->body.height, 1);
-    glUniform1f(glGetUniformLocation(program, "lean_height"), (float)(0.55 * pow(length, 4)));
+    glUniform1i(glGetUniformLocation(program, "pose_row_bits"), figure->pose_row_bits);
+    glUniform1f(glGetUniformLocation(program, "pitching"), (float)figure->pitching);
     return program;
 }
 
@@ -206,16 +220,55 @@ static const relief_figure_level *level_for(const relief_figure *figure, const r
     return level;
 }
 
+/* Sets the least alpha that the layer draws, and the least that it does not. */
+static void set_alpha_range(GLuint program, relief_alpha_mode mode, layer part)
+{
+    GLint location = glGetUniformLocation(program, "alpha_range");
+    if (part == SHEER)
+        glUniform2f(location, NEARLY_CLEAR, NEARLY_OPAQUE);
+    else if (part == SOLID && mode == RELIEF_ALPHA_BLENDED)
+        glUniform2f(location, NEARLY_OPAQUE, FLT_MAX);
+    else
+        glUniform2f(location, RELIEF_CUTOFF, FLT_MAX);
+}
+
+/* Draws `count` of the instances that are bound. */
+static bool draw_level(const pass *work, const relief_figure *figure,
+                       const relief_figure_level *level, layer part, size_t count)
+{
+    program_name name = level->far ? FAR : NEAR;
+    if (part == OUTLINES)
+        name = OUTLINE;
+    for (size_t k = 0; k < level->batch_count; k++) {
+        const relief_figure_batch *batch = &figure->levels.batches[level->first_batch + k];
+        if (part == SHEER && batch->state.alpha != RELIEF_ALPHA_BLENDED)
+            continue;
+        int variant = batch->state.alpha == RELIEF_ALPHA_IGNORED ? 0 : WITH_ALPHA;
+        if (batch->state.texture >= 0 && (name == NEAR || variant == WITH_ALPHA))
+            variant |= TEXTURED;
+        GLuint program = use_program(work, name, variant, figure);
+        if (!program)
+            return false;
+        set_alpha_range(program, batch->state.alpha, part);
+        glUniform1f(glGetUniformLocation(program, "swell"), (float)(SWELL * level->error));
+        if (name == OUTLINE) {
+            relief_sun_view sun = sun_view(figure, work->frame);
+            set_vector(program, "sun_across", sun.across);
+            set_vector(program, "sun_up", sun.up);
+            set_vector(program, "sun_middle", sun.middle);
+        }
+        if (name == FAR)
+            glEnable(GL_CULL_FACE);
+        relief_figure_draw_batch(figure, batch, count);
+        glDisable(GL_CULL_FACE);
+    }
+    return true;
+}
+
 static bool draw_outlines(const pass *work, relief_figure *figure)
 {
-    GLuint program =
-        relief_figure_bind_atlas(figure, work->error) ? use_program(work, OUTLINE, figure) : 0;
-    if (!program)
+    if (!relief_figure_bind_atlas(figure, work->error))
         return false;
-    relief_sun_view sun = sun_view(figure, work->frame);
-    set_vector(program, "sun_across", sun.across);
-    set_vector(program, "sun_up", sun.up);
-    set_vector(program, "sun_middle", sun.middle);
     glViewport(0, 0, RELIEF_ATLAS_CELLS * RELIEF_CELL_PIXELS,
                RELIEF_ATLAS_CELLS * RELIEF_CELL_PIXELS);
     glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
@@ -229,8 +282,8 @@ static bool draw_outlines(const pass *work, relief_figure *figure)
             level = own;
         }
         relief_figure_bind(figure, first);
-        for (size_t k = 0; k < level->batch_count; k++)
-            relief_figure_draw_batch(&figure->levels.batches[level->first_batch + k], end - first);
+        if (!draw_level(work, figure, level, OUTLINES, end - first))
+            return false;
     }
     return true;
 }
@@ -273,33 +326,8 @@ bool relief_figures_prepare(relief_figures *figures, relief_shading *shading,
     return true;
 }
 
-static bool draw_level(const pass *work, const relief_figure *figure,
-                       const relief_figure_level *level, size_t count)
-{
-    for (size_t k = 0; k < level->batch_count; k++) {
-        const relief_figure_batch *batch = &figure->levels.batches[level->first_batch + k];
-        GLuint program = use_program(work,
-                                     level->far           ? FAR
-                                     : batch->texture < 0 ? NEAR
-                                                          : TEXTURED,
-                                     figure);
-        if (!program)
-            return false;
-        if (batch->texture >= 0) {
-            glActiveTexture(GL_TEXTURE0 + RELIEF_SKIN_UNIT);
-            glBindTexture(GL_TEXTURE_2D, figure->textures[batch->texture]);
-            glUniform1f(glGetUniformLocation(program, "least_alpha"), batch->cutout ? 0.5F : 0);
-        }
-        glUniform1f(glGetUniformLocation(program, "swell"), (float)(SWELL * level->error));
-        if (level->far)
-            glEnable(GL_CULL_FACE);
-        relief_figure_draw_batch(batch, count);
-        glDisable(GL_CULL_FACE);
-    }
-    return true;
-}
-
-static bool draw_bodies(const pass *work, const relief_figure *figure, relief_draw_stats *stats)
+static bool draw_bodies(const pass *work, const relief_figure *figure, layer part,
+                        relief_draw_stats *stats)
 {
     for (size_t first = 0, end = 0; first < figure->seen_count; first = end) {
         const relief_figure_level *level =
@@ -308,7 +336,7 @@ static bool draw_bodies(const pass *work, const relief_figure *figure, relief_dr
                level_for(figure, work->frame, figure->seen[end].pixels) == level)
             end++;
         relief_figure_bind(figure, first);
-        if (!draw_level(work, figure, level, end - first))
+        if (!draw_level(work, figure, level, part, end - first))
             return false;
         stats->character_triangles += level->triangle_count * (end - first);
     }
@@ -322,9 +350,33 @@ static bool draw_shadows(const pass *work, const relief_figure *figure, program_
     if (first == end)
         return true;
     relief_sun_view sun = sun_view(figure, work->frame);
-    return use_program(work, name, figure) &&
+    return use_program(work, name, 0, figure) &&
            relief_shadows_draw(&work->figures->shadows, figure, first, end, &sun, work->frame,
                                work->error);
+}
+
+/* What is sheer needs all that lies behind it, so the sky is drawn early for it. It writes depth,
+ * which keeps the frame's own sky off it. */
+static bool draw_sheer(const pass *work)
+{
+    const relief_frame *frame = work->frame;
+    bool any = false;
+    for (const relief_figure *figure = work->figures->first; figure; figure = figure->next)
+        any |= figure->has_blend && figure->seen_count > 0;
+    if (!any)
+        return true;
+    if (!frame->in_scene && !relief_inspection_hides_ground(frame))
+        relief_shading_draw_sky(work->shading, frame);
+    glPolygonMode(GL_FRONT_AND_BACK, frame->options->wireframe ? GL_LINE : GL_FILL);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    bool drawn = true;
+    relief_draw_stats counted_before = {0};
+    for (const relief_figure *figure = work->figures->first; drawn && figure; figure = figure->next)
+        drawn = !figure->has_blend || draw_bodies(work, figure, SHEER, &counted_before);
+    glDisable(GL_BLEND);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    return drawn;
 }
 
 bool relief_figures_draw(relief_figures *figures, relief_shading *shading,
@@ -338,8 +390,9 @@ bool relief_figures_draw(relief_figures *figures, relief_shading *shading,
                 draw_shadows(&work, figure, SHADOW, figure->outline_count, figure->shadow_count);
     glPolygonMode(GL_FRONT_AND_BACK, frame->options->wireframe ? GL_LINE : GL_FILL);
     for (const relief_figure *figure = figures->first; drawn && figure; figure = figure->next)
-        drawn = draw_bodies(&work, figure, stats);
+        drawn = draw_bodies(&work, figure, SOLID, stats);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    drawn = drawn && draw_sheer(&work);
     glActiveTexture(GL_TEXTURE0);
     return drawn;
 }

@@ -5,12 +5,13 @@
 #include "gl/figures/shadows.h"
 #include "gl/shading.h"
 
-enum { RELIEF_FIGURE_PROGRAMS = 6 };
+enum { RELIEF_FIGURE_PROGRAMS = 5, RELIEF_FIGURE_VARIANTS = 4 };
 
 /* Starts zeroed. */
 typedef struct relief_figures {
     relief_figure *first;
-    GLuint programs[RELIEF_FIGURE_PROGRAMS]; /* Each is made when it is first needed. */
+    /* Each is made when it is first needed. */
+    GLuint programs[RELIEF_FIGURE_PROGRAMS][RELIEF_FIGURE_VARIANTS];
     relief_shadows shadows;
 } relief_figures;
 

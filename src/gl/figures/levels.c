@@ -8,7 +8,6 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
-#include "base/srgb.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
@@ -77,10 +76,19 @@ static relief_model_material material_of(const relief_model *model, const relief
     return face->material < 0 ? relief_model_material_defaults() : model->materials[face->material];
 }
 
-/* Parts are the untextured triangles, then for each texture the solid and the cut out. */
+/* There is a part for each draw state. */
 static size_t part_of(const relief_model_material *material)
 {
-    return material->texture < 0 ? 0 : 1 + 2 * (size_t)material->texture + material->cutout;
+    relief_draw_state state = relief_draw_state_of(material);
+    return relief_draw_state_number(&state);
+}
+
+static bool look_alike(const relief_figure_vertex *a, const relief_figure_vertex *b)
+{
+    bool alike = a->texcoord[0] == b->texcoord[0] && a->texcoord[1] == b->texcoord[1];
+    for (int k = 0; k < 4; k++)
+        alike &= a->color[k] == b->color[k];
+    return alike;
 }
 
 static uint32_t find_vertex(builder *b, const relief_model_material *material, relief_corner corner)
@@ -92,17 +100,13 @@ static uint32_t find_vertex(builder *b, const relief_model_material *material, r
             model->texcoords[2 * (size_t)corner.texcoord + (size_t)k] * material->texture_scale[k] +
             material->texture_offset[k];
     vertex.texcoord[1] = 1 - vertex.texcoord[1];
-    for (size_t k = 0; k < 3; k++)
-        vertex.color[k] = material->color[k] *
-                          (model->colors ? model->colors[3 * (size_t)corner.position + k] : 1);
+    relief_vertex_color(model, material, (size_t)corner.position, vertex.color);
     uint32_t place = b->clip->twins[corner.position];
     origin added = {NONE, b->newest[place], place, (uint32_t)part_of(material)};
     uint32_t other = added.earlier;
     for (int k = 0; other != NONE && k < MOST_COMPARED; k++, other = b->origins[other].earlier) {
         const relief_figure_vertex *known = &b->out->vertices[other];
-        if (b->origins[other].batch != added.batch || known->texcoord[0] != vertex.texcoord[0] ||
-            known->texcoord[1] != vertex.texcoord[1] || known->color[0] != vertex.color[0] ||
-            known->color[1] != vertex.color[1] || known->color[2] != vertex.color[2])
+        if (b->origins[other].batch != added.batch || !look_alike(known, &vertex))
             continue;
         if (known->point == vertex.point)
             return other;
@@ -129,8 +133,7 @@ static void gather_triangles(builder *b)
         relief_model_material material = material_of(model, &model->faces[f]);
         relief_figure_batch *part = &b->parts[part_of(&material)];
         part->count += 3 * (size_t)(model->faces[f].corner_count - 2);
-        part->texture = material.texture;
-        part->cutout = material.cutout;
+        part->state = relief_draw_state_of(&material);
     }
     for (size_t k = 0, first = 0; k < b->part_count; k++) {
         b->parts[k].first = first;
@@ -237,14 +240,37 @@ static bool add_near_level(builder *b)
     return true;
 }
 
-/* Makes `working` one part, of places. */
+/* The color and alpha at the middle of a triangle of the whole model's vertices. */
+static void triangle_color(const builder *b, const uint32_t corners[3], double color[4])
+{
+    double uv[2] = {0};
+    memset(color, 0, sizeof(double[4]));
+    for (int k = 0; k < 3; k++) {
+        const relief_figure_vertex *vertex = &b->out->vertices[corners[k]];
+        for (int c = 0; c < 4; c++)
+            color[c] += vertex->color[c] / 3;
+        uv[0] += vertex->texcoord[0] / 3;
+        uv[1] += vertex->texcoord[1] / 3;
+    }
+    relief_apply_texel(b->clip->model, &b->parts[b->origins[corners[0]].batch].state, uv, color);
+}
+
+/* Makes `working` one part, of places. That has no alpha, so it leaves out what is mostly clear. */
 static void drop_seams(builder *b)
 {
     size_t count = 0;
-    for (const relief_figure_batch *part = b->parts; part < b->parts + b->part_count; part++)
-        for (size_t k = part->first; k < part->first + part->count; k++)
-            b->working[count++] = b->origins[b->wedges[b->working[k]]].place;
-    b->parts[0] = (relief_figure_batch){.count = count, .texture = -1};
+    for (const relief_figure_batch *part = b->parts; part < b->parts + b->part_count; part++) {
+        for (size_t k = part->first; k < part->first + part->count; k += 3) {
+            const uint32_t *wedge = b->working + k;
+            uint32_t corners[3] = {b->wedges[wedge[0]], b->wedges[wedge[1]], b->wedges[wedge[2]]};
+            double color[4] = {1, 1, 1, 1};
+            if (part->state.alpha != RELIEF_ALPHA_IGNORED)
+                triangle_color(b, corners, color);
+            for (int corner = 0; corner < 3 && color[3] >= RELIEF_CUTOFF; corner++)
+                b->working[count++] = b->origins[corners[corner]].place;
+        }
+    }
+    b->parts[0] = (relief_figure_batch){.count = count, .state.texture = -1};
     b->part_count = 1;
     b->out->first_far_index = b->out->index_count;
 }
@@ -265,29 +291,6 @@ static void spread_owners(const builder *b, uint32_t *owners)
     }
 }
 
-/* The color at the middle of one of the whole model's triangles. */
-static void triangle_color(const builder *b, const uint32_t corners[3], double color[3])
-{
-    double uv[2] = {0};
-    color[0] = color[1] = color[2] = 0;
-    for (int k = 0; k < 3; k++) {
-        const relief_figure_vertex *vertex = &b->out->vertices[corners[k]];
-        for (int c = 0; c < 3; c++)
-            color[c] += vertex->color[c] / 3;
-        uv[0] += vertex->texcoord[0] / 3;
-        uv[1] += vertex->texcoord[1] / 3;
-    }
-    uint32_t part = b->origins[corners[0]].batch;
-    if (part == 0)
-        return;
-    const relief_image *image = b->clip->model->textures[(part - 1) / 2];
-    int column = (int)fmax(fmin((uv[0] - floor(uv[0])) * image->width, image->width - 1), 0);
-    int row = (int)fmax(fmin((uv[1] - floor(uv[1])) * image->height, image->height - 1), 0);
-    const uint8_t *texel = (const uint8_t *)relief_image_row(image, row) + 4 * (size_t)column;
-    for (int c = 0; c < 3; c++)
-        color[c] *= relief_to_linear((float)texel[c] / 255);
-}
-
 /* The mean is of square roots, as the eye takes it, and favors large triangles: small ones are
  * mostly trim, much of it hidden. */
 static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners)
@@ -300,9 +303,11 @@ static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners)
         uint32_t places[3];
         for (size_t corner = 0; corner < 3; corner++)
             places[corner] = b->origins[out->indices[k + corner]].place;
-        double color[4] = {0, 0, 0, 1};
+        double color[4];
         triangle_color(b, out->indices + k, color);
-        double area = relief_vec3_length(relief_triangle_area(b->pose, places)) + 1e-30;
+        double area = relief_vec3_length(relief_triangle_area(b->pose, places));
+        area = area * fmin(color[3], 1) + 1e-30;
+        color[3] = 1; /* The last sum is of the weights. */
         for (int corner = 0; corner < 3; corner++)
             for (int c = 0; c < 4 && owners[places[corner]] != NONE; c++)
                 sums[owners[places[corner]] - first][c] += area * sqrt(area * color[c]);
@@ -403,9 +408,9 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
                  .wedges = relief_allocate(most, sizeof(uint32_t), error),
                  .wedge_points = relief_allocate(most, 3 * sizeof(float), error),
                  .working = relief_allocate(index_count, sizeof(uint32_t), error),
-                 .parts = relief_allocate_zeroed(1 + 2 * model->texture_count,
+                 .parts = relief_allocate_zeroed(relief_draw_state_count(model),
                                                  sizeof(relief_figure_batch), error),
-                 .part_count = 1 + 2 * model->texture_count,
+                 .part_count = relief_draw_state_count(model),
                  .vertex_capacity = most,
                  .index_capacity = index_count,
                  .point_capacity = model->normal_count};

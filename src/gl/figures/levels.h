@@ -2,6 +2,8 @@
 #ifndef RELIEF_GL_FIGURES_LEVELS_H
 #define RELIEF_GL_FIGURES_LEVELS_H
 
+#include "gl/figures/materials.h"
+
 #include <relief/clip.h>
 
 enum { RELIEF_MOST_FIGURE_LEVELS = 17 };
@@ -9,14 +11,13 @@ enum { RELIEF_MOST_FIGURE_LEVELS = 17 };
 typedef struct relief_figure_vertex {
     uint32_t point;    /* Its place in each pose. */
     float texcoord[2]; /* From the texture's top left. */
-    float color[3];    /* Linear. */
+    float color[4];    /* Linear RGB, and alpha. */
 } relief_figure_vertex;
 
 /* Triangles that one call draws. */
 typedef struct relief_figure_batch {
     size_t first, count; /* Indices. */
-    int texture;         /* The model's, or -1. */
-    bool cutout;
+    relief_draw_state state;
 } relief_figure_batch;
 
 typedef struct relief_figure_level {

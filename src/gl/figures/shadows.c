@@ -79,7 +79,7 @@ static relief_shadow_vertex make_vertex(const patch *plan, const relief_sun_view
         relief_field_height(relief_pyramid_field(relief_lod_pyramid(frame->lod)),
                             at->feet.x + p.x * at->height, at->feet.y + p.y * at->height);
     if (plan->rows > 1 && !isnan(ground))
-        p.z = (fmax(ground, frame->look->water) - at->feet.z) / at->height;
+        p.z = (fmax(ground, relief_look_water(frame->look)) - at->feet.z) / at->height;
     relief_vec3 position =
         relief_vec3_along(relief_vec3_sub(at->feet, frame->view->eye), p, at->height);
     relief_vec3 normal = relief_vec3_unit(relief_vec3_make(-at->slope[0], -at->slope[1], 1));

@@ -1,5 +1,6 @@
 // Characters, blended from two poses. NEAR lights each pixel and FAR each vertex; OUTLINE draws
-// them as the sun sees them, each in a cell of its own. It follows air.glsl.
+// them as the sun sees them, each in a cell of its own. TEXTURED and ALPHA are for the materials
+// that have those. It follows air.glsl.
 
 #ifdef VERTEX
 #define VARYING out
@@ -19,23 +20,35 @@ flat VARYING vec2 light; // The shares of sun and sky.
 #ifdef TEXTURED
 VARYING vec2 skin_place;
 #endif
+#ifdef ALPHA
+VARYING float opacity;
+#endif
 
 #ifdef VERTEX
 
 layout(location = 0) in int point;
 layout(location = 1) in vec2 texcoord;
-layout(location = 2) in vec3 color;
+layout(location = 2) in vec4 color;
 layout(location = 3) in vec4 feet;   // w is the height.
-layout(location = 4) in vec4 ground; // The facing, then the slope.
+layout(location = 4) in vec4 ground; // The facing, then the slope to its right and ahead.
 layout(location = 5) in vec4 blend;  // relief_blend's share, lead, trail and turn.
 layout(location = 6) in vec4 state;  // Rest, sun, sky and cell.
 layout(location = 7) in ivec2 knots;
 
 uniform mat4 clip_from_eye;
-uniform usamplerBuffer poses; // Of relief_packed_point.
-uniform int rest_pose, cells;
-uniform float position_step, lean_height, swell;
+uniform usampler2D poses; // Of relief_packed_point.
+uniform int pose_row_bits, rest_pose, cells;
+uniform float position_step, pitching, swell;
 uniform vec3 sun_across, sun_up, sun_middle;
+
+const float LEG_HEIGHT = 0.55;
+
+uvec4 fetch_point(int pose)
+{
+    int index = pose + point;
+    int row = index >> pose_row_bits;
+    return texelFetch(poses, ivec2(index - (row << pose_row_bits), row), 0);
+}
 
 vec3 position_of(uvec4 bits)
 {
@@ -52,29 +65,36 @@ vec3 normal_of(uvec4 bits)
     return vec3(ivec3(uvec3(bits.w, bits.w >> 10, bits.w >> 20) & 1023u) - 512) / 511.0;
 }
 
-vec3 turn_to_facing(vec3 v)
+// Pitches it, by an angle whose cosine and sine are given, and turns it to its facing.
+vec3 orient(vec3 v, vec2 pitch)
 {
-    return vec3(v.x * vec2(ground.y, -ground.x) + v.y * ground.xy, v.z);
+    vec2 pitched = v.y * pitch + v.z * vec2(-pitch.y, pitch.x);
+    return vec3(v.x * vec2(ground.y, -ground.x) + pitched.x * ground.xy, pitched.y);
 }
 
 void main()
 {
-    uvec4 from = texelFetch(poses, knots.x + point);
-    uvec4 to = texelFetch(poses, knots.y + point);
-    uvec4 rest = texelFetch(poses, rest_pose + point);
+    uvec4 from = fetch_point(knots.x);
+    uvec4 to = fetch_point(knots.y);
+    uvec4 rest = fetch_point(rest_pose);
     float settled = smoothstep(0.0, 1.0, state.x);
     vec3 p = mix(position_of(from), position_of(to), blend.x) + blend.y * velocity_of(from) +
              blend.z * velocity_of(to);
-    p = turn_to_facing(mix(p, position_of(rest), settled) * position_step);
-    p.z += dot(p.xy, ground.zw) * clamp(1.15 - p.z / lean_height, 0.0, 1.0);
+    p = mix(p, position_of(rest), settled) * position_step;
+    // A body on four legs pitches with the ground. The legs take up the rest of the slope.
+    vec2 pitch = normalize(vec2(1.0, pitching * ground.w));
+    vec2 unpitched = vec2(ground.z, (1.0 - pitching) * ground.w * pitch.x);
+    float reach = dot(p.xy, unpitched) * clamp(1.15 - p.z / LEG_HEIGHT, 0.0, 1.0);
+    p = orient(p, pitch);
+    p.z += reach;
 
 #ifdef OUTLINE
     vec2 cell = vec2(int(state.w) % cells, int(state.w) / cells);
     vec2 inside = clamp(vec2(dot(p, sun_across), dot(p - sun_middle, sun_up)), -0.96, 0.96);
     gl_Position = vec4((2.0 * cell + 1.0 + inside) / float(cells) - 1.0, 0.5, 1.0);
 #else
-    vec3 n =
-        turn_to_facing(mix(mix(normal_of(from), normal_of(to), blend.w), normal_of(rest), settled));
+    vec3 n = mix(mix(normal_of(from), normal_of(to), blend.w), normal_of(rest), settled);
+    n = orient(n, pitch);
 #ifdef FAR
     n *= inversesqrt(dot(n, n) + 1e-9);
     p += swell * n;
@@ -82,9 +102,9 @@ void main()
     p = feet.xyz + feet.w * p;
     gl_Position = clip_from_eye * vec4(p, 1.0);
 #ifdef FAR
-    paint = seen(expose(color * irradiance(n, state.y, state.z)), p);
+    paint = seen(expose(color.rgb * irradiance(n, state.y, state.z)), p);
 #else
-    paint = color;
+    paint = color.rgb;
     surface_normal = n;
     place = p;
     light = state.yz;
@@ -93,33 +113,43 @@ void main()
 #ifdef TEXTURED
     skin_place = texcoord;
 #endif
+#ifdef ALPHA
+    opacity = color.a;
+#endif
 }
 
 #else
 
 uniform sampler2D skin;
-uniform float least_alpha, unit_normals;
+uniform float unit_normals;
+uniform vec2 alpha_range; // What is drawn: from the first, and below the second.
 out vec4 fragment;
 
 void main()
 {
+    vec4 texel = vec4(1.0);
+#ifdef TEXTURED
+    texel = texture(skin, skin_place);
+#endif
+    float alpha = 1.0;
+#ifdef ALPHA
+    float own = opacity * texel.a;
+    if (own < alpha_range.x || own >= alpha_range.y)
+        discard;
+    if (alpha_range.y < 1.0) // The sheer layer.
+        alpha = own;
+#endif
 #if defined(OUTLINE)
     fragment = vec4(1.0);
 #elif defined(FAR)
     fragment = vec4(paint, 1.0);
 #else
-    vec3 albedo = paint;
-#ifdef TEXTURED
-    vec4 texel = texture(skin, skin_place);
-    if (texel.a < least_alpha)
-        discard;
-    albedo *= texel.rgb;
-#endif
+    vec3 albedo = paint * texel.rgb;
     vec3 n = surface_normal *
              mix(1.0, inversesqrt(dot(surface_normal, surface_normal) + 1e-9), unit_normals);
     // The back of a sheet is lit as a front. A face that is only wound backward is left alone.
     n = !gl_FrontFacing && dot(n, sight(place).path) > 0.0 ? -n : n;
-    fragment = vec4(seen(expose(albedo * irradiance(n, light.x, light.y)), place), 1.0);
+    fragment = vec4(seen(expose(albedo * irradiance(n, light.x, light.y)), place), alpha);
 #endif
 }
 
