@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/scalar.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { OUTSIDE = 0 }; /* The one basin of all the outlets. */
@@ -23,23 +24,29 @@ typedef struct pass {
 typedef struct band_passes {
     uint32_t first_basin;
     pass *passes;
-    size_t count, capacity;
-    bool failed;
-    relief_error error;
+    size_t count;
 } band_passes;
+
+/* One worker's passes, for the band at hand. It keeps its room from band to band. */
+typedef struct pass_list {
+    pass *passes;
+    size_t count, capacity;
+} pass_list;
 
 typedef struct basin {
     uint32_t parent;     /* Toward the basin that stands for its group. */
     uint32_t branches;   /* Passes of the tree that touch it. */
     uint32_t mixed;      /* Their indices, XORed: the last to be left is its way out. */
     float lowest_height; /* Of the lowest pass out of its group, */
-    uint32_t lowest;     /* and that pass's index + 1. */
+    uint32_t lowest;     /* and that pass's number. */
 } basin;
 
 typedef struct search {
     relief_drainage *drainage;
     uint32_t *labels; /* Each sample's basin. */
     band_passes *bands;
+    pass_list *lists; /* One a worker. */
+    atomic_bool out_of_memory;
 } search;
 
 static size_t band_start(const relief_drainage *all, int band)
@@ -76,8 +83,8 @@ static void label_run(void *context, relief_run run)
     }
 }
 
-/* Keeps a pass unless a recent one between the same basins is as low. */
-static void offer(const search *find, band_passes *band, uint32_t *recent, uint32_t sample,
+/* Keeps a pass unless a recent one between the same basins is as low. The list must have room. */
+static void offer(const search *find, pass_list *list, uint32_t *recent, uint32_t sample,
                   int course)
 {
     const float *heights = find->drainage->field->heights;
@@ -91,23 +98,19 @@ static void offer(const search *find, band_passes *band, uint32_t *recent, uint3
     if (a == b)
         return;
     uint32_t *slot = &recent[((a + b) * 0x9e3779b1U + (a ^ b) * 0x85ebca6bU) >> 20];
-    pass *known = *slot ? &band->passes[*slot - 1] : NULL;
+    pass *known = *slot ? &list->passes[*slot - 1] : NULL;
     if (known && known->basins[0] + known->basins[1] == a + b &&
         (known->basins[0] == a || known->basins[0] == b)) {
         if (found.height < known->height)
             *known = found;
-    } else if (band->count < band->capacity ||
-               relief_reserve(&band->passes, &band->capacity, band->count + RECENT_PASSES,
-                              sizeof found, &band->error)) {
-        band->passes[band->count++] = found;
-        *slot = (uint32_t)band->count;
     } else {
-        band->failed = true;
+        list->passes[list->count++] = found;
+        *slot = (uint32_t)list->count;
     }
 }
 
 /* Offers the passes east and north of `count` samples, none of which is on an edge. */
-static void offer_inland(const search *find, band_passes *band, uint32_t *recent, uint32_t first,
+static void offer_inland(const search *find, pass_list *list, uint32_t *recent, uint32_t first,
                          int count)
 {
     enum { PIECE = 16 };
@@ -125,31 +128,65 @@ static void offer_inland(const search *find, band_passes *band, uint32_t *recent
             found |= (uint64_t)differing[k] << 4 * k;
         for (; found; found &= found - 1) {
             int bit = __builtin_ctzll(found);
-            offer(find, band, recent, first + (uint32_t)(at + bit / 4), bit % 4);
+            offer(find, list, recent, first + (uint32_t)(at + bit / 4), bit % 4);
         }
     }
 }
 
-static void find_passes(void *context, int item, int worker)
+static bool list_passes(const search *find, int band, pass_list *list)
 {
-    (void)worker;
-    const search *find = context;
     const relief_drainage *all = find->drainage;
     int width = all->field->width;
     int height = all->field->height;
-    band_passes band = find->bands[item];
     uint32_t recent[RECENT_PASSES] = {0};
-    for (int y = item * all->band_rows; y < relief_mini((item + 1) * all->band_rows, height); y++) {
+    for (int y = band * all->band_rows; y < relief_mini((band + 1) * all->band_rows, height); y++) {
+        size_t most = list->count + (size_t)width * RELIEF_HEADINGS;
+        if (!relief_reserve(&list->passes, &list->capacity, most, sizeof *list->passes, NULL))
+            return false;
         uint32_t first = (uint32_t)y * (uint32_t)width;
         bool edge = y == 0 || y == height - 1;
         if (!edge)
-            offer_inland(find, &band, recent, first + 1, width - 2);
+            offer_inland(find, list, recent, first + 1, width - 2);
         for (int x = 0; x < width; x += edge ? 1 : width - 1)
             for (int heading = 0; heading < RELIEF_HEADINGS; heading++)
-                offer(find, &band, recent, first + (uint32_t)x,
+                offer(find, list, recent, first + (uint32_t)x,
                       relief_drainage_course(all, x, y, heading));
     }
-    find->bands[item] = band;
+    return true;
+}
+
+/* On noise the passes outweigh the terrain, so each band keeps just the room that its own take. */
+static void find_passes(void *context, int item, int worker)
+{
+    search *find = context;
+    if (find->out_of_memory)
+        return;
+    band_passes *band = &find->bands[item];
+    pass_list list = find->lists[worker]; /* A copy, since neighbors share its cache line. */
+    list.count = 0;
+    if (list_passes(find, item, &list) &&
+        relief_reserve(&band->passes, &(size_t){0}, list.count + 1, sizeof *band->passes, NULL)) {
+        memcpy(band->passes, list.passes, list.count * sizeof *list.passes);
+        band->count = list.count;
+    } else {
+        find->out_of_memory = true;
+    }
+    find->lists[worker] = list;
+}
+
+static bool find_all_passes(search *find, relief_error *error)
+{
+    relief_job job = find->drainage->job ? *find->drainage->job : relief_job_defaults();
+    job.threads = relief_job_threads(&job);
+    find->lists = relief_allocate_zeroed((size_t)job.threads, sizeof *find->lists, error);
+    if (!find->lists)
+        return false;
+    relief_parallel_for(&job, find->drainage->band_count, find_passes, find);
+    for (int worker = 0; worker < job.threads; worker++)
+        free(find->lists[worker].passes);
+    free(find->lists);
+    return !find->out_of_memory ||
+           relief_fail(error, RELIEF_ERROR_MEMORY, "not enough memory to drain the terrain's pits");
 }
 
 static uint32_t group_of(basin *basins, uint32_t at)
@@ -159,40 +196,69 @@ static uint32_t group_of(basin *basins, uint32_t at)
     return at;
 }
 
-/* One round: drops the passes within a group, then joins each group to another over its lowest.
- * Returns how many passes are left. `tree` gets those that were used. */
-static size_t join_groups(basin *basins, pass *passes, size_t count, pass *tree, uint32_t *used)
+/* Renames each pass's basins for their groups, and drops the passes within a group. */
+static void drop_inner_passes(basin *basins, band_passes *band)
 {
+    pass *passes = band->passes;
     size_t kept = 0;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0, count = band->count; k < count; k++) {
         pass each = passes[k];
         each.basins[0] = group_of(basins, each.basins[0]);
         each.basins[1] = group_of(basins, each.basins[1]);
         passes[kept] = each;
         kept += each.basins[0] != each.basins[1];
     }
-    for (size_t k = 0; k < kept; k++) {
+    band->count = kept;
+}
+
+/* Passes are numbered through all bands, from 1. This band's start at `number`. */
+static void note_lowest(basin *basins, band_passes band, uint32_t number)
+{
+    for (const pass *each = band.passes; each < band.passes + band.count; each++, number++) {
         for (int side = 0; side < 2; side++) {
-            basin *group = &basins[passes[k].basins[side]];
-            bool lower = !group->lowest | (passes[k].height < group->lowest_height);
-            group->lowest = lower ? (uint32_t)k + 1 : group->lowest;
-            group->lowest_height = lower ? passes[k].height : group->lowest_height;
+            basin *group = &basins[each->basins[side]];
+            bool lower = !group->lowest | (each->height < group->lowest_height);
+            group->lowest = lower ? number : group->lowest;
+            group->lowest_height = lower ? each->height : group->lowest_height;
         }
     }
-    for (size_t k = 0; k < kept; k++) {
-        basin *a = &basins[passes[k].basins[0]];
-        basin *b = &basins[passes[k].basins[1]];
-        if (a->lowest != k + 1 && b->lowest != k + 1)
+}
+
+/* Adds the passes that it uses at `tree`, and returns the end of them. */
+static pass *join_over_lowest(basin *basins, band_passes band, uint32_t number, pass *tree)
+{
+    for (const pass *each = band.passes; each < band.passes + band.count; each++, number++) {
+        basin *a = &basins[each->basins[0]];
+        basin *b = &basins[each->basins[1]];
+        if (a->lowest != number && b->lowest != number)
             continue;
-        if (a->lowest == k + 1)
-            a->parent = passes[k].basins[1];
+        if (a->lowest == number)
+            a->parent = each->basins[1];
         else
-            b->parent = passes[k].basins[0];
-        a->lowest = a->lowest == k + 1 ? 0 : a->lowest;
-        b->lowest = b->lowest == k + 1 ? 0 : b->lowest;
-        tree[(*used)++] = passes[k];
+            b->parent = each->basins[0];
+        a->lowest = a->lowest == number ? 0 : a->lowest;
+        b->lowest = b->lowest == number ? 0 : b->lowest;
+        *tree++ = *each;
     }
-    return kept;
+    return tree;
+}
+
+/* One round: joins each group to another over its lowest pass. Returns the tree's new end. */
+static pass *join_groups(const search *find, basin *basins, pass *tree)
+{
+    band_passes *end = find->bands + find->drainage->band_count;
+    uint32_t number = 1;
+    for (band_passes *band = find->bands; band < end; band++) {
+        drop_inner_passes(basins, band);
+        note_lowest(basins, *band, number);
+        number += (uint32_t)band->count;
+    }
+    number = 1;
+    for (band_passes *band = find->bands; band < end; band++) {
+        tree = join_over_lowest(basins, *band, number, tree);
+        number += (uint32_t)band->count;
+    }
+    return tree;
 }
 
 static uint32_t far_basin(const search *find, const pass *over)
@@ -247,26 +313,16 @@ static void drain_tree(const search *find, basin *basins, uint32_t count, pass *
 
 static bool connect_basins(const search *find, uint32_t count, relief_error *error)
 {
-    size_t total = 0;
-    for (int band = 0; band < find->drainage->band_count; band++) {
-        if (find->bands[band].failed)
-            return relief_fail(error, RELIEF_ERROR_MEMORY, "%s", find->bands[band].error.message);
-        total += find->bands[band].count;
-    }
-    pass *passes = relief_allocate(total + count, sizeof *passes, error);
-    basin *basins = passes ? relief_allocate(count, sizeof *basins, error) : NULL;
+    pass *tree = relief_allocate(count, sizeof *tree, error);
+    basin *basins = tree ? relief_allocate(count, sizeof *basins, error) : NULL;
     if (basins) {
-        pass *tree = passes;
-        for (int band = 0; band < find->drainage->band_count; band++)
-            for (size_t k = 0; k < find->bands[band].count; k++)
-                *tree++ = find->bands[band].passes[k];
         for (uint32_t k = 0; k < count; k++)
             basins[k] = (basin){.parent = k};
-        for (uint32_t used = 0; used + 1 < count;)
-            total = join_groups(basins, passes, total, tree, &used);
+        for (pass *end = tree; end < tree + count - 1;)
+            end = join_groups(find, basins, end);
         drain_tree(find, basins, count, tree);
     }
-    free(passes);
+    free(tree);
     free(basins);
     return basins;
 }
@@ -274,8 +330,8 @@ static bool connect_basins(const search *find, uint32_t count, relief_error *err
 bool relief_drainage_open_pits(relief_drainage *drainage, bool *changed, relief_error *error)
 {
     int bands = drainage->band_count;
-    search find = {drainage, NULL,
-                   relief_allocate_zeroed((size_t)bands, sizeof *find.bands, error)};
+    search find = {.drainage = drainage,
+                   .bands = relief_allocate_zeroed((size_t)bands, sizeof *find.bands, error)};
     if (!find.bands)
         return false;
     relief_parallel_for(drainage->job, bands, number_pits, &find);
@@ -290,10 +346,10 @@ bool relief_drainage_open_pits(relief_drainage *drainage, bool *changed, relief_
         find.labels = (uint32_t *)(void *)drainage->areas;
         relief_parallel_for(drainage->job, bands, number_pits, &find);
         relief_drainage_climb(drainage, label_run, &find);
-        relief_parallel_for(drainage->job, bands, find_passes, &find);
     }
-    bool done = !*changed ||
-                (relief_drainage_report(drainage, error) && connect_basins(&find, count, error));
+    bool done =
+        !*changed || (find_all_passes(&find, error) && relief_drainage_report(drainage, error) &&
+                      connect_basins(&find, count, error));
     for (int band = 0; band < bands; band++)
         free(find.bands[band].passes);
     free(find.bands);
