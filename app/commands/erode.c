@@ -35,7 +35,8 @@ static const relief_option options[] = {
      "The cell of the coarsest grid that is eroded (default: 1/128 of the map, at most 120)",
      .min = RELIEF_POSITIVE, .max = 1e12},
     {"sea", "METRES", &relief_option_numbers, AT(erosion.sea),
-     .help = "Where rivers end; ground below it is not cut (default: the lowest edge)"},
+     .help = "Where water stops; no method cuts below it (default: a scene's water, else the "
+             "lowest edge)"},
     {"seed", "N", &relief_option_seed, AT(erosion.seed), .help = "Varies the rain and the rivers"},
     {"wrap", NULL, &relief_option_flag, AT(erosion.wrap),
      .help = "Keep a tile seamless: what leaves one edge enters the other"},
@@ -108,6 +109,7 @@ static bool run(invocation *call)
     relief_field *results[RESULTS] = {terrain_load(call, RELIEF_VOIDS_FILL)};
     if (isnan(settings->erosion.sea))
         settings->erosion.sea = call->scene.look.water;
+    settings->erosion.sea *= call->scene.reading.exaggerate;
     /* Only now are the input's sidecars known. */
     bool done = results[GROUND] && check_outputs(call, settings->paths) && erode(call, results) &&
                 write_results(call, results);

@@ -30,8 +30,9 @@ typedef struct relief_erode_options {
     int droplets;   /* Over all grids. For droplets and natural. */
     double talus;   /* Degrees: the steepest that ground stands; for Olsen's rule, is leveled. */
     double scale;   /* Metres. The terrain's cell, or less, keeps to the terrain's own grid. */
-    double sea;     /* Metres. Rivers end at this level, and droplets cut nothing under it. */
+    double sea;     /* Metres. Water stops here. No method cuts under it; silt sinks to its bed. */
     uint64_t seed;
+    bool scour; /* The sea's bed and shore may be cut too, though water still stops there. */
 } relief_erode_options;
 
 relief_erode_options relief_erode_defaults(void);
@@ -56,7 +57,7 @@ typedef struct relief_rivers_options {
     double creep;        /* From 0 to 1: how much each step rounds off the ridges. */
     double silting;      /* Metres that the bed of a lake rises in a step, until it is full. */
     double breaching;    /* Metres that its outflow cuts into its dam in a step. */
-    double sea;          /* Metres; NaN as for relief_erode. */
+    double sea;          /* Metres: rivers end here, but creep goes on. NaN as for relief_erode. */
     bool wrap;
     uint64_t seed;
 } relief_rivers_options;

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "erode/window.h"
+#include "field/check.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,6 +53,8 @@ bool relief_check_heights(relief_field_stats stats, relief_error *error)
 
 bool relief_drainage_fits(const relief_field *field, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     return relief_field_samples(field) <= INT32_MAX ||
            relief_fail(error, RELIEF_ERROR_LIMIT,
                        "%dx%d samples is past the limit of 2^31 for running water", field->width,

@@ -70,7 +70,7 @@ typedef struct relief_drainage {
     uint8_t *donors;
 } relief_drainage;
 
-/* Refuses a field with too many samples, without reading them. */
+/* Refuses a field that is unsound or has too many samples, without reading them. */
 bool relief_drainage_fits(const relief_field *field, relief_error *error);
 
 /* Refuses heights so far from 0 that slopes would overflow. */

@@ -10,6 +10,8 @@
 #include "base/stretch.h"
 #include "erode/drainage.h"
 #include "erode/grids.h"
+#include "erode/sea.h"
+#include "field/check.h"
 #include "field/regrid.h"
 
 #include <math.h>
@@ -241,6 +243,36 @@ static bool erode_grids(relief_field *field, const relief_erode_options *options
     return relief_stretch_end(&part, going, error);
 }
 
+static bool erode_above_sea(relief_field *field, const relief_erode_options *options,
+                            relief_field_stats stats, relief_field *bedrock, const relief_job *job,
+                            relief_error *error)
+{
+    bool has_sea_bed = stats.min <= options->sea;
+    if (!has_sea_bed || options->scour)
+        return erode_grids(field, options, stats, bedrock, job, error);
+    relief_field *before = relief_field_copy(field, error);
+    if (!before)
+        return false;
+    float sea = (float)options->sea;
+    relief_sea_flood(field, sea);
+    if (bedrock)
+        relief_sea_flood(bedrock, sea);
+    bool done = erode_grids(field, options, stats, bedrock, job, error);
+    relief_sea_restore_bed(field, before, sea);
+    if (bedrock)
+        relief_sea_restore_bed(bedrock, before, sea);
+    relief_field_destroy(before);
+    return done;
+}
+
+static void note_sea(const relief_erode_options *o, relief_field_stats stats, const relief_job *job)
+{
+    if (o->sea >= stats.max && !o->scour)
+        relief_job_note(job, "no ground is above the sea (--sea), so nothing is eroded");
+    else if (o->sea < stats.min && !has_rivers(o) && !has_droplets(o))
+        relief_job_note(job, "no ground is below the sea, so --sea has no effect on this method");
+}
+
 /* Voids are filled for the length of the job, so that water can cross them. */
 static bool erode_around_voids(relief_field *field, const relief_erode_options *options,
                                relief_field *bedrock, const relief_job *job, relief_error *error)
@@ -250,11 +282,12 @@ static bool erode_around_voids(relief_field *field, const relief_erode_options *
         return false;
     if (!(stats.max > stats.min) || !has_work(options))
         return true;
+    note_sea(options, stats, job);
     if (stats.voids == 0)
-        return erode_grids(field, options, stats, bedrock, job, error);
+        return erode_above_sea(field, options, stats, bedrock, job, error);
     relief_field *filled = relief_field_copy(field, error);
     bool done = filled && relief_field_fill_voids(filled, NULL, job, error) &&
-                erode_grids(filled, options, stats, bedrock, job, error);
+                erode_above_sea(filled, options, stats, bedrock, job, error);
     for (size_t k = 0; done && k < relief_field_samples(field); k++)
         field->heights[k] = isnan(field->heights[k]) ? NAN : filled->heights[k];
     relief_field_destroy(filled);
@@ -268,7 +301,8 @@ bool relief_erode(relief_field *field, const relief_erode_options *options, reli
     const char *fault = find_fault(&o);
     if (fault)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
-    if ((has_rivers(&o) || has_droplets(&o)) && !relief_drainage_fits(field, error))
+    bool has_water = has_rivers(&o) || has_droplets(&o);
+    if (!relief_field_check(field, error) || (has_water && !relief_drainage_fits(field, error)))
         return false;
     note_unused(&o, job);
     o.uplift &= has_rivers(&o);

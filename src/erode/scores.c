@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "erode/window.h"
+#include "field/check.h"
 #include "field/runs.h"
 
 #include <math.h>
@@ -231,6 +232,8 @@ static relief_scores add_up(const survey *all)
 bool relief_score(const relief_field *field, bool wrap, relief_scores *scores,
                   const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     survey all = {field, wrap, .squares = relief_allocate(relief_field_samples(field), 1, error)};
     bool done =
         all.squares && begin_survey(&all, job, error) &&
@@ -248,6 +251,8 @@ bool relief_score(const relief_field *field, bool wrap, relief_scores *scores,
 relief_field *relief_walkable_map(const relief_field *field, bool wrap, const relief_job *job,
                                   relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     survey all = {.field = field, .wrap = wrap};
     relief_field *map = begin_survey(&all, job, error) ? relief_field_copy(field, error) : NULL;
     for (size_t k = 0; map && k < relief_field_samples(map); k++)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/rows.h"
 
 #include <relief/vec3.h>
@@ -84,6 +85,8 @@ static relief_pyramid *allocate_pyramid(const relief_field *field, relief_error 
 relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_job *job,
                                       relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     building build = {allocate_pyramid(field, error), job};
     relief_pyramid *pyramid = build.pyramid;
     if (!pyramid ||

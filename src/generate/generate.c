@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "base/sine.h"
+#include "field/check.h"
 #include "generate/methods.h"
 
 #define DEFAULT_CELL 10.0
@@ -264,6 +265,7 @@ bool relief_generate_from(relief_field *field, relief_height_fn *height, void *c
                           const relief_job *job, relief_error *error)
 {
     sampling all = {field, height, context};
-    return relief_parallel_rows(job, "generating", field->width, field->height, sample_rows, &all,
+    return relief_field_check(field, error) &&
+           relief_parallel_rows(job, "generating", field->width, field->height, sample_rows, &all,
                                 error);
 }

@@ -207,6 +207,7 @@ static bool weather(world *all, relief_field *field, relief_error *error)
     rain.droplets = (int)fmin(0.3F * (double)relief_field_samples(field), INT32_MAX);
     rain.scale = fmin(field->cell_x, field->cell_y);
     rain.sea = all->island ? 0 : NAN;
+    rain.scour = true;
     rain.wrap = all->wrap;
     rain.seed = relief_random_next(&all->random);
     if (all->island)

@@ -268,6 +268,48 @@ TEST(a_level_sea_stays_level)
     relief_field_destroy(after);
 }
 
+TEST(no_method_cuts_under_the_sea)
+{
+    relief_field *field = ground(150, 130, true);
+    relief_field_stats stats = relief_field_measure(field, NULL);
+    field->heights[77] = NAN;
+    for (int k = 0; k < 2 * (RELIEF_EROSION_RIVERS + 1); k++) {
+        relief_erode_options options = options_of((relief_erosion)(k / 2));
+        options.wrap = options.uplift = k % 2;
+        options.scale = 40;
+        float sea = (float)stats.mean;
+        options.sea = sea;
+        relief_field *after = relief_field_copy(field, NULL);
+        relief_field *sediment = NULL;
+        assert_true(after && relief_erode(after, &options, &sediment, NULL, NULL));
+        int worn = 0;
+        for (size_t i = 0; i < relief_field_samples(field); i++) {
+            float was = field->heights[i];
+            float is = after->heights[i];
+            require(i == 77 ? isnan(is) : is >= fminf(was, sea), "case %d: %g became %g", k, was,
+                    is);
+            if (was < sea && !options.uplift)
+                assert_near(sediment->heights[i], is - was, 1e-3);
+            worn += is < was - 0.1F;
+        }
+        assert_in_range(worn, 500, 150 * 130);
+        relief_field_destroy(after);
+        relief_field_destroy(sediment);
+    }
+    relief_field_destroy(field);
+}
+
+TEST(rubble_that_falls_into_the_sea_keeps_its_volume)
+{
+    relief_field *field = ground(150, 130, false);
+    relief_erode_options options = options_of(RELIEF_EROSION_THERMAL);
+    options.sea = relief_field_measure(field, NULL).mean;
+    relief_field *after = eroded(field, options);
+    assert_near(relief_field_measure(after, NULL).mean, options.sea, 1e-3);
+    relief_field_destroy(field);
+    relief_field_destroy(after);
+}
+
 TEST(a_walled_basin_is_eroded_and_not_flooded)
 {
     relief_field *arena = ground(200, 200, false);
@@ -420,6 +462,8 @@ int main(void)
         cmocka_unit_test(defaults_change_the_ground_alike_at_any_resolution),
         cmocka_unit_test(edges_wrap_only_when_asked),
         cmocka_unit_test(a_level_sea_stays_level),
+        cmocka_unit_test(no_method_cuts_under_the_sea),
+        cmocka_unit_test(rubble_that_falls_into_the_sea_keeps_its_volume),
         cmocka_unit_test(a_walled_basin_is_eroded_and_not_flooded),
         cmocka_unit_test(a_count_of_zero_changes_nothing),
         cmocka_unit_test(uplift_keeps_the_summit),

@@ -56,6 +56,8 @@ static bool erode(const trial *run)
     relief_erode_options options = relief_erode_defaults();
     options.method = run->scenario->variant;
     options.scale = 2 * run->inputs->survey->cell_x;
+    if (options.method == RELIEF_EROSION_HYDRAULIC)
+        options.sea = relief_field_measure(run->inputs->survey, NULL).mean;
     if (options.method != RELIEF_EROSION_DROPLETS)
         options.iterations = 2;
     if (options.method == RELIEF_EROSION_DROPLETS || options.method == RELIEF_EROSION_NATURAL)
