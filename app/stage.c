@@ -21,19 +21,19 @@ static bool plan_cast(stage *set, invocation *call)
     }
     cast_note_size(&set->cast, call, &camera);
     cast_gather(&set->cast, &call->scene, camera.look);
-    return cast_plan(&set->cast, set->field, call->scene.look.water, &call->job, &call->error);
+    return cast_plan(&set->cast, set->field, set->water, &call->job, &call->error);
 }
 
 bool stage_load(stage *set, invocation *call)
 {
     bool solo = cast_is_input(call);
     if (!solo)
-        set->field = terrain_load(call, RELIEF_VOIDS_FILL);
+        set->field = terrain_load(call, RELIEF_VOIDS_CUT);
     if (!(solo || set->field) || !cast_read(&set->cast, call))
         return false;
     if (solo)
         set->field = cast_floor(&set->cast, &call->scene, &call->error);
-    set->water = call->scene.look.water;
+    set->water = relief_look_water(&call->scene.look);
     set->lod = set->field ? relief_lod_create(set->field, &call->job, &call->error) : NULL;
     return set->lod &&
            relief_scene_load_images(&call->scene, set->field, &call->job, &call->error) &&

@@ -13,7 +13,7 @@
 typedef struct stage {
     relief_field *field;
     relief_lod *lod;
-    double water; /* Its level on loading, for framing an island. */
+    double water; /* Its level on loading, among the field's heights, for framing an island. */
     relief_renderer *renderer;
     relief_headless *headless;
     cast cast;

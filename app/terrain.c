@@ -20,7 +20,7 @@ static relief_field *make_demo(invocation *call)
 relief_field *terrain_load_quietly(invocation *call, relief_voids voids)
 {
     relief_description_release(&call->source);
-    call->scene.look.exaggeration = call->scene.reading.exaggerate;
+    relief_scene_settle(&call->scene);
     if (call->input_count == 0)
         return make_demo(call);
     relief_read_options options = call->scene.reading;

@@ -149,7 +149,8 @@ const command bake_command = {
         "slope is degrees in a float format, and otherwise white at 90. occlusion is the open "
         "share of the sky, and shadow is white in the sun. splat has four layers' weights, which "
         "sum to 255; further layers go to NAME_1.EXT. flow shows where water gathers, and "
-        "walkable the largest region of gentle ground. A .tif is georeferenced.",
+        "walkable the largest region of gentle ground; --water is black in these two, and level in "
+        "the others. A .tif is georeferenced.",
     .word = &map_word,
     .least_operands = 1,
     .most_operands = INT_MAX,

@@ -79,12 +79,37 @@ void navigator_change_ground(navigator *self, const relief_pyramid *ground)
         *goal(self) = stand_at(self, goal(self)->eye, relief_camera_pitch(goal(self)));
 }
 
+/* The mean height of the ground or water around the looked-at point, which may itself be far from
+ * both. With none there, that of the terrain's middle. */
+static double height_in_view(const navigator *self, const relief_camera *camera)
+{
+    enum { REACH = 3 };
+    double step = relief_vec3_distance(camera->eye, camera->look) / (4 * REACH);
+    double sum = 0;
+    int count = 0;
+    for (int j = -REACH; j <= REACH; j++) {
+        for (int i = -REACH; i <= REACH; i++) {
+            double height = relief_field_height(field_of(self), camera->look.x + i * step,
+                                                camera->look.y + j * step);
+            sum += isnan(height) ? 0 : fmax(height, self->water);
+            count += !isnan(height);
+        }
+    }
+    relief_span span = relief_pyramid_span(self->ground);
+    return count > 0 ? sum / count : (span.low + span.high) / 2;
+}
+
 void navigator_follow_scale(navigator *self, double factor)
 {
     relief_camera *camera = goal(self);
     double below = relief_field_height(field_of(self), camera->eye.x, camera->eye.y);
-    double rise = self->mode == TRAVEL_ORBIT || isnan(below) ? camera->look.z * (factor - 1)
-                                                             : below - below / factor;
+    double followed =
+        self->mode == TRAVEL_ORBIT || isnan(below) ? height_in_view(self, camera) : below;
+    double rise = followed - followed / factor;
+    /* An eye above the ground keeps at least half of its clearance. */
+    double clearance = camera->eye.z - below / factor;
+    if (clearance > 0)
+        rise = fmax(rise, below + clearance / 2 - camera->eye.z);
     *camera = relief_camera_shift(camera, (relief_vec3){0, 0, rise});
     self->zoom_left = 0;
     navigator_change_ground(self, self->ground);

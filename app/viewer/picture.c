@@ -40,7 +40,8 @@ relief_scene viewer_present_scene(const viewer *self)
     }
     /* The demo world has a sea unless a level is given. */
     if (scene.terrain_count == 0 && isnan(scene.look.water))
-        scene.look.water = floorf(relief_pyramid_span(self->navigator.ground).low) - 1;
+        scene.look.water =
+            floor(relief_pyramid_span(self->navigator.ground).low / scene.look.exaggeration) - 1;
     return scene;
 }
 

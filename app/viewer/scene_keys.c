@@ -50,7 +50,7 @@ static void change_density(viewer *self, int which)
     viewer_scene_changed(self);
 }
 
-/* Every height in a scene is one after exaggeration, so all of them follow. */
+/* A camera's heights are after exaggeration, so they follow. */
 static void change_scale(viewer *self, int which)
 {
     relief_scene *scene = viewer_scene(self);
@@ -59,15 +59,11 @@ static void change_scale(viewer *self, int which)
     double scale = scene->reading.exaggerate * factor;
     if (raise ? scale <= LARGEST_SCALE : scale >= 1 / LARGEST_SCALE) {
         scene->reading.exaggerate = fabs(scale - 1) < 1e-9 ? 1 : scale;
-        scene->look.water *= factor;
-        self->usual_water *= factor;
-        self->navigator.water *= factor;
+        relief_scene_settle(scene);
+        self->world->stage.water *= factor;
+        self->navigator.water = relief_look_water(&scene->look);
         scene->shot.eye[2] *= factor;
         scene->shot.look[2] *= factor;
-        for (int k = 0; k < 2 * scene->layer_count; k++) {
-            scene->layers[k / 2].layer.height[k % 2] *= factor;
-            scene->look.layers[k / 2].height[k % 2] *= factor;
-        }
         relief_renderer_exaggerate(self->world->stage.renderer, factor);
         navigator_follow_scale(&self->navigator, factor);
         viewer_scene_changed(self);
@@ -217,10 +213,16 @@ static void raise_sun(viewer *self, int which)
     move_sun(self, 0, (which ? SUN_STEP : -SUN_STEP) / 2);
 }
 
+/* A height of the field, as it was before exaggeration. */
+static double own_metres(const viewer *self, double height)
+{
+    return height / viewer_scene(self)->look.exaggeration;
+}
+
 static double water_step(const viewer *self)
 {
     relief_span span = relief_pyramid_span(self->navigator.ground);
-    return fmax(span.high - span.low, 1) / WATER_STEPS;
+    return fmax(own_metres(self, span.high - span.low), 1) / WATER_STEPS;
 }
 
 static void set_water(viewer *self, double level)
@@ -238,8 +240,8 @@ static void toggle_water(viewer *self, int which)
     (void)which;
     double level = self->usual_water;
     if (isnan(level))
-        level =
-            relief_pyramid_span(self->navigator.ground).low + FIRST_WATER_STEPS * water_step(self);
+        level = own_metres(self, relief_pyramid_span(self->navigator.ground).low) +
+                FIRST_WATER_STEPS * water_step(self);
     self->usual_water = viewer_scene(self)->look.water;
     set_water(self, isnan(self->usual_water) ? level : NAN);
 }

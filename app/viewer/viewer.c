@@ -147,7 +147,7 @@ static void on_damage(void *context)
 static bool advance(viewer *self, double seconds)
 {
     held_keys held = window_take_held_keys(self->window);
-    self->navigator.water = viewer_scene(self)->look.water;
+    self->navigator.water = relief_look_water(&viewer_scene(self)->look);
     actors_release_camera(self);
     bool moving = navigator_advance(&self->navigator, &held, seconds);
     return actors_advance(self, seconds) || moving;

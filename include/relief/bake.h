@@ -9,11 +9,13 @@
 
 RELIEF_BEGIN_API
 
-/* Over a void, a float map is NaN. An integer one is 0, and gains an alpha channel that says so. */
+/* The look's water is black in maps of flow and walkable ground, and level in the others.
+ *
+ * Over a void, a float map is NaN. An integer one is 0, and gains an alpha channel that says so. */
 typedef enum relief_map {
     RELIEF_MAP_COLOR,     /* 8-bit sRGB: the look, seen from straight above through clear air. */
     RELIEF_MAP_BANDS,     /* 8-bit sRGB: RELIEF_COLORS_BANDS alone, unlit. */
-    RELIEF_MAP_HILLSHADE, /* Gray, as gdaldem's. The sun is at 315, 45 unless the look has one. */
+    RELIEF_MAP_HILLSHADE, /* Gray, as gdaldem's: the look's sun, or 315, 45, from grid north. */
     RELIEF_MAP_NORMAL,    /* RGB: east, north and up, from -1 at black to 1 at white. */
     RELIEF_MAP_SLOPE,     /* Gray: white at 90 degrees. As floats, degrees. */
     RELIEF_MAP_OCCLUSION, /* Gray: the share of the sky that is open. */

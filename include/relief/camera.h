@@ -35,7 +35,7 @@ void relief_view_matrices(const relief_view *view, relief_axes axes, double near
                           double farthest, float view_matrix[16], float projection[16]);
 
 typedef struct relief_overview {
-    double azimuth, altitude; /* Of the eye, seen from the terrain. */
+    double azimuth, altitude; /* Of the eye, seen from the terrain; the azimuth from true north. */
     double fov;
     bool ortho;
     double aspect; /* The picture's width over its height. */

@@ -32,11 +32,12 @@ relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job,
 void relief_renderer_destroy(relief_renderer *renderer);
 
 /* Copies `look`, and borrows its images until the next such call. Only what changed is redone, so
- * it may be called every frame. */
+ * it may be called every frame. Images that were edited in place need a new `image_revision`. */
 bool relief_renderer_set_look(relief_renderer *renderer, const relief_look *look,
                               relief_error *error);
 
-/* relief_lod_exaggerate, for a terrain that is being drawn. */
+/* relief_lod_exaggerate, for a terrain that is being drawn. It multiplies the exaggeration of
+ * the renderer's look too, so that the water and the layers keep their level. */
 void relief_renderer_exaggerate(relief_renderer *renderer, double factor);
 
 /* A clip on the GPU, of which any number of characters can be shown. It belongs to its renderer. */

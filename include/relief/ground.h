@@ -36,12 +36,13 @@ void relief_ground_destroy(relief_ground *ground);
 
 relief_ground_layout relief_ground_get_layout(const relief_ground *ground);
 
-/* Whether water covers the whole border. It then deepens to the light's `sea` there, so that an
- * open sea can be drawn on to the horizon. */
+/* Whether there are no holes, and water covers the whole border. It then deepens to the light's
+ * `sea` there, so that an open sea can be drawn on to the horizon. */
 bool relief_ground_is_island(const relief_ground *ground);
 
 /* Costs nothing unless the look has changed, and leaves a new sun's work to later updates. Images
- * are told apart by the addresses of their pixels. After a failure, only destroy the ground. */
+ * are told apart by the addresses of their pixels, and by the look's `image_revision`. After a
+ * failure, only destroy the ground. */
 bool relief_ground_set_look(relief_ground *ground, const relief_look *look, const relief_job *job,
                             relief_error *error);
 

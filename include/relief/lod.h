@@ -43,14 +43,17 @@ typedef struct relief_lod_mesh {
     const relief_lod_vertex *vertices;
     const uint32_t *indices; /* Three a triangle. */
     size_t vertex_count, triangle_count;
-    /* The edges on those of the map's borders that face the eye, as two indices each, with the map
-     * to their left. Solid sides run from them down to the height `base`. */
+    /* The edges that face the eye on the map's borders and around its holes, as two indices each,
+     * with the ground to their left. Solid sides run from them down to the height `base`. */
     const uint32_t *rim;
     size_t rim_count;
     double base;
     const relief_box *boxes; /* With RELIEF_LOD_BLOCKS, the quadtree's nodes in view. */
     size_t box_count;
 } relief_lod_mesh;
+
+/* Work on a mesh reports progress, and can be canceled, after each so many triangles. */
+enum { RELIEF_LONG_MESH = 1 << 20 };
 
 typedef struct relief_lod relief_lod;
 

@@ -93,7 +93,9 @@ typedef struct relief_look {
     relief_texture_mode texture_mode;
     relief_color blend_color;
 
-    double sun[2]; /* Azimuth, clockwise from north, and altitude. NaN suits the use. */
+    unsigned image_revision; /* Add one after editing any of the look's images in place. */
+
+    double sun[2]; /* Azimuth, clockwise from true north, and altitude. NaN suits the use. */
     double haze;   /* 1 is light haze for a terrain of any size; 0 is none. */
     double water;  /* Its level in metres; NaN for none. */
     relief_background background;
@@ -101,12 +103,20 @@ typedef struct relief_look {
     /* What the field's heights were multiplied by. The water and the layers are set on the ground
      * as it was before that. */
     double exaggeration;
+    /* Takes the exaggerated ground for real: its slopes place the layers, and its heights the
+     * default ones. The water's and the layers' own heights are still before exaggeration. */
+    bool fit_exaggerated;
 } relief_look;
 
 relief_look relief_look_defaults(void);
 
 /* The water's level among the field's heights, which are exaggerated; NaN for none. */
 double relief_look_water(const relief_look *look);
+
+/* The same look in a field's own terms: its heights are exaggerated, and its sun is set, with an
+ * azimuth from the grid's north. It is for drawing of your own; relief's calls do this themselves.
+ */
+relief_look relief_look_on_grid(const relief_look *look, const relief_field *field);
 
 /* The azimuth and altitude of the sun in a picture: the look's, or else a low one in the west. */
 void relief_look_sun(const relief_look *look, double sun[2]);
@@ -118,7 +128,7 @@ bool relief_look_check(const relief_look *look, relief_error *error);
  * the sun, plus a blend from `bounce`, facing down, to `sky`, facing up. Each channel x of that is
  * displayed as x / sqrt(1 + x²). */
 typedef struct relief_light {
-    relief_vec3 direction; /* Unit, toward the sun. */
+    relief_vec3 direction; /* Unit, toward the sun. See relief_look_on_grid. */
     float sun[3], sky[3], bounce[3];
     float sea[3];     /* Deep water's own color. */
     float horizon[3]; /* The haze, as displayed. */

@@ -64,8 +64,9 @@ typedef struct relief_scene {
     relief_character character;                         /* Present if it has a model or a count. */
     relief_character characters[RELIEF_MAX_CHARACTERS]; /* From a scene file's sections. */
     int character_count;
-    double time;                       /* Seconds on the characters' clock. */
-    struct relief_scene_block *blocks; /* Private: what was kept of the scene's file. */
+    double time;                                /* Seconds on the characters' clock. */
+    double migrated_exaggerate, migrated_water; /* Private: see relief_scene_settle. */
+    struct relief_scene_block *blocks;          /* Private: what was kept of the scene's file. */
 } relief_scene;
 
 relief_scene relief_scene_defaults(void);
@@ -76,8 +77,14 @@ relief_scene_layer *relief_scene_add_layer(relief_scene *scene, const char *name
                                            relief_error *error);
 
 /* Reads a scene file into `scene`, over the defaults; the paths in it are made to lead from the
- * current folder. An error names FILE:LINE. Release the scene afterward. */
+ * current folder, and an older version is migrated. An error names FILE:LINE. Release the scene
+ * afterward. */
 bool relief_scene_read(relief_scene *scene, const char *path, relief_error *error);
+
+/* Call it once options have overridden the scene's: it sets the look's exaggeration. The heights in
+ * a file of version 1 were after `exaggerate`, so those follow a new one, but for a new water
+ * level. Copying, writing and loading the images do this themselves. */
+void relief_scene_settle(relief_scene *scene);
 
 /* If `error` says that a file which `scene` names cannot be opened, puts the FILE:LINE of that name
  * before its message. The scene was read from `path`. */

@@ -17,13 +17,15 @@ relief_overview relief_overview_defaults(void)
         .azimuth = 160, .altitude = 27, .fov = 60, .aspect = 16.0 / 9, .water = NAN};
 }
 
-/* The ground above `water`, or all of it for NaN. Returns whether any of it is on the border. */
+/* The ground above `water`, or all of it for NaN. Returns whether any of it is on the border, or
+ * some of the map is missing. */
 static bool trace_outline(outline *shape, const relief_pyramid *pyramid, double water)
 {
     const relief_field *field = relief_pyramid_field(pyramid);
     double step_x = relief_field_extent_x(field) / STEPS;
     double step_y = relief_field_extent_y(field) / STEPS;
-    double foot = fmax(relief_pyramid_span(pyramid).low, water);
+    relief_span span = relief_pyramid_span(pyramid);
+    double foot = fmax(span.low, water);
     bool on_border = false;
     shape->count = 0;
     for (int row = 0; row <= STEPS; row++) {
@@ -33,7 +35,9 @@ static bool trace_outline(outline *shape, const relief_pyramid *pyramid, double 
             double top = relief_pyramid_bounds(pyramid, x - step_x / 2, y - step_y / 2,
                                                x + step_x / 2, y + step_y / 2)
                              .high;
-            if (top <= water)
+            bool missing = !isfinite(top) && isfinite(span.high);
+            on_border |= missing;
+            if (missing || top <= water)
                 continue;
             on_border |= row % STEPS == 0 || column % STEPS == 0;
             shape->points[shape->count++] = (relief_vec3){x, y, isfinite(foot) ? foot : 0};
@@ -81,7 +85,8 @@ relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief
     outline shape;
     if (trace_outline(&shape, pyramid, overview->water) || shape.count < STEPS)
         trace_outline(&shape, pyramid, NAN);
-    relief_camera camera = {relief_vec3_from_angles(overview->azimuth, overview->altitude),
+    double azimuth = overview->azimuth + relief_pyramid_field(pyramid)->place.north;
+    relief_camera camera = {relief_vec3_from_angles(azimuth, overview->altitude),
                             {0, 0, 0},
                             overview->fov,
                             overview->ortho};

@@ -3,8 +3,9 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
+#include "base/scalar.h"
 
-enum { ORBIT_STEPS = 72, TURNTABLE_SIDES = 24, TOUR_KEYS = 21 };
+enum { ORBIT_STEPS = 72, TURNTABLE_SIDES = 24, TOUR_KEYS = 21, PROBES = 32 };
 
 #define TOUR_SECONDS 10.0
 #define EYE_HEIGHT 1.7
@@ -46,7 +47,8 @@ relief_camera relief_camera_turntable(const relief_pyramid *pyramid,
         relief_vec3 sight = relief_vec3_sub(sides[k].eye, overview->ortho ? sides[k].look : middle);
         reach = fmax(reach, aside / spread - relief_vec3_dot(sight, view.forward));
     }
-    relief_vec3 back = relief_vec3_from_angles(overview->azimuth, overview->altitude);
+    double azimuth = overview->azimuth + relief_pyramid_field(pyramid)->place.north;
+    relief_vec3 back = relief_vec3_from_angles(azimuth, overview->altitude);
     return (relief_camera){relief_vec3_along(middle, back, reach), middle, overview->fov,
                            overview->ortho};
 }
@@ -61,16 +63,41 @@ static double tour_height(double side, double share)
     return low * pow(EYE_HEIGHT / low, fmin((share - 0.6) / 0.15, 1));
 }
 
+/* The middle of the largest part of the map, of its proportions, in which probes find no hole.
+ * Returns that part's share of the map's sides. */
+static double find_whole_part(const relief_field *ground, relief_vec3 *middle)
+{
+    double step_x = relief_field_extent_x(ground) / PROBES;
+    double step_y = relief_field_extent_y(ground) / PROBES;
+    *middle = (relief_vec3){step_x * PROBES / 2, step_y * PROBES / 2, 0};
+    /* Probes along the side of the largest square whose north-east corner is at each. */
+    int sides[PROBES + 2][PROBES + 2] = {0};
+    int steps = 0;
+    for (int j = 0; j <= PROBES; j++) {
+        for (int i = 0; i <= PROBES; i++) {
+            if (isnan(relief_field_height(ground, i * step_x, j * step_y)))
+                continue;
+            int before = relief_mini(sides[j][i], relief_mini(sides[j + 1][i], sides[j][i + 1]));
+            sides[j + 1][i + 1] = before + 1;
+            if (before > steps) {
+                steps = before;
+                *middle = (relief_vec3){(i - steps / 2.0) * step_x, (j - steps / 2.0) * step_y, 0};
+            }
+        }
+    }
+    return steps > 0 ? (double)steps / PROBES : 1;
+}
+
 relief_camera_path *relief_camera_path_tour(const relief_camera *start, const relief_field *ground,
                                             relief_error *error)
 {
-    double east = relief_field_extent_x(ground);
-    double north = relief_field_extent_y(ground);
-    double side = fmin(east, north);
+    relief_vec3 middle;
+    double side = find_whole_part(ground, &middle) *
+                  fmin(relief_field_extent_x(ground), relief_field_extent_y(ground));
+    middle.z = start->look.z;
     relief_vec3 gaze = relief_vec3_sub(start->look, start->eye);
     double heading = relief_degrees(atan2(gaze.x, gaze.y));
-    relief_vec3 foot = relief_vec3_along((relief_vec3){east / 2, north / 2, start->look.z},
-                                         relief_vec3_from_angles(heading, 0), -0.45 * side);
+    relief_vec3 foot = relief_vec3_along(middle, relief_vec3_from_angles(heading, 0), -0.45 * side);
     relief_camera_key keys[TOUR_KEYS] = {{0, start->eye, start->look}};
     for (int k = 1; k < TOUR_KEYS; k++) {
         double share = (double)k / (TOUR_KEYS - 1);

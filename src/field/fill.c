@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* Sweeps double with each coarser grid, which has a quarter of the samples. */
-enum { FINEST_SWEEPS = 12, MOST_SWEEPS = 768 };
+enum { FINEST_SWEEPS = 12, ROUGH_SWEEPS = 2, MOST_SWEEPS = 768 };
 
 typedef struct level {
     relief_field *field, *coarse;
@@ -130,22 +130,25 @@ static bool fill(relief_field *field, int sweeps, const relief_job *job, relief_
     return done;
 }
 
-/* Counts each kind of void, and with `cut` empties missing land again. */
-static relief_void_counts sort_runs(relief_field *field, const relief_row_runs *voids,
-                                    const uint8_t *kinds, bool cut)
+static relief_void_counts count_kinds(const relief_field *field, const relief_row_runs *voids,
+                                      const uint8_t *kinds)
 {
     size_t samples[VOID_MISSING_LAND + 1] = {0};
+    for (size_t k = 0; k < voids->starts[field->height]; k++)
+        samples[kinds[k]] += (size_t)(voids->runs[k].end - voids->runs[k].first);
+    return (relief_void_counts){samples[VOID_GAP], samples[VOID_SEA], samples[VOID_MISSING_LAND]};
+}
+
+static void cut_missing_land(relief_field *field, const relief_row_runs *voids,
+                             const uint8_t *kinds)
+{
     for (int j = 0; j < field->height; j++) {
         float *row = relief_field_row(field, j);
-        for (size_t k = voids->starts[j]; k < voids->starts[j + 1]; k++) {
-            relief_row_run run = voids->runs[k];
-            samples[kinds[k]] += (size_t)(run.end - run.first);
-            if (cut && kinds[k] == VOID_MISSING_LAND)
-                for (int i = run.first; i < run.end; i++)
+        for (size_t k = voids->starts[j]; k < voids->starts[j + 1]; k++)
+            if (kinds[k] == VOID_MISSING_LAND)
+                for (int i = voids->runs[k].first; i < voids->runs[k].end; i++)
                     row[i] = NAN;
-        }
     }
-    return (relief_void_counts){samples[VOID_GAP], samples[VOID_SEA], samples[VOID_MISSING_LAND]};
 }
 
 relief_mend_options relief_mend_defaults(void)
@@ -168,9 +171,12 @@ bool relief_field_mend_voids(relief_field *field, const relief_mend_options *opt
     uint8_t *kinds = relief_void_runs_find(&voids, field, job, error)
                          ? relief_settle_expanses(field, &voids, shore_height, job, error)
                          : NULL;
-    bool done = kinds && fill(field, FINEST_SWEEPS, job, error);
-    if (done)
-        *counts = sort_runs(field, &voids, kinds, own.cut);
+    if (kinds)
+        *counts = count_kinds(field, &voids, kinds);
+    bool all_cut = own.cut && counts->missing_land == stats.voids;
+    bool done = kinds && (all_cut || fill(field, FINEST_SWEEPS, job, error));
+    if (done && own.cut)
+        cut_missing_land(field, &voids, kinds);
     free(kinds);
     relief_row_runs_release(&voids);
     return done && relief_job_progress(job, "filling voids", 1, error);
@@ -184,4 +190,18 @@ bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_j
     if (filled)
         *filled = counts.gaps + counts.sea + counts.missing_land;
     return done;
+}
+
+relief_field *relief_field_extended(const relief_field *field, const relief_job *job,
+                                    relief_error *error)
+{
+    relief_field *copy = relief_field_copy(field, error);
+    relief_mend_options options = relief_mend_defaults();
+    options.cut = true;
+    relief_void_counts counts;
+    if (copy && relief_field_mend_voids(copy, &options, &counts, job, error) &&
+        (counts.missing_land == 0 || fill(copy, ROUGH_SWEEPS, job, error)))
+        return copy;
+    relief_field_destroy(copy);
+    return NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/pinned.h"
 #include "base/scalar.h"
 #include "field/resample_rows.h"
 
@@ -188,16 +189,17 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
                                 relief_sampling sampling, const relief_job *job,
                                 relief_error *error)
 {
+    relief_job pinned = relief_job_pin(job);
     resampling all = {
         .source = source,
         .target = target,
-        .job = job,
+        .job = &pinned,
         .x = {.sources = source->width, .count = target->width, .wrap = sampling.wrap},
         .y = {.sources = source->height, .count = target->height, .wrap = sampling.wrap}};
     bool done =
         plan_axis(&all.x, sampling.x, sampling.step_x, error) &&
         plan_axis(&all.y, sampling.y, sampling.step_y, error) && allocate_scratch(&all, error) &&
-        relief_parallel_stage(job, "resampling", (target->height + BAND_ROWS - 1) / BAND_ROWS,
+        relief_parallel_stage(&pinned, "resampling", (target->height + BAND_ROWS - 1) / BAND_ROWS,
                               resample_band, &all, error);
     free(all.x.firsts);
     free(all.x.weights);

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/pinned.h"
 #include "base/scalar.h"
 
 #include <math.h>
@@ -238,16 +239,15 @@ static bool settle(survey *all, const relief_job *job, relief_error *error)
 uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *voids,
                                 double shore_height, const relief_job *job, relief_error *error)
 {
-    relief_job fixed = job ? *job : relief_job_defaults();
-    fixed.threads = relief_job_threads(job);
+    relief_job pinned = relief_job_pin(job);
     size_t count = voids->starts[field->height];
     survey all = {.field = field, .voids = voids, .shore_height = shore_height};
     all.roots = relief_row_runs_join(voids, field, false, error);
     all.bodies = relief_allocate(count, sizeof *all.bodies, error);
     all.scratch =
-        relief_allocate((size_t)fixed.threads * ((size_t)field->width + 1), sizeof(int), error);
+        relief_allocate((size_t)pinned.threads * ((size_t)field->width + 1), sizeof(int), error);
     bool done = all.roots && all.bodies && all.scratch &&
-                (!measure_rims(&all) || settle(&all, &fixed, error));
+                (!measure_rims(&all) || settle(&all, &pinned, error));
     uint8_t *kinds = done ? relief_allocate(count, sizeof *kinds, error) : NULL;
     for (size_t k = 0; kinds && k < count; k++)
         kinds[k] = (uint8_t)kind_of(&all.bodies[all.roots[k]]);

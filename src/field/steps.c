@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/pinned.h"
 #include "base/scalar.h"
 #include "field/steps_rows.h"
 
@@ -137,14 +138,16 @@ bool relief_field_smooth_steps(relief_field *field, double step, const relief_jo
     enum { LEAST_BLOCK = 4 };
     if (!((float)step > 0 && isfinite((float)step)))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the step must be above zero");
+    const relief_job pinned = relief_job_pin(job);
+    job = &pinned;
     smoothing all = {.field = field, .job = job, .step = (float)step};
     all.levels = relief_field_copy(field, error);
     all.blurred = relief_field_create(field->width, field->height, 1, 1, error);
     all.shares = relief_allocate((size_t)(field->width / LEAST_BLOCK + 1) *
                                      (size_t)(field->height / LEAST_BLOCK + 1),
                                  sizeof(float), error);
-    all.scratch = relief_allocate(2 * (size_t)relief_job_threads(job) * (size_t)field->width,
-                                  sizeof(float), error);
+    all.scratch =
+        relief_allocate(2 * (size_t)pinned.threads * (size_t)field->width, sizeof(float), error);
     bool done = all.levels && all.blurred && all.shares && all.scratch;
     size_t passes = RELIEF_COUNT_OF(spreads);
     for (size_t pass = 0; done && pass < passes; pass++) {

@@ -18,4 +18,9 @@ double relief_shore_height(const relief_field *field, double highest, double exa
 uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *voids,
                                 double shore_height, const relief_job *job, relief_error *error);
 
+/* A copy with no voids, for shading: the ground runs on smoothly over missing land, so that its rim
+ * is no cliff. */
+relief_field *relief_field_extended(const relief_field *field, const relief_job *job,
+                                    relief_error *error);
+
 #endif

@@ -14,7 +14,7 @@ static const char sky_glsl[] = {
 #include "sky.glsl.inc"
 };
 
-enum { CLOUD_SIDE = 512, BEDS = 14 };
+enum { CLOUD_SIDE = 512, BEDS = 14, SMOOTHING = 5 };
 
 void relief_backdrop_release(relief_backdrop *backdrop)
 {
@@ -60,12 +60,58 @@ static bool make_clouds(relief_backdrop *backdrop, const relief_job *job, relief
     return true;
 }
 
-/* Two triangles under each edge of the rim. A vertex's last is its depth below the ground. */
+/* The ground under an end of a rim's edge. Where rounding has moved the end into a hole, it is
+ * sought a little to the left of the edge. */
+static double ground_under(const relief_field *field, const relief_lod_mesh *mesh, size_t edge,
+                           int end)
+{
+    relief_lod_vertex at = mesh->vertices[mesh->rim[2 * edge + end]];
+    relief_lod_vertex other = mesh->vertices[mesh->rim[2 * edge + !end]];
+    double x = relief_clamp(mesh->origin.x + at.x, 0, relief_field_extent_x(field));
+    double y = relief_clamp(mesh->origin.y + at.y, 0, relief_field_extent_y(field));
+    double height = relief_field_height(field, x, y);
+    if (!isnan(height))
+        return height;
+    relief_vec3 along = relief_vec3_unit((relief_vec3){other.x - at.x, other.y - at.y, 0});
+    double left = end ? -1 : 1;
+    return relief_field_height(field, x + (along.x - left * along.y) * field->cell_x / 64,
+                               y + (along.y + left * along.x) * field->cell_y / 64);
+}
+
+/* Which way the side under an edge faces. A hole's rim is a staircase of cells, so there it is
+ * toward the voids nearby. */
+static relief_lod_vertex find_facing(const relief_field *field, const relief_lod_mesh *mesh,
+                                     size_t edge)
+{
+    relief_lod_vertex from = mesh->vertices[mesh->rim[2 * edge]];
+    relief_lod_vertex to = mesh->vertices[mesh->rim[2 * edge + 1]];
+    relief_vec3 own = relief_vec3_unit((relief_vec3){to.y - from.y, from.x - to.x, 0});
+    int column = (int)lround((mesh->origin.x + from.x) / field->cell_x);
+    int row = (int)lround((mesh->origin.y + from.y) / field->cell_y);
+    bool inside = column >= SMOOTHING && column < field->width - SMOOTHING && row >= SMOOTHING &&
+                  row < field->height - SMOOTHING;
+    int east = 0;
+    int north = 0;
+    for (int j = -SMOOTHING; inside && j <= SMOOTHING; j++) {
+        const float *heights = relief_field_row(field, row + j) + column;
+        for (int i = -SMOOTHING; i <= SMOOTHING; i++) {
+            int weight = relief_maxi(SMOOTHING * (SMOOTHING + 2) - i * i - j * j, 0);
+            east += isnan(heights[i]) ? weight * i : 0;
+            north += isnan(heights[i]) ? weight * j : 0;
+        }
+    }
+    relief_vec3 toward = {east / field->cell_x, north / field->cell_y, 0};
+    relief_vec3 facing = relief_vec3_dot(toward, own) > 0 ? relief_vec3_unit(toward) : own;
+    return (relief_lod_vertex){(float)facing.x, (float)facing.y, 0, 0};
+}
+
+/* Two triangles under each edge of the rim. A vertex's last is its depth below the ground. The
+ * normals follow all the vertices. */
 static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, relief_error *error)
 {
     const relief_lod_mesh *mesh = frame->mesh;
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    if (!relief_reserve(&backdrop->walls, &backdrop->wall_capacity, 6 * mesh->rim_count,
+    if (!relief_reserve(&backdrop->walls, &backdrop->wall_capacity, 12 * mesh->rim_count,
                         sizeof *backdrop->walls, error))
         return false;
     float base = (float)(mesh->base - mesh->origin.z);
@@ -73,16 +119,17 @@ static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, re
         relief_lod_vertex corners[4];
         for (int end = 0; end < 2; end++) {
             relief_lod_vertex top = mesh->vertices[mesh->rim[2 * edge + end]];
-            double bed = relief_field_height(
-                field, relief_clamp(mesh->origin.x + top.x, 0, relief_field_extent_x(field)),
-                relief_clamp(mesh->origin.y + top.y, 0, relief_field_extent_y(field)));
+            double bed = ground_under(field, mesh, edge, end);
             float ground = bed < frame->look->water ? (float)(bed - mesh->origin.z) : top.z;
             corners[end] = (relief_lod_vertex){top.x, top.y, top.z, ground - top.z};
             corners[end + 2] = (relief_lod_vertex){top.x, top.y, base, ground - base};
         }
         static const int order[] = {0, 2, 1, 1, 2, 3};
-        for (int k = 0; k < 6; k++)
+        relief_lod_vertex facing = find_facing(field, mesh, edge);
+        for (int k = 0; k < 6; k++) {
+            backdrop->walls[6 * mesh->rim_count + backdrop->wall_count] = facing;
             backdrop->walls[backdrop->wall_count++] = corners[order[k]];
+        }
     }
     return true;
 }
@@ -154,8 +201,12 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
                 (float)((frame->view->eye.z - frame->mesh->base) * per_metre), (float)per_metre);
     relief_light light = relief_look_light(frame->look);
     glUniform3fv(glGetUniformLocation(backdrop->sides, "sea"), 1, light.sea);
-    relief_stream_fill(&backdrop->stream, backdrop->walls, backdrop->wall_count, NULL, 0);
+    relief_stream_fill(&backdrop->stream, backdrop->walls, 2 * backdrop->wall_count, NULL, 0);
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof *backdrop->walls,
+                          relief_buffer_offset(backdrop->wall_count * sizeof *backdrop->walls));
+    glEnableVertexAttribArray(1);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)backdrop->wall_count);
+    glDisableVertexAttribArray(1);
 }
 
 static void draw_half(GLuint program, const relief_frame *frame)

@@ -92,11 +92,6 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
                 counts[kind] * sizeof *batches->indices);
 }
 
-static const void *offset(size_t bytes)
-{
-    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL wants it. */
-}
-
 void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                          relief_stream *stream)
 {
@@ -111,18 +106,20 @@ void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                  batches->homes + mesh->triangle_count, GL_STREAM_DRAW);
     glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof *batches->homes, NULL);
     glVertexAttribIPointer(2, 1, GL_INT, sizeof *batches->homes,
-                           offset(offsetof(relief_tile_home, slot)));
+                           relief_buffer_offset(offsetof(relief_tile_home, slot)));
 }
 
-void relief_batches_draw(const relief_batches *batches, relief_batch_kind kind)
+bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame,
+                         relief_batch_kind kind, relief_error *error)
 {
     size_t first = 0;
     for (relief_batch_kind before = 0; before < kind; before++)
         first += batches->counts[before];
     for (GLuint attribute = 1; kind == BATCH_HOMED && attribute <= 2; attribute++)
         glEnableVertexAttribArray(attribute);
-    glDrawElements(GL_TRIANGLES, (GLsizei)batches->counts[kind], GL_UNSIGNED_INT,
-                   offset(first * sizeof *batches->indices));
+    bool drawn =
+        relief_frame_draw_indices(frame, GL_TRIANGLES, first, batches->counts[kind], error);
     glDisableVertexAttribArray(1);
     glDisableVertexAttribArray(2);
+    return drawn;
 }

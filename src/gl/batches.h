@@ -32,6 +32,7 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame);
 
 void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                          relief_stream *stream);
-void relief_batches_draw(const relief_batches *batches, relief_batch_kind kind);
+bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame,
+                         relief_batch_kind kind, relief_error *error);
 
 #endif

@@ -46,12 +46,13 @@ bool relief_decal_set_look(relief_decal *decal, const relief_look *look, relief_
         decal->source = (relief_image){0};
         return true;
     }
-    if (!relief_image_same(&decal->source, image)) {
+    if (!relief_image_same(&decal->source, image) || decal->revision != look->image_revision) {
         decal->source = (relief_image){0};
         decal->opaque = relief_image_is_opaque(image);
         if (decal->opaque && !upload(decal, image, error))
             return false;
         decal->source = *image;
+        decal->revision = look->image_revision;
     }
     decal->active = decal->opaque;
     return true;
@@ -83,7 +84,8 @@ static void set_sampling(const relief_look *look, bool high)
                         high && !nearest ? ANISOTROPY : 1);
 }
 
-void relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream)
+bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream,
+                       relief_error *error)
 {
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
     GLuint program = decal->programs[frame->look->haze > 0];
@@ -100,5 +102,5 @@ void relief_decal_draw(const relief_decal *decal, const relief_frame *frame, rel
     const relief_lod_mesh *mesh = frame->mesh;
     relief_stream_fill(stream, mesh->vertices, mesh->vertex_count, mesh->indices,
                        3 * mesh->triangle_count);
-    glDrawElements(GL_TRIANGLES, (GLsizei)(3 * mesh->triangle_count), GL_UNSIGNED_INT, NULL);
+    return relief_frame_draw_indices(frame, GL_TRIANGLES, 0, 3 * mesh->triangle_count, error);
 }

@@ -10,12 +10,14 @@ typedef struct relief_decal {
     relief_image source; /* What was last looked at. */
     bool opaque;
     GLuint texture, programs[2];
+    unsigned revision; /* The look's, when the source was loaded. */
 } relief_decal;
 
 void relief_decal_release(relief_decal *decal);
 
 bool relief_decal_set_look(relief_decal *decal, const relief_look *look, relief_error *error);
 bool relief_decal_prepare(relief_decal *decal, const relief_frame *frame, relief_error *error);
-void relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream);
+bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream,
+                       relief_error *error);
 
 #endif

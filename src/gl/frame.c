@@ -66,6 +66,27 @@ void relief_frame_project(relief_frame *frame, bool zero_to_one)
     set_row(frame->clip_from_eye, 3, w, w_constant);
 }
 
+bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t first, size_t count,
+                               relief_error *error)
+{
+    /* A GPU would only lose time by waiting. A part holds whole lines as well as whole triangles.
+     */
+    size_t part = 3 * (size_t)RELIEF_LONG_MESH;
+    bool slow = count > part && relief_gl_is_software();
+    for (size_t done = 0; done < count; done += part) {
+        size_t size = count - done < part ? count - done : part;
+        glDrawElements(mode, (GLsizei)size, GL_UNSIGNED_INT,
+                       relief_buffer_offset((first + done) * sizeof(uint32_t)));
+        if (!slow)
+            continue;
+        glFinish();
+        if (!relief_job_progress(frame->job, "drawing", (double)(done + size) / (double)count,
+                                 error))
+            return false;
+    }
+    return true;
+}
+
 float relief_frame_metres(const relief_frame *frame, float depth)
 {
     if (depth <= 0)

@@ -16,7 +16,9 @@ enum { RELIEF_TEXTURE_UNITS = 6 };
 typedef struct relief_frame {
     const relief_view *view;
     const relief_draw_options *options;
-    const relief_look *look;
+    const relief_look *look;       /* On the grid: see relief_look_on_grid. */
+    const relief_look *given_look; /* Before that. */
+    const relief_job *job;
     const relief_lod *lod;
     const relief_lod_mesh *mesh;
     double pixel_error; /* That the mesh was chosen for. */
@@ -32,6 +34,17 @@ typedef struct relief_frame {
 
 /* Fills in the frame's matrix and depth range for its view. */
 void relief_frame_project(relief_frame *frame, bool zero_to_one);
+
+/* A place in a bound buffer. */
+static inline const void *relief_buffer_offset(size_t bytes)
+{
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL wants it. */
+}
+
+/* Draws `count` of the bound indices, from `first`. Many go in parts, so that the job can cancel.
+ */
+bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t first, size_t count,
+                               relief_error *error);
 
 /* The metres along the view axis that a value in the depth buffer stands for; 0 for the sky. */
 float relief_frame_metres(const relief_frame *frame, float depth);

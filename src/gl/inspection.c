@@ -48,9 +48,9 @@ static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, 
     set_ink(lines, gray, gray, gray, drawing ? 1 : 0.45F);
     if (!frame->options->lod.cull_hidden)
         glDisable(GL_DEPTH_TEST);
-    glDrawElements(GL_LINES, (GLsizei)count, GL_UNSIGNED_INT, NULL);
+    bool drawn = relief_frame_draw_indices(frame, GL_LINES, 0, count, error);
     glEnable(GL_DEPTH_TEST);
-    return true;
+    return drawn;
 }
 
 static relief_lod_vertex vertex_at(const relief_frame *frame, relief_vec3 point)

@@ -80,13 +80,14 @@ void relief_renderer_exaggerate(relief_renderer *renderer, double factor)
 {
     relief_shading_reset(renderer->shading);
     relief_lod_exaggerate(renderer->lod, factor, &renderer->job);
+    renderer->look.exaggeration *= factor;
 }
 
 static bool select_mesh(relief_renderer *renderer, relief_frame *frame, relief_error *error)
 {
     const relief_draw_options *options = frame->options;
     relief_lod_options detail = options->lod;
-    detail.water = renderer->look.water;
+    detail.water = frame->look->water;
     detail.pixel_error = relief_draw_pixel_error(options);
     frame->pixel_error = detail.pixel_error;
     frame->mesh =
@@ -101,7 +102,7 @@ static bool select_mesh(relief_renderer *renderer, relief_frame *frame, relief_e
     return true;
 }
 
-static void draw_ground(relief_renderer *renderer, const relief_frame *frame)
+static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, relief_error *error)
 {
     GLboolean shown = !relief_inspection_hides_ground(frame);
     glColorMask(shown, shown, shown, shown);
@@ -112,20 +113,25 @@ static void draw_ground(relief_renderer *renderer, const relief_frame *frame)
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(away, 2 * away);
     }
-    relief_shading_draw_ground(renderer->shading, frame, &renderer->ground);
-    if (shown)
+    bool drawn = relief_shading_draw_ground(renderer->shading, frame, &renderer->ground, error);
+    if (drawn && shown)
         relief_shading_draw_sides(renderer->shading, frame);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    return drawn;
 }
 
 bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
                                 relief_draw_stats *stats, relief_error *error)
 {
     frame->lod = renderer->lod;
-    frame->look = &renderer->look;
+    frame->job = &renderer->job;
+    renderer->look_on_grid = relief_look_on_grid(
+        &renderer->look, relief_pyramid_field(relief_lod_pyramid(renderer->lod)));
+    frame->given_look = &renderer->look;
+    frame->look = &renderer->look_on_grid;
     renderer->has_look =
-        renderer->has_look || relief_shading_set_look(renderer->shading, frame->look, error);
+        renderer->has_look || relief_shading_set_look(renderer->shading, &renderer->look, error);
     if (!renderer->has_look || !select_mesh(renderer, frame, error))
         return false;
     if (!frame->in_scene)
@@ -137,8 +143,8 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
         glViewport(0, 0, frame->view->width, frame->view->height);
         relief_shading_clear(renderer->shading, frame);
     }
-    draw_ground(renderer, frame);
-    if (!relief_figures_draw(&renderer->figures, renderer->shading, frame, stats, error))
+    if (!draw_ground(renderer, frame, error) ||
+        !relief_figures_draw(&renderer->figures, renderer->shading, frame, stats, error))
         return false;
     if (!frame->in_scene && !relief_inspection_hides_ground(frame))
         relief_shading_draw_sky(renderer->shading, frame);

@@ -10,7 +10,7 @@
 struct relief_renderer {
     relief_lod *lod;
     relief_job job;
-    relief_look look;
+    relief_look look, look_on_grid;
     bool has_look, has_clip_control;
 
     relief_shading *shading;

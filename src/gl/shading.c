@@ -68,13 +68,11 @@ relief_exposure relief_shading_exposure(const relief_shading *shading, double x,
     return ground ? relief_ground_exposure(ground, x, y) : (relief_exposure){1, 1};
 }
 
-void relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
-                                relief_stream *stream)
+bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
+                                relief_stream *stream, relief_error *error)
 {
-    if (shading->decal.active)
-        relief_decal_draw(&shading->decal, frame, stream);
-    else
-        relief_tiles_draw(&shading->tiles, frame, stream);
+    return shading->decal.active ? relief_decal_draw(&shading->decal, frame, stream, error)
+                                 : relief_tiles_draw(&shading->tiles, frame, stream, error);
 }
 
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame)

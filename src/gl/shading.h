@@ -27,8 +27,8 @@ bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, 
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y);
 
 /* Draws the mesh's triangles, which it sends through `stream`. */
-void relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
-                                relief_stream *stream);
+bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
+                                relief_stream *stream, relief_error *error);
 
 /* Draws the solid sides under the mesh's rim. */
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame);

@@ -86,7 +86,7 @@ static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const 
                           relief_error *error)
 {
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    tiles->ground = relief_ground_create(field, frame->look, job, error);
+    tiles->ground = relief_ground_create(field, frame->given_look, job, error);
     if (!tiles->ground)
         return false;
     int rows = relief_ground_get_layout(tiles->ground).level_count * RELIEF_PAGE_SIDE;
@@ -179,13 +179,16 @@ static void use_program(relief_tiles *tiles, const relief_frame *frame, relief_b
                 (float)(x + width * per_metre), (float)(y + height * per_metre));
 }
 
-void relief_tiles_draw(relief_tiles *tiles, const relief_frame *frame, relief_stream *stream)
+bool relief_tiles_draw(relief_tiles *tiles, const relief_frame *frame, relief_stream *stream,
+                       relief_error *error)
 {
     relief_batches_send(&tiles->batches, frame->mesh, stream);
     for (relief_batch_kind kind = 0; kind < BATCH_KINDS; kind++) {
         if (tiles->batches.counts[kind] > 0) {
             use_program(tiles, frame, kind);
-            relief_batches_draw(&tiles->batches, kind);
+            if (!relief_batches_draw(&tiles->batches, frame, kind, error))
+                return false;
         }
     }
+    return true;
 }

@@ -21,6 +21,7 @@ void relief_tiles_release(relief_tiles *tiles);
 
 bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const relief_job *job,
                           bool *settled, relief_error *error);
-void relief_tiles_draw(relief_tiles *tiles, const relief_frame *frame, relief_stream *stream);
+bool relief_tiles_draw(relief_tiles *tiles, const relief_frame *frame, relief_stream *stream,
+                       relief_error *error);
 
 #endif

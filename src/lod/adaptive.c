@@ -84,7 +84,8 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
     float slack = share > 0 ? relief_minf(relief_diamond_error(diamond) * refine->error_unit,
                                           refine->height_range)
                             : 0;
-    planes = relief_builder_cull(builder, apex, right, left, slack, planes);
+    bool by_hole = builder->has_holes && (rank < 0 || isinf(relief_diamond_error(diamond)));
+    planes = relief_builder_cull(builder, apex, right, left, slack, by_hole, planes);
     if (planes == RELIEF_HIDDEN)
         return;
     if (!(share > 0)) {

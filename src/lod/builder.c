@@ -1,6 +1,7 @@
 #include "lod/builder.h"
 
 #include "base/memory.h"
+#include "field/facet.h"
 
 #include <limits.h>
 #include <string.h>
@@ -33,11 +34,13 @@ void relief_builder_begin(relief_builder *builder, const relief_view *view, int 
             builder->facing[axis][side] = side ? toward_eye > 0 : toward_eye < 0;
         }
     }
+    builder->cuts[0] = builder->cuts[1] = NAN;
     builder->inner_west = builder->facing[0][0];
     builder->inner_south = builder->facing[1][0];
     builder->inner_east = builder->facing[0][1] ? columns - 1 : INT_MAX;
     builder->inner_north = builder->facing[1][1] ? rows - 1 : INT_MAX;
     builder->vertex_count = builder->index_count = builder->rim_count = builder->box_count = 0;
+    builder->next_report = 3 * (size_t)RELIEF_LONG_MESH;
     builder->failed = false;
 }
 
@@ -152,11 +155,14 @@ static bool is_rim(const relief_builder *builder, const relief_lod_corner *a,
                    const relief_lod_corner *b)
 {
     bool found = false;
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; axis < 2; axis++) {
+        float line = coordinate(a, axis);
+        if (coordinate(b, axis) != line)
+            continue;
+        found |= line == builder->cuts[axis];
         for (int side = 0; side < 2; side++)
-            found |= builder->facing[axis][side] &&
-                     coordinate(a, axis) == builder->borders[axis][side] &&
-                     coordinate(b, axis) == builder->borders[axis][side];
+            found |= builder->facing[axis][side] && line == builder->borders[axis][side];
+    }
     return found;
 }
 
@@ -201,16 +207,58 @@ static inline bool faces_away(const relief_sight *sight, const relief_point *a,
            0;
 }
 
-/* Half of a cell whose fourth corner is a void. A larger triangle never meets a hole's edge. */
-static bool is_beside_void(const relief_builder *builder, const relief_lod_corner *a,
-                           const relief_lod_corner *b, const relief_lod_corner *c)
+/* Whether a cell of the lattice is a hole. Past the map there are none. */
+static inline bool is_hole(const relief_builder *builder, int i, int j)
+{
+    const relief_field *field = builder->field;
+    if (i < 0 || j < 0 || i >= builder->last_i || j >= builder->last_j)
+        return false;
+    if (builder->last_i == field->width - 1 && builder->last_j == field->height - 1)
+        return isnan(relief_cell_facet(field, i, j, false).base);
+    static const double probes[][2] = {{0.5, 0.5}, {0, 0}, {1, 0}, {0, 1}, {1, 1}};
+    for (size_t k = 0; k < RELIEF_COUNT_OF(probes); k++)
+        if (isnan(relief_field_height(field, (i + probes[k][0]) * builder->spacing_x,
+                                      (j + probes[k][1]) * builder->spacing_y)))
+            return true;
+    return false;
+}
+
+/* Half of a cell whose fourth corner is a void. A larger triangle never lies in a hole. */
+static bool is_in_hole(const relief_builder *builder, const relief_lod_corner *a,
+                       const relief_lod_corner *b, const relief_lod_corner *c)
 {
     int i = relief_mini(relief_mini(a->i, b->i), c->i);
     int j = relief_mini(relief_mini(a->j, b->j), c->j);
     return relief_maxi(relief_maxi(a->i, b->i), c->i) == i + 1 &&
-           relief_maxi(relief_maxi(a->j, b->j), c->j) == j + 1 &&
-           isnan(relief_field_height(builder->field, (i + 0.5) * builder->spacing_x,
-                                     (j + 0.5) * builder->spacing_y));
+           relief_maxi(relief_maxi(a->j, b->j), c->j) == j + 1 && is_hole(builder, i, j);
+}
+
+/* Notes a triangle's edge among the cuts if a hole is on its right, and the eye too. Along a hole,
+ * edges are one cell long. */
+static inline bool find_cut(relief_builder *builder, const relief_lod_corner *from,
+                            const relief_lod_corner *to)
+{
+    int east = to->i - from->i;
+    int north = to->j - from->j;
+    if (abs(east) + abs(north) != 1 ||
+        !is_hole(builder, relief_mini(from->i, to->i) - (north < 0),
+                 relief_mini(from->j, to->j) - (east > 0)) ||
+        relief_sight_left_of(&builder->sight, &from->at, &to->at))
+        return false;
+    int axis = east != 0;
+    builder->cuts[axis] = coordinate(from, axis);
+    return true;
+}
+
+/* Returns the flags that holes add to a triangle's. */
+static int meet_holes(relief_builder *builder, const relief_lod_corner *a,
+                      const relief_lod_corner *b, const relief_lod_corner *c)
+{
+    builder->cuts[0] = builder->cuts[1] = NAN;
+    if (is_in_hole(builder, a, b, c))
+        return RELIEF_CORNER_VOID;
+    int cuts = find_cut(builder, a, b) + find_cut(builder, b, c) + find_cut(builder, c, a);
+    return cuts > 0 ? RELIEF_CORNER_RIM : 0;
 }
 
 void relief_builder_add(relief_builder *builder, relief_lod_corner *a, relief_lod_corner *b,
@@ -218,11 +266,12 @@ void relief_builder_add(relief_builder *builder, relief_lod_corner *a, relief_lo
 {
     relief_sight *sight = &builder->sight;
     int flags = a->flags | b->flags | c->flags;
+    if (builder->has_holes && !(flags & RELIEF_CORNER_VOID))
+        flags |= meet_holes(builder, a, b, c);
     if (builder->cull_hidden && !(flags & (RELIEF_CORNER_RIM | RELIEF_CORNER_WET)) &&
         faces_away(sight, &a->at, &b->at, &c->at))
         return;
-    if (flags & RELIEF_CORNER_VOID || (builder->has_holes && is_beside_void(builder, a, b, c)) ||
-        !make_room(builder))
+    if (flags & RELIEF_CORNER_VOID || !make_room(builder))
         return;
     if (!(flags & RELIEF_CORNER_OUTSIDE))
         relief_sight_occlude(sight, &a->at, &b->at, &c->at);
@@ -233,6 +282,14 @@ void relief_builder_add(relief_builder *builder, relief_lod_corner *a, relief_lo
         put_triangle(builder, a, b, c);
     else
         put_trimmed(builder, a, b, c);
+}
+
+void relief_builder_report(relief_builder *builder)
+{
+    if (builder->index_count < builder->next_report || builder->failed)
+        return;
+    builder->next_report += 3 * (size_t)RELIEF_LONG_MESH;
+    builder->failed = !relief_job_progress(builder->job, "drawing", 0, &builder->error);
 }
 
 static void append_indices(uint32_t *restrict to, size_t *count, const uint32_t *restrict from,

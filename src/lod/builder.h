@@ -37,6 +37,7 @@ typedef struct relief_builder {
     int inner_west, inner_east, inner_south, inner_north; /* Between these it has no rim. */
     float borders[2][2];                                  /* West, east; south, north. */
     bool facing[2][2];
+    float cuts[2]; /* The x and the y at which the triangle in hand has a side on a hole; or NaN. */
     float lowest, base; /* The ground's lowest height, and the foot of its sides. */
 
     relief_lod_vertex *vertices;
@@ -45,6 +46,8 @@ typedef struct relief_builder {
     size_t vertex_count, index_count, rim_count, box_count;
     size_t vertex_capacity, index_capacity, rim_capacity, box_capacity;
     uint32_t shared[RELIEF_SHARED_VERTICES]; /* Guesses at a lattice point's vertex. */
+    const relief_job *job;                   /* For relief_builder_report. */
+    size_t next_report;                      /* An index count. */
     bool failed;
     relief_error error;
 } relief_builder;
@@ -80,12 +83,13 @@ static inline float relief_builder_height(const relief_builder *builder, int i, 
     return (float)(row[relief_mini(i, builder->last_i)] - builder->sight.origin.z);
 }
 
-/* Which `planes` the triangle's ground, within `slack` of it, still crosses; or RELIEF_HIDDEN. */
+/* Which `planes` the triangle's ground, within `slack` of it, still crosses; or RELIEF_HIDDEN.
+ * `by_hole` says that it may border on one. */
 static inline int relief_builder_cull(const relief_builder *builder, const relief_lod_corner *a,
                                       const relief_lod_corner *b, const relief_lod_corner *c,
-                                      float slack, int planes)
+                                      float slack, bool by_hole, int planes)
 {
-    bool on_rim = (a->flags | b->flags | c->flags) & RELIEF_CORNER_RIM;
+    bool on_rim = by_hole || (a->flags | b->flags | c->flags) & RELIEF_CORNER_RIM;
     relief_prism prism = {{&a->at, &b->at, &c->at}, 3, slack, on_rim ? builder->base : INFINITY};
     return relief_sight_cull(&builder->sight, &prism, planes);
 }
@@ -93,6 +97,9 @@ static inline int relief_builder_cull(const relief_builder *builder, const relie
 /* Adds a counter-clockwise triangle that is behind none of those to come. */
 void relief_builder_add(relief_builder *builder, relief_lod_corner *a, relief_lod_corner *b,
                         relief_lod_corner *c);
+
+/* Fails the mesh if it has grown long and the job is canceled. Only for the caller's thread. */
+void relief_builder_report(relief_builder *builder);
 
 /* Takes in the mesh of the strip on its right. */
 void relief_builder_join(relief_builder *builder, const relief_builder *next);

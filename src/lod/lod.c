@@ -119,8 +119,7 @@ static void select_strip(void *context, int strip, int worker)
     const relief_field *field = lod->field;
     bool on_grid = options->method == RELIEF_LOD_GRID;
     /* A hill hides what is behind it only from an eye outside the solid ground. */
-    bool occlude = options->cull_hidden && !on_grid && !lod->has_holes &&
-                   view->eye.z > asked->base &&
+    bool occlude = options->cull_hidden && !on_grid && view->eye.z > asked->base &&
                    !(view->eye.z <= relief_field_height(field, view->eye.x, view->eye.y));
 
     relief_builder *builder = &lod->builders[strip];
@@ -151,8 +150,9 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
     double base = relief_pyramid_span(lod->pyramid).low - PLINTH * longer_side;
     request asked = {lod, view, options, base};
     int strips = options->method == RELIEF_LOD_ADAPTIVE ? RELIEF_STRIPS : 1;
-    relief_parallel_for(job, strips, select_strip, &asked);
     relief_builder *builder = lod->builders;
+    builder->job = job;
+    relief_parallel_for(job, strips, select_strip, &asked);
     for (int k = 1; k < strips; k++)
         relief_builder_join(builder, &lod->builders[k]);
     relief_sight_end(&builder->sight);

@@ -129,7 +129,7 @@ static void add_stitched(block *drawn, relief_lod_corner *a, relief_lod_corner *
         add_stitched(drawn, apex, left_first ? right : middle, left_first ? middle : left, planes);
         return;
     }
-    if (relief_builder_cull(builder, a, b, c, 0, planes) != RELIEF_HIDDEN)
+    if (relief_builder_cull(builder, a, b, c, 0, builder->has_holes, planes) != RELIEF_HIDDEN)
         relief_builder_add(builder, a, b, c);
 }
 
@@ -151,6 +151,7 @@ static void add_cell(block *drawn, square cell, int planes)
 static void begin_block(block *drawn, square area)
 {
     const relief_selection *selection = drawn->selection;
+    relief_builder_report(selection->builder);
     drawn->area = area;
     drawn->level = choose_level(selection, area.i, area.j);
     bool stitched = selection->options->stitch && drawn->level > 0;
@@ -174,8 +175,9 @@ static int cull_square(const relief_selection *selection, square area, int plane
     if (box.low.z > box.high.z)
         return RELIEF_HIDDEN;
     relief_lod_corner corners[4];
-    relief_prism prism = {
-        .count = 4, .slack = (float)(box.high.z - box.low.z) / 2, .floor = INFINITY};
+    relief_prism prism = {.count = 4,
+                          .slack = (float)(box.high.z - box.low.z) / 2,
+                          .floor = builder->has_holes ? builder->base : INFINITY};
     for (int k = 0; k < 4; k++) {
         corners[k] = relief_builder_corner(
             builder, relief_mini(area.i + (k % 2 << area.level), builder->last_i),

@@ -1,15 +1,12 @@
 #include <relief/bake.h>
 
-#include <relief/repair.h>
 #include <relief/resample.h>
-#include <relief/survey.h>
-#include <relief/vec3.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
-
-#include "surface/maps.h"
+#include "base/pinned.h"
 #include "surface/painter.h"
+#include "surface/shape_maps.h"
 
 #include <string.h>
 
@@ -31,10 +28,6 @@ typedef struct baking {
     relief_canvas *canvases;
     relief_image *image;
     relief_splat *splat;
-
-    const relief_field *ground; /* For the other maps: of their size, with no voids. */
-    relief_gradient_map gradient;
-    relief_shares shares;
 } baking;
 
 static bool begin(baking *work, const relief_look *look, const relief_bake_options *options)
@@ -152,10 +145,11 @@ static bool prepare_painter(baking *work, bool lit)
 static bool run_pieces(baking *work, const char *stage, relief_item_fn *body)
 {
     int count = pieces_along(work->width) * pieces_along(work->height);
-    size_t workers = (size_t)relief_mini(relief_job_threads(work->job), count);
+    relief_job job = relief_job_pin(work->job);
+    size_t workers = (size_t)relief_mini(job.threads, count);
     work->canvases = relief_allocate_zeroed(workers, sizeof *work->canvases, work->error);
     bool done =
-        work->canvases && relief_parallel_stage(work->job, stage, count, body, work, work->error);
+        work->canvases && relief_parallel_stage(&job, stage, count, body, work, work->error);
     free(work->canvases);
     return done;
 }
@@ -165,91 +159,10 @@ static bool bake_colors(baking *work, relief_map map)
     if (map == RELIEF_MAP_BANDS) {
         work->look.colors = RELIEF_COLORS_BANDS;
         work->look.texture = NULL;
-        work->look.water = NAN;
     }
     bool done = prepare_painter(work, map == RELIEF_MAP_COLOR && work->options.lit) &&
                 run_pieces(work, "painting", paint_piece);
     relief_painter_destroy(work->painter);
-    return done;
-}
-
-static void shade_rows(void *context, int first, int end, int worker)
-{
-    (void)worker;
-    const baking *work = context;
-    RELIEF_PICK_KERNEL(work->job, relief_gradient_rows)
-    (work->ground, &work->gradient, first, end, work->image);
-}
-
-static void store_rows(void *context, int first, int end, int worker)
-{
-    (void)worker;
-    const baking *work = context;
-    RELIEF_PICK_KERNEL(work->job, relief_share_rows)(&work->shares, first, end, work->image);
-}
-
-static bool bake_light(baking *work, relief_map map)
-{
-    const relief_field *field = work->ground;
-    relief_terrain_grid terrain = {
-        {field->width, field->height, field->heights}, field->cell_x, field->cell_y};
-    void *swept =
-        relief_allocate(relief_field_samples(field), map == RELIEF_MAP_SHADOW ? 1 : 2, work->error);
-    bool done = swept;
-    if (done && map == RELIEF_MAP_SHADOW) {
-        relief_sweep sweep = relief_sweep_shadows(
-            &terrain, relief_look_light(&work->look).direction, work->look.water, swept);
-        done = relief_sweep_run(&sweep, 0, sweep.band_count, "casting shadows", work->job,
-                                work->error);
-        work->shares.clearance = swept;
-    } else if (done) {
-        done = relief_open_sky(&terrain, swept, work->job, work->error);
-        work->shares.open = swept;
-    }
-    if (done)
-        relief_parallel_rows(work->job, NULL, work->width, work->height, store_rows, work, NULL);
-    free(swept);
-    return done;
-}
-
-static bool bake_survey(baking *work, relief_map map, const relief_field *field)
-{
-    relief_field *found = (map == RELIEF_MAP_FLOW ? relief_flow_map : relief_walkable_map)(
-        field, work->options.wrap, work->job, work->error);
-    if (!found)
-        return false;
-    work->shares = (relief_shares){.floats = found->heights};
-    relief_parallel_rows(work->job, NULL, work->width, work->height, store_rows, work, NULL);
-    relief_field_destroy(found);
-    return true;
-}
-
-static bool bake_relief(baking *work, relief_map map, bool voids)
-{
-    const relief_field *field = work->field;
-    relief_field *filled = voids ? relief_field_copy(field, work->error) : NULL;
-    if (voids)
-        field =
-            filled && relief_field_fill_voids(filled, NULL, work->job, work->error) ? filled : NULL;
-    relief_field *resized = NULL;
-    if (field && (work->width != field->width || work->height != field->height))
-        field = resized =
-            relief_field_resample(field, work->width, work->height, work->job, work->error);
-    work->ground = field;
-
-    const double *sun = isnan(work->look.sun[0]) ? (const double[]){315, 45} : work->look.sun;
-    work->gradient = (relief_gradient_map){map, relief_vec3_from_angles(sun[0], sun[1]),
-                                           work->options.green_down};
-    bool done = field;
-    if (done && (map == RELIEF_MAP_FLOW || map == RELIEF_MAP_WALKABLE))
-        done = bake_survey(work, map, resized ? resized : work->field);
-    else if (done && (map == RELIEF_MAP_OCCLUSION || map == RELIEF_MAP_SHADOW))
-        done = bake_light(work, map);
-    else if (done)
-        done = relief_parallel_rows(work->job, "shading", work->width, work->height, shade_rows,
-                                    work, work->error);
-    relief_field_destroy(filled);
-    relief_field_destroy(resized);
     return done;
 }
 
@@ -293,7 +206,10 @@ relief_image *relief_bake(const relief_field *field, relief_map map, const relie
     int channels =
         (colors || map == RELIEF_MAP_NORMAL ? 3 : 1) + (voids && type != RELIEF_PIXEL_F32);
     work.image = create_map(&work, channels, type);
-    if (!work.image || !(colors ? bake_colors(&work, map) : bake_relief(&work, map, voids))) {
+    bool done = work.image && (colors ? bake_colors(&work, map)
+                                      : relief_bake_shape(field, voids, map, &work.look,
+                                                          &work.options, work.image, job, error));
+    if (!done) {
         relief_image_destroy(work.image);
         return NULL;
     }

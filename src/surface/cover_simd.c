@@ -1,6 +1,8 @@
 /* Where each layer lies. */
 #include "surface/canvas.h"
 
+#include <relief/vec3.h>
+
 #include <string.h>
 
 /* On a cliff the bumps of the inner points depend on the slopes of the outermost, so those must be
@@ -31,6 +33,22 @@ static void mend_edges(const relief_painter *painter, relief_canvas *canvas)
     }
 }
 
+/* From slopes over the field's one cell to slopes over each row's own. */
+static void use_row_cells(const relief_field *field, relief_canvas *canvas)
+{
+    for (size_t row = 0; row < PATCH_SIDE; row++) {
+        double y = canvas->patch.y + (double)row * canvas->patch.step_y;
+        double cell[2];
+        relief_field_row_cell(field, y / field->cell_y, cell);
+        float across = (float)(field->cell_x / cell[0]);
+        float along = (float)(field->cell_y / cell[1]);
+        FOR_LANES (k, PATCH_SIDE) {
+            canvas->east[row * PATCH_SIDE + k] *= across;
+            canvas->north[row * PATCH_SIDE + k] *= along;
+        }
+    }
+}
+
 bool RELIEF_KERNEL(relief_canvas_lay)(const relief_painter *painter, const relief_patch *patch,
                                       relief_canvas *canvas)
 {
@@ -51,6 +69,8 @@ bool RELIEF_KERNEL(relief_canvas_lay)(const relief_painter *painter, const relie
     }
     if (steep)
         mend_edges(painter, canvas);
+    if (field->place.scale.north > field->place.scale.south)
+        use_row_cells(field, canvas);
     return shows;
 }
 
@@ -105,14 +125,19 @@ static void find_drivers(const relief_painter *painter, relief_canvas *canvas)
     double cells =
         relief_canvas_step(canvas) / fmin(painter->field->cell_x, painter->field->cell_y);
     int level = relief_clampi(ilogb(cells * 1.33), 0, painter->heights.level_count - 1);
-    float steepening = painter->steepening[level] * painter->emphasis;
+    float steepening = painter->steepening[level] * painter->slope_gain;
+    float metre = (float)painter->survey.metre;
+    relief_vec3 pole = relief_vec3_from_angles(painter->field->place.north, 0);
+    float pole_x = (float)pole.x / metre;
+    float pole_y = (float)pole.y / metre;
     float tree_line = painter->rules.tree_line - canvas->base;
-    float per_belt = 1 / relief_maxf(painter->rules.snow_line - painter->rules.tree_line, 1);
+    float per_belt = 1 / relief_maxf(painter->rules.snow_line - painter->rules.tree_line, metre);
     FOR_POINTS (k) {
         float rise = sqrtf(canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k]);
         canvas->slope[k] = relief_slope_degrees(rise * steepening);
         canvas->drivers[DRIVER_STEEP][k] = relief_minf(canvas->slope[k] * (1.0F / 22), 1);
-        canvas->drivers[DRIVER_NORTHERN][k] = relief_clampf(-canvas->north[k], -0.6F, 0.6F);
+        float poleward = canvas->east[k] * pole_x + canvas->north[k] * pole_y;
+        canvas->drivers[DRIVER_NORTHERN][k] = relief_clampf(-poleward, -0.6F, 0.6F);
         canvas->drivers[DRIVER_ALPINE][k] =
             relief_clampf((canvas->height[k] - tree_line) * per_belt, 0, 2);
     }

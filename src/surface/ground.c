@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/pinned.h"
 #include "surface/pages.h"
 #include "surface/painter.h"
 
@@ -42,7 +43,7 @@ typedef struct errand {
 
 struct relief_ground {
     relief_painter *painter;
-    relief_look look;
+    relief_look look; /* On the grid. */
     uint32_t revision;
 
     relief_casting casting;
@@ -81,7 +82,7 @@ relief_ground *relief_ground_create(const relief_field *field, const relief_look
     relief_ground *ground = relief_allocate_zeroed(1, sizeof *ground, error);
     if (!ground)
         return NULL;
-    ground->look = *look;
+    ground->look = relief_look_on_grid(look, field);
     ground->revision = 1;
     relief_pages *pages = &ground->pages;
     ground->painter = relief_painter_create(field, job, error);
@@ -134,8 +135,9 @@ bool relief_ground_set_look(relief_ground *ground, const relief_look *look, cons
     bool repaint = !relief_painter_paints(ground->painter, look);
     if (repaint)
         await_errand(&ground->errand);
-    ground->sun_waiting |= !relief_looks_shade_alike(&ground->look, look);
-    ground->look = *look;
+    relief_look on_grid = relief_look_on_grid(look, ground->painter->field);
+    ground->sun_waiting |= !relief_looks_shade_alike(&ground->look, &on_grid);
+    ground->look = on_grid;
     ground->revision += repaint;
     return !repaint || relief_painter_set_look(ground->painter, look, job, error);
 }
@@ -336,8 +338,8 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
                            "a frame's slots or scale is out of range");
     end_errand(ground, frame);
     errand *work = &ground->errand;
-    work->job = job ? *job : relief_job_defaults();
-    int threads = work->job.threads = relief_job_threads(job);
+    work->job = relief_job_pin(job);
+    int threads = work->job.threads;
     if (work->canvas_count < threads) {
         free(work->canvases);
         work->canvases = relief_allocate_zeroed((size_t)threads, sizeof *work->canvases, error);
@@ -349,8 +351,11 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
     relief_pages *pages = &ground->pages;
     pages->most_needed = frame->most_slots;
     double scale = 1;
-    while (!relief_pages_request(pages, frame, scale) && scale < 1e9)
+    do {
+        if (!relief_pages_request(pages, frame, scale, job, error))
+            return false;
         scale *= 1.5;
+    } while (pages->overflowed && scale < 1e9);
     bool emptied = pages->needed_count > ground->slot_count;
     if ((emptied && !grow_atlas(ground, frame, error)) ||
         ((emptied || frame->complete) && !catch_up(ground, frame, error)))

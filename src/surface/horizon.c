@@ -11,13 +11,15 @@ enum { AZIMUTHS = 12 };
 
 /* Lays lines that run away from a light toward (east, north), a unit vector. Returns the metres
  * that one step covers. */
-static double lay_lines(relief_sweep *sweep, const relief_terrain_grid *terrain, double east,
-                        double north)
+static double lay_lines(relief_sweep *sweep, const relief_terrain_grid *terrain, double water,
+                        double east, double north)
 {
     int sizes[2] = {terrain->grid.width, terrain->grid.height};
     double speeds[2] = {-east / terrain->step_x, -north / terrain->step_y};
     ptrdiff_t steps[2] = {1, sizes[0]};
-    *sweep = (relief_sweep){.heights = terrain->grid.values, .floor = -FLT_MAX};
+    *sweep = (relief_sweep){.heights = terrain->grid.values,
+                            .casters = terrain->casters,
+                            .floor = isnan(water) ? -FLT_MAX : (float)water};
     for (int axis = 0; axis < 2; axis++) {
         if (speeds[axis] < 0) {
             sweep->start += steps[axis] * (sizes[axis] - 1);
@@ -41,10 +43,9 @@ relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec
     double level = sqrt(sun.x * sun.x + sun.y * sun.y);
     bool overhead = level < 1e-4;
     relief_sweep sweep;
-    double step =
-        lay_lines(&sweep, terrain, overhead ? 0 : sun.x / level, overhead ? 1 : sun.y / level);
+    double step = lay_lines(&sweep, terrain, water, overhead ? 0 : sun.x / level,
+                            overhead ? 1 : sun.y / level);
     double drop = step * sun.z / fmax(level, 1e-4);
-    sweep.floor = isnan(water) ? sweep.floor : (float)water;
     sweep.altitudes = 1;
     sweep.drops[0] = (float)drop;
     /* Level ground in the sun stands one drop above the shadow, and so scores three quarters. */
@@ -81,8 +82,8 @@ static double tangent_above(double share)
     return sine / sqrt(1 - sine * sine);
 }
 
-bool relief_open_sky(const relief_terrain_grid *terrain, uint16_t *open, const relief_job *job,
-                     relief_error *error)
+bool relief_open_sky(const relief_terrain_grid *terrain, double water, uint16_t *open,
+                     const relief_job *job, relief_error *error)
 {
     memset(open, 0, (size_t)terrain->grid.width * (size_t)terrain->grid.height * sizeof *open);
     for (int turn = 0; turn < AZIMUTHS; turn++) {
@@ -90,7 +91,7 @@ bool relief_open_sky(const relief_terrain_grid *terrain, uint16_t *open, const r
             return false;
         relief_vec3 toward = relief_vec3_from_angles(turn * 360.0 / AZIMUTHS, 0);
         relief_sweep sweep;
-        double step = lay_lines(&sweep, terrain, (float)toward.x, (float)toward.y);
+        double step = lay_lines(&sweep, terrain, water, (float)toward.x, (float)toward.y);
         /* Each altitude stands for an equal ring of sky. A far ridge hides a ring all at once, so
          * the rings' bounds shift from one azimuth to the next, lest the steps line up. */
         double shift = (turn * 5 % AZIMUTHS + 0.5) / AZIMUTHS - 0.5;

@@ -15,16 +15,17 @@ enum { SWEEP_ALTITUDES = 6, SWEEP_LINES = 255, OPEN_SKY = 65520 };
 typedef struct relief_terrain_grid {
     relief_grid grid;
     double step_x, step_y;
+    const float *casters; /* The same with NaN for what casts no shadow; or NULL. */
 } relief_terrain_grid;
 
 static inline relief_terrain_grid relief_heights_level(const relief_mipmap *heights, int level)
 {
     return (relief_terrain_grid){heights->levels[level], heights->step_x * (1 << level),
-                                 heights->step_y * (1 << level)};
+                                 heights->step_y * (1 << level), NULL};
 }
 
 typedef struct relief_sweep {
-    const float *heights;
+    const float *heights, *casters;
     float floor;                        /* Lower ground counts as this high: water. */
     int length, breadth;                /* Samples along the lines' main axis, and across it. */
     ptrdiff_t start, forward, sideways; /* The first sample's index, and the steps from it. */
@@ -55,8 +56,9 @@ static inline float relief_sunlit(float clearance)
 bool relief_sweep_run(const relief_sweep *sweep, int first, int end, const char *stage,
                       const relief_job *job, relief_error *error);
 
-/* Sets the share of the sky that each sample sees, as a part of OPEN_SKY. */
-bool relief_open_sky(const relief_terrain_grid *terrain, uint16_t *open, const relief_job *job,
-                     relief_error *error);
+/* Sets the share of the sky that each sample sees, as a part of OPEN_SKY. Under `water`, which may
+ * be NaN, it is the share that the water sees. */
+bool relief_open_sky(const relief_terrain_grid *terrain, double water, uint16_t *open,
+                     const relief_job *job, relief_error *error);
 
 #endif

@@ -15,37 +15,38 @@ typedef struct block {
     ptrdiff_t at; /* The index of the first step's first sample, which may be off the map. */
     int steps;
     int first, end; /* The samples of each step that are on the map. */
-    float heights[STEPS][SPAN];
+    float heights[STEPS][SPAN], casters[STEPS][SPAN];
     int light[STEPS][SPAN]; /* UNSET where the sample is another band's. */
 } block;
 
-static inline void load_rows(const relief_sweep *sweep, ptrdiff_t sideways, block *part)
+static inline void load_rows(const relief_sweep *sweep, const float *grid, ptrdiff_t sideways,
+                             const block *part, float steps[][SPAN])
 {
     for (int step = 0; step < part->steps; step++) {
-        const float *row =
-            sweep->heights + (part->at + step * sweep->forward + part->first * sideways);
-        float *out = part->heights[step] + part->first;
+        const float *row = grid + (part->at + step * sweep->forward + part->first * sideways);
+        float *out = steps[step] + part->first;
         FOR_LANES (k, part->end - part->first)
             out[k] = row[k * sideways];
     }
 }
 
-static void load_block(const relief_sweep *sweep, block *part)
+static void load_block(const relief_sweep *sweep, const float *grid, const block *part,
+                       float steps[][SPAN])
 {
     if (sweep->sideways == 1) {
-        load_rows(sweep, 1, part);
+        load_rows(sweep, grid, 1, part, steps);
     } else if (sweep->sideways == -1) {
-        load_rows(sweep, -1, part);
+        load_rows(sweep, grid, -1, part, steps);
     } else {
         for (int k = part->first; k < part->end; k++) {
-            const float *row = sweep->heights + (part->at + k * sweep->sideways);
+            const float *row = grid + (part->at + k * sweep->sideways);
             for (int step = 0; step < part->steps; step++)
-                part->heights[step][k] = row[step * sweep->forward];
+                steps[step][k] = row[step * sweep->forward];
         }
     }
     /* A line that is about to enter the map must bring no shadow with it. */
     for (int step = 0; step < part->steps; step++) {
-        float *heights = part->heights[step];
+        float *heights = steps[step];
         for (int k = 0; k < part->first; k++)
             heights[k] = k == part->first - 1 ? heights[k + 1] : nothing;
         for (int k = part->end; k < SPAN; k++)
@@ -90,26 +91,37 @@ static void store_block(const relief_sweep *sweep, const block *part)
     }
 }
 
+/* The lines' heights among the samples. Beside a NaN they are NaN. */
+static inline void meet_ground(const float *restrict samples, float lowest, float share,
+                               float *restrict heights)
+{
+    FOR_LANES (k, LANES) {
+        float height = relief_mixf(relief_maxf(lowest, samples[k]),
+                                   relief_maxf(lowest, samples[k + 1]), share);
+        heights[k] = samples[k] <= nothing ? nothing : height;
+    }
+}
+
 /* Moves the lines one step, onto `samples`. Sets the light of all but the first and the last. */
 static void advance(const relief_sweep *sweep, float shadows[][LANES], const float *samples,
-                    float share, int *out)
+                    const float *casters, float share, int *out)
 {
     float heights[LANES];
+    float solid[LANES];
     float light[LANES];
-    float lowest = sweep->floor;
-    FOR_LANES (k, LANES) {
-        float height = relief_mixf(relief_maxf(samples[k], lowest),
-                                   relief_maxf(samples[k + 1], lowest), share);
-        heights[k] = samples[k] <= nothing ? nothing : height;
+    FOR_LANES (k, LANES)
         light[k] = 0;
-    }
+    meet_ground(samples, sweep->floor, share, heights);
+    if (sweep->casters)
+        meet_ground(casters, sweep->floor, share, solid);
+    const float *tops = sweep->casters ? solid : heights;
     for (int altitude = 0; altitude < sweep->altitudes; altitude++) {
         float *shadow = shadows[altitude];
         float drop = sweep->drops[altitude];
         float sharpness = sweep->sharpness[altitude];
         FOR_LANES (k, LANES) {
             float sunk = shadow[k] - drop;
-            shadow[k] = relief_maxf(sunk, heights[k]);
+            shadow[k] = relief_maxf(tops[k], sunk); /* A NaN top leaves it sunk. */
             light[k] += relief_saturate(0.5F + (heights[k] - sunk) * sharpness);
         }
     }
@@ -135,13 +147,15 @@ void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
         part.end = relief_mini(LANES + STEPS + 1, sweep->breadth - place);
         if (part.first >= part.end)
             continue;
-        load_block(sweep, &part);
+        load_block(sweep, sweep->heights, &part, part.heights);
+        if (sweep->casters)
+            load_block(sweep, sweep->casters, &part, part.casters);
         memset(part.light, UNSET, sizeof part.light);
         for (int step = 0; step < part.steps; step++) {
             double shift = (start + step) * sweep->shear;
             int offset = (int)shift - moved;
-            advance(sweep, shadows, part.heights[step] + offset, (float)(shift - (int)shift),
-                    part.light[step] + offset);
+            advance(sweep, shadows, part.heights[step] + offset, part.casters[step] + offset,
+                    (float)(shift - (int)shift), part.light[step] + offset);
         }
         store_block(sweep, &part);
     }

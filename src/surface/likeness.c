@@ -29,13 +29,16 @@ bool relief_channels_hold(const relief_channels *channels, const relief_image *i
     return image ? relief_image_same(image, &channels->source) : !channels->source.pixels;
 }
 
-bool relief_painter_paints(const relief_painter *painter, const relief_look *look)
+bool relief_painter_paints(const relief_painter *painter, const relief_look *given)
 {
     const relief_look *own = &painter->look;
+    const relief_look on_grid = relief_look_on_grid(given, painter->field);
+    const relief_look *look = &on_grid;
     bool same =
-        own->colors == look->colors && own->layer_count == look->layer_count &&
-        own->snow == look->snow && own->rock == look->rock &&
-        relief_channels_hold(&painter->drape, look->texture) &&
+        painter->survey.metre == relief_look_metre(given) &&
+        own->image_revision == look->image_revision && own->colors == look->colors &&
+        own->layer_count == look->layer_count && own->snow == look->snow &&
+        own->rock == look->rock && relief_channels_hold(&painter->drape, look->texture) &&
         own->texture_repeat == look->texture_repeat && own->texture_wrap == look->texture_wrap &&
         own->texture_filter == look->texture_filter && own->texture_mode == look->texture_mode &&
         same_color(own->blend_color, look->blend_color) &&

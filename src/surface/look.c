@@ -4,6 +4,7 @@
 
 #include "surface/patch.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -35,9 +36,29 @@ relief_look relief_look_defaults(void)
                          .exaggeration = 1};
 }
 
+/* Rounded as the field's heights were, so that a flat at the very level stays at it. */
+static double exaggerate(const relief_look *look, double height)
+{
+    double raised = height * look->exaggeration;
+    return look->exaggeration != 1 && fabs(raised) < FLT_MAX ? (float)raised : raised;
+}
+
 double relief_look_water(const relief_look *look)
 {
-    return look->water * look->exaggeration;
+    return exaggerate(look, look->water);
+}
+
+relief_look relief_look_on_grid(const relief_look *look, const relief_field *field)
+{
+    relief_look laid = *look;
+    laid.water = relief_look_water(look);
+    for (int k = 0; k < relief_mini(look->layer_count, RELIEF_MAX_LAYERS); k++)
+        for (int end = 0; end < 2; end++)
+            laid.layers[k].height[end] = exaggerate(look, look->layers[k].height[end]);
+    laid.exaggeration = 1;
+    relief_look_sun(look, laid.sun);
+    laid.sun[0] += field->place.north;
+    return laid;
 }
 
 void relief_look_sun(const relief_look *look, double sun[2])
@@ -60,7 +81,10 @@ bool relief_look_check(const relief_look *look, relief_error *error)
         holds(look->texture_repeat > 0 && look->texture_repeat <= 1e6,
               "a texture_repeat above 0, up to a million", error) &&
         holds(look->haze >= 0 && isfinite(look->haze), "a haze from 0 up", error) &&
-        holds(!isinf(look->sun[0]) && !isinf(look->sun[1]) && !(fabs(look->water) > 1e30),
+        holds(look->exaggeration > 0 && isfinite(look->exaggeration), "an exaggeration above 0",
+              error) &&
+        holds(!isinf(look->sun[0]) && !isinf(look->sun[1]) &&
+                  !(fabs(relief_look_water(look)) > 1e30),
               "a finite sun and water level", error) &&
         holds(!look->texture || look->texture->type == RELIEF_PIXEL_U8, "an 8-bit texture", error);
     for (int k = 0; sound && k < look->layer_count; k++) {

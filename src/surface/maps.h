@@ -10,6 +10,7 @@ typedef struct relief_gradient_map {
     relief_map map; /* Hillshade, normal or slope. */
     relief_vec3 sun;
     bool green_down;
+    float water; /* Ground at this level or under it shows as level water; or NaN. */
 } relief_gradient_map;
 
 /* Writes some rows of an image of the field's size, counted from the south. The field has no voids.

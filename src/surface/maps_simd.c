@@ -59,9 +59,11 @@ static void find_slopes(const relief_field *field, int j, int first, int count,
 {
     int below = relief_maxi(j - 1, 0);
     int above = relief_mini(j + 1, field->height - 1);
+    double cell[2];
+    relief_field_row_cell(field, j, cell);
     const rows at = {relief_field_row(field, below), relief_field_row(field, j),
-                     relief_field_row(field, above), (float)(1 / (8 * field->cell_x)),
-                     (float)(1 / (4 * (above - below) * field->cell_y))};
+                     relief_field_row(field, above), (float)(1 / (8 * cell[0])),
+                     (float)(1 / (4 * (above - below) * cell[1]))};
     int last = field->width - 1;
     int end = relief_mini(first + count, last);
 #pragma omp simd
@@ -74,6 +76,15 @@ static void find_slopes(const relief_field *field, int j, int first, int count,
     if (first + count > last) {
         find_slope(&at, last - 1, last, last, &east[count - 1], &north[count - 1]);
         east[count - 1] *= 2;
+    }
+}
+
+static void level_water(const float *heights, float water, int count, float *restrict east,
+                        float *restrict north)
+{
+    FOR_LANES (k, count) {
+        east[k] = heights[k] <= water ? 0 : east[k];
+        north[k] = heights[k] <= water ? 0 : north[k];
     }
 }
 
@@ -93,6 +104,8 @@ void RELIEF_KERNEL(relief_gradient_rows)(const relief_field *field,
         for (int i = 0; i < field->width; i += RUN) {
             int count = relief_mini(RUN, field->width - i);
             find_slopes(field, j, i, count, east, north);
+            if (!isnan(wanted->water))
+                level_water(relief_field_row(field, j) + i, wanted->water, count, east, north);
             if (wanted->map == RELIEF_MAP_SLOPE) {
                 FOR_LANES (k, count) {
                     float rise = sqrtf(east[k] * east[k] + north[k] * north[k]);

@@ -136,7 +136,8 @@ static void sort_coarse_first(relief_pages *pages)
         pages->needed[starts[pages->found[k] / PAGES_A_LEVEL]++] = pages->found[k];
 }
 
-bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame, double scale)
+bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame, double scale,
+                          const relief_job *job, relief_error *error)
 {
     const relief_view *view = frame->view;
     const relief_lod_mesh *mesh = frame->mesh;
@@ -162,6 +163,8 @@ bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame,
 
     relief_vec3 offset = relief_vec3_sub(mesh->origin, view->eye);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
+        if ((t + 1) % RELIEF_LONG_MESH == 0 && !relief_job_progress(job, "drawing", 0, error))
+            return false;
         relief_vec3 points[3];
         corner corners[3];
         for (int k = 0; k < 3; k++) {
@@ -179,7 +182,8 @@ bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame,
             frame->homes[t].slot = page;
     }
     sort_coarse_first(pages);
-    return !work.overflowed;
+    pages->overflowed = work.overflowed;
+    return true;
 }
 
 void relief_pages_find_homes(const relief_pages *pages, const relief_ground_frame *frame)

@@ -23,12 +23,14 @@ typedef struct relief_pages {
     uint32_t frame;
     int found[MOST_SLOTS], needed[MOST_SLOTS]; /* Indices of pages: as met, and coarsest first. */
     int needed_count, most_needed;
+    bool overflowed; /* The frame needs more than the list holds. */
 } relief_pages;
 
 /* Starts a new frame and lists what it needs, with texels `scale` times as large as it asks.
- * Returns false if that is more than the list holds. Each of the frame's homes gets a page's index
+ * It fails only if it is canceled. Each of the frame's homes gets a page's index
  * for a slot. */
-bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame, double scale);
+bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame, double scale,
+                          const relief_job *job, relief_error *error);
 
 /* Turns those indices into homes, once the pages have their slots. */
 void relief_pages_find_homes(const relief_pages *pages, const relief_ground_frame *frame);

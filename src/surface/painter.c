@@ -1,8 +1,7 @@
 #include "surface/painter.h"
 
-#include <relief/repair.h>
-
 #include "base/memory.h"
+#include "field/voids.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,10 +13,11 @@ enum { MOST_SHADOW_SAMPLES = 4200 * 4200, MOST_SKY_SAMPLES = 2100 * 2100 };
 static bool take_field(relief_painter *painter, const relief_field *field, const relief_job *job,
                        relief_error *error)
 {
-    relief_field_stats stats = relief_field_measure(field, job);
-    if (stats.voids) {
-        painter->filled = relief_field_copy(field, error);
-        if (!painter->filled || !relief_field_fill_voids(painter->filled, NULL, job, error))
+    painter->given = field;
+    painter->stats = relief_field_measure(field, job);
+    if (painter->stats.voids) {
+        painter->filled = relief_field_extended(field, job, error);
+        if (!painter->filled)
             return false;
         field = painter->filled;
     }
@@ -38,7 +38,6 @@ static bool take_field(relief_painter *painter, const relief_field *field, const
     if (!relief_mipmap_allocate(&painter->heights, field->width, field->height, error))
         return false;
     relief_mipmap_reduce(&painter->heights, job);
-    relief_painter_survey(painter, &stats);
     return true;
 }
 
@@ -60,16 +59,21 @@ static void release_channels(relief_channels *channels)
     channels->source = (relief_image){0};
 }
 
-void relief_painter_destroy(relief_painter *painter)
+static void release_images(relief_painter *painter)
 {
-    if (!painter)
-        return;
     for (int k = 0; k < RELIEF_MAX_LAYERS; k++) {
         release_channels(&painter->images[k]);
         release_channels(&painter->masks[k]);
         release_channels(&painter->splats[k / 4]);
     }
     release_channels(&painter->drape);
+}
+
+void relief_painter_destroy(relief_painter *painter)
+{
+    if (!painter)
+        return;
+    release_images(painter);
     for (int k = 0; k < PATTERN_COUNT; k++)
         relief_mipmap_release(&painter->patterns[k]);
     relief_mipmap_release(&painter->heights);
@@ -77,6 +81,7 @@ void relief_painter_destroy(relief_painter *painter)
     relief_mipmap_release(&painter->sky);
     relief_mipmap_release(&painter->shadows);
     relief_field_destroy(painter->filled);
+    free(painter->casters);
     free(painter);
 }
 
@@ -137,15 +142,43 @@ static int count_weights(const relief_image *splat)
     return !splat ? 0 : splat->channels < 3 ? 2 : relief_image_is_opaque(splat) ? 3 : 4;
 }
 
-/* Allocates a mipmap of bytes over the finest level of the heights that has few enough samples. */
+/* The finest level of the heights that has few enough samples. */
+static int level_within(const relief_mipmap *heights, double most)
+{
+    int level = 0;
+    while ((double)heights->levels[level].width * heights->levels[level].height > most)
+        level++;
+    return level;
+}
+
+/* Sets `casters` to a copy of that level with the terrain's voids, unless the terrain itself serves
+ * or has none. The caller frees it. */
+static bool copy_casters(const relief_painter *painter, double most, float **casters,
+                         relief_error *error)
+{
+    int level = level_within(&painter->heights, most);
+    if (!painter->filled || level == 0)
+        return true;
+    relief_grid grid = painter->heights.levels[level];
+    const float *height = grid.values;
+    float *out = *casters =
+        relief_allocate((size_t)grid.width * (size_t)grid.height, sizeof *out, error);
+    for (int j = 0; out && j < grid.height; j++) {
+        const float *given = relief_field_row(painter->given, j << level);
+        for (int i = 0; i < grid.width; i++, height++)
+            *out++ = isnan(given[i << level]) ? NAN : *height;
+    }
+    return *casters;
+}
+
+/* Allocates a mipmap of bytes over that level. */
 static bool lay_bytes(const relief_painter *painter, double most, relief_mipmap *mipmap,
                       relief_terrain_grid *terrain, relief_error *error)
 {
     const relief_mipmap *heights = &painter->heights;
-    int level = 0;
-    while ((double)heights->levels[level].width * heights->levels[level].height > most)
-        level++;
+    int level = level_within(heights, most);
     *terrain = relief_heights_level(heights, level);
+    terrain->casters = painter->filled && level == 0 ? painter->given->heights : NULL;
     if (mipmap->level_count)
         return true;
     *mipmap = (relief_mipmap){.edge = EDGE_CLAMP,
@@ -177,14 +210,43 @@ static bool find_flats(relief_painter *painter, const relief_job *job, relief_er
     return true;
 }
 
+static bool find_sky(relief_painter *painter, const relief_job *job, relief_error *error)
+{
+    relief_terrain_grid terrain;
+    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->sky, &terrain, error))
+        return false;
+    size_t count = (size_t)terrain.grid.width * (size_t)terrain.grid.height;
+    uint16_t *open = relief_allocate(count, sizeof *open, error);
+    terrain.step_x *= painter->sky_widening;
+    terrain.step_y *= painter->sky_widening;
+    float *casters = NULL;
+    bool done = open && copy_casters(painter, MOST_SKY_SAMPLES, &casters, error);
+    if (casters)
+        terrain.casters = casters;
+    done = done && relief_open_sky(&terrain, NAN, open, job, error);
+    uint8_t *bytes = painter->sky.levels[0].values;
+    for (size_t k = 0; done && k < count; k++)
+        bytes[k] = (uint8_t)(open[k] >> 8);
+    if (done)
+        relief_mipmap_reduce(&painter->sky, job);
+    free(open);
+    free(casters);
+    return done;
+}
+
 bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
                              const relief_job *job, relief_error *error)
 {
     if (!relief_look_check(look, error))
         return false;
-    painter->look = *look;
-    painter->light = painter->lit ? painter->light : relief_look_light(look);
-    relief_rules_fit(&painter->rules, look, &painter->survey);
+    if (painter->look.image_revision != look->image_revision)
+        release_images(painter);
+    float sky_widening = painter->sky_widening;
+    if (painter->survey.metre != relief_look_metre(look))
+        relief_painter_survey(painter, relief_look_metre(look));
+    painter->look = relief_look_on_grid(look, painter->field);
+    painter->light = painter->lit ? painter->light : relief_look_light(&painter->look);
+    relief_rules_fit(&painter->rules, &painter->look, &painter->survey);
 
     const relief_field *field = painter->field;
     bool natural = look->colors == RELIEF_COLORS_NATURAL;
@@ -205,7 +267,8 @@ bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
                take_image(&painter->images[k], layer.image, 3, false,
                           &(relief_mipmap){.edge = EDGE_REPEAT}, job, error);
     }
-    return done && find_flats(painter, job, error);
+    bool new_sky = painter->lit && painter->sky_widening != sky_widening;
+    return done && find_flats(painter, job, error) && (!new_sky || find_sky(painter, job, error));
 }
 
 bool relief_painter_begin_casting(const relief_painter *painter, const relief_look *look,
@@ -214,6 +277,8 @@ bool relief_painter_begin_casting(const relief_painter *painter, const relief_lo
     relief_terrain_grid terrain;
     if (!lay_bytes(painter, MOST_SHADOW_SAMPLES, &casting->shadows, &terrain, error))
         return false;
+    if (painter->casters)
+        terrain.casters = painter->casters;
     casting->light = relief_look_light(look);
     casting->sweep = relief_sweep_shadows(&terrain, casting->light.direction, look->water,
                                           casting->shadows.levels[0].values);
@@ -228,27 +293,11 @@ void relief_painter_end_casting(relief_painter *painter, relief_casting *casting
     casting->shadows = old;
 }
 
-static bool find_sky(relief_painter *painter, const relief_job *job, relief_error *error)
-{
-    relief_terrain_grid terrain;
-    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->sky, &terrain, error))
-        return false;
-    size_t count = (size_t)terrain.grid.width * (size_t)terrain.grid.height;
-    uint16_t *open = relief_allocate(count, sizeof *open, error);
-    bool done = open && relief_open_sky(&terrain, open, job, error);
-    uint8_t *bytes = painter->sky.levels[0].values;
-    for (size_t k = 0; done && k < count; k++)
-        bytes[k] = (uint8_t)(open[k] >> 8);
-    if (done)
-        relief_mipmap_reduce(&painter->sky, job);
-    free(open);
-    return done;
-}
-
 bool relief_painter_light(relief_painter *painter, const relief_job *job, relief_error *error)
 {
     relief_casting casting = {0};
     painter->lit = find_sky(painter, job, error) &&
+                   copy_casters(painter, MOST_SHADOW_SAMPLES, &painter->casters, error) &&
                    relief_painter_begin_casting(painter, &painter->look, &casting, error) &&
                    relief_sweep_run(&casting.sweep, 0, casting.sweep.band_count, "casting shadows",
                                     job, error);

@@ -19,23 +19,31 @@ enum { CURVATURE_SCALES = 2 };
 static const int relief_curvature_levels[CURVATURE_SCALES] = {2, 4};
 
 typedef struct relief_painter {
+    const relief_field *given;
+    relief_field_stats stats;  /* Of that. */
     const relief_field *field; /* With no voids. */
     relief_field *filled;      /* Owns `field`, if the terrain had voids. */
     relief_survey survey;
     relief_mipmap heights;
-    float emphasis; /* Makes up for the slope that cells of kilometres never had. */
+    /* These make up for the slope that cells of kilometres never had: in the light, as far as
+     * exaggeration has not; and in the rules, where exaggeration is also undone. */
+    float emphasis, slope_gain;
+    /* Such cells take much exaggeration. Their sky is found as if it were this many times less, or
+     * every valley would be black. */
+    float sky_widening;
     float steepening[MIPMAP_LEVELS];         /* Makes up for the slope that each level has lost. */
     float curvature_gains[CURVATURE_SCALES]; /* A metre of rise as a share of the usual. */
     double unit;                             /* Metres: the cell, halved or doubled to near 4 mm. */
     relief_mipmap patterns[PATTERN_COUNT];
 
-    relief_look look;
+    relief_look look; /* On the grid. */
     relief_rules rules;
     relief_channels drape, splats[RELIEF_MAX_LAYERS / 4];
     relief_channels images[RELIEF_MAX_LAYERS], masks[RELIEF_MAX_LAYERS];
 
     relief_mipmap flats; /* 255 on the survey's flat. Only if water covers it. */
 
+    float *casters; /* For the shadows' level, if it has voids and is not the field's own. */
     bool lit;
     relief_light light;
     relief_mipmap sky, shadows; /* Only if `lit`. */
@@ -47,15 +55,22 @@ relief_painter *relief_painter_create(const relief_field *field, const relief_jo
 void relief_painter_destroy(relief_painter *painter);
 
 /* Sets the survey, the steepening and the curvature's gains, from the heights. */
-void relief_painter_survey(relief_painter *painter, const relief_field_stats *stats);
+void relief_painter_survey(relief_painter *painter, double metre);
+
+/* The survey's metre under a look. */
+static inline double relief_look_metre(const relief_look *look)
+{
+    return look->fit_exaggerated ? 1 : look->exaggeration;
+}
 
 /* Takes all of a look but its sun. After a failure it needs another look before it can paint. */
 bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
                              const relief_job *job, relief_error *error);
 
 /* Whether the painter has that look already, but for its sun and air. */
-bool relief_painter_paints(const relief_painter *painter, const relief_look *look);
+bool relief_painter_paints(const relief_painter *painter, const relief_look *given);
 
+/* Both are on the grid. */
 bool relief_looks_shade_alike(const relief_look *a, const relief_look *b);
 
 /* Shadows that are being cast for a new sun, while the old ones stay in use. */
@@ -65,7 +80,8 @@ typedef struct relief_casting {
     relief_sweep sweep;
 } relief_casting;
 
-/* Starts for the sun of `look`. Release casting->shadows in the end, even on failure. */
+/* Starts for the sun of `look`, on the grid. Release casting->shadows in the end, even on failure.
+ */
 bool relief_painter_begin_casting(const relief_painter *painter, const relief_look *look,
                                   relief_casting *casting, relief_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/pinned.h"
 
 #include <string.h>
 
@@ -73,11 +74,12 @@ bool relief_patterns_create(relief_mipmap *patterns, const relief_job *job, reli
         if (!relief_mipmap_allocate(&patterns[k], recipes[k].side, recipes[k].side, error))
             return false;
     }
-    size_t workers = (size_t)relief_mini(relief_job_threads(job), PATTERN_COUNT);
+    relief_job pinned = relief_job_pin(job);
+    size_t workers = (size_t)relief_mini(pinned.threads, PATTERN_COUNT);
     making work = {patterns, relief_allocate(workers * SCRATCH_FLOATS, sizeof(float), error), job};
     if (!work.scratch)
         return false;
-    relief_parallel_for(job, PATTERN_COUNT, make_pattern, &work);
+    relief_parallel_for(&pinned, PATTERN_COUNT, make_pattern, &work);
     free(work.scratch);
     for (int k = 0; k < PATTERN_COUNT; k++)
         relief_mipmap_reduce(&patterns[k], job);

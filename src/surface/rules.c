@@ -93,7 +93,8 @@ static void add_dry_sea(relief_rules *rules, const relief_survey *survey)
     rules->count++;
     sea->finish = relief_finishes[FINISH_DRY_SEA];
     limit(sea, LIMIT_SLOPE, -open_end, open_end, 1, SHIFTS(0));
-    limit(sea, LIMIT_HEIGHT, -open_end, survey->flat + 0.5, 0.6, SHIFTS(0));
+    limit(sea, LIMIT_HEIGHT, -open_end, survey->flat + 0.5 * survey->metre, 0.6 * survey->metre,
+          SHIFTS(0));
 }
 
 static void add_natural(relief_rules *rules, double water, const relief_survey *survey)
@@ -153,15 +154,18 @@ static void add_bands(relief_rules *rules, const relief_look *look, const relief
 void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief_survey *survey)
 {
     double base = fmin(fmax(survey->low, look->water), survey->high);
-    double span = survey->high - base;
+    double metre = survey->metre;
+    double span = (survey->high - base) / metre;
     /* Snow lies on the top of a range, but not on a hill, and on all of a range that is high. */
-    double snow = fmin(fmax(0.75 * span - 40, 350), fmax(2600 - base, fmax(0.45 * span, 350)));
+    double snow =
+        fmin(fmax(0.75 * span - 40, 350), fmax(2600 - base / metre, fmax(0.45 * span, 350)));
     /* One tall peak must not leave the rest of a range bare. */
-    snow = fmin(snow, fmax(survey->lofty - base, 1400));
-    double whole = survey->high - survey->low;
+    snow = metre * fmin(snow, fmax((survey->lofty - base) / metre, 1400));
+    double whole = (survey->high - survey->low) / metre;
+    double depth_unit = metre * fmax(fmin(0.22 * sqrt(whole), whole / 30), 1e-3);
     *rules = (relief_rules){.tree_line = (float)(base + 0.6 * snow),
                             .snow_line = (float)(base + snow),
-                            .depth_unit = (float)fmax(fmin(0.22 * sqrt(whole), whole / 30), 1e-3)};
+                            .depth_unit = (float)depth_unit};
 
     if (look->colors == RELIEF_COLORS_BANDS)
         add_bands(rules, look, survey);

@@ -50,12 +50,13 @@ typedef struct relief_rule {
 
 /* What the rules are fitted to. */
 typedef struct relief_survey {
-    double low, high; /* Metres. */
+    double metre;     /* The field's rise for a metre of the ground that the rules are fitted to. */
+    double low, high; /* The field's metres, as all heights here. */
     double extent;    /* Metres along the longer side. */
     double steep;     /* Degrees that a seventh of the ground exceeds. */
     double lofty;     /* Metres that a twenty-fifth of the ground exceeds, flats apart. */
     bool has_sea;     /* The flat is the lowest part of a real place. */
-    double rim;       /* The highest height on the border. */
+    double rim;       /* The highest height on the border; infinite if there are holes. */
     double flat; /* The height of a dead level expanse, such as a sea with no soundings; or NaN. */
 } relief_survey;
 
@@ -67,6 +68,7 @@ typedef struct relief_rules {
     float depth_unit;           /* Metres of water that begin to hide its bed. */
 } relief_rules;
 
+/* `look` is on the grid. */
 void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief_survey *survey);
 
 /* These follow relief_material's. */

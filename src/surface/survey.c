@@ -21,19 +21,29 @@ static int find_rank(const int *counts, int last, int rank)
     return bin;
 }
 
-static level_survey survey_level(relief_terrain_grid terrain)
+/* Whether the terrain has the sample under (i, j) of a level. */
+static bool is_valid(const relief_field *given, int level, int i, int j)
 {
+    return !isnan(relief_field_row(given, j << level)[i << level]);
+}
+
+/* Slopes and bends are those of the ground that the rules are fitted to. */
+static level_survey survey_level(const relief_painter *painter, int level, double metre)
+{
+    relief_terrain_grid terrain = relief_heights_level(&painter->heights, level);
     level_survey out = {0};
     int counts[91] = {0};
     int total = 0;
     int width = terrain.grid.width;
     for (int j = 1; j < terrain.grid.height - 1; j += terrain.grid.height / SURVEY_SIDE + 1) {
+        double cell[2];
+        relief_field_row_cell(painter->field, j << level, cell);
         for (int i = 1; i < width - 1; i += width / SURVEY_SIDE + 1) {
             const float *at = (const float *)terrain.grid.values + (size_t)j * (size_t)width + i;
-            double east = (at[1] - at[-1]) / (2 * terrain.step_x);
-            double north = (at[width] - at[-width]) / (2 * terrain.step_y);
+            double east = (at[1] - at[-1]) / ldexp(2 * cell[0] * metre, level);
+            double north = (at[width] - at[-width]) / ldexp(2 * cell[1] * metre, level);
             double rise = sqrt(east * east + north * north);
-            if (!(rise > 0))
+            if (!(rise > 0) || !is_valid(painter->given, level, i, j))
                 continue; /* A sea says nothing about the land. */
             out.rise += rise;
             out.bend += fabs(at[0] - 0.25 * ((double)at[1] + at[-1] + at[width] + at[-width]));
@@ -41,7 +51,7 @@ static level_survey survey_level(relief_terrain_grid terrain)
             total++;
         }
     }
-    return (level_survey){out.rise / fmax(total, 1), out.bend / fmax(total, 1),
+    return (level_survey){out.rise / fmax(total, 1), out.bend / metre / fmax(total, 1),
                           find_rank(counts, 90, total / 7)};
 }
 
@@ -54,7 +64,7 @@ static double find_lofty(const relief_field *field, const relief_survey *survey)
     for (int j = 0; span > 0 && j < field->height; j += field->height / SURVEY_SIDE + 1) {
         const float *row = relief_field_row(field, j);
         for (int i = 0; i < field->width; i += field->width / SURVEY_SIDE + 1) {
-            bool land = row[i] != survey->flat;
+            bool land = !isnan(row[i]) && row[i] != survey->flat;
             counts[(int)fmin(fmax(BINS * (row[i] - survey->low) / span, 0), BINS)] += land;
             total += land;
         }
@@ -92,34 +102,67 @@ static double find_flat(const relief_field *field)
     return 100 * lead > total ? leader : NAN;
 }
 
-void relief_painter_survey(relief_painter *painter, const relief_field_stats *stats)
+/* Whether a flat is missing land that was filled, and no lake: the bank around it is then a
+ * membrane, which slopes but does not bend. */
+static bool is_filled_land(const relief_field *field, float flat)
+{
+    double aspect = field->cell_x / field->cell_y;
+    double across = 1 / (1 + aspect * aspect);
+    int votes = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        int length = axis ? field->height : field->width;
+        int lines = axis ? field->width : field->height;
+        ptrdiff_t along = axis ? field->width : 1;
+        for (int line = 1; line < lines - 1; line += lines / SURVEY_SIDE + 1) {
+            const float *start = field->heights + line * (axis ? 1 : (ptrdiff_t)field->width);
+            for (int k = 2; k < length - 2; k++) {
+                const float *at = start + k * along;
+                bool before = at[-2 * along] == flat;
+                if (before == (at[2 * along] == flat) || at[before ? -along : along] == flat)
+                    continue;
+                double mean = across * (at[-1] + at[1]) / 2 +
+                              (1 - across) * (at[-field->width] + at[field->width]) / 2;
+                votes += fabs(at[0] - mean) < 0.01 * (at[0] - flat) ? 1 : -1;
+            }
+        }
+    }
+    return votes > 0;
+}
+
+void relief_painter_survey(relief_painter *painter, double metre)
 {
     const relief_field *field = painter->field;
     level_survey levels[MIPMAP_LEVELS] = {0};
     for (int k = 0; k < painter->heights.level_count; k++) {
         if (painter->heights.levels[k].values)
-            levels[k] = survey_level(relief_heights_level(&painter->heights, k));
+            levels[k] = survey_level(painter, k, metre);
         painter->steepening[k] =
             levels[k].rise > 0 ? (float)fmin(fmax(levels[0].rise / levels[k].rise, 1), 1.6) : 1;
     }
     painter->survey =
-        (relief_survey){.low = stats->min,
-                        .high = stats->max,
+        (relief_survey){.metre = metre,
+                        .low = painter->stats.min,
+                        .high = painter->stats.max,
                         .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
                         .steep = levels[0].steep,
-                        .rim = highest_on_border(field),
+                        .rim = painter->filled ? INFINITY : highest_on_border(field),
                         .flat = find_flat(field)};
     relief_survey *survey = &painter->survey;
-    survey->lofty = find_lofty(field, survey);
+    survey->lofty = find_lofty(painter->given, survey);
     double cell = fmin(field->cell_x, field->cell_y);
     survey->has_sea = field->place.step_x > 0 && cell >= 10 &&
-                      survey->flat < fmax(survey->low, 0) + 5 && survey->high > survey->flat;
-    painter->emphasis = (float)fmin(fmax(sqrt(cell / 120), 1), 5);
+                      survey->flat < fmax(survey->low, 0) + 5 * metre &&
+                      survey->high > survey->flat &&
+                      (survey->flat < 5 * metre || !is_filled_land(field, (float)survey->flat));
+    double emphasis = fmin(fmax(sqrt(cell / 120), 1), 5);
+    painter->sky_widening = (float)fmin(fmax(metre, 1), emphasis * emphasis);
+    painter->slope_gain = (float)(emphasis / metre);
+    painter->emphasis = (float)fmin(fmax(emphasis / metre, 1), emphasis);
     /* The floor keeps a plane's rounding errors from counting as ridges. */
     for (int k = 0; k < CURVATURE_SCALES; k++) {
         int level = relief_curvature_levels[k];
         painter->curvature_gains[k] =
-            (float)(0.45 / fmax(levels[level].bend, ldexp(0.004 * cell, level))) *
+            (float)(0.45 / metre / fmax(levels[level].bend, ldexp(0.004 * cell, level))) *
             (levels[level].bend > 0);
     }
 }

@@ -52,23 +52,45 @@ static double footing(const relief_field *field, const relief_walk_options *opti
     return afloat > ground ? afloat : ground;
 }
 
-/* Searches squares of cells that widen around `place`. With no ground at all, it stays. */
+/* The cell of row `j` that is no hole and is nearest to `column`, within `reach` of it; or -1. */
+static int nearest_in_row(const relief_field *field, int column, int j, int reach)
+{
+    const float *south = relief_field_row(field, j);
+    const float *north = south + field->width;
+    for (int away = 0; away <= reach; away++) {
+        int west = relief_maxi(column - away, 0);
+        int east = relief_mini(column + away, field->width - 2);
+        if (!isnan(south[west] + south[west + 1] + north[west] + north[west + 1]))
+            return west;
+        if (!isnan(south[east] + south[east + 1] + north[east] + north[east + 1]))
+            return east;
+    }
+    return -1;
+}
+
+/* Searches rows ever further from `place`, which is on the map. With no ground at all, it stays. */
 static relief_vec3 nearest_ground(const relief_field *field, relief_vec3 place)
 {
     relief_vec3 found = onto_ground(field, place);
-    double column = floor(place.x / field->cell_x) + 0.5;
-    double row = floor(place.y / field->cell_y) + 0.5;
-    int widest = relief_maxi(field->width, field->height);
-    for (int reach = 1; isnan(found.z) && reach <= widest; reach++) {
-        for (int k = 0; isnan(found.z) && k < 8 * (reach + 1); k++) {
-            int along = (k & 1 ? -1 : 1) * (k >> 3);
-            int out = k & 2 ? -reach : reach;
-            found =
-                onto_ground(field, (relief_vec3){(column + (k & 4 ? along : out)) * field->cell_x,
-                                                 (row + (k & 4 ? out : along)) * field->cell_y, 0});
+    if (!isnan(found.z))
+        return found;
+    int column = relief_mini((int)(place.x / field->cell_x), field->width - 2);
+    int row = relief_mini((int)(place.y / field->cell_y), field->height - 2);
+    int widest = relief_maxi(column, field->width - column);
+    double least = INFINITY;
+    for (int k = 0; k < 2 * field->height; k++) {
+        int j = k % 2 ? row - (k + 1) / 2 : row + k / 2;
+        double north = (j - row) * field->cell_y;
+        if (j < 0 || j > field->height - 2 || fabs(north) >= least)
+            continue;
+        int i = nearest_in_row(field, column, j, (int)fmin(least / field->cell_x, widest));
+        double distance = hypot((i - column) * field->cell_x, north);
+        if (i >= 0 && distance < least) {
+            least = distance;
+            found = (relief_vec3){(i + 0.5) * field->cell_x, (j + 0.5) * field->cell_y, 0};
         }
     }
-    return isnan(found.z) ? place : found;
+    return isinf(least) ? place : onto_ground(field, found);
 }
 
 relief_walker relief_walker_start(const relief_field *field, relief_vec3 place,

@@ -344,6 +344,88 @@ TEST(errors_are_the_same_on_every_path)
     relief_field_destroy(field);
 }
 
+/* Cuts a winding bay out of the field's east, and one sample here and there. */
+static world cut_world(uint32_t number)
+{
+    relief_field *field = test_hills(70 + 29 * (int)(number % 3), 65, 2, 40, number);
+    uint64_t seed = number;
+    for (int j = 0; j < field->height; j++)
+        for (int i = 0; i < field->width; i++)
+            if (i > 45 + 20 * sin(j / 7.0 + number) || relief_random_next(&seed) % 400 == 0)
+                relief_field_row(field, j)[i] = NAN;
+    return make_world(field, seed);
+}
+
+/* Whether a ray is ever inside the solid ground, by more than `slack`, before that depth. */
+static bool enters_ground(const world *place, relief_vec3 origin, relief_vec3 ray, double depth,
+                          double base, double slack)
+{
+    for (int step = 1; step < (depth - slack) * 2; step++) {
+        relief_vec3 at = relief_vec3_along(origin, ray, step / 2.0);
+        bool inside = at.z > base + slack;
+        for (int k = 0; inside && k < 4; k++)
+            inside = at.z + slack * (1 + step / 10.0) <
+                     relief_field_height(place->field, at.x + (k % 2 ? slack : -slack),
+                                         at.y + (k / 2 ? slack : -slack));
+        if (inside)
+            return true;
+    }
+    return false;
+}
+
+TEST(sides_close_the_ground_around_its_holes)
+{
+    for (uint32_t number = 0; number < 16; number++) {
+        world place = cut_world(number);
+        double lowest = relief_pyramid_span(relief_lod_pyramid(place.lod)).low;
+        /* From the bay: above the ground, and down beside its sides. */
+        relief_camera camera = {{136, 20 + 6.0 * number, number % 2 ? 50 : lowest},
+                                {40, 64, number % 3 ? 10 : -60},
+                                70,
+                                false};
+        relief_view view = relief_camera_view(&camera, WIDTH / 2, HEIGHT / 2);
+        relief_lod_options options = method(number < 8    ? RELIEF_LOD_ADAPTIVE
+                                            : number < 13 ? RELIEF_LOD_BLOCKS
+                                                          : RELIEF_LOD_FULL,
+                                            0.25);
+        options.water = number % 5 == 1 ? 15 : NAN;
+        const relief_lod_mesh *mesh = select_mesh(&place, &view, &options);
+        float *depth = raster_depth(mesh, &view, NULL);
+        raster_add_sides(depth, mesh, &view);
+        int shown = 0;
+        for (int k = 0; k < view.width * view.height; k++) {
+            int row = k / view.width;
+            relief_vec3 origin;
+            relief_vec3 ray;
+            relief_view_ray(&view, k % view.width + 0.5, row + 0.5, &origin, &ray);
+            shown += depth[k] > 0;
+            assert_false(
+                enters_ground(&place, origin, ray, depth[k] > 0 ? depth[k] : 170, mesh->base, 0.1));
+        }
+        assert_true(shown > 20);
+        free(depth);
+        release(&place);
+    }
+}
+
+static bool cancel(void *listener, const char *stage, double done)
+{
+    (void)listener, (void)stage, (void)done;
+    return false;
+}
+
+TEST(a_long_mesh_can_be_canceled)
+{
+    world place = make_world(test_hills(770, 770, 1, 1, 1), 0);
+    relief_view view = whole_view(&place, 80, true);
+    relief_lod_options options = method(RELIEF_LOD_FULL, 1);
+    relief_error error;
+    assert_null(
+        relief_lod_select(place.lod, &view, &options, &(relief_job){.progress = cancel}, &error));
+    assert_int_equal(error.status, RELIEF_ERROR_CANCELED);
+    release(&place);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,6 +438,8 @@ int main(void)
         cmocka_unit_test(a_box_behind_a_ridge_is_hidden_and_the_rim_faces_the_eye),
         cmocka_unit_test(detail_slides_in_without_popping),
         cmocka_unit_test(errors_are_the_same_on_every_path),
+        cmocka_unit_test(sides_close_the_ground_around_its_holes),
+        cmocka_unit_test(a_long_mesh_can_be_canceled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

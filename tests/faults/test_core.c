@@ -93,6 +93,16 @@ static bool repair(const trial *run)
     return made_field(field) && done;
 }
 
+static bool cut_missing_land(const trial *run)
+{
+    relief_field *field = relief_field_copy(run->inputs->survey, run->error);
+    relief_mend_options options = relief_mend_defaults();
+    options.cut = true;
+    relief_void_counts counts;
+    bool done = field && relief_field_mend_voids(field, &options, &counts, run->job, run->error);
+    return made_field(field) && done;
+}
+
 static bool resample(const trial *run)
 {
     int side = run->scenario->variant;
@@ -284,6 +294,7 @@ static const scenario scenarios[] = {
     JOB(erode, RELIEF_EROSION_RIVERS),
     JOB(run_rivers, 0),
     JOB(repair, FILL),
+    JOB(cut_missing_land, 0),
     JOB(repair, COUNT_SPIKES),
     JOB(repair, DESPIKE),
     JOB(repair, SMOOTH),

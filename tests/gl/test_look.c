@@ -45,7 +45,7 @@ TEST(a_decal_lies_alike_with_and_without_tiles)
     studio set = studio_open(test_hills(STUDIO_WIDTH + 1, STUDIO_HEIGHT + 1, 1, 5, 3), NULL);
     uint8_t texels[] = {250, 0, 0, 0, 250, 0, 0, 0, 250, 250, 250, 0, 30, 30, 30, 0, 200, 200};
     relief_look look = relief_look_defaults();
-    look.texture = &(relief_image){3, 2, 3, RELIEF_PIXEL_U8, texels, {.crs = NULL}};
+    look.texture = &(relief_image){3, 2, 3, RELIEF_PIXEL_U8, texels, .place = {.crs = NULL}};
     look.texture_mode = RELIEF_TEXTURE_DECAL;
     look.texture_repeat = 2.5;
     look.haze = 0;
@@ -151,6 +151,52 @@ TEST(a_changed_look_and_scale_leave_nothing_of_the_old)
     studio_close(&fresh);
 }
 
+TEST(an_image_that_is_edited_in_place_shows_at_the_next_revision)
+{
+    studio set = studio_open(test_hills(33, 19, 10, 5, 3), NULL);
+    uint8_t texel[3] = {0};
+    relief_image image = {1, 1, 3, RELIEF_PIXEL_U8, .pixels = texel};
+    relief_look look = relief_look_defaults();
+    look.texture = &image;
+    look.texture_mode = RELIEF_TEXTURE_DECAL;
+    look.haze = 0;
+    for (int k = 0; k < 4; k++) {
+        look.water = k < 2 ? NAN : -1000; /* Without tiles, and with them. */
+        texel[0] = (uint8_t)(60 * k + 50);
+        look.image_revision++;
+        relief_image *picture = shoot(&set, &look, overhead, RELIEF_QUALITY_FAST);
+        assert_near(pixel(picture, 100, 100)[0], texel[0], 4);
+        relief_image_destroy(picture);
+    }
+    studio_close(&set);
+}
+
+TEST(missing_land_shows_no_water_and_has_sides_as_a_border_has)
+{
+    relief_look look = relief_look_defaults();
+    look.water = 30;
+    look.exaggeration = 0.5;
+    look.haze = 0;
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.background.kind = RELIEF_BACKGROUND_TRANSPARENT;
+    relief_field *holed = test_hills(33, 65, 10, 40, 3);
+    relief_field *cropped = relief_field_crop(holed, 0, 0, 17, 65, NULL);
+    for (int k = 0; k < 16 * 65; k++)
+        relief_field_row(holed, k / 16)[17 + k % 16] = NAN;
+    relief_image *pictures[2];
+    for (int k = 0; k < 2; k++) {
+        studio set = studio_open(k ? holed : cropped, NULL);
+        relief_camera camera = {{300, 300, 60}, {160, 320, 0}, 60, false};
+        pictures[k] = shoot(&set, &look, camera, RELIEF_QUALITY_FAST);
+        studio_close(&set);
+    }
+    assert_int_equal(pixel(pictures[1], 160, 170)[3], 0);
+    assert_int_equal(pixel(pictures[1], 160, 90)[3], 255);
+    assert_in_range(studio_count_changes(pictures[0], pictures[1], 40), 0, 300);
+    relief_image_destroy(pictures[0]);
+    relief_image_destroy(pictures[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +207,8 @@ int main(void)
         cmocka_unit_test(haze_grows_with_distance_under_a_blue_sky),
         cmocka_unit_test(a_changed_look_and_scale_leave_nothing_of_the_old),
 
+        cmocka_unit_test(an_image_that_is_edited_in_place_shows_at_the_next_revision),
+        cmocka_unit_test(missing_land_shows_no_water_and_has_sides_as_a_border_has),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -2,7 +2,8 @@
 
 #include <sys/stat.h>
 
-static const char every_kind[] = "terrain = maps/a.png\n"
+static const char every_kind[] = "version = 2\n"
+                                 "terrain = maps/a.png\n"
                                  "terrain = maps/b.png\n"
                                  "exaggerate = 1.1\n"
                                  "eye = 0.1,2,3\n"
@@ -141,7 +142,7 @@ TEST(errors_name_the_line_and_the_cause)
         {"fov = 1\nwireframe\nfov = x", "s.ini:2: expected KEY = VALUE"},
         {"fov = 1\nwireframe", "s.ini:2: expected KEY = VALUE"},
         {"fov = 1\n\nFOV = 2", "s.ini:3: fov: already given on line 1"},
-        {"version = 2\nnew = 1", "s.ini:1: version 2 needs a newer relief"},
+        {"version = 3\nnew = 1", "s.ini:1: version 3 needs a newer relief"},
         {"\n[layers a]\n", "s.ini:2: expected [layer NAME]"},
         {"[layer]", "s.ini:1: expected [layer NAME]"},
         {"[layer a\nslope = 1,2", "s.ini:1: a heading with no closing ]"},
@@ -223,6 +224,41 @@ TEST(adding_a_camera_key_keeps_the_rest)
     free(keys);
 }
 
+TEST(heights_of_version_1_stay_among_the_exaggerated_ground_whatever_overrides_that)
+{
+#define KEYS "exaggerate = 2\nwater = 60\n[layer snow]\nheight = 120,240\n"
+    static const struct {
+        const char *text;
+        double exaggerate, typed_water; /* Set after reading. */
+        double water, snow_line;        /* In the terrain's own metres. */
+        bool fit_exaggerated;
+    } cases[] = {{KEYS, 2, NAN, 30, 60, true},
+                 {"version = 1\n" KEYS, 2, NAN, 30, 60, true},
+                 {KEYS, 3, NAN, 20, 40, true},
+                 {KEYS, 1, NAN, 60, 120, false},
+                 {KEYS, 3, 7, 7, 40, true},
+                 {"water = 60\n[layer snow]\nheight = 120,240\n", 4, NAN, 15, 30, true},
+                 {"version = 2\n" KEYS, 2, NAN, 60, 120, false},
+                 {"version = 2\n" KEYS, 3, NAN, 60, 120, false}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        relief_scene scenes[3] = {read_text("s.ini", cases[k].text)};
+        scenes[0].reading.exaggerate = cases[k].exaggerate;
+        if (!isnan(cases[k].typed_water))
+            scenes[0].look.water = cases[k].typed_water;
+        assert_true(relief_scene_copy(&scenes[1], &scenes[0], NULL));
+        assert_true(relief_scene_write(&scenes[0], "saved.ini", NULL));
+        scenes[2] = read_text("saved.ini", NULL);
+        for (relief_scene *scene = scenes; scene < scenes + 3; scene++) {
+            assert_true(relief_scene_load_images(scene, NULL, NULL, NULL));
+            assert_near(scene->look.exaggeration, cases[k].exaggerate, 0);
+            assert_near(scene->look.water, cases[k].water, 0);
+            assert_near(scene->look.layers[0].height[0], cases[k].snow_line, 0);
+            assert_int_equal(scene->look.fit_exaggerated, cases[k].fit_exaggerated);
+            relief_scene_release(scene);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +271,8 @@ int main(void)
         scratch_test(camera_keys_are_read_as_people_save_them),
         scratch_test(bad_camera_keys_name_their_line),
         scratch_test(adding_a_camera_key_keeps_the_rest),
+        scratch_test(
+            heights_of_version_1_stay_among_the_exaggerated_ground_whatever_overrides_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

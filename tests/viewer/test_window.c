@@ -334,6 +334,28 @@ TEST(a_bad_first_file_is_an_error)
 
 #define window_test(name) cmocka_unit_test_setup_teardown(name, test_enter_scratch, desktop_clear)
 
+TEST(raising_the_scale_keeps_the_ground_in_view_and_the_water_at_its_level)
+{
+    for (int high = 0; high < 2; high++) {
+        relief_field *field = test_hills(65, 65, 4, 20, 3);
+        relief_field_scale(field, 1, high ? 4000 : 0, NULL);
+        assert_true(relief_field_write(field, "t.r32", NULL, NULL, NULL));
+        /* The looked-at point is far under the ground. */
+        desktop_open("t.r32", "--water", "5", "--eye", high ? "128,-100,4150" : "128,-100,150",
+                     "--look", high ? "128,584,3730" : "128,584,-270");
+        xdotool("key", "p", "p", "p", "p");
+        relief_camera camera = desktop_resting_camera();
+        relief_scene scene = desktop_scene();
+        assert_near(scene.reading.exaggerate, pow(1.25, 4), 1e-9);
+        assert_near(scene.look.water, 5, 0);
+        double middle = relief_field_height(field, 128, 128) * scene.reading.exaggerate;
+        assert_near(camera.eye.z - middle, 140, 25);
+        relief_scene_release(&scene);
+        desktop_quit();
+        relief_field_destroy(field);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -348,6 +370,7 @@ int main(void)
         window_test(camera_keys_make_a_path_that_plays),
         window_test(a_still_view_rests),
         window_test(a_bad_first_file_is_an_error),
+        window_test(raising_the_scale_keeps_the_ground_in_view_and_the_water_at_its_level),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);
 }

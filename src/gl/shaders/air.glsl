@@ -9,7 +9,7 @@
 uniform vec3 sun_direction;
 uniform vec3 sun_light, sky_light, bounce_light; // Linear: see relief_light.
 uniform vec4 horizon;  // Its shown color, and how much it glows toward the sun.
-uniform vec3 haze;     // Metres of the lowest air that hide a third; then its thinning, a + b × z.
+uniform vec3 haze;     // Metres of the lowest air that hide a third; then its thinning, a + b * z.
 uniform vec4 parallel; // The view's direction and 1, or zero in a perspective view.
 
 const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
@@ -34,7 +34,7 @@ struct Sight {
     vec2 sunward;    // The path's length toward the sun, and toward its image in water.
 };
 
-// Air thins upward as 1 / (1 + z)², whose mean along a ray is 1 / ((1 + z0) (1 + z1)).
+// Air thins upward as 1 / (1 + z)^2, whose mean along a ray is 1 / ((1 + z0) (1 + z1)).
 Sight sight(vec3 position)
 {
     vec3 path = mix(position, parallel.xyz * dot(position, parallel.xyz), parallel.w);

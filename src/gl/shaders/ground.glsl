@@ -77,10 +77,13 @@ vec4 fetch(vec2 at, float area)
     int level = clamp(octaves - 64, 0, last_level) - 1;
     ivec2 tile;
     int entry;
+    // An entry's low 16 bits say which tile it is for. With 1 taken from its slot, an empty one is
+    // negative, and so matches no tile.
+    const int SIGN_AND_TILE = ~0x7fff0000;
     do {
         tile = finest >> ++level;
         entry = texelFetch(pages, (tile & 127) + ivec2(0, level << 7), 0).r - 0x10000;
-    } while ((entry & 0x8000ffff) != ((tile.x << 1 & 0xff00) | (tile.y >> 7 & 0xff)) &&
+    } while ((entry & SIGN_AND_TILE) != ((tile.x << 1 & 0xff00) | (tile.y >> 7 & 0xff)) &&
              level < last_level);
     vec2 inside = vec2(finest - (tile << level)) + (at - whole);
     vec2 texel = inside * (STEP / SIDE * intBitsToFloat((127 - level) << 23)) + 1.0 / SIDE;

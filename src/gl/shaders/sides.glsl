@@ -2,15 +2,18 @@
 
 #ifdef VERTEX
 layout(location = 0) in vec4 vertex; // Its last is metres below the ground.
+layout(location = 1) in vec2 facing;
 uniform mat4 clip_from_eye;
 uniform vec3 mesh_from_eye;
 out vec3 position;
 out float buried;
+flat out vec3 normal;
 
 void main()
 {
     position = vertex.xyz + mesh_from_eye;
     buried = vertex.w;
+    normal = vec3(facing, 0.0);
     gl_Position = clip_from_eye * vec4(position, 1.0);
 }
 #else
@@ -18,6 +21,7 @@ uniform vec2 beds; // The eye's height in beds, and beds a metre.
 uniform vec3 sea;
 in vec3 position;
 in float buried;
+flat in vec3 normal;
 out vec4 color;
 
 // From -0.5 to 0.5, and 0 once a bed is thinner than a pixel.
@@ -32,8 +36,6 @@ float bed(float place)
 
 void main()
 {
-    vec3 normal = normalize(cross(dFdx(position), dFdy(position)));
-    normal = faceforward(normal, sight(position).path, normal);
     float depth = buried * beds.y;
     float place = beds.x + position.z * beds.y - 0.22 * (beds.x + position.z * beds.y + depth);
     float shade = bed(place) + 0.6 * bed(place * 3.7) + 0.4 * bed(place * 17.0);

@@ -37,6 +37,7 @@ static void release(const char *path, const relief_image **image)
 bool relief_scene_load_images(relief_scene *scene, const relief_field *field, const relief_job *job,
                               relief_error *error)
 {
+    relief_scene_settle(scene);
     relief_look *look = &scene->look;
     bool done = load_over(scene->texture, field, &look->texture, job, error);
     for (int k = 0; done && k < RELIEF_MAX_LAYERS / 4; k++)

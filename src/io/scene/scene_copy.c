@@ -65,12 +65,15 @@ static bool copy_terrain(relief_scene *copy, const relief_scene *scene, relief_e
 
 bool relief_scene_copy(relief_scene *copy, const relief_scene *scene, relief_error *error)
 {
+    relief_scene settled = *scene;
+    relief_scene_settle(&settled);
     *copy = relief_scene_defaults();
-    bool copied = copy_terrain(copy, scene, error);
+    bool copied = copy_terrain(copy, &settled, error);
     for (const relief_option_group *const *group = relief_scene_groups; copied && *group; group++)
-        copied = copy_group(copy, *group, copy, scene, error);
+        copied = copy_group(copy, *group, copy, &settled, error);
     for (const relief_scene_section *const *kind = relief_scene_sections; copied && *kind; kind++)
-        copied = copy_sections(copy, *kind, scene, error);
+        copied = copy_sections(copy, *kind, &settled, error);
+    relief_scene_settle(copy);
     if (!copied) {
         relief_scene_release(copy);
         *copy = relief_scene_defaults();

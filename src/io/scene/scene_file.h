@@ -4,9 +4,12 @@
 
 #include <relief/scene.h>
 
-enum { RELIEF_SCENE_VERSION = 1, RELIEF_SCENE_LONGEST_LINE = 16000 };
+enum { RELIEF_SCENE_VERSION = 2, RELIEF_SCENE_LONGEST_LINE = 16000 };
 
 enum { RELIEF_SCENE_LONGEST_VALUE = RELIEF_SCENE_LONGEST_LINE - 100 };
+
+/* Brings a scene that was just read from that version of the format to the present one. */
+void relief_scene_migrate(relief_scene *scene, int version);
 
 /* Formats the option, and says whether it is set in `values` and is not as in `defaults`. */
 bool relief_scene_differs(const relief_option *option, const void *values, const void *defaults,

@@ -247,9 +247,11 @@ bool relief_scene_read(relief_scene *scene, const char *path, relief_error *erro
     ini_parse_stream(next_line, &in, on_key, &in);
     free(text);
     /* An empty file is more likely cut short than meant to show the demo world. */
-    if (!in.failed)
+    if (!in.failed) {
+        relief_scene_migrate(scene, in.preamble.version);
         return in.has_keys ||
                relief_fail(error, RELIEF_ERROR_DATA, "%s: holds no KEY = VALUE", path);
+    }
     relief_scene_release(scene);
     *scene = relief_scene_defaults();
     relief_status status =

@@ -109,5 +109,7 @@ bool relief_scene_write(const relief_scene *scene, const char *path, relief_erro
     if (!find_folder(path, out.folder, error) || !relief_output_open(&output, path, error))
         return false;
     out.stream = output.stream;
-    return relief_output_finish(&output, 1, write_scene(&out, scene), error);
+    relief_scene settled = *scene;
+    relief_scene_settle(&settled);
+    return relief_output_finish(&output, 1, write_scene(&out, &settled), error);
 }
