@@ -1,6 +1,8 @@
 #include "export.h"
 #include "report.h"
 
+#include <math.h>
+
 static void tell_unreal(invocation *call, const relief_export *result)
 {
     const double *scale = result->unreal.scale;
@@ -19,11 +21,30 @@ static void tell_unreal(invocation *call, const relief_export *result)
                 components);
 }
 
-static void tell_unity(invocation *call, const relief_export *result)
+static void tell_toolbox(invocation *call, const relief_export *result)
+{
+    const double *size = result->unity.size;
+    command_say(call,
+                "In Unity's Terrain Toolbox, choose Create New Terrain, Import Heightmap, Batch:\n"
+                "  Total Terrain Width     %.9g\n"
+                "  Total Terrain Length    %.9g\n"
+                "  Terrain Height          %.9g\n"
+                "  Start Position Y        %.9g\n"
+                "  Tiles X, Tiles Z        %d, %d\n"
+                "  Heightmap Resolution    %d",
+                size[0] * result->tiles[0], size[2] * result->tiles[1], size[1],
+                result->unity.position_y, result->tiles[0], result->tiles[1], result->size[0] + 1);
+}
+
+static void tell_unity(invocation *call, const relief_export *result, bool batch)
 {
     const double *size = result->unity.size;
     report_add(call, "{s[fff]sf}", "terrain_size", size[0], size[1], size[2], "position_y",
                result->unity.position_y);
+    if (batch) {
+        tell_toolbox(call, result);
+        return;
+    }
     command_say(call,
                 "In Unity, choose Terrain Settings, Import Raw:\n"
                 "  Depth                   Bit 16\n"
@@ -37,14 +58,32 @@ static void tell_unity(invocation *call, const relief_export *result)
 
 static void tell_godot(invocation *call, const relief_export *result)
 {
-    report_add(call, "{sfsf}", "vertex_spacing", result->godot.vertex_spacing, "import_scale",
-               result->godot.import_scale);
+    const int *position = result->godot.position;
+    report_add(call, "{sfsfsis[ii]}", "vertex_spacing", result->godot.vertex_spacing,
+               "import_scale", result->godot.import_scale, "region_size", result->godot.region_size,
+               "import_position", position[0], position[1]);
+    char strides[64] = "";
+    if (result->tiles[0] * result->tiles[1] > 1)
+        snprintf(strides, sizeof strides, ", plus %d I, %d J for the tile _xI_yJ", result->size[0],
+                 result->size[1]);
     command_say(call,
                 "In Godot, open Terrain3D's importer.tscn:\n"
+                "  Region Size             %d\n"
                 "  Vertex Spacing          %.9g\n"
+                "  Import Position         %d, %d%s\n"
                 "  Import Scale            %.9g\n"
                 "  Height Offset           0",
-                result->godot.vertex_spacing, result->godot.import_scale);
+                result->godot.region_size, result->godot.vertex_spacing, position[0], position[1],
+                strides, result->godot.import_scale);
+}
+
+static void tell_water(invocation *call, const relief_export *result, relief_engine engine)
+{
+    if (isnan(result->water_level))
+        return;
+    report_add(call, "{sf}", "water_level", result->water_level);
+    command_say(call, "  Water, %-16s %.9g",
+                engine == RELIEF_ENGINE_UNREAL ? "Location Z" : "Position Y", result->water_level);
 }
 
 static void tell_files(invocation *call, const relief_export *result)
@@ -83,9 +122,10 @@ bool export_terrain(invocation *call, const relief_field *field, relief_export_o
     if (options.engine == RELIEF_ENGINE_UNREAL)
         tell_unreal(call, result);
     else if (options.engine == RELIEF_ENGINE_UNITY)
-        tell_unity(call, result);
+        tell_unity(call, result, options.batch);
     else if (options.engine == RELIEF_ENGINE_GODOT)
         tell_godot(call, result);
+    tell_water(call, result, options.engine);
     bool packed = options.engine == RELIEF_ENGINE_UNITY || options.engine == RELIEF_ENGINE_GODOT;
     for (size_t k = 0; packed && k < result->layers.count; k++)
         command_say(call, "  splat%zu, %c               %s", k / 4, "RGBA"[k % 4],

@@ -18,6 +18,14 @@ static const relief_option options[] = {
 
 static const relief_option_group convert_options = {"Converting", options};
 
+static const relief_option layer_options[] = {
+    {"water", "METRES", &relief_option_numbers, offsetof(relief_scene, look.water),
+     .help = "The water's level: it places the sand, and is printed in the engine's units"},
+    {0},
+};
+
+static const relief_option_group layer_group = {"An engine's layers", layer_options};
+
 static void set_defaults(void *settings)
 {
     *(convert_settings *)settings = relief_export_defaults();
@@ -84,7 +92,7 @@ const command convert_command = {
         "voids; for the others they are filled, unless --voids keep makes them black.",
     .most_operands = INT_MAX,
     .writes = true,
-    .scene_groups = {&relief_reading_options},
+    .scene_groups = {&relief_reading_options, &layer_group},
     .own_groups = {&convert_options, &relief_export_option_group},
     .settings_size = sizeof(convert_settings),
     .set_defaults = set_defaults,

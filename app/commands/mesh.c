@@ -2,6 +2,12 @@
 #include "terrain.h"
 
 #include <limits.h>
+#include <math.h>
+
+/* Millimetres. */
+#define LARGEST_PRINT 1000.0
+#define THINNEST_WALL 0.4 /* A usual nozzle. */
+#define THINNEST_LAYER 0.1
 
 typedef struct mesh_settings {
     relief_mesh_options mesh;
@@ -56,26 +62,80 @@ static void set_defaults(void *settings)
         (mesh_settings){relief_mesh_defaults(), relief_mesh_write_defaults(), true};
 }
 
-static void tell(invocation *call, const relief_mesh *mesh)
+/* A cell in degrees, say, is made true at the middle of each cut, so a neighbor to the north would
+ * be narrower. */
+static bool cell_depends_on_cut(const relief_field *field)
+{
+    return field->place.step_x > 0 && field->place.step_x != field->cell_x;
+}
+
+static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const relief_field *field)
+{
+    const mesh_settings *settings = call->settings;
+    report_add(call, "{sf sf s[ff]}", "print_scale", mesh->print_scale, "datum", mesh->datum,
+               "cell", field->cell_x, field->cell_y);
+    char base[40] = "";
+    char exaggerate[40] = "";
+    char cell[64] = "";
+    if (!isnan(settings->mesh.base_mm))
+        snprintf(base, sizeof base, " --base-mm %.9g", settings->mesh.base_mm);
+    if (call->scene.reading.exaggerate != 1)
+        snprintf(exaggerate, sizeof exaggerate, " --exaggerate %.9g",
+                 call->scene.reading.exaggerate);
+    if (cell_depends_on_cut(field))
+        snprintf(cell, sizeof cell, " --cell %.9g,%.9g", field->cell_x, field->cell_y);
+    command_say(call, "To match this print: --print-scale %.9g --datum %.9g%s%s%s",
+                mesh->print_scale, mesh->datum, base, exaggerate, cell);
+    if (*cell)
+        command_say(call, "Its --cell is only for a neighboring piece of the same grid.");
+}
+
+/* `size` is in millimetres: east, north and up. */
+static void note_unprintable(invocation *call, const relief_mesh *mesh, const double size[3])
+{
+    const relief_job *job = &call->job;
+    double base = ((const mesh_settings *)call->settings)->mesh.base_mm;
+    double longer = fmax(size[0], size[1]);
+    if (size[2] > LARGEST_PRINT || size[2] > 2 * longer)
+        relief_job_note(job, "the print is %.4g mm high: check --cell, --exaggerate and --datum",
+                        size[2]);
+    else if (longer > LARGEST_PRINT)
+        relief_job_note(job, "the print is %.4g mm long, more than printers take", longer);
+    if (fmin(fmin(size[0], size[1]), base) < THINNEST_WALL)
+        relief_job_note(job,
+                        "the print is %.2g mm thin: check --width-mm, --print-scale and --base-mm",
+                        fmin(fmin(size[0], size[1]), base));
+    if (mesh->relief_mm < THINNEST_LAYER)
+        relief_job_note(
+            job, "the ground rises by %.2g mm, so the print will be flat; --exaggerate raises it",
+            mesh->relief_mm);
+}
+
+static void tell(invocation *call, const relief_mesh *mesh, const relief_field *field,
+                 const relief_lines *files)
 {
     int north = mesh->axes == RELIEF_Y_UP ? 2 : 1;
     int up = 3 - north;
     double size[3] = {mesh->max[0] - mesh->min[0], mesh->max[north] - mesh->min[north],
                       mesh->max[up] - mesh->min[up]};
     const char *units = mesh->solid ? "mm" : "m";
-    report_add(call, "{sIsIsfsss[fff]}", "triangles", (json_int_t)mesh->triangle_count, "vertices",
-               (json_int_t)mesh->vertex_count, "max_error", mesh->error, "units", units, "size",
-               size[0], size[1], size[2]);
+    report_add(call, "{sIsIsfsss[fff]so}", "triangles", (json_int_t)mesh->triangle_count,
+               "vertices", (json_int_t)mesh->vertex_count, "max_error", mesh->error, "units", units,
+               "size", size[0], size[1], size[2], "files", report_lines(files));
     if (mesh->place.step_x > 0)
         report_add(call, "{s[ff]}", "origin", mesh->place.x, mesh->place.y);
     command_say(call,
                 "%s: %zu triangles, %zu vertices, %.6g x %.6g x %.6g %s; largest error %.4g m",
                 call->output, mesh->triangle_count, mesh->vertex_count, size[0], size[1], size[2],
                 units, mesh->error);
+    for (size_t k = 1; k < files->count; k++)
+        command_say(call, "  with %s", files->items[k]);
     if (mesh->solid) {
-        report_add(call, "{sf sf}", "print_scale", mesh->print_scale, "datum", mesh->datum);
-        command_say(call, "To match this print: --print-scale %.9g --datum %.9g", mesh->print_scale,
-                    mesh->datum);
+        tell_how_to_match(call, mesh, field);
+        note_unprintable(call, mesh, size);
+    } else if (relief_path_ends_with(call->output, ".stl")) {
+        relief_job_note(&call->job, "%s: an open surface in metres; --solid makes one to print",
+                        call->output);
     }
 }
 
@@ -86,18 +146,25 @@ static bool run(invocation *call)
         !relief_mesh_check(&settings->mesh, &call->error))
         return false;
     bool textured = settings->textured && settings->mesh.texcoords;
-    relief_field *field = terrain_load(call, RELIEF_VOIDS_FILL);
+    relief_scene *scene = &call->scene;
+    bool needs_look = textured || !isnan(relief_look_water(&scene->look));
+    relief_field *field = terrain_load(call, RELIEF_VOIDS_CUT);
     relief_mesh *mesh = NULL;
     if (field &&
-        (!textured || relief_scene_load_images(&call->scene, field, &call->job, &call->error)))
+        (!needs_look || relief_scene_load_images(scene, field, &call->job, &call->error))) {
+        settings->mesh.water = relief_look_water(&scene->look);
         mesh = relief_mesh_create(field, &settings->mesh, &call->job, &call->error);
+    }
+    relief_lines files = {0};
     settings->writing.field = textured ? field : NULL;
-    settings->writing.look = &call->scene.look;
+    settings->writing.look = &scene->look;
     settings->writing.guard = command_guard(call);
+    settings->writing.files = &files;
     bool done =
         mesh && relief_mesh_write(mesh, call->output, &settings->writing, &call->job, &call->error);
     if (done)
-        tell(call, mesh);
+        tell(call, mesh, field, &files);
+    relief_lines_release(&files);
     relief_mesh_destroy(mesh);
     relief_field_destroy(field);
     return done;
@@ -109,7 +176,8 @@ const command mesh_command = {
     .summary = "Make a triangle mesh, for an engine or a 3D printer",
     .details = "FILE ends in .stl or .ply (z up), or .obj or .glb (y up, with normals and a "
                "texture). The mesh is the open surface in metres, from the south-west corner, "
-               "unless it is a solid for printing. With --voids keep, voids become holes.",
+               "unless it is a solid for printing. Missing land is cut out, and --water makes a "
+               "flat sea. With --voids keep, every void is a hole.",
     .most_operands = INT_MAX,
     .writes = true,
     .scene_groups = {&relief_reading_options, &relief_look_options},

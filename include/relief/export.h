@@ -1,6 +1,7 @@
 /* Meshes in files, and terrains as game engines import them. Link with relief-io.
  *
- * One call may write several files. They appear together and whole, or not at all. */
+ * One call may write several files. They appear together and whole, or not at all, and what an
+ * earlier call to that name wrote besides them is removed: see relief_output_commit. */
 #ifndef RELIEF_EXPORT_H
 #define RELIEF_EXPORT_H
 
@@ -21,14 +22,16 @@ typedef struct relief_mesh_write_options {
     const relief_field *field;
     const relief_look *look;
     int texture_size[2]; /* As a baked map's size. {0, 0} chooses one, or keeps a draped image's. */
-    bool lit;            /* Sun and shadows are baked in, and the material is marked as unlit. */
+    bool lit; /* Sun and shadows are baked in and the material is unlit, unless draped. */
     relief_guard guard;
+    relief_lines *files; /* If not NULL, gets the paths written. Release them, also on failure. */
 } relief_mesh_write_options;
 
 relief_mesh_write_options relief_mesh_write_defaults(void);
 
 /* The extension picks the format, and with it the axes: STL and PLY are z-up, OBJ and GLB y-up. A
- * textured NAME.obj gets NAME.mtl and NAME_color.png or .jpg. `options` may be NULL. */
+ * textured NAME.obj gets NAME.mtl and NAME_color.png or .jpg, or numbered names if others' files
+ * have those. A GLB is in metres, even of a solid. `options` may be NULL. */
 bool relief_mesh_write(const relief_mesh *mesh, const char *path,
                        const relief_mesh_write_options *options, const relief_job *job,
                        relief_error *error);
@@ -55,13 +58,14 @@ typedef struct relief_export_options {
     int tiles[2]; /* Columns and rows; {N, 0} for N of each; {0, 0} for one plain file. */
     int size[2];  /* For an engine: the least samples over all tiles, as {W, H} or {N, 0}; or 0. */
     relief_write_options writing; /* An engine decides all of these but the range. */
-    const relief_look *look;      /* Gives the layers. Borrowed; may be NULL. */
+    const relief_look *look;      /* Gives the layers and the water. Borrowed; may be NULL. */
     relief_guard guard;
+    bool batch; /* For Unity: sides of 2^n samples, as the Terrain Toolbox takes, not 2^n + 1. */
 } relief_export_options;
 
 relief_export_options relief_export_defaults(void);
 
-/* Over a relief_export_options: --for, --fit and --tiles. */
+/* Over a relief_export_options: --for, --fit, --tiles and --batch. */
 extern const relief_option_group relief_export_option_group;
 
 /* Fails, naming the option or the extension, where relief_field_export would without looking at a
@@ -86,14 +90,17 @@ typedef struct relief_export {
     struct {
         double vertex_spacing;
         double import_scale; /* 1, unless a cell is outside the spacings that Terrain3D takes. */
+        int region_size;
+        int position[2]; /* Samples: the north-west tile's. The others follow it, `size` apart. */
     } godot;
     relief_lines layers; /* Their names, in the order of the splat maps' channels. */
     relief_lines files;
+    double water_level; /* Along the engine's up axis, in its units; NaN for none. */
 } relief_export;
 
 /* Writes a terrain for an engine, as tiles, or both: docs/engines.md names the files. Tiles share
- * their border samples and one range. For an engine, voids are filled. `options` may be NULL. The
- * caller destroys the result. */
+ * one range and, except for Godot, their border samples. For an engine, voids are filled. `options`
+ * may be NULL. The caller destroys the result. */
 relief_export *relief_field_export(const relief_field *field, const char *path,
                                    const relief_export_options *options, const relief_job *job,
                                    relief_error *error);

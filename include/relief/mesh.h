@@ -27,6 +27,8 @@ typedef struct relief_mesh_options {
 
     relief_axes axes;
     bool normals, texcoords; /* Whether to make them. A solid has sharp edges, and no normals. */
+
+    double water; /* Lower ground is raised to this height, as a flat sea. NaN: none. */
 } relief_mesh_options;
 
 /* A z-up open surface at the default error, with normals and texture coordinates. */
@@ -49,6 +51,7 @@ typedef struct relief_mesh {
     double print_scale; /* A solid's N of 1:N. */
     double datum;       /* A solid's height in metres at the top of its base. */
     relief_place place; /* The field's. */
+    double relief_mm;   /* A solid's rise from its lowest ground to its highest. */
 } relief_mesh;
 
 /* Meshes a field, with no seams. A cell with a void at a corner is a hole. `options` may be NULL.

@@ -16,6 +16,7 @@ relief_mesh_options relief_mesh_defaults(void)
                                  .print_scale = NAN,
                                  .base_mm = NAN,
                                  .datum = NAN,
+                                 .water = NAN,
                                  .normals = true,
                                  .texcoords = true};
 }
@@ -55,10 +56,11 @@ typedef struct units {
     double datum, base;
 } units;
 
-static bool choose_print_units(relief_mesh *mesh, const relief_field *grid, double lowest,
-                               const relief_mesh_options *options, units *print,
-                               relief_error *error)
+static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
+                               relief_field_stats stats, const relief_mesh_options *options,
+                               units *print, relief_error *error)
 {
+    double lowest = stats.min;
     float west = INFINITY, east = 0;
     for (size_t k = 0; k < mesh->vertex_count; k++) {
         west = relief_minf(mesh->positions[3 * k], west);
@@ -70,6 +72,7 @@ static bool choose_print_units(relief_mesh *mesh, const relief_field *grid, doub
                                                     : options->print_scale;
     mesh->datum = isnan(options->datum) ? lowest : options->datum;
     double mm = 1000 / mesh->print_scale;
+    mesh->relief_mm = (stats.max - lowest) * mm;
     *print = (units){{grid->cell_x * mm, grid->cell_y * mm, mm},
                      mesh->datum,
                      isnan(options->base_mm) ? DEFAULT_BASE_MM : options->base_mm};
@@ -167,7 +170,7 @@ static bool build(relief_mesh *mesh, const relief_field *field, const relief_fie
             error, RELIEF_ERROR_DATA,
             "every cell touches a void, so there is nothing to mesh; try --voids fill");
     units to = {{grid->cell_x, grid->cell_y, 1}, 0, 0};
-    if (options->solid && !(choose_print_units(mesh, grid, stats.min, options, &to, error) &&
+    if (options->solid && !(choose_print_units(mesh, grid, stats, options, &to, error) &&
                             relief_mesh_close(mesh, grid, stats.voids > 0, error)))
         return false;
     mesh->axes = options->axes;
@@ -175,6 +178,31 @@ static bool build(relief_mesh *mesh, const relief_field *field, const relief_fie
            convert_positions(mesh, to, error) &&
            (!options->normals || options->solid || add_normals(mesh, error)) &&
            relief_place_copy(&mesh->place, &field->place, error);
+}
+
+static relief_field *flood(const relief_field *field, float level, relief_error *error)
+{
+    relief_field *flooded = relief_field_copy(field, error);
+    if (!flooded)
+        return NULL;
+    float *heights = flooded->heights;
+    for (size_t k = 0, count = relief_field_samples(field); k < count; k++)
+        heights[k] = heights[k] < level ? level : heights[k]; /* A void stays one. */
+    return flooded;
+}
+
+static bool build_on_grid(relief_mesh *mesh, const relief_field *field,
+                          const relief_mesh_options *options, const relief_job *job,
+                          relief_error *error)
+{
+    int cells[2] = {relief_mini(options->grid[0], field->width - 1),
+                    relief_mini(options->grid[1], field->height - 1)};
+    if (cells[0] == 0 || (cells[0] == field->width - 1 && cells[1] == field->height - 1))
+        return build(mesh, field, field, options, job, error);
+    relief_field *coarse = relief_grid_coarsen(field, cells, job, error);
+    bool done = coarse && build(mesh, field, coarse, options, job, error);
+    relief_field_destroy(coarse);
+    return done;
 }
 
 relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
@@ -185,19 +213,17 @@ relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_opt
                     !isnan(chosen.base_mm) || !isnan(chosen.datum);
     if (!relief_mesh_check(&chosen, error))
         return NULL;
-    int cells[2] = {relief_mini(chosen.grid[0], field->width - 1),
-                    relief_mini(chosen.grid[1], field->height - 1)};
-    relief_field *coarse = NULL;
-    if (cells[0] > 0 && (cells[0] < field->width - 1 || cells[1] < field->height - 1)) {
-        coarse = relief_grid_coarsen(field, cells, job, error);
-        if (!coarse)
+    relief_field *flooded = NULL;
+    if (!isnan(chosen.water)) {
+        flooded = flood(field, (float)chosen.water, error);
+        if (!flooded)
             return NULL;
     }
     relief_mesh *mesh = relief_allocate_zeroed(1, sizeof *mesh, error);
-    if (mesh && !build(mesh, field, coarse ? coarse : field, &chosen, job, error)) {
+    if (mesh && !build_on_grid(mesh, flooded ? flooded : field, &chosen, job, error)) {
         relief_mesh_destroy(mesh);
         mesh = NULL;
     }
-    relief_field_destroy(coarse);
+    relief_field_destroy(flooded);
     return mesh;
 }

@@ -11,7 +11,8 @@
 
 #define DEFAULT_SHARE 0.001 /* Of the height range. */
 #define DEFAULT_MOST_TRIANGLES 2e6
-#define LEAST_SHARE 1e-7 /* A float's heights are no finer. */
+#define COLLAPSED_SHARE 0.25 /* Of those: a mesh with fewer was misjudged. */
+#define LEAST_SHARE 1e-7     /* A float's heights are no finer. */
 
 /* A search ends once it has used this share of the triangles that it may. */
 #define GOOD_ENOUGH 0.98
@@ -23,9 +24,12 @@ enum { ESTIMATE_LINES = 8, MOST_TRIES = 16 };
 typedef struct simplifying {
     relief_tile_rules rules;
     const relief_mesh_options *options;
-    double range;   /* Metres from the lowest sample to the highest. */
-    float *line;    /* Room for a row or a column... */
-    uint8_t *marks; /* ...and its vertices. */
+    double range;    /* Metres from the lowest sample to the highest. */
+    double least;    /* Metres: the finest tolerance to search. */
+    double limit;    /* The triangles that an attempt may have. */
+    double too_fine; /* The coarsest tolerance that has taken more. */
+    float *line;     /* Room for a row or a column... */
+    uint8_t *marks;  /* ...and its vertices. */
     relief_tiling best;
     relief_error *error;
 } simplifying;
@@ -78,15 +82,16 @@ static double attempt(simplifying *work, double tolerance)
     relief_tiling tiling;
     work->rules.tolerance = (float)tolerance;
     work->rules.dither = (float)(tolerance * DITHER_SHARE);
-    if (!relief_tiling_create(&tiling, &work->rules, work->options->triangles, work->error))
+    if (!relief_tiling_create(&tiling, &work->rules, work->limit, work->error))
         return NAN;
     size_t count = tiling.triangle_count;
     if (work->options->solid)
         count = relief_solid_triangles(count, tiling.open_edges, work->rules.voids);
-    if (count <= (size_t)work->options->triangles) {
+    if ((double)count <= work->limit) {
         relief_tiling_release(&work->best);
         work->best = tiling;
     } else {
+        work->too_fine = fmax(work->too_fine, tolerance);
         relief_tiling_release(&tiling);
     }
     return (double)count;
@@ -112,7 +117,7 @@ static double interpolate(trial fine, trial coarse, double goal)
 static trial search(simplifying *work, double (*count)(simplifying *, double), double guess,
                     double limit, double enough)
 {
-    double least = fmax(work->range * LEAST_SHARE, FLT_MIN);
+    double least = fmax(work->least, FLT_MIN);
     double most = fmax(work->range * 2, least);
     double goal = limit * (1 + enough) / 2;
     trial fine = {0, 0};
@@ -148,7 +153,7 @@ static double estimate_tolerance(simplifying *work, double triangles)
 static bool fit_budget(simplifying *work)
 {
     const relief_field *field = work->rules.field;
-    double limit = work->options->triangles;
+    double limit = work->limit = work->options->triangles;
     if (limit >= 2.0 * (field->width - 1) * (field->height - 1)) {
         double count = attempt(work, 0);
         if (!(count > limit))
@@ -157,24 +162,57 @@ static bool fit_budget(simplifying *work)
     trial found = search(work, attempt, estimate_tolerance(work, limit), limit, GOOD_ENOUGH);
     if (found.count > limit)
         return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
-                           "--triangles: this terrain's outline alone takes %.0f", found.count);
+                           "--triangles: this terrain's outline alone takes %.0f%s", found.count,
+                           work->rules.voids ? "; --voids fill makes it a rectangle" : "");
     return !isnan(found.count);
 }
 
-static bool meet_tolerance(simplifying *work)
+static bool meet_tolerance(simplifying *work, double tolerance)
 {
-    double tolerance = work->options->max_error;
-    if (isnan(tolerance)) {
-        tolerance = work->range * DEFAULT_SHARE;
-        if (estimate(work, tolerance) > DEFAULT_MOST_TRIANGLES)
-            tolerance = estimate_tolerance(work, DEFAULT_MOST_TRIANGLES);
-    }
     float rounded = (float)fmin(tolerance, FLT_MAX);
     work->rules.tolerance = rounded > tolerance ? nextafterf(rounded, 0) : rounded;
     double expected = estimate(work, tolerance);
     /* Only what is far past the limit is refused on a guess. */
     return relief_mesh_check_size(expected / 3, work->error) &&
            relief_tiling_create(&work->best, &work->rules, expected, work->error);
+}
+
+/* Lines misjudge rough ground: all of it is needed until the tolerance nears its own height, and
+ * then none. So this counts real meshes. If the count leaps, the finer side of the leap is kept. */
+static bool mend_collapse(simplifying *work)
+{
+    work->limit = DEFAULT_MOST_TRIANGLES;
+    work->least = work->range * DEFAULT_SHARE;
+    double guess = work->best.error * 0.8;
+    trial found = search(work, attempt, guess, work->limit, 2 * COLLAPSED_SHARE);
+    bool settled = found.count >= work->limit * COLLAPSED_SHARE || work->too_fine == 0;
+    if (isnan(found.count) || settled)
+        return !isnan(found.count);
+    relief_tiling_release(&work->best);
+    work->rules.tolerance = (float)work->too_fine;
+    work->rules.dither = (float)(work->too_fine * DITHER_SHARE);
+    return relief_tiling_create(&work->best, &work->rules, work->limit, work->error);
+}
+
+static bool choose_tolerance(simplifying *work)
+{
+    double usual = work->range * DEFAULT_SHARE;
+    if (!(estimate(work, usual) > DEFAULT_MOST_TRIANGLES))
+        return meet_tolerance(work, usual);
+    double raised = estimate_tolerance(work, DEFAULT_MOST_TRIANGLES);
+    if (!meet_tolerance(work, raised))
+        return false;
+    return (double)work->best.triangle_count >= DEFAULT_MOST_TRIANGLES * COLLAPSED_SHARE ||
+           mend_collapse(work);
+}
+
+static bool triangulate(simplifying *work)
+{
+    if (work->options->triangles)
+        return fit_budget(work);
+    if (isnan(work->options->max_error))
+        return choose_tolerance(work);
+    return meet_tolerance(work, work->options->max_error);
 }
 
 bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
@@ -195,11 +233,11 @@ bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_f
     simplifying work = {.rules = {&roomy, job, .voids = stats.voids > 0},
                         .options = options,
                         .range = stats.max - stats.min,
+                        .least = (stats.max - stats.min) * LEAST_SHARE,
                         .line = relief_allocate(longest, sizeof(float), error),
                         .marks = relief_allocate(longest, 1, error),
                         .error = error};
-    bool done = work.line && work.marks &&
-                (options->triangles ? fit_budget(&work) : meet_tolerance(&work)) &&
+    bool done = work.line && work.marks && triangulate(&work) &&
                 relief_tiling_weld(&work.best, &work.rules, mesh, error);
     relief_tiling_release(&work.best);
     free(work.line);

@@ -1,5 +1,7 @@
 #include "app/relief_command.h"
 
+#include <unistd.h>
+
 static void save_hills(const char *path, bool holes)
 {
     relief_field *field = test_hills(120, 90, 10, 200, 1);
@@ -10,6 +12,24 @@ static void save_hills(const char *path, bool holes)
     relief_field_destroy(field);
 }
 
+/* Ground in the west, an island, and specks that touch at their corners; the rest is missing. */
+static void save_ragged_land(const char *path)
+{
+    relief_field *field = test_hills(120, 90, 10, 200, 1);
+    relief_field_scale(field, 1, 900, NULL);
+    for (int j = 0; j < field->height; j++) {
+        for (int i = 40 + j / 9; i < field->width; i++) {
+            bool island = hypot(i - 70, j - 20) < 6;
+            bool specks =
+                (abs(i - 100) <= 1 && abs(j - 70) <= 1) || (abs(i - 102) <= 1 && abs(j - 72) <= 1);
+            if (!island && !specks)
+                relief_field_row(field, j)[i] = NAN;
+        }
+    }
+    assert_true(relief_field_write(field, path, NULL, NULL, NULL));
+    relief_field_destroy(field);
+}
+
 static double admesh_figure(const process_result *admesh, const char *label)
 {
     const char *line = strstr(admesh->out, label);
@@ -17,7 +37,7 @@ static double admesh_figure(const process_result *admesh, const char *label)
     return strtod(line + strcspn(line, ":=") + 1, NULL);
 }
 
-TEST(admesh_finds_nothing_to_repair)
+static process_result expect_sound_solid(const char *path)
 {
     static const char *const faults[] = {"Total disconnected facets",
                                          "Degenerate facets",
@@ -27,12 +47,18 @@ TEST(admesh_finds_nothing_to_repair)
                                          "Facets reversed",
                                          "Backwards edges",
                                          "Normals fixed"};
+    process_result admesh = PROCESS_RUN("admesh", path);
+    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++)
+        require(admesh_figure(&admesh, faults[k]) == 0, "%s", admesh.out);
+    return admesh;
+}
+
+TEST(admesh_finds_nothing_to_repair)
+{
     for (int holes = 0; holes < 2; holes++) {
         save_hills("a.r32", holes);
         json_t *report = run_json("mesh", "a.r32", "--solid", "--voids", "keep", "-o", "a.stl");
-        process_result admesh = PROCESS_RUN("admesh", "a.stl");
-        for (size_t k = 0; k < sizeof faults / sizeof *faults; k++)
-            require(admesh_figure(&admesh, faults[k]) == 0, "%s", admesh.out);
+        process_result admesh = expect_sound_solid("a.stl");
         assert_near(admesh_figure(&admesh, "Number of parts"), 1, 0);
         assert_near(admesh_figure(&admesh, "Number of facets"), report_number(report, "triangles"),
                     0);
@@ -40,6 +66,90 @@ TEST(admesh_finds_nothing_to_repair)
         assert_near(report_number(report, "print_scale"), 1190 / 0.15, 1e-6);
         json_decref(report);
     }
+}
+
+TEST(missing_land_is_cut_out_of_a_print)
+{
+    save_ragged_land("a.r32");
+    assert_contains(run_ok("mesh", "a.r32", "--print-scale", "1e4", "-o", "a.stl").err, "cut out");
+    process_result admesh = expect_sound_solid("a.stl");
+    assert_near(admesh_figure(&admesh, "Number of parts"), 4, 0);
+    assert_near(admesh_figure(&admesh, "Max X"), 103, 1e-4);
+
+    run_ok("mesh", "a.r32", "--colors", "plain", "--unlit", "-o", "a.obj");
+    relief_image *skin = relief_image_read("a_color.png", NULL, NULL);
+    require(skin, "no texture");
+    const uint8_t *row = relief_image_row(skin, 0);
+    assert_memory_equal(row + 4 * (size_t)(skin->width - 1), row, 4); /* No black to bleed in. */
+    relief_image_destroy(skin);
+}
+
+static double reported_size(const json_t *report, size_t axis)
+{
+    return json_number_value(json_array_get(json_object_get(report, "size"), axis));
+}
+
+TEST(water_is_a_flat_sea_at_its_own_level)
+{
+    save_hills("a.r32", false);
+    json_t *report = run_json("mesh", "a.r32", "--water", "150", "--exaggerate", "2",
+                              "--print-scale", "1e4", "--max-error", "0", "-o", "a.stl");
+    assert_near(report_number(report, "datum"), 300, 1e-3);
+    assert_near(reported_size(report, 2), 3 + 10, 1e-3);
+    json_decref(report);
+    expect_sound_solid("a.stl");
+    report = run_json("convert", "a.r32", "--water", "50", "--exaggerate", "2", "--for", "unreal",
+                      "-o", "u.png");
+    assert_near(report_number(report, "water_level"), 10000, 0);
+    assert_int_equal(access("u_sand.png", F_OK), 0);
+    json_decref(report);
+}
+
+TEST(a_print_cut_further_north_matches_by_the_printed_line)
+{
+    relief_field *field = test_hills(41, 81, 1, 900, 1);
+    relief_place place = {10, 60, 0.01, 0.01, .crs = (char[]){"EPSG:4326"}};
+    field->cell_x = 551.2;
+    field->cell_y = 1114.2;
+    assert_true(relief_place_copy(&field->place, &place, NULL) &&
+                relief_field_write(field, "a.tif", NULL, NULL, NULL));
+    relief_field_destroy(field);
+    process_result south =
+        run_ok("mesh", "a.tif", "--bounds", "10,60,10.4,60.4", "--datum", "0", "-o", "s.stl");
+    const char *words[20] = {RELIEF_PROGRAM,      "mesh", "a.tif", "--bounds",
+                             "10,60.4,10.4,60.8", "-o",   "n.stl"};
+    char *line = strstr(south.out, "--print-scale");
+    require(line, "%s", south.out);
+    line[strcspn(line, "\n")] = '\0';
+    for (int k = 7; line && k < 19; k++)
+        words[k] = strsep(&line, " ");
+    command_succeeds(words);
+    process_result admesh = PROCESS_RUN("admesh", "n.stl");
+    assert_near(admesh_figure(&admesh, "Max X"), 150, 1e-3);
+}
+
+TEST(what_cannot_be_printed_gets_a_note)
+{
+    save_hills("a.r32", false);
+    assert_contains(run_ok("mesh", "a.r32", "-o", "a.stl").err, "--solid");
+    assert_contains(run_ok("mesh", "a.r32", "--solid", "--exaggerate", "900", "-o", "a.stl").err,
+                    "mm high");
+    assert_contains(run_ok("mesh", "a.r32", "--print-scale", "1e9", "-o", "a.stl").err, "mm thin");
+    assert_string_equal(run_ok("mesh", "a.r32", "--solid", "-o", "a.stl").err, "");
+}
+
+TEST(an_obj_replaces_only_its_own_companions)
+{
+    save_hills("a_color.png", false);
+    test_write_text("a_2.mtl", "newmtl mine\n");
+    for (int again = 0; again < 2; again++)
+        assert_contains(run_ok("mesh", "a_color.png", "--texture-size", "16", "-o", "a.obj").out,
+                        "a_3.mtl\n  with a_3_color.png");
+    assert_int_equal(test_count_files(), 5);
+    assert_contains(run_ok("mesh", "a_color.png", "--no-texture", "-o", "a.obj").err,
+                    "removed a_3_color.png");
+    assert_int_equal(test_count_files(), 3);
+    assert_string_equal(PROCESS_RUN("cat", "a_2.mtl").out, "newmtl mine\n");
 }
 
 TEST(the_error_reached_is_always_told)
@@ -63,13 +173,11 @@ TEST(bad_usage_is_refused_before_reading)
 
 TEST(no_file_beside_the_output_replaces_an_input)
 {
-    save_hills("a_color.png", false);
     save_hills("a_normal.png", false);
     save_hills("a_x1_y0.png", false);
-    run_refused(2, "a_color.png", "mesh", "a_color.png", "--texture-size", "16", "-o", "a.obj");
     run_refused(2, "a_normal.png", "convert", "a_normal.png", "--for", "unreal", "-o", "a.png");
     run_refused(2, "a_x1_y0.png", "convert", "a_x1_y0.png", "--tiles", "2x2", "-o", "a.png");
-    assert_int_equal(test_count_files(), 3);
+    assert_int_equal(test_count_files(), 2);
 }
 
 TEST(convert_prints_the_numbers_that_it_reports)
@@ -93,6 +201,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(admesh_finds_nothing_to_repair),
+        scratch_test(missing_land_is_cut_out_of_a_print),
+        scratch_test(water_is_a_flat_sea_at_its_own_level),
+        scratch_test(a_print_cut_further_north_matches_by_the_printed_line),
+        scratch_test(what_cannot_be_printed_gets_a_note),
+        scratch_test(an_obj_replaces_only_its_own_companions),
         scratch_test(the_error_reached_is_always_told),
         scratch_test(bad_usage_is_refused_before_reading),
         scratch_test(no_file_beside_the_output_replaces_an_input),

@@ -213,6 +213,21 @@ TEST(a_budget_is_nearly_spent_and_never_passed)
     relief_field_destroy(field);
 }
 
+TEST(noise_keeps_its_mesh_by_default)
+{
+    enum { SIDE = 1800 };
+    relief_field *field = relief_field_create(SIDE, SIDE, 10, 10, NULL);
+    assert_non_null(field);
+    for (uint32_t k = 0; k < relief_field_samples(field); k++)
+        field->heights[k] = (float)(relief_hash_point(k, 0, 1) % 600);
+    relief_mesh_options options = relief_mesh_defaults();
+    options.normals = options.texcoords = false;
+    relief_mesh *mesh = make(field, options);
+    assert_in_range(mesh->triangle_count, 500000, 3000000);
+    relief_mesh_destroy(mesh);
+    relief_field_destroy(field);
+}
+
 TEST(a_budget_counts_the_walls_of_a_full_solid)
 {
     relief_field *field = test_hills(80, 70, 1, 100, 5);
@@ -380,6 +395,7 @@ int main(void)
         cmocka_unit_test(a_plane_is_two_triangles),
         cmocka_unit_test(voids_are_holes),
         cmocka_unit_test(a_budget_is_nearly_spent_and_never_passed),
+        cmocka_unit_test(noise_keeps_its_mesh_by_default),
         cmocka_unit_test(a_budget_counts_the_walls_of_a_full_solid),
         cmocka_unit_test(a_grid_is_even_and_reports_its_error),
         cmocka_unit_test(solids_are_watertight),

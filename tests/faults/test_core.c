@@ -222,6 +222,7 @@ static bool mesh_and_split(const trial *run)
     options.triangles = kind == BY_COUNT ? 500 : 0;
     options.grid[0] = options.grid[1] = kind == BY_GRID ? 9 : 0;
     options.solid = kind == SOLID;
+    options.water = options.solid ? 50 : NAN;
     relief_mesh *mesh = relief_mesh_create(run->inputs->survey, &options, run->job, run->error);
     relief_mesh_chunks *chunks = mesh ? relief_mesh_split(mesh, run->job, run->error) : NULL;
     bool done = chunks != NULL;

@@ -1,6 +1,7 @@
 #include "support/testing.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 static relief_error error;
 
@@ -134,6 +135,115 @@ TEST(godot_gets_metres_on_square_cells_that_it_takes)
     relief_field_destroy(field);
 }
 
+static void expect_text(const char *path, const char *part)
+{
+    char *text = relief_file_read(path, 1000, NULL, &error);
+    assert_ok(text, error);
+    assert_contains(text, part);
+    free(text);
+}
+
+TEST(godots_tiles_are_whole_regions_side_by_side)
+{
+    relief_field *field = slope(201, 101, 10, 10);
+    relief_export_options options = for_engine(RELIEF_ENGINE_GODOT);
+    options.tiles[0] = 2;
+    options.tiles[1] = 1;
+    relief_export *result = exported(field, "a.exr", options);
+    assert_int_equal(result->godot.region_size, 64);
+    relief_field *east = read_field("a_x1_y0.exr");
+    assert_true(east->width == 128 && east->height == 128 && result->size[0] == 128);
+    double spacing = result->godot.vertex_spacing;
+    assert_near(relief_field_row(east, 20)[5], slope_at(133 * spacing, 20 * spacing), 0.01);
+    relief_field_destroy(east);
+    relief_export_destroy(result);
+    relief_field_destroy(field);
+}
+
+TEST(godots_regions_hold_a_long_terrain_and_its_splat_is_imported_exactly)
+{
+    relief_field *field = slope(4097, 2, 1, 1);
+    relief_export *result = exported(field, "a.exr", for_engine(RELIEF_ENGINE_GODOT));
+    assert_int_equal(result->godot.region_size, 512);
+    assert_int_equal(result->godot.position[0], 0);
+    relief_export_destroy(result);
+    expect_text("a_splat0.png.import", "process/fix_alpha_border=false\n");
+    test_write_text("a_splat0.png.import", "uid=7\nprocess/fix_alpha_border=true\nrest=1\n");
+    relief_export_destroy(exported(field, "a.exr", for_engine(RELIEF_ENGINE_GODOT)));
+    expect_text("a_splat0.png.import", "uid=7\nprocess/fix_alpha_border=false\nrest=1\n");
+    relief_field_destroy(field);
+}
+
+TEST(unitys_batch_tiles_sort_as_text_and_meet)
+{
+    relief_field *field = slope(111, 11, 10, 10);
+    relief_export_options options = for_engine(RELIEF_ENGINE_UNITY);
+    options.tiles[0] = 11;
+    options.tiles[1] = 1;
+    options.batch = true;
+    relief_export_destroy(exported(field, "a.raw", options));
+    uint16_t *west = read_raw("a_09_00.raw", 32);
+    uint16_t *east = read_raw("a_10_00.raw", 32);
+    assert_int_equal(west[31], east[0]);
+    options.tiles[0] = 2;
+    relief_export_destroy(exported(field, "a.raw", options));
+    assert_int_equal(test_count_files(), 2 * 4);
+    free(west);
+    free(east);
+    relief_field_destroy(field);
+}
+
+static void keep_note(void *listener, const char *text)
+{
+    snprintf(listener, 200, "%s", text);
+}
+
+TEST(unreal_gets_the_size_of_a_raw_file_and_hears_of_a_near_smaller_one)
+{
+    relief_field *field = slope(129, 129, 10, 10);
+    relief_export_options options = for_engine(RELIEF_ENGINE_UNREAL);
+    char note[200] = "";
+    relief_job job = {.note = keep_note, .listener = note};
+    relief_export_destroy(relief_field_export(field, "a.raw", &options, &job, &error));
+    assert_contains(note, "--size 127");
+    expect_text("a.json", "{\"width\": 253, \"height\": 253, \"bbp\": 16}");
+    assert_ok(relief_field_write(field, "a.raw", NULL, NULL, &error), error);
+    assert_int_not_equal(access("a.json", F_OK), 0);
+    test_write_text("a.json", "mine");
+    assert_null(relief_field_export(field, "a.raw", &options, NULL, &error));
+    expect_text("a.json", "mine");
+    relief_field_destroy(field);
+}
+
+TEST(only_an_earlier_exports_tiles_and_maps_are_removed)
+{
+    relief_field *field = slope(20, 20, 1, 1);
+    relief_look look = relief_look_defaults();
+    look.layers[look.layer_count++] = relief_layer_defaults("moss");
+    look.layers[look.layer_count++] = relief_layer_defaults("lava");
+    relief_export_options options = for_engine(RELIEF_ENGINE_UNREAL);
+    options.look = &look;
+    relief_export_destroy(exported(field, "a.png", options));
+    relief_export_destroy(exported(field, "a_big.png", options));
+    relief_export_destroy(exported(field, "a.raw", for_engine(RELIEF_ENGINE_UNITY)));
+    assert_int_equal(link("a_lava.png", "a_lava_kept.png"), 0);
+    test_write_text("a_sand.png", "mine");
+    int files = test_count_files();
+    look.layer_count = 1;
+    relief_export_destroy(exported(field, "a.png", options));
+    assert_int_not_equal(access("a_lava.png", F_OK), 0);
+    assert_int_equal(test_count_files(), --files);
+
+    options = relief_export_defaults();
+    options.tiles[0] = 3;
+    relief_export_destroy(exported(field, "t.r16", options));
+    test_write_text("t_x7_y0.r16", "mine");
+    options.tiles[0] = 2;
+    relief_export_destroy(exported(field, "t.r16", options));
+    assert_int_equal(test_count_files(), files + 2 * 4 + 1);
+    relief_field_destroy(field);
+}
+
 TEST(a_splat_map_stays_on_its_ground_when_padded)
 {
     relief_field *field = slope(33, 17, 10, 10);
@@ -225,6 +335,11 @@ int main(void)
         scratch_test(unreals_numbers_restore_padded_ground),
         scratch_test(unitys_numbers_restore_cropped_tiles),
         scratch_test(godot_gets_metres_on_square_cells_that_it_takes),
+        scratch_test(godots_tiles_are_whole_regions_side_by_side),
+        scratch_test(godots_regions_hold_a_long_terrain_and_its_splat_is_imported_exactly),
+        scratch_test(unitys_batch_tiles_sort_as_text_and_meet),
+        scratch_test(unreal_gets_the_size_of_a_raw_file_and_hears_of_a_near_smaller_one),
+        scratch_test(only_an_earlier_exports_tiles_and_maps_are_removed),
         scratch_test(a_splat_map_stays_on_its_ground_when_padded),
         scratch_test(tiles_share_borders_and_one_range),
         scratch_test(there_may_be_more_tiles_than_descriptors),

@@ -175,6 +175,51 @@ TEST(a_baked_texel_lies_on_its_own_sample)
     relief_field_destroy(field);
 }
 
+TEST(a_solid_glb_is_in_metres)
+{
+    relief_field *field = test_hills(21, 11, 10, 100, 3);
+    relief_mesh_options options = relief_mesh_defaults();
+    options.solid = true;
+    relief_mesh *mesh = relief_mesh_create(field, &options, NULL, &error);
+    assert_ok(mesh, error);
+    glb file = write_glb(mesh, NULL);
+    float east = 0;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        float x = 0;
+        memcpy(&x, view_bytes(&file, 0) + 12 * vertex, sizeof x);
+        east = fmaxf(east, x);
+    }
+    assert_near(east, 0.15, 1e-7);
+    assert_near(json_real_value(json_array_get(member(&file, "accessors", 0, "max"), 0)), east, 0);
+    release_glb(&file);
+    relief_mesh_destroy(mesh);
+    relief_field_destroy(field);
+}
+
+TEST(a_draped_image_gets_no_shadows_even_where_it_is_baked)
+{
+    relief_field *field = test_hills(21, 11, 10, 100, 3);
+    field->place.step_x = field->place.step_y = 10;
+    relief_mesh *mesh = mesh_of(field, 20, 10);
+    relief_image picture = {1, 1, 3, RELIEF_PIXEL_U8, (uint8_t[]){200, 100, 30}, field->place};
+    relief_look look = relief_look_defaults();
+    look.texture = &picture;
+    for (int side = 0; side <= 21; side += 21) {
+        relief_mesh_write_options options = {field, &look, {side}, .lit = true};
+        glb file = write_glb(mesh, &options);
+        assert_null(member(&file, "materials", 0, "extensions"));
+        size_t size = (size_t)json_integer_value(member(&file, "bufferViews", 4, "byteLength"));
+        relief_image *skin = relief_image_decode(view_bytes(&file, 4), size, "glb", NULL, &error);
+        assert_ok(skin, error);
+        for (size_t k = 0; k < (size_t)skin->width * (size_t)skin->height; k++)
+            assert_near(((uint8_t *)skin->pixels)[4 * k + 1], 100, 1);
+        relief_image_destroy(skin);
+        release_glb(&file);
+    }
+    relief_mesh_destroy(mesh);
+    relief_field_destroy(field);
+}
+
 static bool until_writing(void *listener, const char *stage, double done)
 {
     (void)listener, (void)done;
@@ -201,6 +246,8 @@ int main(void)
         scratch_test(obj_is_y_up_with_its_material_beside_it),
         scratch_test(glb_indices_widen_before_they_reach_65535),
         scratch_test(a_baked_texel_lies_on_its_own_sample),
+        scratch_test(a_solid_glb_is_in_metres),
+        scratch_test(a_draped_image_gets_no_shadows_even_where_it_is_baked),
         scratch_test(a_canceled_write_leaves_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

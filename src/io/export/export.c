@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "io/export/engines.h"
+#include "io/export/tile_names.h"
 #include "io/terrain/range.h"
 
 #include <math.h>
@@ -25,6 +26,8 @@ static const relief_option option_list[] = {
     {"tiles", "CxR", &relief_option_size, AT(tiles),
      "Cut into tiles that share their borders and one height range", .min = 1,
      .max = RELIEF_MAX_TILES},
+    {"batch", NULL, &relief_option_flag, AT(batch),
+     .help = "For Unity: sides of 2^n samples, as the Terrain Toolbox's batch import takes"},
     {0},
 };
 
@@ -48,7 +51,7 @@ bool relief_export_check(const char *path, const relief_export_options *options,
         if (options->size[k] < 0 || options->size[k] == 1)
             return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--size: at least 2 a side");
     }
-    const relief_engine_rules *rules = relief_engine_rules_of(options->engine);
+    const relief_engine_rules *rules = relief_engine_rules_of(options);
     bool suits = options->engine == RELIEF_ENGINE_NONE;
     for (const char *const *extension = rules->extensions; *extension; extension++)
         suits |= relief_path_ends_with(path, *extension);
@@ -61,8 +64,10 @@ typedef struct exporting {
     const char *path;
     relief_export_options options;
     const relief_engine_rules *rules;
+    relief_tile_names names;
     relief_export *result;
     int frame[2]; /* Samples over all tiles. */
+    int overlap;  /* Samples that neighbors share. */
     relief_output *outputs;
     size_t output_count, output_capacity;
     const relief_job *job;
@@ -75,21 +80,11 @@ typedef struct sheet {
     const relief_image *image;
     const char *name; /* Of an image. */
     int offset[2];
+    relief_describe_fn *describe; /* Or NULL. */
 } sheet;
 
-/* The tile's rows are counted from the south. */
-static char *name_tile(const exporting *work, const sheet *whole, const int tile[2])
-{
-    const char *const *labels = work->rules->tile_labels;
-    char place[32] = "";
-    if (work->options.tiles[0] > 0)
-        snprintf(place, sizeof place, "%s%d%s%d", labels[0], tile[0], labels[1],
-                 work->rules->south_first ? tile[1] : work->result->tiles[1] - 1 - tile[1]);
-    const char *dot = relief_path_extension(work->path);
-    return relief_format(work->error, "%.*s%s%s%s%s", (int)(dot - work->path), work->path,
-                         whole->image ? "_" : "", whole->image ? whole->name : "", place,
-                         whole->image ? ".png" : dot);
-}
+/* A tile's own file, relief's sidecar and the engine's. */
+enum { OWN_FILE, SIDECAR, SETTINGS, FILES_PER_TILE };
 
 typedef struct window {
     int corner[2], size[2]; /* From the south-west. */
@@ -115,12 +110,13 @@ static relief_image *crop_image(const relief_image *image, window part, relief_e
 }
 
 static bool write_window(exporting *work, const sheet *whole, window part, const char *path,
-                         relief_output outputs[2])
+                         relief_output *outputs)
 {
     if (whole->image) {
         relief_image *image = crop_image(whole->image, part, work->error);
-        bool done =
-            image && relief_image_write_pending(image, path, outputs, work->job, work->error);
+        bool done = image &&
+                    relief_image_write_pending(image, path, outputs, work->job, work->error) &&
+                    relief_mark_map(&work->names, outputs, work->error);
         relief_image_destroy(image);
         return done;
     }
@@ -132,27 +128,34 @@ static bool write_window(exporting *work, const sheet *whole, window part, const
     return done;
 }
 
+/* The tile's rows are counted from the south. */
 static bool write_tile(exporting *work, const sheet *whole, const int tile[2])
 {
+    const int *tiles = work->result->tiles;
     window part;
     for (int k = 0; k < 2; k++) {
-        int cells = work->frame[k] - 1;
-        int first = cells * tile[k] / work->result->tiles[k];
+        int span = work->frame[k] - work->overlap;
+        int first = span * tile[k] / tiles[k];
         part.corner[k] = whole->offset[k] + first;
-        part.size[k] = cells * (tile[k] + 1) / work->result->tiles[k] - first + 1;
+        part.size[k] = span * (tile[k] + 1) / tiles[k] - first + work->overlap;
     }
-    if (!relief_reserve(&work->outputs, &work->output_capacity, work->output_count + 2,
+    if (!relief_reserve(&work->outputs, &work->output_capacity, work->output_count + FILES_PER_TILE,
                         sizeof *work->outputs, work->error))
         return false;
-    relief_output *outputs = memset(work->outputs + work->output_count, 0, 2 * sizeof *outputs);
-    work->output_count += 2;
-    char *path = name_tile(work, whole, tile);
-    bool done = path && write_window(work, whole, part, path, outputs);
+    relief_output *outputs =
+        memset(work->outputs + work->output_count, 0, FILES_PER_TILE * sizeof *outputs);
+    work->output_count += FILES_PER_TILE;
+    int row = work->rules->south_first ? tile[1] : tiles[1] - 1 - tile[1];
+    char *path = relief_tile_name(&work->names, whole->name, tile[0], row, work->error);
+    bool done =
+        path && write_window(work, whole, part, path, outputs) &&
+        (!whole->describe || whole->describe(path, part.size, &outputs[SETTINGS], work->error));
     free(path);
     /* There may be more tiles than a process can hold open. */
-    for (int k = 0; done && k < 2 && outputs[k].path; k++)
-        done = relief_output_close(&outputs[k], work->error) &&
-               relief_lines_add(&work->result->files, work->error, "%s", outputs[k].path);
+    for (int k = 0; done && k < FILES_PER_TILE; k++)
+        done = !outputs[k].path ||
+               (relief_output_close(&outputs[k], work->error) &&
+                relief_lines_add(&work->result->files, work->error, "%s", outputs[k].path));
     return done;
 }
 
@@ -173,7 +176,7 @@ static bool write_heights(exporting *work, const relief_field *field)
     result->cell[0] = field->cell_x;
     result->cell[1] = field->cell_y;
     for (int k = 0; k < 2; k++)
-        result->size[k] = (work->frame[k] - 1) / result->tiles[k] + 1;
+        result->size[k] = (work->frame[k] - work->overlap) / result->tiles[k] + work->overlap;
     if (result->size[0] < 2 || result->size[1] < 2)
         return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
                            "--tiles: more than the terrain's %dx%d cells", field->width - 1,
@@ -181,7 +184,7 @@ static bool write_heights(exporting *work, const relief_field *field)
     /* One range for all tiles. */
     relief_settle_range(work->options.writing.range, relief_field_measure(field, work->job));
     memcpy(result->range, work->options.writing.range, sizeof result->range);
-    return write_sheet(work, (sheet){.field = field});
+    return write_sheet(work, (sheet){.field = field, .describe = work->rules->describe_heights});
 }
 
 static bool write_normals(exporting *work, const relief_field *field)
@@ -217,7 +220,8 @@ static bool write_layers(exporting *work, const relief_field *field, const int s
         snprintf(numbered, sizeof numbered, "splat%d", k);
         done = write_sheet(work, (sheet){.image = splat->images[k],
                                          .name = channels > 1 ? numbered : splat->names[k],
-                                         .offset = {offset[0], offset[1]}});
+                                         .offset = {offset[0], offset[1]},
+                                         .describe = work->rules->describe_layers});
     }
     relief_splat_destroy(splat);
     return done;
@@ -283,6 +287,9 @@ static bool write_for_engine(exporting *work, const relief_field *field)
         return false;
     work->options.writing.south_first = work->rules->south_first;
     work->options.writing.rgb = true;
+    work->result->godot.region_size = layout.region_size;
+    if (work->options.look)
+        work->result->water_level = relief_look_water(work->options.look);
     relief_field *framed = frame_field(work, field, &layout);
     bool done =
         framed && write_heights(work, framed) && write_normals(work, framed) &&
@@ -294,6 +301,24 @@ static bool write_for_engine(exporting *work, const relief_field *field)
     return done;
 }
 
+static relief_tile_names choose_names(const exporting *work)
+{
+    const int *tiles = work->result->tiles;
+    int digits = snprintf(NULL, 0, "%d", relief_maxi(tiles[0], tiles[1]) - 1);
+    return (relief_tile_names){work->path, work->options.tiles[0] ? work->rules->tile_labels : NULL,
+                               work->rules->sorts_names ? digits : 1};
+}
+
+static bool commit(exporting *work, bool keep)
+{
+    relief_commit_options options = {.guard = work->options.guard};
+    keep = keep && relief_find_earlier_export(&work->names, &options.leftovers, work->error);
+    keep = relief_output_commit(work->outputs, work->output_count, keep, &options, work->job,
+                                work->error);
+    relief_lines_release(&options.leftovers);
+    return keep;
+}
+
 relief_export *relief_field_export(const relief_field *field, const char *path,
                                    const relief_export_options *options, const relief_job *job,
                                    relief_error *error)
@@ -302,17 +327,19 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
                       .error = error};
     if (!relief_export_check(path, &work.options, error))
         return NULL;
-    work.rules = relief_engine_rules_of(work.options.engine);
+    work.rules = relief_engine_rules_of(&work.options);
+    work.overlap = !work.rules->has_regions;
     work.result = relief_allocate_zeroed(1, sizeof *work.result, error);
     if (!work.result)
         return NULL;
     const int *tiles = work.options.tiles;
     work.result->tiles[0] = relief_maxi(tiles[0], 1);
     work.result->tiles[1] = tiles[0] && tiles[1] ? tiles[1] : work.result->tiles[0];
+    work.result->water_level = NAN;
+    work.names = choose_names(&work);
     bool done = work.options.engine == RELIEF_ENGINE_NONE ? write_heights(&work, field)
                                                           : write_for_engine(&work, field);
-    relief_commit_options placing = {.guard = work.options.guard};
-    if (!relief_output_commit(work.outputs, work.output_count, done, &placing, job, error)) {
+    if (!commit(&work, done)) {
         relief_export_destroy(work.result);
         work.result = NULL;
     }

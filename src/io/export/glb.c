@@ -26,6 +26,26 @@ typedef struct document {
     bool failed; /* For lack of memory. */
 } document;
 
+/* glTF is always in metres, and a solid's positions are millimetres. */
+static void point_in_metres(const relief_mesh_file *file, const float *points, size_t index,
+                            float point[3])
+{
+    relief_mesh_file_vector(file, points, index, point);
+    for (int k = 0; file->mesh->solid && k < 3; k++)
+        point[k] /= 1000;
+}
+
+static char *put_positions(const void *context, size_t first, size_t end, char *to)
+{
+    const relief_mesh_file *file = context;
+    for (size_t vertex = first; vertex < end; vertex++) {
+        float point[3];
+        point_in_metres(file, file->mesh->positions, vertex, point);
+        to = mempcpy(to, point, sizeof point);
+    }
+    return to;
+}
+
 static char *put_texcoords(const void *context, size_t first, size_t end, char *to)
 {
     for (size_t vertex = first; vertex < end; vertex++) {
@@ -102,8 +122,8 @@ static void add_attribute(document *glb, const char *name, size_t floats, relief
 static void add_bounds(document *glb)
 {
     float a[3], b[3];
-    relief_mesh_file_vector(glb->file, glb->file->mesh->min, 0, a);
-    relief_mesh_file_vector(glb->file, glb->file->mesh->max, 0, b);
+    point_in_metres(glb->file, glb->file->mesh->min, 0, a);
+    point_in_metres(glb->file, glb->file->mesh->max, 0, b);
     json_t *positions = json_array_get(glb->accessors, 0);
     set(glb, positions, "min",
         json_pack("[fff]", fminf(a[0], b[0]), fminf(a[1], b[1]), fminf(a[2], b[2])));
@@ -114,7 +134,7 @@ static void add_bounds(document *glb)
 static void add_mesh(document *glb)
 {
     const relief_mesh *mesh = glb->file->mesh;
-    add_attribute(glb, "POSITION", 3, relief_mesh_file_put_positions);
+    add_attribute(glb, "POSITION", 3, put_positions);
     add_bounds(glb);
     if (mesh->normals)
         add_attribute(glb, "NORMAL", 3, relief_mesh_file_put_normals);
@@ -159,8 +179,8 @@ static void add_material(document *glb)
 static json_t *describe(document *glb)
 {
     const relief_mesh *mesh = glb->file->mesh;
-    json_t *facts = json_pack("{sisssf}", "version", RELIEF_MESH_METADATA_VERSION, "units",
-                              mesh->solid ? "mm" : "m", "max_error", mesh->error);
+    json_t *facts = json_pack("{sisssf}", "version", RELIEF_MESH_METADATA_VERSION, "units", "m",
+                              "max_error", mesh->error);
     if (mesh->solid) {
         set(glb, facts, "print_scale", json_real(mesh->print_scale));
         set(glb, facts, "datum", json_real(mesh->datum));

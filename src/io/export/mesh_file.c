@@ -112,7 +112,12 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     relief_c_locale_leave(locale);
     free(file.crs);
     free(file.skin.bytes);
-    relief_commit_options placing = {.guard = chosen.guard};
-    return relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &placing, job,
+    for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
+        done = !file.outputs[k].path ||
+               relief_lines_add(chosen.files, error, "%s", file.outputs[k].path);
+    relief_commit_options placing = {chosen.guard, file.leftovers};
+    done = relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &placing, job,
                                 error);
+    relief_lines_release(&file.leftovers);
+    return done;
 }

@@ -33,6 +33,7 @@ typedef struct relief_mesh_file {
     char *crs;        /* The mesh's, as one line of ASCII; or NULL. */
     relief_skin skin;
     relief_output outputs[3]; /* The mesh's is open. A writer may open the others. */
+    relief_lines leftovers;   /* The files that went with the mesh that is replaced. */
     const relief_job *job;
 } relief_mesh_file;
 
@@ -41,6 +42,9 @@ bool relief_stl_write(relief_mesh_file *file, relief_error *error);
 bool relief_ply_write(relief_mesh_file *file, relief_error *error);
 bool relief_obj_write(relief_mesh_file *file, relief_error *error);
 bool relief_glb_write(relief_mesh_file *file, relief_error *error);
+
+/* Writes the skin, if there is one, beside an OBJ, and the lines that name it into the OBJ. */
+bool relief_obj_write_material(relief_mesh_file *file, relief_error *error);
 
 /* Writes the units and the map origin as lines that start with `prefix`. */
 void relief_mesh_file_comment(const relief_mesh_file *file, const char *prefix);

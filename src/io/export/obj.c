@@ -1,4 +1,4 @@
-/* Wavefront OBJ. With a texture, NAME.mtl and NAME_color.png or .jpg go beside it. */
+/* Wavefront OBJ. */
 #include "io/export/mesh_file.h"
 
 #include "base/memory.h"
@@ -77,40 +77,6 @@ static char *put_faces(const void *context, size_t first, size_t end, char *to)
     return to;
 }
 
-/* OBJ has no quoting: readers cut a name at a space, and a line end would start a statement. */
-static bool open_beside(relief_mesh_file *file, relief_output *output, const char *ending,
-                        relief_error *error)
-{
-    const char *path = file->outputs->path;
-    char *name =
-        relief_format(error, "%.*s%s", (int)(relief_path_extension(path) - path), path, ending);
-    if (!name)
-        return false;
-    for (char *letter = basename(name); *letter; letter++)
-        if ((unsigned char)*letter <= ' ' || *letter == '#')
-            *letter = '_';
-    bool open = relief_output_open(output, name, error);
-    free(name);
-    return open;
-}
-
-static bool write_material(relief_mesh_file *file, relief_error *error)
-{
-    const relief_skin *skin = &file->skin;
-    relief_output *library = &file->outputs[1];
-    relief_output *picture = &file->outputs[2];
-    if (!open_beside(file, library, ".mtl", error) ||
-        !open_beside(file, picture, skin->jpeg ? "_color.jpg" : "_color.png", error))
-        return false;
-    fwrite(skin->bytes, 1, skin->size, picture->stream);
-    bool clamped = skin->wrap == RELIEF_WRAP_CLAMP && skin->scale[0] > 1;
-    fprintf(library->stream,
-            "newmtl terrain\nKa 0 0 0\nKd 1 1 1\nKs 0 0 0\nillum %d\nmap_Kd %s%s\n", !skin->lit,
-            clamped ? "-clamp on " : "", basename(picture->path));
-    fprintf(file->outputs->stream, "mtllib %s\nusemtl terrain\n", basename(library->path));
-    return true;
-}
-
 bool relief_obj_write(relief_mesh_file *file, relief_error *error)
 {
     const relief_mesh *mesh = file->mesh;
@@ -121,6 +87,6 @@ bool relief_obj_write(relief_mesh_file *file, relief_error *error)
         {mesh->texcoords ? mesh->vertex_count : 0, VECTOR_BYTES, put_texcoords},
         {mesh->normals ? mesh->vertex_count : 0, VECTOR_BYTES, put_normals},
         {mesh->triangle_count, FACE_BYTES, put_faces}};
-    return (!file->skin.bytes || write_material(file, error)) &&
+    return relief_obj_write_material(file, error) &&
            relief_records_write(file->outputs, runs, RELIEF_COUNT_OF(runs), file, file->job, error);
 }

@@ -17,11 +17,10 @@ enum { MOST_PNG_PIXELS = 1 << 20 };
 static bool needs_no_baking(const relief_mesh_write_options *options, bool can_mirror)
 {
     const relief_look *look = options->look;
-    if (!look || !look->texture || options->texture_size[0] > 0 || !isnan(look->water))
+    if (!look || !look->texture || options->texture_size[0] > 0 || !isnan(relief_look_water(look)))
         return false;
-    bool placed = look->texture->place.step_x > 0 && options->field->place.step_x > 0;
     bool mirrored = look->texture_wrap == RELIEF_WRAP_MIRROR && look->texture_repeat > 1;
-    return !placed && (can_mirror || !mirrored) && look->texture_mode != RELIEF_TEXTURE_BLEND &&
+    return (can_mirror || !mirrored) && look->texture_mode != RELIEF_TEXTURE_BLEND &&
            relief_image_is_opaque(look->texture);
 }
 
@@ -31,6 +30,33 @@ static bool encode(relief_skin *skin, const relief_image *image, const relief_jo
     skin->jpeg = (int64_t)image->width * image->height > MOST_PNG_PIXELS;
     skin->bytes = relief_image_encode(image, skin->jpeg ? ".jpg" : ".png", &skin->size, job, error);
     return skin->bytes;
+}
+
+/* A baked map is clear and black over voids, which filtering would smear onto the mesh's rim. This
+ * gives each such pixel of a line the color of the nearest one that is not. */
+static void spread_colors(uint8_t (*pixels)[4], ptrdiff_t stride, int count)
+{
+    for (int first = 0; first < count; first++) {
+        int end = first;
+        while (end < count && pixels[end * stride][3] == 0)
+            end++;
+        if (end - first == count)
+            return;
+        for (int k = first; k < end; k++) {
+            bool from_before = first > 0 && (end == count || k - first < end - k);
+            memcpy(pixels[k * stride], pixels[(from_before ? first - 1 : end) * stride], 4);
+        }
+        first = end;
+    }
+}
+
+static void cover_voids(relief_image *image)
+{
+    uint8_t(*pixels)[4] = image->pixels;
+    for (int row = 0; row < image->height; row++)
+        spread_colors(pixels + (ptrdiff_t)row * image->width, 1, image->width);
+    for (int column = 0; column < image->width; column++)
+        spread_colors(pixels + column, image->width, image->height);
 }
 
 static bool bake(relief_skin *skin, const relief_mesh_write_options *options, const relief_job *job,
@@ -47,10 +73,14 @@ static bool bake(relief_skin *skin, const relief_mesh_write_options *options, co
     baking.size[0] = relief_clampi(side, LEAST_SIDE, MOST_SIDE);
     if (options->texture_size[0] > 0)
         memcpy(baking.size, options->texture_size, sizeof baking.size);
-    skin->lit = baking.lit = options->lit;
+    /* A draped image is left for the engine to light, as it is when it needs no baking. */
+    baking.lit = options->lit && !draped;
+    skin->lit = draped ? options->look->texture_mode == RELIEF_TEXTURE_DECAL : options->lit;
     relief_image *image = relief_bake(field, RELIEF_MAP_COLOR, options->look, &baking, job, error);
     if (!image)
         return false;
+    if (image->channels == 4)
+        cover_voids(image);
     /* The terrain's corners are at the centers of the corner pixels. */
     for (int k = 0; k < 2; k++) {
         float pixels = (float)(k == 0 ? image->width : image->height);

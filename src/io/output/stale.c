@@ -53,7 +53,6 @@ static const sidecar sidecars[] = {
 static const char *const tiffs[] = {".tif", ".tiff", NULL};
 static const char *const pictures[] = {".tif", ".tiff", ".png", ".jpg", ".jpeg", NULL};
 static const char *const plain_samples[] = {".r16", ".raw", ".r32", ".pfm", ".exr", NULL};
-static const char *const unreal_raws[] = {".r16", ".raw", NULL};
 /* What often shares a raster's stem, and has no such sidecars. */
 static const char *const undescribed[] = {
     ".aux", ".glb", ".hdr",  ".import", ".ini", ".json", ".meta", ".mkv", ".mov",   ".mp4", ".msk",
@@ -118,7 +117,7 @@ static bool may_describe(const sidecar *kind, const char *name, const char *path
         return strcasecmp(its_own, name) == 0 && strcmp(other, name) != 0;
     }
     if (kind->role == SIZES_RAW)
-        return ends_with_any(other, unreal_raws);
+        return relief_path_ends_with(other, ".raw");
     /* Between raw samples and a picture, a header belongs to the samples. */
     if (kind->role == LAYS_OUT && ends_with_any(other, pictures) &&
         ends_with_any(path, plain_samples) && access(path, F_OK) == 0)
@@ -189,7 +188,7 @@ bool relief_stale_find(relief_stale_search *search, const char *path, relief_suc
     if (!ends_with_any(path, pictures) && !ends_with_any(path, plain_samples))
         return true;
     for (const sidecar *kind = sidecars; kind < sidecars + RELIEF_COUNT_OF(sidecars); kind++) {
-        if (kind->role == SIZES_RAW && !ends_with_any(path, unreal_raws))
+        if (kind->role == SIZES_RAW && !relief_path_ends_with(path, ".raw"))
             continue;
         for (int capitals = 0; capitals < 2; capitals++) {
             char name[PATH_MAX];

@@ -2,6 +2,7 @@
  * nothing before it, so the bands join into one zlib stream, as pigz's blocks do. */
 #include "io/raster/encode.h"
 #include "io/raster/metadata.h"
+#include "io/raster/png_comment.h"
 #include "io/raster/png_filter.h"
 
 #include "base/memory.h"
@@ -11,8 +12,10 @@
 #include <endian.h>
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 enum { BAND_BYTES = 1 << 18, MARGIN = 64, TRIED_BANDS = 4, BANDS_PER_TRIAL = 8 };
@@ -200,16 +203,16 @@ static bool write_band(relief_bands *bands, int first, int end, uint8_t *bytes, 
     return write_chunk(bands->stream, "IDAT", sums + 1, size, sums->crc, error);
 }
 
-static bool write_text(FILE *stream, const char *text, relief_error *error)
+static bool write_text(FILE *stream, const char *key, const char *text, relief_error *error)
 {
-    static const char key[] = RELIEF_METADATA_KEY;
+    size_t key_size = strlen(key) + 1;
     size_t length = strlen(text);
-    uint32_t size = htobe32((uint32_t)(sizeof key + length));
+    uint32_t size = htobe32((uint32_t)(key_size + length));
     uint32_t crc =
-        htobe32(crc32_gzip_refl(chunk_crc("tEXt", key, sizeof key), (const uint8_t *)text, length));
+        htobe32(crc32_gzip_refl(chunk_crc("tEXt", key, key_size), (const uint8_t *)text, length));
     return relief_write_bytes(stream, &size, 4, error) &&
            relief_write_bytes(stream, "tEXt", 4, error) &&
-           relief_write_bytes(stream, key, sizeof key, error) &&
+           relief_write_bytes(stream, key, key_size, error) &&
            relief_write_bytes(stream, text, length, error) &&
            relief_write_bytes(stream, &crc, 4, error);
 }
@@ -224,7 +227,7 @@ static bool write_header(const relief_rows *rows, FILE *stream, relief_error *er
     return relief_write_bytes(stream, "\x89PNG\r\n\x1a\n", 8, error) &&
            add_chunk(stream, "IHDR", header, sizeof header, error) &&
            (!rows->black_is_void || add_chunk(stream, "tRNS", "\0", 2, error)) &&
-           (!rows->metadata || write_text(stream, rows->metadata, error)) &&
+           (!rows->metadata || write_text(stream, RELIEF_METADATA_KEY, rows->metadata, error)) &&
            add_chunk(stream, "IDAT", "\x78\x01", 2, error);
 }
 
@@ -253,4 +256,31 @@ bool relief_png_encode(const relief_rows *rows, relief_output *output, relief_er
     uint32_t adler = htobe32(png.adler);
     return add_chunk(output->stream, "IDAT", &adler, 4, error) &&
            add_chunk(output->stream, "IEND", "", 0, error);
+}
+
+enum { END_CHUNK_BYTES = 12, CRC_BYTES = 4 };
+
+bool relief_png_add_comment(relief_output *output, const char *text, relief_error *error)
+{
+    if (fseek(output->stream, -END_CHUNK_BYTES, SEEK_CUR) != 0)
+        return relief_fail_file(error, output->path);
+    return (write_text(output->stream, "Comment", text, error) &&
+            add_chunk(output->stream, "IEND", "", 0, error)) ||
+           relief_fail_in(error, output->path);
+}
+
+bool relief_png_has_comment(const char *path, const char *text)
+{
+    char found[PATH_MAX];
+    size_t size = strlen(text) + 1; /* With the zero that parts it from the keyword. */
+    struct stat status;
+    if (size > sizeof found || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return false;
+    bool read = fseek(stream, -(long)(size + CRC_BYTES + END_CHUNK_BYTES), SEEK_END) == 0 &&
+                fread(found, 1, size, stream) == size;
+    fclose(stream);
+    return read && found[0] == '\0' && memcmp(found + 1, text, size - 1) == 0;
 }
