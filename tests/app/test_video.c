@@ -154,9 +154,10 @@ TEST(bad_outputs_are_refused)
 TEST(the_command_line_overrides_a_scene)
 {
     mkdir("world", 0700);
-    test_write_text("world/s.ini",
-                    "terrain = ../t.png\nsize = 64x36\nquality = fast\nexaggerate = 2\n"
-                    "eye = 0,0,99\npath = ../p.txt\nwireframe = true\n");
+    test_write_text(
+        "world/s.ini",
+        "version = 2\nterrain = ../t.png\nsize = 64x36\nquality = fast\nexaggerate = 2\n"
+        "eye = 0,0,99\npath = ../p.txt\nwireframe = true\n");
     run_ok("render", "--from", "20,40", "world/s.ini", "--wireframe=false", "-o", "a.png");
     run_ok("render", SMALL, "--exaggerate", "2", "--from", "20,40", "-o", "b.png");
     assert_true(same_bytes("a.png", "b.png"));
