@@ -146,7 +146,7 @@ TEST(what_described_the_earlier_file_is_removed_and_named)
     assert_int_equal(notes, 6);
     assert_int_equal(test_count_files(), 2);
 
-    plant("b.r32", "b.r32.relief.json", "b.hdr", "b.png");
+    plant("b.r32", "b.r32.relief.json", "b.r32.prj", "b.hdr", "b.png");
     assert_ok(replace("b.r32"), error);
     assert_int_equal(test_count_files(), 4);
 }

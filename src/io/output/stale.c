@@ -39,6 +39,7 @@ static const sidecar sidecars[] = {
     {".msk.ovr", false, OVERRIDES, NULL},
     {".msk.aux.xml", false, OVERRIDES, NULL},
     {".hdr", false, LAYS_OUT, NULL},
+    {".prj", false, ADDS_SYSTEM, NULL},
     {"w", false, PLACES, NULL},
     {NULL, true, PLACES, NULL},
     {".wld", true, PLACES, NULL},
