@@ -40,23 +40,44 @@ __attribute__((noinline)) static relief_facet facet_on_rim(const relief_field *f
     return (relief_facet){on_column && on_row ? relief_field_row(field, row)[column] : NAN, 0, 0};
 }
 
+/* Apart, so that the usual query needs no stack. */
+__attribute__((noinline)) static double height_on_rim(const relief_field *field, double u, double v)
+{
+    return facet_on_rim(field, u, v).base;
+}
+
+static inline bool is_on_map(const relief_field *field, double u, double v)
+{
+    return u >= -EDGE_TOLERANCE && u <= field->width - 1 + EDGE_TOLERANCE && v >= -EDGE_TOLERANCE &&
+           v <= field->height - 1 + EDGE_TOLERANCE;
+}
+
+/* In the cell that a point on the map falls to. */
+static inline relief_facet facet_under(const relief_field *field, double u, double v)
+{
+    return facet_in_cell(field, relief_mini((int)u, field->width - 2),
+                         relief_mini((int)v, field->height - 2), u, v);
+}
+
 /* The facet under (x, y), with its base moved to that point. */
 static inline relief_facet facet_at(const relief_field *field, double x, double y)
 {
     double u = x / field->cell_x;
     double v = y / field->cell_y;
-    if (!(u >= -EDGE_TOLERANCE && u <= field->width - 1 + EDGE_TOLERANCE && v >= -EDGE_TOLERANCE &&
-          v <= field->height - 1 + EDGE_TOLERANCE))
+    if (!is_on_map(field, u, v))
         return (relief_facet){NAN, NAN, NAN};
-    int i = relief_mini((int)u, field->width - 2);
-    int j = relief_mini((int)v, field->height - 2);
-    relief_facet facet = facet_in_cell(field, i, j, u, v);
-    return __builtin_expect(isnan(facet.base), false) ? facet_on_rim(field, u, v) : facet;
+    relief_facet facet = facet_under(field, u, v);
+    return isnan(facet.base) ? facet_on_rim(field, u, v) : facet;
 }
 
 double relief_field_height(const relief_field *field, double x, double y)
 {
-    return facet_at(field, x, y).base;
+    double u = x / field->cell_x;
+    double v = y / field->cell_y;
+    if (!is_on_map(field, u, v))
+        return NAN;
+    double height = facet_under(field, u, v).base;
+    return isnan(height) ? height_on_rim(field, u, v) : height;
 }
 
 relief_vec3 relief_facet_normal(const relief_field *field, relief_facet facet)

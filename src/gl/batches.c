@@ -64,12 +64,16 @@ static int find_host(relief_tile_home *hosts, const uint32_t *corners, const rel
 void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
 {
     const relief_lod_mesh *mesh = frame->mesh;
+    size_t *counts = memset(batches->counts, 0, sizeof batches->counts);
+    if (frame->options->quality != RELIEF_QUALITY_FAST) {
+        counts[BATCH_EXACT] = 3 * mesh->triangle_count;
+        return;
+    }
     const relief_view *view = frame->view;
     double shore = SHORE_PIXELS / view->focal;
     bounds air = {relief_air_haze(frame).clearness,
                   (float)(frame->look->water - mesh->origin.z + (view->ortho ? shore : 0)),
                   view->ortho ? 0 : (float)shore};
-    bool fast = frame->options->quality == RELIEF_QUALITY_FAST;
     GLint provoking = GL_LAST_VERTEX_CONVENTION;
     glGetIntegerv(GL_PROVOKING_VERTEX, &provoking);
     relief_tile_home *hosts = batches->homes + mesh->triangle_count;
@@ -77,10 +81,9 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
         hosts[k] = (relief_tile_home){.slot = -1};
 
     size_t room = 3 * mesh->triangle_count;
-    size_t *counts = memset(batches->counts, 0, sizeof batches->counts);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->indices + 3 * t;
-        bool veiled = fast && can_be_veiled(&air, mesh->vertices, corners);
+        bool veiled = can_be_veiled(&air, mesh->vertices, corners);
         int host = veiled ? find_host(hosts, corners, &batches->homes[t]) : -1;
         relief_batch_kind kind = host >= 0 ? BATCH_HOMED : veiled ? BATCH_VEILED : BATCH_EXACT;
         int first = host < 0 ? 0 : host + (provoking == GL_LAST_VERTEX_CONVENTION);
@@ -95,8 +98,9 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
 void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                          relief_stream *stream)
 {
-    relief_stream_fill(stream, mesh->vertices, mesh->vertex_count, batches->indices,
-                       3 * mesh->triangle_count);
+    bool sorted = batches->counts[BATCH_EXACT] < 3 * mesh->triangle_count;
+    relief_stream_fill(stream, mesh->vertices, mesh->vertex_count,
+                       sorted ? batches->indices : mesh->indices, 3 * mesh->triangle_count);
     if (batches->counts[BATCH_HOMED] == 0)
         return;
     if (!batches->buffer)

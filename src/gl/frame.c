@@ -71,8 +71,8 @@ bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t fi
 {
     /* A GPU would only lose time by waiting. A part holds whole lines as well as whole triangles.
      */
-    size_t part = 3 * (size_t)RELIEF_LONG_MESH;
-    bool slow = count > part && relief_gl_is_software();
+    bool slow = count > 3 * (size_t)RELIEF_LONG_MESH && relief_gl_is_software();
+    size_t part = slow ? 3 * (size_t)RELIEF_LONG_MESH / 4 : count;
     for (size_t done = 0; done < count; done += part) {
         size_t size = count - done < part ? count - done : part;
         glDrawElements(mode, (GLsizei)size, GL_UNSIGNED_INT,

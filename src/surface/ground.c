@@ -276,7 +276,10 @@ static bool catch_up(relief_ground *ground, const relief_ground_frame *frame, re
         run_errand(ground);
         end_errand(ground, frame);
     }
+    bool long_mesh = frame->mesh->triangle_count > RELIEF_LONG_MESH;
     for (bool more = true; more; end_errand(ground, frame)) {
+        if (long_mesh && !relief_job_progress(&ground->errand.job, "drawing", 0, error))
+            return false;
         choose_tiles(ground, BATCH);
         more = ground->errand.tile_count == BATCH;
         run_errand(ground);
