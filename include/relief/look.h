@@ -63,8 +63,8 @@ typedef struct relief_layer {
     const relief_image *image; /* Tiled in place of the material, or NULL. Borrowed. */
     double tile_size;          /* Metres across one copy of the image. */
 
-    double height[2];         /* Metres. */
-    double slope[2];          /* Degrees. */
+    double height[2];         /* Metres, before exaggeration. */
+    double slope[2];          /* Degrees, after it. */
     double curvature[2];      /* From -1 in the deepest hollows to 1 on the sharpest ridges. */
     double softness;          /* How wide and irregular the edges are: from 0, a line, to 1. */
     const relief_image *mask; /* Stretched over the terrain: black forbids. Or NULL. Borrowed. */
@@ -100,11 +100,10 @@ typedef struct relief_look {
     double water;  /* Its level in metres; NaN for none. */
     relief_background background;
 
-    /* What the field's heights were multiplied by. The water and the layers are set on the ground
-     * as it was before that. */
+    /* What the field's heights were multiplied by. The water, the layers' heights and the default
+     * layers are set on the ground as it was before that. */
     double exaggeration;
-    /* Takes the exaggerated ground for real: its slopes place the layers, and its heights the
-     * default ones. The water's and the layers' own heights are still before exaggeration. */
+    /* Fits the default layers, and the light on wide cells, to the exaggerated ground instead. */
     bool fit_exaggerated;
 } relief_look;
 

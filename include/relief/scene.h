@@ -64,9 +64,12 @@ typedef struct relief_scene {
     relief_character character;                         /* Present if it has a model or a count. */
     relief_character characters[RELIEF_MAX_CHARACTERS]; /* From a scene file's sections. */
     int character_count;
-    double time;                                /* Seconds on the characters' clock. */
-    double migrated_exaggerate, migrated_water; /* Private: see relief_scene_settle. */
-    struct relief_scene_block *blocks;          /* Private: what was kept of the scene's file. */
+    double time; /* Seconds on the characters' clock. */
+    struct {
+        double exaggerate, water; /* As they were last settled; an `exaggerate` of 0 for none. */
+        bool refits;
+    } migrated;                        /* Private: see relief_scene_settle. */
+    struct relief_scene_block *blocks; /* Private: what was kept of the scene's file. */
 } relief_scene;
 
 relief_scene relief_scene_defaults(void);

@@ -35,7 +35,7 @@ bool relief_painter_paints(const relief_painter *painter, const relief_look *giv
     const relief_look on_grid = relief_look_on_grid(given, painter->field);
     const relief_look *look = &on_grid;
     bool same =
-        painter->survey.metre == relief_look_metre(given) &&
+        relief_painter_has_surveyed(painter, given) &&
         own->image_revision == look->image_revision && own->colors == look->colors &&
         own->layer_count == look->layer_count && own->snow == look->snow &&
         own->rock == look->rock && relief_channels_hold(&painter->drape, look->texture) &&

@@ -242,8 +242,8 @@ bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
     if (painter->look.image_revision != look->image_revision)
         release_images(painter);
     float sky_widening = painter->sky_widening;
-    if (painter->survey.metre != relief_look_metre(look))
-        relief_painter_survey(painter, relief_look_metre(look));
+    if (!relief_painter_has_surveyed(painter, look))
+        relief_painter_survey(painter, look);
     painter->look = relief_look_on_grid(look, painter->field);
     painter->light = painter->lit ? painter->light : relief_look_light(&painter->look);
     relief_rules_fit(&painter->rules, &painter->look, &painter->survey);

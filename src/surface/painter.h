@@ -24,9 +24,10 @@ typedef struct relief_painter {
     const relief_field *field; /* With no voids. */
     relief_field *filled;      /* Owns `field`, if the terrain had voids. */
     relief_survey survey;
+    double exaggeration; /* 1 if the exaggerated ground counts as real. */
     relief_mipmap heights;
     /* These make up for the slope that cells of kilometres never had: in the light, as far as
-     * exaggeration has not; and in the rules, where exaggeration is also undone. */
+     * exaggeration has not; and in the rules, of which the default ones also undo exaggeration. */
     float emphasis, slope_gain;
     /* Such cells take much exaggeration. Their sky is found as if it were this many times less, or
      * every valley would be black. */
@@ -54,14 +55,11 @@ relief_painter *relief_painter_create(const relief_field *field, const relief_jo
                                       relief_error *error);
 void relief_painter_destroy(relief_painter *painter);
 
-/* Sets the survey, the steepening and the curvature's gains, from the heights. */
-void relief_painter_survey(relief_painter *painter, double metre);
+/* Sets the survey, the steepening and the curvature's gains, from the heights and a look. */
+void relief_painter_survey(relief_painter *painter, const relief_look *look);
 
-/* The survey's metre under a look. */
-static inline double relief_look_metre(const relief_look *look)
-{
-    return look->fit_exaggerated ? 1 : look->exaggeration;
-}
+/* Whether those are set for that look. */
+bool relief_painter_has_surveyed(const relief_painter *painter, const relief_look *look);
 
 /* Takes all of a look but its sun. After a failure it needs another look before it can paint. */
 bool relief_painter_set_look(relief_painter *painter, const relief_look *look,

@@ -129,8 +129,30 @@ static bool is_filled_land(const relief_field *field, float flat)
     return votes > 0;
 }
 
-void relief_painter_survey(relief_painter *painter, double metre)
+static double exaggeration_of(const relief_look *look)
 {
+    return look->fit_exaggerated ? 1 : look->exaggeration;
+}
+
+/* The default layers are fitted to the ground as it was. Other rules are a user's, who sees it as
+ * it is. */
+static double metre_of(const relief_look *look)
+{
+    bool fitted = look->colors == RELIEF_COLORS_NATURAL && look->layer_count == 0 &&
+                  !look->splats[0] && !look->splats[1];
+    return fitted ? exaggeration_of(look) : 1;
+}
+
+bool relief_painter_has_surveyed(const relief_painter *painter, const relief_look *look)
+{
+    return painter->exaggeration == exaggeration_of(look) &&
+           painter->survey.metre == metre_of(look);
+}
+
+void relief_painter_survey(relief_painter *painter, const relief_look *look)
+{
+    double metre = metre_of(look);
+    painter->exaggeration = exaggeration_of(look);
     const relief_field *field = painter->field;
     level_survey levels[MIPMAP_LEVELS] = {0};
     for (int k = 0; k < painter->heights.level_count; k++) {
@@ -155,9 +177,9 @@ void relief_painter_survey(relief_painter *painter, double metre)
                       survey->high > survey->flat &&
                       (survey->flat < 5 * metre || !is_filled_land(field, (float)survey->flat));
     double emphasis = fmin(fmax(sqrt(cell / 120), 1), 5);
-    painter->sky_widening = (float)fmin(fmax(metre, 1), emphasis * emphasis);
-    painter->slope_gain = (float)(emphasis / metre);
-    painter->emphasis = (float)fmin(fmax(emphasis / metre, 1), emphasis);
+    painter->sky_widening = (float)fmin(fmax(painter->exaggeration, 1), emphasis * emphasis);
+    painter->emphasis = (float)fmin(fmax(emphasis / painter->exaggeration, 1), emphasis);
+    painter->slope_gain = metre == 1 ? painter->emphasis : (float)(emphasis / metre);
     /* The floor keeps a plane's rounding errors from counting as ridges. */
     for (int k = 0; k < CURVATURE_SCALES; k++) {
         int level = relief_curvature_levels[k];

@@ -70,30 +70,36 @@ static void narrow_northward(relief_field *field)
     }
 }
 
-TEST(exaggeration_moves_no_layer_and_no_shore)
+TEST(exaggeration_moves_no_default_layer_and_no_shore)
 {
-    for (int own = 0; own < 2; own++) {
-        relief_field *field = test_hills(90, 70, own ? 100 : 1000, 3000, 2);
-        relief_look look = relief_look_defaults();
-        look.water = 700;
-        look.layer_count = 3 * own;
-        for (int k = 0; k < 3; k++)
-            look.layers[k] = relief_layer_defaults((const char *[]){"grass", "rock", "snow"}[k]);
-        look.layers[1].slope[0] = 30;
-        look.layers[2].height[0] = 2000;
-        relief_image *layers[] = {weights(field, &look), weights(field, &look)};
-        look.colors = RELIEF_COLORS_PLAIN;
-        relief_image *shore = bake(field, RELIEF_MAP_COLOR, &look);
+    relief_field *field = test_hills(90, 70, 1000, 3000, 2);
+    relief_look look = relief_look_defaults();
+    look.water = 700;
+    relief_image *layers[] = {weights(field, &look), weights(field, &look)};
+    relief_image *dry = bake(field, RELIEF_MAP_COLOR, NULL);
+    relief_image *wet = bake(field, RELIEF_MAP_COLOR, &look);
+    look.exaggeration = 10;
+    relief_field_scale(field, 10, 0, NULL);
+    relief_image *raised = bake(field, RELIEF_MAP_COLOR, &look);
+    assert_true(compare(dry, bake(field, RELIEF_MAP_COLOR, &look)) > 2 * compare(wet, raised));
+    assert_near(compare(layers[0], weights(field, &look)), 0, 0.05);
+    look.fit_exaggerated = true;
+    assert_true(compare(layers[1], weights(field, &look)) > 10);
+    relief_field_destroy(field);
+}
 
-        look.exaggeration = 10;
-        relief_field_scale(field, 10, 0, NULL);
-        assert_near(compare(shore, bake(field, RELIEF_MAP_COLOR, &look)), 0, 0.05);
-        look.colors = RELIEF_COLORS_NATURAL;
-        assert_near(compare(layers[0], weights(field, &look)), 0, 0.05);
-        look.fit_exaggerated = true;
-        assert_true(compare(layers[1], weights(field, &look)) > 10);
-        relief_field_destroy(field);
-    }
+TEST(a_layers_height_is_before_exaggeration)
+{
+    relief_field *field = test_hills(90, 70, 100, 3000, 2);
+    relief_look look = relief_look_defaults();
+    look.layers[look.layer_count++] = relief_layer_defaults("grass");
+    look.layers[look.layer_count++] = relief_layer_defaults("snow");
+    look.layers[1].height[0] = 1500;
+    relief_image *layers = weights(field, &look);
+    look.exaggeration = 3;
+    relief_field_scale(field, 3, 0, NULL);
+    assert_near(compare(layers, weights(field, &look)), 0, 0.05);
+    relief_field_destroy(field);
 }
 
 TEST(slopes_and_their_layers_use_the_cell_of_each_row_in_any_piece_or_size)
@@ -272,7 +278,8 @@ TEST(the_overview_the_tour_and_the_walker_keep_to_the_land)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(exaggeration_moves_no_layer_and_no_shore),
+        cmocka_unit_test(exaggeration_moves_no_default_layer_and_no_shore),
+        cmocka_unit_test(a_layers_height_is_before_exaggeration),
         cmocka_unit_test(slopes_and_their_layers_use_the_cell_of_each_row_in_any_piece_or_size),
         cmocka_unit_test(a_shadow_has_one_length_on_the_ground_in_every_row),
         cmocka_unit_test(azimuths_are_from_true_north_but_for_a_hillshade),

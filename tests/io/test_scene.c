@@ -232,12 +232,12 @@ TEST(heights_of_version_1_stay_among_the_exaggerated_ground_whatever_overrides_t
         double exaggerate, typed_water; /* Set after reading. */
         double water, snow_line;        /* In the terrain's own metres. */
         bool fit_exaggerated;
-    } cases[] = {{KEYS, 2, NAN, 30, 60, true},
+    } cases[] = {{KEYS, 2, NAN, 30, 60, false},
                  {"version = 1\n" KEYS, 2, NAN, 30, 60, true},
-                 {KEYS, 3, NAN, 20, 40, true},
-                 {KEYS, 1, NAN, 60, 120, false},
-                 {KEYS, 3, 7, 7, 40, true},
-                 {"water = 60\n[layer snow]\nheight = 120,240\n", 4, NAN, 15, 30, true},
+                 {"version = 1\n" KEYS, 3, NAN, 20, 40, true},
+                 {"version = 1\n" KEYS, 1, NAN, 60, 120, false},
+                 {KEYS, 3, 7, 7, 40, false},
+                 {"water = 60\n[layer snow]\nheight = 120,240\n", 4, NAN, 15, 30, false},
                  {"version = 2\n" KEYS, 2, NAN, 60, 120, false},
                  {"version = 2\n" KEYS, 3, NAN, 60, 120, false}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {

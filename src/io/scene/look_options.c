@@ -87,7 +87,7 @@ static const relief_option look_options[] = {
     {"water", "METRES", &relief_option_numbers, LOOK(water),
      .help = "The water's level, before --exaggerate"},
     {"fit-exaggerated", NULL, &relief_option_flag, LOOK(fit_exaggerated),
-     .help = "Place rock, snow and slope limits as if the exaggerated ground were real"},
+     .help = "Place the default layers as if the exaggerated ground were real"},
     {"background", "sky|transparent|#RRGGBB", &background_type, LOOK(background),
      .help = "What is behind the terrain"},
     {0},

@@ -8,7 +8,7 @@ enum { RELIEF_SCENE_VERSION = 2, RELIEF_SCENE_LONGEST_LINE = 16000 };
 
 enum { RELIEF_SCENE_LONGEST_VALUE = RELIEF_SCENE_LONGEST_LINE - 100 };
 
-/* Brings a scene that was just read from that version of the format to the present one. */
+/* Brings a scene that was just read to the present version. `version` is 0 if it gave none. */
 void relief_scene_migrate(relief_scene *scene, int version);
 
 /* Formats the option, and says whether it is set in `values` and is not as in `defaults`. */
