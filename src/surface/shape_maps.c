@@ -17,6 +17,8 @@
 /* The tangent of the lowest altitude at which a ridge hides any of the open sky. */
 #define LOWEST_SKY 0.04
 
+enum { COPIES = 3 };
+
 typedef struct shaping {
     relief_map map;
     relief_look look; /* On the grid. */
@@ -27,7 +29,7 @@ typedef struct shaping {
     /* Both have the image's size. */
     const relief_field *holed; /* NULL if it has no voids. */
     const relief_field *ground;
-    relief_field *copies[3]; /* What is owned of them. */
+    relief_field *copies[COPIES]; /* What is owned of them. */
 
     relief_gradient_map gradient;
     relief_shares shares;
@@ -205,7 +207,7 @@ bool relief_bake_shape(const relief_field *field, bool voids, relief_map map,
         done = prepare_ground(&work, field, voids) &&
                relief_parallel_rows(job, "shading", image->width, image->height, shade_rows, &work,
                                     error);
-    for (size_t k = 0; k < RELIEF_COUNT_OF(work.copies); k++)
+    for (int k = 0; k < COPIES; k++)
         relief_field_destroy(work.copies[k]);
     return done;
 }

@@ -1,5 +1,6 @@
 /* Maps follow the real ground: under exaggeration, over many latitudes, by water and beside missing
  * land. */
+#include "pixels.h"
 #include "support/testing.h"
 
 static relief_image *bake(const relief_field *field, relief_map map, const relief_look *look)
@@ -11,14 +12,6 @@ static relief_image *bake(const relief_field *field, relief_map map, const relie
     relief_image *image = relief_bake(field, map, look, &options, NULL, &error);
     assert_ok(image, error);
     return image;
-}
-
-static float value_at(const relief_image *image, int i, int j, int channel)
-{
-    const void *row = relief_image_row(image, image->height - 1 - j);
-    int at = i * image->channels + channel;
-    return image->type == RELIEF_PIXEL_F32 ? ((const float *)row)[at]
-                                           : (float)((const uint8_t *)row)[at];
 }
 
 static float baked_at(const relief_field *field, relief_map map, const relief_look *look, int i,
