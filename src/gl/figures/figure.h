@@ -47,6 +47,7 @@ struct relief_figure {
     relief_figure_instance *instance_data;
     size_t seen_count, seen_capacity, instance_capacity;
     size_t shadow_count, outline_count; /* How many of the first have each. */
+    bool anyone_rests;
 };
 
 /* OpenGL takes an offset into a buffer as a pointer. */

@@ -31,7 +31,7 @@ static const char shadow_glsl[] = {
 #define NEARLY_CLEAR 0.02F
 
 typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
-enum { TEXTURED = 1, WITH_ALPHA = 2 }; /* The bits of a program's variant. */
+enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4 }; /* The bits of a program's variant. */
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
@@ -148,8 +148,10 @@ static void find_sightings(const pass *work, relief_figure *figure)
 static void send_instances(relief_figure *figure, const relief_view *view)
 {
     int32_t points = (int32_t)figure->levels.point_count;
+    figure->anyone_rests = false;
     for (size_t k = 0; k < figure->seen_count; k++) {
         const relief_placement *at = figure->seen[k].placement;
+        figure->anyone_rests |= at->rest > 0;
         relief_vec3 feet = relief_vec3_sub(at->feet, view->eye);
         relief_blend blend = relief_clip_blend(figure->clip, at->seconds);
         figure->instance_data[k] = (relief_figure_instance){
@@ -186,9 +188,10 @@ static GLuint use_program(const pass *work, program_name name, int variant,
     static const char *const names[RELIEF_FIGURE_PROGRAMS] = {"NEAR", "FAR", "OUTLINE", "ELLIPSE",
                                                               "OUTLINED"};
     char defines[80];
-    snprintf(defines, sizeof defines, "#define %s\n%s%s", names[name],
+    snprintf(defines, sizeof defines, "#define %s\n%s%s%s", names[name],
              variant & TEXTURED ? "#define TEXTURED\n" : "",
-             variant & WITH_ALPHA ? "#define ALPHA\n" : "");
+             variant & WITH_ALPHA ? "#define ALPHA\n" : "",
+             variant & RESTING ? "#define RESTING\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
     if (!relief_air_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl, work->error))
         return 0;
@@ -246,6 +249,8 @@ static bool draw_level(const pass *work, const relief_figure *figure,
         int variant = batch->state.alpha == RELIEF_ALPHA_IGNORED ? 0 : WITH_ALPHA;
         if (batch->state.texture >= 0 && (name == NEAR || variant == WITH_ALPHA))
             variant |= TEXTURED;
+        if (figure->anyone_rests)
+            variant |= RESTING;
         GLuint program = use_program(work, name, variant, figure);
         if (!program)
             return false;

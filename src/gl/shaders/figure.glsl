@@ -1,6 +1,6 @@
 // Characters, blended from two poses. NEAR lights each pixel and FAR each vertex; OUTLINE draws
 // them as the sun sees them, each in a cell of its own. TEXTURED and ALPHA are for the materials
-// that have those. It follows air.glsl.
+// that have those. Without RESTING, all of them walk, which saves a fetch. It follows air.glsl.
 
 #ifdef VERTEX
 #define VARYING out
@@ -76,8 +76,13 @@ void main()
 {
     uvec4 from = fetch_point(knots.x);
     uvec4 to = fetch_point(knots.y);
+#ifdef RESTING
     uvec4 rest = fetch_point(rest_pose);
     float settled = smoothstep(0.0, 1.0, state.x);
+#else
+    uvec4 rest = from;
+    const float settled = 0.0;
+#endif
     vec3 p = mix(position_of(from), position_of(to), blend.x) + blend.y * velocity_of(from) +
              blend.z * velocity_of(to);
     p = mix(p, position_of(rest), settled) * position_step;
