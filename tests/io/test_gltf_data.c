@@ -12,12 +12,11 @@ static const float square[12] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};
 
 /* These are written with ' for ". */
 #define ONE_NODE "'nodes':[{'mesh':0}],"
-#define MESH(members) "'meshes':[{'primitives':[{" members "}]}],"
-#define POSITION "'attributes':{'POSITION':0}"
+#define MESH                                                                                       \
+    "'meshes':[{'primitives':[{'attributes':{'POSITION':0}" /* More members may follow.            \
+                                                             */
+#define ACCESSORS "}]}],'accessors':["
 #define SQUARE "{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'}"
-#define AT(offset, component, count, type)                                                         \
-    "{'bufferView':0,'byteOffset':" #offset ",'componentType':" #component ",'count':" #count      \
-    ",'type':'" #type "'}"
 
 static void write_json(const char *members)
 {
@@ -86,29 +85,32 @@ static void check_faces(size_t count, double z)
 
 TEST(strips_and_fans_face_the_front)
 {
-    write_gltf(ONE_NODE MESH(POSITION ",'mode':5") "'accessors':[" SQUARE "]", "", 0);
+    write_gltf(ONE_NODE MESH ",'mode':5" ACCESSORS SQUARE "]", "", 0);
     check_faces(2, 1);
-    write_gltf(ONE_NODE MESH(POSITION ",'mode':6,'indices':1") "'accessors':[" SQUARE
-                                                               "," AT(48, 5121, 4, SCALAR) "]",
+    write_gltf(ONE_NODE MESH ",'mode':6,'indices':1" ACCESSORS SQUARE
+                             ",{'bufferView':0,'byteOffset':48,'componentType':5121,'count':4,"
+                             "'type':'SCALAR'}]",
                (uint8_t[]){0, 1, 3, 2}, 4);
     check_faces(2, 1);
-    write_gltf(ONE_NODE MESH(POSITION ",'mode':5,'indices':1") "'accessors':[" SQUARE
-                                                               "," AT(48, 5125, 8, SCALAR) "]",
+    write_gltf(ONE_NODE MESH ",'mode':5,'indices':1" ACCESSORS SQUARE
+                             ",{'bufferView':0,'byteOffset':48,'componentType':5125,'count':8,"
+                             "'type':'SCALAR'}]",
                (uint32_t[]){0, 1, 2, 2, 2, 1, 2, 3}, 32);
     relief_clip *joined = read_gltf();
     assert_int_equal(joined->model->face_count, 2);
     relief_clip_destroy(joined);
-    write_gltf(ONE_NODE MESH(POSITION ",'mode':1") "'accessors':[" SQUARE "]", "", 0);
+    write_gltf(ONE_NODE MESH ",'mode':1" ACCESSORS SQUARE "]", "", 0);
     refuses("no triangles");
-    write_gltf(ONE_NODE MESH(POSITION ",'indices':1") "'accessors':[" SQUARE
-                                                      "," AT(48, 5123, 3, SCALAR) "]",
+    write_gltf(ONE_NODE MESH ",'indices':1" ACCESSORS SQUARE
+                             ",{'bufferView':0,'byteOffset':48,'componentType':5123,'count':3,"
+                             "'type':'SCALAR'}]",
                (uint16_t[]){0, 1, 4}, 6);
     refuses("meshes[0] has an index past its last vertex");
 }
 
 TEST(a_mirror_turns_the_winding_wherever_it_is)
 {
-#define STRIP MESH(POSITION ",'mode':5") "'accessors':[" SQUARE "]"
+#define STRIP MESH ",'mode':5" ACCESSORS SQUARE "]"
     write_gltf("'nodes':[{'mesh':0,'scale':[-1,1,1]}]," STRIP, "", 0);
     check_faces(2, 1);
     write_gltf("'nodes':[{'mesh':0,'scale':[-1,1,1]},{'children':[0],'scale':[1,-1,1]}]," STRIP, "",
@@ -122,39 +124,43 @@ TEST(a_mirror_turns_the_winding_wherever_it_is)
 TEST(sparse_values_replace_stored_ones_or_zeros)
 {
 #define SPARSE                                                                                     \
-    "'componentType':5126,'count':4,'type':'VEC3','sparse':{'count':1,'values':{'bufferView':0,"   \
-    "'byteOffset':36},'indices':{'bufferView':0,'byteOffset':48,'componentType':5123}}}]"
-    write_gltf(ONE_NODE MESH(POSITION) "'accessors':[{'bufferView':0," SPARSE, (uint16_t[]){2}, 2);
+    "'componentType':5126,'count':4,'type':'VEC3','sparse':{'count':1,"                            \
+    "'values':{'bufferView':0,'byteOffset':36},'indices':{'bufferView':0,"                         \
+    "'byteOffset':48,'componentType':5123}}}]"
+    write_gltf(ONE_NODE MESH ACCESSORS "{'bufferView':0," SPARSE, (uint16_t[]){2}, 2);
     check_position(1, relief_vec3_make(1, 0, 0));
     check_position(2, relief_vec3_make(1, 1, 0));
-    write_gltf(ONE_NODE MESH(POSITION) "'accessors':[{" SPARSE, (uint16_t[]){2}, 2);
+    write_gltf(ONE_NODE MESH ACCESSORS "{" SPARSE, (uint16_t[]){2}, 2);
     check_position(1, relief_vec3_make(0, 0, 0));
     check_position(2, relief_vec3_make(1, 1, 0));
-    write_gltf(ONE_NODE MESH(POSITION) "'accessors':[{" SPARSE, (uint16_t[]){4}, 2);
+    write_gltf(ONE_NODE MESH ACCESSORS "{" SPARSE, (uint16_t[]){4}, 2);
     refuses("accessors[0] has a sparse index past its end");
-    write_gltf(
-        ONE_NODE MESH(POSITION) "'accessors':[{'componentType':5126,'count':6e7,'type':'VEC3'}]",
-        "", 0);
+    write_gltf(ONE_NODE MESH ACCESSORS "{'componentType':5126,'count':6e7,'type':'VEC3'}]", "", 0);
     refuses("1024 times its size");
 }
 
 TEST(any_spelling_of_a_number_and_any_extras_are_read)
 {
-    write_gltf("'nodes':[{'mesh':0.0,'extras':[18446744073709551000,'\\u0000',null]}],'extras':7,"
-               "'bufferViews':[{'buffer':0,'byteStride':2.4e1,'byteLength':60}]," MESH(
-                   POSITION) "'accessors':[" AT(0, 5126.0, 3.0, VEC3) "]",
-               (float[]){7, 8, 9}, 12);
+    write_gltf(
+        "'nodes':[{'mesh':0.0,'extras':[18446744073709551000,'\\u0000',null]}],"
+        "'extras':7,'bufferViews':[{'buffer':0,'byteStride':2.4e1,'byteLength':60}]," MESH ACCESSORS
+        "{'bufferView':0,'byteOffset':0,'componentType':5126.0,'count':3.0,"
+        "'type':'VEC3'}]",
+        (float[]){7, 8, 9}, 12);
     check_position(1, relief_vec3_make(0, 1, 0));
     check_position(2, relief_vec3_make(7, 8, 9)); /* No padding follows it. */
-    write_gltf(ONE_NODE MESH(POSITION) "'accessors':[" AT(0, 5126, 3.5, VEC3) "]", "", 0);
+    write_gltf(ONE_NODE MESH ACCESSORS
+               "{'bufferView':0,'byteOffset':0,'componentType':5126,'count':3.5,"
+               "'type':'VEC3'}]",
+               "", 0);
     refuses("accessors[0]");
 }
 
 TEST(the_default_scene_alone_is_shown)
 {
 #define TWO_SCENES                                                                                 \
-    "'scenes':[{'nodes':[0]},{'nodes':[1]}],'nodes':[{'mesh':0},{'mesh':0,'translation':[5,0,0]}]" \
-    "," STRIP
+    "'scenes':[{'nodes':[0]},{'nodes':[1]}],'nodes':[{'mesh':0},{'mesh':0,"                        \
+    "'translation':[5,0,0]}]," STRIP
     write_gltf("'scene':1," TWO_SCENES, "", 0);
     check_position(0, relief_vec3_make(5, 0, 0));
     check_faces(2, 1);
@@ -165,17 +171,15 @@ TEST(the_default_scene_alone_is_shown)
 TEST(one_mesh_takes_each_nodes_skin_and_every_set_of_joints)
 {
     const uint8_t sets[2][16] = {{0}, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}};
-    write_gltf(
-        "'scenes':[{'nodes':[0,1,2]}],'nodes':[{'mesh':0,'skin':0,'translation':[9,9,9]},"
-        "{'mesh':0,'skin':1},{'translation':[2,0,0]},{'translation':[0,4,0]},{}],"
-        "'skins':[{'joints':[2,3]},{'joints':[4,2]}]," MESH(
-            "'attributes':{'POSITION':0,"
-            "'JOINTS_0':1,'WEIGHTS_0':2,'JOINTS_1':2,'WEIGHTS_1':2}") "'accessors':[" SQUARE
-                                                                      "," AT(48, 5121, 4,
-                                                                             VEC4) "," AT(64, 5121,
-                                                                                          4,
-                                                                                          VEC4) "]",
-        sets, sizeof sets);
+    write_gltf("'scenes':[{'nodes':[0,1,2]}],'nodes':[{'mesh':0,'skin':0,'translation':[9,9,"
+               "9]},{'mesh':0,'skin':1},{'translation':[2,0,0]},{'translation':[0,4,0]},{}],"
+               "'skins':[{'joints':[2,3]},{'joints':[4,2]}],"
+               "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,"
+               "'WEIGHTS_0':2,'JOINTS_1':2,'WEIGHTS_1':2}" ACCESSORS SQUARE
+               ",{'bufferView':0,'byteOffset':48,'componentType':5121,'count':4,"
+               "'type':'VEC4'},{'bufferView':0,'byteOffset':64,'componentType':5121,"
+               "'count':4,'type':'VEC4'}]",
+               sets, sizeof sets);
     check_position(0, relief_vec3_make(1, 2, 0));
     check_position(4, relief_vec3_make(1, 0, 0));
 }
@@ -200,20 +204,16 @@ TEST(meshopt_views_are_decompressed)
         meshopt_encodeIndexBuffer(packed[1], 400, (unsigned[]){0, 1, 2, 2, 1, 3}, 6);
     for (int stride = 2; stride <= 3; stride++) {
         char members[TEXT_SIZE / 2];
-        snprintf(
-            members, sizeof members,
-            ONE_NODE MESH(POSITION
-                          ",'indices':1") "'accessors':[" SQUARE ","
-                                          "{'bufferView':1,'componentType':5123,'count':6,'type':'"
-                                          "SCALAR'}],'bufferViews':["
-                                          "{'extensions':{'EXT_meshopt_compression':{'buffer':0,'"
-                                          "byteOffset':48,'count':4,"
-                                          "'byteLength':%zu,'byteStride':12,'mode':'ATTRIBUTES','"
-                                          "filter':'EXPONENTIAL'}}},"
-                                          "{'extensions':{'EXT_meshopt_compression':{'buffer':0,'"
-                                          "byteOffset':448,'count':6,"
-                                          "'byteLength':%zu,'byteStride':%d,'mode':'TRIANGLES'}}}]",
-            vertex_size, index_size, stride);
+        snprintf(members, sizeof members,
+                 ONE_NODE MESH
+                 ",'indices':1" ACCESSORS SQUARE
+                 ",{'bufferView':1,'componentType':5123,'count':6,'type':'SCALAR'}],"
+                 "'bufferViews':[{'extensions':{'EXT_meshopt_compression':{'buffer':0,"
+                 "'byteOffset':48,'count':4,'byteLength':%zu,'byteStride':12,"
+                 "'mode':'ATTRIBUTES','filter':'EXPONENTIAL'}}},"
+                 "{'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':448,"
+                 "'count':6,'byteLength':%zu,'byteStride':%d,'mode':'TRIANGLES'}}}]",
+                 vertex_size, index_size, stride);
         write_gltf(members, packed, sizeof packed);
         if (stride == 2)
             check_faces(2, 1);
@@ -224,17 +224,16 @@ TEST(meshopt_views_are_decompressed)
 
 /* The triangle (0, 0, 0), (2, 0, 0), (0, 1, 0), whose last corner has the color (0, 0, 51). */
 #define DRACO_TRIANGLE(length)                                                                     \
-    ONE_NODE                                                                                       \
-    MESH("'attributes':{'POSITION':0,'COLOR_0':1},'extensions':{"                                  \
-         "'KHR_draco_mesh_compression':{'bufferView':0,'attributes':{'COLOR_0':0,'POSITION':1}"    \
-         "}}")                                                                                     \
-    "'accessors':[{'type':'VEC3'},{'type':'VEC4','normalized':true}],"                             \
-    "'bufferViews':[{'buffer':0,'byteLength':" #length "}],'buffers':[{'byteLength':128,'uri':"    \
-    "'data:application/octet-stream;base64,"                                                       \
-    "RFJBQ08CAgEBAAAAAwEBAQAAAQf/AREBAQACAAAA/wAAAQICBAEAAQEACQMAAQIBAQEACANVFROt"                 \
-    "KgMEcIEKEJgBAUAZAAAAAAD/AAAAAQEBAAwDVRUjrSoDBHCBEcD/AQCA/wMAAAAAAP8HAAAAAAAA"                 \
-    "AAAAAAAAAAAAAABACwA="                                                                         \
-    "'}]"
+    ONE_NODE "'meshes':[{'primitives':[{"                                                          \
+             "'attributes':{'POSITION':0,'COLOR_0':1},"                                            \
+             "'extensions':{'KHR_draco_mesh_compression':{'bufferView':0,"                         \
+             "'attributes':{'COLOR_0':0,'POSITION':1}}}" ACCESSORS                                 \
+             "{'type':'VEC3'},{'type':'VEC4','normalized':true}],"                                 \
+             "'bufferViews':[{'buffer':0,'byteLength':" #length                                    \
+             "}],'buffers':[{'byteLength':128,'uri':'data:application/octet-stream;base64,"        \
+             "RFJBQ08CAgEBAAAAAwEBAQAAAQf/AREBAQACAAAA/wAAAQICBAEAAQEACQMAAQIBAQEACANVFROt"        \
+             "KgMEcIEKEJgBAUAZAAAAAAD/AAAAAQEBAAwDVRUjrSoDBHCBEcD/AQCA/wMAAAAAAP8HAAAAAAAA"        \
+             "AAAAAAAAAAAAAABACwA='}]"
 
 TEST(draco_meshes_are_decoded)
 {
@@ -255,112 +254,33 @@ TEST(draco_meshes_are_decoded)
     refuses("meshes[0] has damaged Draco data");
 }
 
-TEST(a_material_keeps_its_alpha_its_wrapping_its_webp_and_its_transform)
+static relief_clip *read_dressed_square(void)
 {
     uint8_t *webp = NULL;
     size_t size = WebPEncodeLosslessRGBA((uint8_t[]){10, 20, 30, 40}, 1, 1, 4, &webp);
     test_write_file("a b.webp", webp, size);
     WebPFree(webp);
     const float more[] = {0.5F, 0.25F, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0.75F};
-    write_gltf(
-        ONE_NODE MESH(
-            "'material':0,'attributes':{'POSITION':0,'TEXCOORD_1':1,'COLOR_0':2}") "'accessors':"
-                                                                                   "[" SQUARE
-                                                                                   "," AT(48, 5126, 4, VEC2) "," AT(
-                                                                                       32, 5126, 4,
-                                                                                       VEC4) "],"
-                                                                                             "'mate"
-                                                                                             "rials"
-                                                                                             "':[{'"
-                                                                                             "alpha"
-                                                                                             "Mode'"
-                                                                                             ":'"
-                                                                                             "MASK'"
-                                                                                             ",'"
-                                                                                             "alpha"
-                                                                                             "Cutof"
-                                                                                             "f':0."
-                                                                                             "25,'"
-                                                                                             "pbrMe"
-                                                                                             "talli"
-                                                                                             "cRoug"
-                                                                                             "hness"
-                                                                                             "':{"
-                                                                                             "'base"
-                                                                                             "Color"
-                                                                                             "Facto"
-                                                                                             "r':["
-                                                                                             "1,1,"
-                                                                                             "1,0."
-                                                                                             "125],"
-                                                                                             "'base"
-                                                                                             "Color"
-                                                                                             "Textu"
-                                                                                             "re':{"
-                                                                                             "'inde"
-                                                                                             "x':0,"
-                                                                                             "'exte"
-                                                                                             "nsion"
-                                                                                             "s':{"
-                                                                                             "'KHR_"
-                                                                                             "textu"
-                                                                                             "re_"
-                                                                                             "trans"
-                                                                                             "form'"
-                                                                                             ":{'"
-                                                                                             "texCo"
-                                                                                             "ord':"
-                                                                                             "1,'"
-                                                                                             "offse"
-                                                                                             "t':["
-                                                                                             "3,5],"
-                                                                                             "'scal"
-                                                                                             "e':["
-                                                                                             "2,8],"
-                                                                                             "'rota"
-                                                                                             "tion'"
-                                                                                             ":1."
-                                                                                             "57079"
-                                                                                             "63}}}"
-                                                                                             "}}],'"
-                                                                                             "sampl"
-                                                                                             "ers':"
-                                                                                             "[{'"
-                                                                                             "wrapS"
-                                                                                             "':"
-                                                                                             "33071"
-                                                                                             ",'"
-                                                                                             "wrapT"
-                                                                                             "':"
-                                                                                             "33648"
-                                                                                             "}],"
-                                                                                             "'text"
-                                                                                             "ures'"
-                                                                                             ":[{'"
-                                                                                             "sampl"
-                                                                                             "er':"
-                                                                                             "0,'"
-                                                                                             "exten"
-                                                                                             "sions"
-                                                                                             "':{'"
-                                                                                             "EXT_"
-                                                                                             "textu"
-                                                                                             "re_"
-                                                                                             "webp'"
-                                                                                             ":{'"
-                                                                                             "sourc"
-                                                                                             "e':0}"
-                                                                                             "}}],"
-                                                                                             "'imag"
-                                                                                             "es':["
-                                                                                             "{'"
-                                                                                             "uri':"
-                                                                                             "'a%"
-                                                                                             "20b."
-                                                                                             "webp'"
-                                                                                             "}]",
-        more, sizeof more);
-    relief_clip *clip = read_gltf();
+    write_gltf(ONE_NODE
+               "'meshes':[{'primitives':[{'material':0,'attributes':{'POSITION':0,"
+               "'TEXCOORD_1':1,'COLOR_0':2}" ACCESSORS SQUARE
+               ",{'bufferView':0,'byteOffset':48,'componentType':5126,'count':4,"
+               "'type':'VEC2'},{'bufferView':0,'byteOffset':32,'componentType':5126,"
+               "'count':4,'type':'VEC4'}],'materials':[{'alphaMode':'MASK',"
+               "'alphaCutoff':0.25,'pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.125],"
+               "'baseColorTexture':{'index':0,"
+               "'extensions':{'KHR_texture_transform':{'texCoord':1,'offset':[3,5],"
+               "'scale':[2,8],'rotation':1.5707963}}}}}],'samplers':[{'wrapS':33071,"
+               "'wrapT':33648}],'textures':[{'sampler':0,"
+               "'extensions':{'EXT_texture_webp':{'source':0}}}],"
+               "'images':[{'uri':'a%20b.webp'}]",
+               more, sizeof more);
+    return read_gltf();
+}
+
+TEST(a_material_keeps_its_alpha_and_its_wrapping)
+{
+    relief_clip *clip = read_dressed_square();
     const relief_model *model = clip->model;
     const relief_model_material *material = model->materials;
     assert_true(material->cutout && !material->blended);
@@ -369,7 +289,14 @@ TEST(a_material_keeps_its_alpha_its_wrapping_its_webp_and_its_transform)
     assert_near(model->opacities[3], 0.75, 0);
     assert_int_equal(material->wrap[0], RELIEF_WRAP_CLAMP);
     assert_int_equal(material->wrap[1], RELIEF_WRAP_MIRROR);
-    assert_int_equal(material->texture, 0);
+    relief_clip_destroy(clip);
+}
+
+TEST(a_webp_texture_lies_where_its_transform_puts_it)
+{
+    relief_clip *clip = read_dressed_square();
+    const relief_model *model = clip->model;
+    assert_int_equal(model->materials[0].texture, 0);
     assert_memory_equal(model->textures[0]->pixels, ((uint8_t[]){10, 20, 30, 40}), 4);
     assert_near(model->texcoords[0], 3 + 2, 1e-5); /* Scaled to (1, 2), and turned to (2, -1). */
     assert_near(model->texcoords[1], 1 - (5 - 1), 1e-5);
@@ -388,7 +315,8 @@ int main(void)
         scratch_test(a_required_extension_is_refused_if_it_would_change_the_result),
         scratch_test(meshopt_views_are_decompressed),
         scratch_test(draco_meshes_are_decoded),
-        scratch_test(a_material_keeps_its_alpha_its_wrapping_its_webp_and_its_transform),
+        scratch_test(a_material_keeps_its_alpha_and_its_wrapping),
+        scratch_test(a_webp_texture_lies_where_its_transform_puts_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

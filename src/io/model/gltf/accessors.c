@@ -90,8 +90,10 @@ static bool locate(relief_gltf *gltf, const json_t *user, size_t index, elements
         relief_gltf_member_or(relief_gltf_item(gltf, "bufferViews", view_index), "byteStride", 0);
     list->stride = stride > size ? stride : size;
     if (offset > view.size || size > view.size - offset ||
-        list->count - 1 > (view.size - offset - size) / list->stride)
-        return relief_gltf_refuse(gltf, "accessors", index, "reaches outside its buffer view");
+        list->count - 1 > (view.size - offset - size) / list->stride) {
+        relief_gltf_refuse(gltf, "accessors", index, "reaches outside its buffer view");
+        return false;
+    }
     list->data = view.data + offset;
     return true;
 }
@@ -130,8 +132,10 @@ static bool find_elements(relief_gltf *gltf, size_t index, elements *list)
                        .width = relief_gltf_accessor_width(accessor),
                        .component_type = relief_gltf_member(accessor, "componentType")};
     size_t size = element_size(list);
-    if (size == 0 || list->count == 0 || list->count > RELIEF_MAX_MODEL_ITEMS)
-        return relief_gltf_refuse(gltf, "accessors", index, "is empty, too long or of no type");
+    if (size == 0 || list->count == 0 || list->count > RELIEF_MAX_MODEL_ITEMS) {
+        relief_gltf_refuse(gltf, "accessors", index, "is empty, too long or of no type");
+        return false;
+    }
     if (json_object_get(accessor, "bufferView") && !locate(gltf, accessor, index, list))
         return false;
     const json_t *sparse = json_object_get(accessor, "sparse");

@@ -30,8 +30,8 @@ static bool decode_base64(uint8_t *text, size_t *length)
     enum { NO_DIGIT = 64 };
     uint8_t values[UINT8_MAX + 1];
     memset(values, NO_DIGIT, sizeof values);
-    for (uint8_t k = 0; k < NO_DIGIT; k++)
-        values[(uint8_t)digits[k]] = k;
+    for (int k = 0; k < NO_DIGIT; k++)
+        values[(uint8_t)digits[k]] = (uint8_t)k;
     size_t count = *length;
     while (count > 0 && text[count - 1] == '=')
         count--;

@@ -67,7 +67,7 @@ static bool read_attribute(const reader *in, const char *name, size_t least_widt
     const json_t *accessor = relief_gltf_item(in->gltf, "accessors", index);
     const json_t *id = json_object_get(json_object_get(in->compression, "attributes"), name);
     size_t width = relief_gltf_accessor_width(accessor);
-    bool compressed = id && width >= least_width && width <= most_width;
+    bool compressed = in->draco && id && width >= least_width && width <= most_width;
     bool done = compressed
                     ? read_draco_attribute(in, accessor, relief_gltf_whole(id), width, numbers)
                     : relief_gltf_accessor(in->gltf, index, least_width, most_width, numbers);

@@ -144,7 +144,6 @@ relief_clip *relief_gltf_read(const char *path, const relief_clip_options *optio
                  list_names(&in) && choose_animation(&in, &chosen) && sample(&in, chosen) &&
                  relief_gltf_make_model(&in.gltf, &in.scene, model);
     relief_gltf_close(&in.gltf);
-    free(in.scene.parts);
 
     relief_keys keys = sampled_keys(&in);
     relief_clip *clip = ready ? relief_clip_adopt(model, &keys, options, job, error) : NULL;

@@ -1,8 +1,6 @@
 /* The parts of a scene. A mesh or a skin is read once, however many nodes use it. */
 #include "scene.h"
 
-#include "base/memory.h"
-
 typedef struct reader {
     relief_gltf *gltf;
     relief_gltf_scene *scene;
@@ -65,9 +63,6 @@ static bool add_part(const reader *in, relief_gltf_part part)
         return relief_fail(gltf->error, RELIEF_ERROR_LIMIT,
                            "%s: above the limit of %d vertices or corners", gltf->path,
                            RELIEF_MAX_MODEL_ITEMS);
-    if (!relief_reserve(&scene->parts, &scene->part_capacity, scene->part_count + 1, sizeof part,
-                        gltf->error))
-        return false;
     scene->parts[scene->part_count++] = part;
     return true;
 }
@@ -98,6 +93,17 @@ static bool add_parts(reader *in, size_t node)
     return true;
 }
 
+static size_t count_primitives(const relief_gltf *gltf, const relief_gltf_scene *scene)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < scene->shown_count; k++) {
+        size_t mesh = relief_gltf_member(relief_gltf_item(gltf, "nodes", scene->order[k]), "mesh");
+        count +=
+            json_array_size(json_object_get(relief_gltf_item(gltf, "meshes", mesh), "primitives"));
+    }
+    return count;
+}
+
 bool relief_gltf_read_scene(relief_gltf *gltf, relief_gltf_scene *scene)
 {
     reader in = {
@@ -106,6 +112,9 @@ bool relief_gltf_read_scene(relief_gltf *gltf, relief_gltf_scene *scene)
         .meshes = relief_gltf_allocate(gltf, relief_gltf_count(gltf, "meshes"), sizeof(void *)),
         .skins = relief_gltf_allocate(gltf, relief_gltf_count(gltf, "skins"), sizeof *in.skins)};
     if (!in.meshes || !in.skins || !relief_gltf_read_nodes(gltf, scene))
+        return false;
+    scene->parts = relief_gltf_allocate(gltf, count_primitives(gltf, scene), sizeof *scene->parts);
+    if (!scene->parts)
         return false;
     for (size_t k = 0; k < scene->shown_count; k++)
         if (!add_parts(&in, scene->order[k]))

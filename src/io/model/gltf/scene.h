@@ -49,9 +49,8 @@ typedef struct relief_gltf_scene {
     relief_gltf_node *nodes;
     size_t *order; /* Every node, each after its parent; those in the scene come first. */
     size_t node_count, shown_count;
-    relief_gltf_part *parts; /* The caller frees these alone. */
-    size_t part_count, part_capacity;
-    size_t position_count, triangle_count;
+    relief_gltf_part *parts;
+    size_t part_count, position_count, triangle_count;
 } relief_gltf_scene;
 
 typedef enum relief_gltf_path {
