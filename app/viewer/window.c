@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* GLFW is loaded here, not linked, so that no other command waits for it and for X11. */
 #define GLFW_LIBRARY "libglfw.so.3"
@@ -21,7 +22,7 @@
     X(GetWindowMonitor) X(SetWindowMonitor) X(GetKey) X(GetCursorPos) X(SetInputMode) \
     X(SetKeyCallback) X(SetCharCallback) X(SetMouseButtonCallback) X(SetCursorPosCallback) \
     X(SetCursorEnterCallback) X(SetScrollCallback) X(SetDropCallback) X(SetWindowRefreshCallback) \
-    X(SetFramebufferSizeCallback) X(SetWindowIconifyCallback)
+    X(SetFramebufferSizeCallback) X(SetWindowIconifyCallback) X(GetTime)
 /* clang-format on */
 
 #define DECLARE(name) __typeof__(glfw##name) *(name);
@@ -29,10 +30,12 @@
 
 static struct {
     GLFW_FUNCTIONS(DECLARE)
+    void *(*GetWaylandDisplay)(void); /* NULL in a GLFW that was built without Wayland. */
 } glfw;
 
 /* A screen that reports no density still gets larger text past this many rows of pixels. */
 #define ORDINARY_ROWS 1080.0
+#define ORDINARY_HERTZ 60
 
 struct window {
     GLFWwindow *handle;
@@ -43,6 +46,8 @@ struct window {
     window_state state;     /* Kept up by events, since asking the display is a round trip. */
     double pixels_per_unit; /* Some systems measure windows and the cursor in larger units. */
     int windowed[4];        /* Its place and size before it filled the screen. */
+    double frame_seconds;   /* The least between frames, or 0 where the swap sets the pace. */
+    double next_frame;      /* When that has passed, by GLFW's clock. */
 };
 
 static bool load_glfw(relief_error *error)
@@ -58,6 +63,8 @@ static bool load_glfw(relief_error *error)
             return relief_fail(error, RELIEF_ERROR_UNSUPPORTED, "%s", dlerror());
         memcpy(functions[k].pointer, &address, sizeof address);
     }
+    void *wayland = dlsym(library, "glfwGetWaylandDisplay");
+    memcpy(&glfw.GetWaylandDisplay, &wayland, sizeof wayland);
     return true;
 }
 
@@ -198,6 +205,28 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths)
     to->drop(to->context, paths, count);
 }
 
+static int fastest_refresh(void)
+{
+    int count = 0;
+    GLFWmonitor **monitors = glfw.GetMonitors(&count);
+    int hertz = ORDINARY_HERTZ;
+    for (int k = 0; k < count; k++) {
+        const GLFWvidmode *mode = glfw.GetVideoMode(monitors[k]);
+        if (mode && mode->refreshRate > hertz)
+            hertz = mode->refreshRate;
+    }
+    return hertz;
+}
+
+/* Wayland tells a hidden window of no refresh, so a swap that waited for one would never return. It
+ * does not tear either, so there a clock sets the pace. */
+static void choose_pace(window *self)
+{
+    bool wayland = glfw.GetWaylandDisplay && glfw.GetWaylandDisplay();
+    glfw.SwapInterval(wayland ? 0 : 1);
+    self->frame_seconds = wayland ? 1.0 / fastest_refresh() : 0;
+}
+
 static bool create(window *self, int width, int height, bool scaled, relief_error *error)
 {
     glfw.WindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -210,7 +239,7 @@ static bool create(window *self, int width, int height, bool scaled, relief_erro
     if (!self->handle)
         return fail_glfw(error);
     glfw.MakeContextCurrent(self->handle);
-    glfw.SwapInterval(1);
+    choose_pace(self);
     glfw.SetWindowUserPointer(self->handle, self);
     glfw.SetKeyCallback(self->handle, on_key);
     glfw.SetCharCallback(self->handle, on_character);
@@ -298,6 +327,10 @@ void window_wake(const window *self)
 
 void window_show_frame(window *self)
 {
+    double now = glfw.GetTime();
+    if (now < self->next_frame)
+        nanosleep(&(struct timespec){.tv_nsec = lround((self->next_frame - now) * 1e9)}, NULL);
+    self->next_frame = fmax(now, self->next_frame) + self->frame_seconds;
     glfw.SwapBuffers(self->handle);
 }
 
