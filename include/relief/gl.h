@@ -1,7 +1,7 @@
 /* Drawing in the caller's OpenGL 3.3 core context. Link with relief-gl.
  *
  * Call everything here on the thread where that context is current. Each call leaves the context's
- * state as it found it. */
+ * state as it found it, but clears any error that glGetError had yet to report. */
 #ifndef RELIEF_GL_H
 #define RELIEF_GL_H
 
@@ -17,8 +17,14 @@ bool relief_gl_is_software(void);
 /* A context of its own, for a program that has no window. It needs no display, and no GPU. */
 typedef struct relief_headless relief_headless;
 
-/* May be called on any thread, such as beside the reading of a terrain. */
+/* May be called on any thread, such as beside the reading of a terrain. It draws on the device that
+ * the variable RELIEF_DEVICE names, or else on the best. */
 relief_headless *relief_headless_create(relief_error *error);
+
+/* The same on one of EGL's devices: its number from 0, its file such as "/dev/dri/card1", or
+ * "software". NULL or "" is the best. A refusal lists those that there are. */
+relief_headless *relief_headless_create_on(const char *device, relief_error *error);
+
 void relief_headless_destroy(relief_headless *headless);
 
 /* Makes it this thread's current context, drawing into a framebuffer of that size in pixels. */

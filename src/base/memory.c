@@ -50,6 +50,12 @@ bool relief_reserve(void *items, size_t *capacity, size_t needed, size_t item_si
     return true;
 }
 
+bool relief_has_room(size_t bytes)
+{
+    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
 char *relief_format(relief_error *error, const char *format, ...)
 {
     va_list arguments;

@@ -20,6 +20,10 @@ void *relief_allocate_zeroed(size_t count, size_t item_size, relief_error *error
 bool relief_reserve(void *items, size_t *capacity, size_t needed, size_t item_size,
                     relief_error *error);
 
+/* Whether the process could take that many bytes more, as a limit such as `ulimit -v` may forbid.
+ */
+bool relief_has_room(size_t bytes);
+
 /* New text, as printf would write it. */
 char *relief_format(relief_error *error, const char *format, ...) RELIEF_PRINTF(2);
 

@@ -78,7 +78,7 @@ static bool capture_tile(capture *shot, int left, int top, int width, int height
             return false;
         store_depth(shot, &frame, left, top);
     }
-    return relief_gl_check("drawing", error);
+    return relief_gl_check_errors("drawing", error);
 }
 
 static bool capture_tiles(capture *shot, relief_error *error)

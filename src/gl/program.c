@@ -1,13 +1,21 @@
 #include "gl/program.h"
 
+#include "base/memory.h"
+
 enum { MOST_PIECES = 16, LOG_SIZE = 900 };
+
+/* Mesa compiles and bins as it draws, and crashes if an allocation fails there. */
+#define DRIVER_ROOM ((size_t)96 << 20)
+
+/* Programs that share an edge, or draw over one another, must place a vertex alike. */
+#define VERTEX_PREAMBLE "#define VERTEX\ninvariant gl_Position;\n"
+#define FRAGMENT_PREAMBLE "#define FRAGMENT\n"
 
 static bool attach_stage(GLuint program, GLenum stage, const char *const *pieces,
                          relief_error *error)
 {
-    const char *sources[MOST_PIECES] = {"#version 330 core\n", stage == GL_VERTEX_SHADER
-                                                                   ? "#define VERTEX\n"
-                                                                   : "#define FRAGMENT\n"};
+    const char *sources[MOST_PIECES] = {
+        "#version 330 core\n", stage == GL_VERTEX_SHADER ? VERTEX_PREAMBLE : FRAGMENT_PREAMBLE};
     int count = 2;
     while (*pieces && count < MOST_PIECES)
         sources[count++] = *pieces++;
@@ -34,8 +42,17 @@ static bool link_program(GLuint program, relief_error *error)
     return linked || relief_fail(error, RELIEF_ERROR_GRAPHICS, "a shader did not link: %s", log);
 }
 
+static bool check_room(const char *doing, relief_error *error)
+{
+    return relief_has_room(DRIVER_ROOM) ||
+           relief_fail(error, RELIEF_ERROR_MEMORY,
+                       "not enough memory left for the OpenGL driver while %s", doing);
+}
+
 GLuint relief_program_create(const char *const *pieces, relief_error *error)
 {
+    if (!check_room("compiling a shader", error))
+        return 0;
     GLuint program = glCreateProgram();
     if (attach_stage(program, GL_VERTEX_SHADER, pieces, error) &&
         attach_stage(program, GL_FRAGMENT_SHADER, pieces, error) && link_program(program, error))
@@ -52,7 +69,7 @@ void relief_program_use(GLuint program, const relief_frame *frame)
     glUniform3fv(glGetUniformLocation(program, "mesh_from_eye"), 1, frame->mesh_from_eye);
 }
 
-bool relief_gl_check(const char *doing, relief_error *error)
+bool relief_gl_check_errors(const char *doing, relief_error *error)
 {
     GLenum code = glGetError();
     if (code == GL_OUT_OF_MEMORY)
@@ -60,4 +77,9 @@ bool relief_gl_check(const char *doing, relief_error *error)
                            doing);
     return code == GL_NO_ERROR ||
            relief_fail(error, RELIEF_ERROR_GRAPHICS, "OpenGL error 0x%x while %s", code, doing);
+}
+
+bool relief_gl_check(const char *doing, relief_error *error)
+{
+    return relief_gl_check_errors(doing, error) && check_room(doing, error);
 }

@@ -12,6 +12,9 @@ GLuint relief_program_create(const char *const *pieces, relief_error *error);
 void relief_program_use(GLuint program, const relief_frame *frame);
 
 /* Fails if OpenGL ran out of memory or refused a call since the last check. */
+bool relief_gl_check_errors(const char *doing, relief_error *error);
+
+/* The same, with drawing still to come: also fails if too little memory is left for the driver. */
 bool relief_gl_check(const char *doing, relief_error *error);
 
 #endif

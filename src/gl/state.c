@@ -96,8 +96,18 @@ static void save_settings(relief_gl_state *saved)
     }
 }
 
+/* Or the next check would blame relief for them. OpenGL keeps a flag for each kind of error. */
+static void clear_errors(void)
+{
+    enum { ERROR_KINDS = 8 };
+    for (int k = 0; k < ERROR_KINDS; k++)
+        if (glGetError() == GL_NO_ERROR)
+            return;
+}
+
 void relief_gl_state_enter(relief_gl_state *saved, bool has_clip_control, bool in_scene)
 {
+    clear_errors();
     saved->has_clip_control = has_clip_control;
     save_bindings(saved);
     save_settings(saved);

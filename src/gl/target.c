@@ -1,5 +1,6 @@
 #include "gl/target.h"
 
+#include "base/scalar.h"
 #include "gl/program.h"
 
 static GLuint attach(GLenum attachment, GLenum format, int width, int height, int samples)
@@ -12,6 +13,14 @@ static GLuint attach(GLenum attachment, GLenum format, int width, int height, in
     return buffer;
 }
 
+/* One sample a pixel smooths nothing, and a driver that can do no more may refuse even that. */
+static int samples_on_offer(int wanted)
+{
+    GLint most = 0;
+    glGetIntegerv(GL_MAX_SAMPLES, &most);
+    return most > 1 ? relief_mini(wanted, most) : 0;
+}
+
 bool relief_target_bind(relief_target *target, int width, int height, int samples,
                         relief_error *error)
 {
@@ -20,6 +29,7 @@ bool relief_target_bind(relief_target *target, int width, int height, int sample
         return true;
     }
     relief_target_release(target);
+    samples = samples_on_offer(samples);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     target->color = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);

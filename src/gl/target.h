@@ -11,7 +11,7 @@ typedef struct relief_target {
 } relief_target;
 
 /* Binds it for drawing and reading, at least that large. `samples` is 0 without anti-aliasing, and
- * the same on every call. */
+ * the same on every call; it gets fewer if the driver has no more. */
 bool relief_target_bind(relief_target *target, int width, int height, int samples,
                         relief_error *error);
 
