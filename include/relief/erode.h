@@ -26,13 +26,13 @@ typedef struct relief_erode_options {
     relief_erosion method;
     bool uplift;    /* For rivers and natural: the land rises as it is worn, and keeps its range. */
     bool wrap;      /* The first sample follows the last, both ways. */
+    bool scour;     /* The sea's bed and shore may be cut too, though water still stops there. */
     int iterations; /* On each grid. Not for droplets. */
     int droplets;   /* Over all grids. For droplets and natural. */
     double talus;   /* Degrees: the steepest that ground stands; for Olsen's rule, is leveled. */
     double scale;   /* Metres. The terrain's cell, or less, keeps to the terrain's own grid. */
     double sea;     /* Metres. Water stops here. No method cuts under it; silt sinks to its bed. */
     uint64_t seed;
-    bool scour; /* The sea's bed and shore may be cut too, though water still stops there. */
 } relief_erode_options;
 
 relief_erode_options relief_erode_defaults(void);
