@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "field/check.h"
 
 /* Lengths, in heights of a character. */
 #define ELBOW_ROOM 1.3 /* A crowd of n starts within this times the root of n - 1. */
@@ -261,6 +262,8 @@ relief_crowd *relief_crowd_create(const relief_field *field, const relief_clip *
                                   const relief_crowd_options *options, const relief_job *job,
                                   relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     relief_crowd_options chosen = options ? *options : relief_crowd_defaults();
     relief_crowd *crowd =
         check_options(&chosen, field, error) ? relief_allocate(1, sizeof *crowd, error) : NULL;

@@ -5,6 +5,7 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
+#include "field/check.h"
 
 #include <limits.h>
 
@@ -158,6 +159,8 @@ static void find_obstacles(const relief_camera_path *path, knot *from)
 relief_camera_path *relief_camera_path_create(const relief_camera_key *keys, size_t count,
                                               const relief_field *ground, relief_error *error)
 {
+    if (ground && !relief_field_check(ground, error))
+        return NULL;
     if (!check_keys(keys, count, error))
         return NULL;
     relief_camera_path *path = relief_allocate(1, sizeof *path + count * sizeof(knot), error);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "field/check.h"
 
 enum { ORBIT_STEPS = 72, TURNTABLE_SIDES = 24, TOUR_KEYS = 21, PROBES = 32 };
 
@@ -91,6 +92,8 @@ static double find_whole_part(const relief_field *ground, relief_vec3 *middle)
 relief_camera_path *relief_camera_path_tour(const relief_camera *start, const relief_field *ground,
                                             relief_error *error)
 {
+    if (!relief_field_check(ground, error))
+        return NULL;
     relief_vec3 middle;
     double side = find_whole_part(ground, &middle) *
                   fmin(relief_field_extent_x(ground), relief_field_extent_y(ground));

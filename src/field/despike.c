@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/voids.h"
 
 #include <math.h>
@@ -171,6 +172,8 @@ static bool mark(search *all, const relief_job *job, relief_error *error)
 bool relief_field_count_spikes(const relief_field *field, const relief_despike_options *options,
                                size_t *count, const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     search all;
     begin_search(&all, field, options);
     bool done = mark(&all, job, error);
@@ -199,6 +202,8 @@ static bool turn_into_voids(search *all, const relief_job *job, relief_error *er
 bool relief_field_despike(relief_field *field, const relief_despike_options *options,
                           size_t *removed, const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     search all;
     begin_search(&all, field, options);
     all.marks = relief_allocate(all.row_words * (size_t)field->height, sizeof *all.marks, error);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/rows.h"
 
 #include <math.h>
@@ -19,29 +20,16 @@ bool relief_place_copy(relief_place *target, const relief_place *source, relief_
     return true;
 }
 
-static bool check_grid(int width, int height, double cell_x, double cell_y, relief_error *error)
-{
-    if (width < 2 || height < 2)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "a terrain needs at least 2x2 samples, not %dx%d", width, height);
-    if (width > RELIEF_MAX_SIDE || height > RELIEF_MAX_SIDE)
-        return relief_fail(error, RELIEF_ERROR_LIMIT,
-                           "%dx%d samples is past the limit of %d a side", width, height,
-                           RELIEF_MAX_SIDE);
-    if (!(cell_x > 0 && cell_y > 0 && isfinite(cell_x + cell_y)))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the cell size must be above zero");
-    return true;
-}
-
 relief_field *relief_field_create(int width, int height, double cell_x, double cell_y,
                                   relief_error *error)
 {
-    if (!check_grid(width, height, cell_x, cell_y, error))
+    relief_field grid = {.width = width, .height = height, .cell_x = cell_x, .cell_y = cell_y};
+    if (!relief_field_check(&grid, error))
         return NULL;
     relief_field *field = relief_allocate(1, sizeof *field, error);
     if (!field)
         return NULL;
-    *field = (relief_field){.width = width, .height = height, .cell_x = cell_x, .cell_y = cell_y};
+    *field = grid;
     field->heights = relief_allocate(relief_field_samples(field), sizeof(float), error);
     if (!field->heights) {
         free(field);

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/voids.h"
 
 #include <math.h>
@@ -159,6 +160,8 @@ relief_mend_options relief_mend_defaults(void)
 bool relief_field_mend_voids(relief_field *field, const relief_mend_options *options,
                              relief_void_counts *counts, const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     relief_mend_options own = options ? *options : relief_mend_defaults();
     *counts = (relief_void_counts){0};
     relief_field_stats stats = relief_field_measure(field, job);
@@ -185,7 +188,7 @@ bool relief_field_mend_voids(relief_field *field, const relief_mend_options *opt
 bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_job *job,
                              relief_error *error)
 {
-    relief_void_counts counts;
+    relief_void_counts counts = {0};
     bool done = relief_field_mend_voids(field, NULL, &counts, job, error);
     if (filled)
         *filled = counts.gaps + counts.sea + counts.missing_land;

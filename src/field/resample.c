@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/resample_rows.h"
 
 #include <math.h>
@@ -17,6 +18,8 @@ enum { CUBIC_TAPS = 4, BAND_ROWS = 32 };
 relief_field *relief_field_crop(const relief_field *field, int i, int j, int width, int height,
                                 relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     if (i < 0 || j < 0 || width > field->width - i || height > field->height - j) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT,
                     "a window of %dx%d at %d,%d is not within %dx%d samples", width, height, i, j,
@@ -189,6 +192,8 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
                                 relief_sampling sampling, const relief_job *job,
                                 relief_error *error)
 {
+    if (!relief_field_check(source, error) || !relief_field_check(target, error))
+        return false;
     relief_job pinned = relief_job_pin(job);
     resampling all = {
         .source = source,
@@ -214,6 +219,8 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
 relief_field *relief_field_resample(const relief_field *field, int width, int height,
                                     const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     relief_sampling sampling = {.step_x = (field->width - 1) / fmax(width - 1.0, 1),
                                 .step_y = (field->height - 1) / fmax(height - 1.0, 1)};
     relief_field *result = relief_field_create(width, height, field->cell_x * sampling.step_x,

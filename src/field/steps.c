@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "field/steps_rows.h"
 
 #include <math.h>
@@ -136,6 +137,8 @@ bool relief_field_smooth_steps(relief_field *field, double step, const relief_jo
                                relief_error *error)
 {
     enum { LEAST_BLOCK = 4 };
+    if (!relief_field_check(field, error))
+        return false;
     if (!((float)step > 0 && isfinite((float)step)))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the step must be above zero");
     const relief_job pinned = relief_job_pin(job);

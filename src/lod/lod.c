@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "field/check.h"
 #include "field/pyramid.h"
 #include "lod/methods.h"
 
@@ -43,6 +44,8 @@ static bool measure(relief_lod *lod, const relief_job *job, relief_error *error)
 
 relief_lod *relief_lod_create(relief_field *field, const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     relief_lod *lod = relief_allocate_zeroed(1, sizeof *lod, error);
     if (!lod)
         return NULL;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "mesh/stages.h"
 
 #define DEFAULT_WIDTH_MM 150.0
@@ -208,6 +209,8 @@ static bool build_on_grid(relief_mesh *mesh, const relief_field *field,
 relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
                                 const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     relief_mesh_options chosen = options ? *options : relief_mesh_defaults();
     chosen.solid |= !isnan(chosen.width_mm) || !isnan(chosen.print_scale) ||
                     !isnan(chosen.base_mm) || !isnan(chosen.datum);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/pinned.h"
+#include "field/check.h"
 #include "surface/painter.h"
 #include "surface/shape_maps.h"
 
@@ -197,6 +198,8 @@ relief_image *relief_bake(const relief_field *field, relief_map map, const relie
                           const relief_bake_options *options, const relief_job *job,
                           relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     baking work = {.field = field, .job = job, .error = error};
     if (!begin(&work, look, options))
         return NULL;
@@ -222,6 +225,8 @@ relief_splat *relief_bake_splat(const relief_field *field, int channels, const r
                                 const relief_bake_options *options, const relief_job *job,
                                 relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     baking work = {.field = field, .job = job, .error = error};
     if (channels != 1 && channels != 4) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT, "a splat map has 1 or 4 channels, not %d",

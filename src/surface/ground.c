@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/pinned.h"
+#include "field/check.h"
 #include "surface/pages.h"
 #include "surface/painter.h"
 
@@ -79,6 +80,8 @@ static relief_ground_layout lay_out(const relief_painter *painter)
 relief_ground *relief_ground_create(const relief_field *field, const relief_look *look,
                                     const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     relief_ground *ground = relief_allocate_zeroed(1, sizeof *ground, error);
     if (!ground)
         return NULL;

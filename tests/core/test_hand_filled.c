@@ -28,6 +28,23 @@ static void expect_refusals(relief_field field, relief_status status)
     assert_refused(relief_rivers_run(&field, NULL, NULL, &error));
     assert_refused(relief_flow_map(&field, false, NULL, &error));
     assert_refused(relief_score(&field, false, &scores, NULL, &error));
+    size_t count = 0;
+    relief_look look = relief_look_defaults();
+    relief_camera start = {{0, 0, 9}, {1, 1, 0}, 60, false};
+    assert_refused(relief_bake(&field, RELIEF_MAP_HILLSHADE, NULL, NULL, NULL, &error));
+    assert_refused(relief_bake_splat(&field, 4, NULL, NULL, NULL, &error));
+    assert_refused(relief_crowd_create(&field, NULL, NULL, NULL, &error));
+    assert_refused(relief_ground_create(&field, &look, NULL, &error));
+    assert_refused(relief_lod_create(&field, NULL, &error));
+    assert_refused(relief_mesh_create(&field, NULL, NULL, &error));
+    assert_refused(relief_camera_path_orbit(&start, 1, &field, &error));
+    assert_refused(relief_camera_path_tour(&start, &field, &error));
+    assert_refused(relief_field_fill_voids(&field, &count, NULL, &error));
+    assert_refused(relief_field_count_spikes(&field, NULL, &count, NULL, &error));
+    assert_refused(relief_field_despike(&field, NULL, &count, NULL, &error));
+    assert_refused(relief_field_smooth_steps(&field, 1, NULL, &error));
+    assert_refused(relief_field_crop(&field, 0, 0, 2, 2, &error));
+    assert_refused(relief_field_resample(&field, 5, 5, NULL, &error));
     assert_refused(relief_walkable_map(&field, false, NULL, &error));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "field/check.h"
 #include "io/export/engines.h"
 #include "io/export/tile_names.h"
 #include "io/terrain/range.h"
@@ -323,6 +324,8 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
                                    const relief_export_options *options, const relief_job *job,
                                    relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     exporting work = {path, options ? *options : relief_export_defaults(), .job = job,
                       .error = error};
     if (!relief_export_check(path, &work.options, error))

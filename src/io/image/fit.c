@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/check.h"
 
 enum { CELLS = 64, NODES = CELLS + 1, LONGEST_SIDE = 16384 };
 
@@ -120,6 +121,8 @@ static bool draw(fitting *fit, const relief_field *field, const relief_job *job,
 relief_image *relief_image_fit(const relief_image *image, const relief_field *field,
                                const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return NULL;
     if (image->channels != 4 || image->type != RELIEF_PIXEL_U8 || image->place.step_x == 0 ||
         field->place.step_x == 0) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT,

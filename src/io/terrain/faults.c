@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "field/check.h"
 
 #include <math.h>
 
@@ -108,6 +109,8 @@ static bool diagnose_spikes(const relief_field *field, const relief_description 
 bool relief_field_diagnose(const relief_field *field, const relief_description *description,
                            relief_lines *faults, const relief_job *job, relief_error *error)
 {
+    if (!relief_field_check(field, error))
+        return false;
     const relief_lines *warnings = &description->warnings;
     for (size_t k = 0; k < warnings->count; k++)
         if (!relief_lines_add(faults, error, "%s", warnings->items[k]))

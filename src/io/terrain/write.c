@@ -3,6 +3,7 @@
 #include "io/terrain/range.h"
 
 #include "base/memory.h"
+#include "field/check.h"
 
 #include <math.h>
 #include <string.h>
@@ -126,6 +127,8 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
                                 const relief_job *job, relief_error *error)
 {
     outputs[0] = outputs[1] = (relief_output){0};
+    if (!relief_field_check(field, error))
+        return false;
     const terrain_format *format = find_format(path, error);
     if (!format)
         return false;
