@@ -6,6 +6,7 @@ enum { MOST_PIECES = 16, LOG_SIZE = 900 };
 
 /* Mesa compiles and bins as it draws, and crashes if an allocation fails there. */
 #define DRIVER_ROOM ((size_t)96 << 20)
+#define ROOM_A_TRIANGLE 384 /* Its buffers, and its bins while they wait for the rasterizer. */
 
 /* Programs that share an edge, or draw over one another, must place a vertex alike. */
 #define VERTEX_PREAMBLE "#define VERTEX\ninvariant gl_Position;\n"
@@ -42,16 +43,16 @@ static bool link_program(GLuint program, relief_error *error)
     return linked || relief_fail(error, RELIEF_ERROR_GRAPHICS, "a shader did not link: %s", log);
 }
 
-static bool check_room(const char *doing, relief_error *error)
+bool relief_gl_check_room(size_t triangles, const char *doing, relief_error *error)
 {
-    return relief_has_room(DRIVER_ROOM) ||
+    return relief_has_room(DRIVER_ROOM + triangles * ROOM_A_TRIANGLE) ||
            relief_fail(error, RELIEF_ERROR_MEMORY,
                        "not enough memory left for the OpenGL driver while %s", doing);
 }
 
 GLuint relief_program_create(const char *const *pieces, relief_error *error)
 {
-    if (!check_room("compiling a shader", error))
+    if (!relief_gl_check_room(0, "compiling a shader", error))
         return 0;
     GLuint program = glCreateProgram();
     if (attach_stage(program, GL_VERTEX_SHADER, pieces, error) &&
@@ -81,5 +82,5 @@ bool relief_gl_check_errors(const char *doing, relief_error *error)
 
 bool relief_gl_check(const char *doing, relief_error *error)
 {
-    return relief_gl_check_errors(doing, error) && check_room(doing, error);
+    return relief_gl_check_errors(doing, error) && relief_gl_check_room(0, doing, error);
 }

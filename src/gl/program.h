@@ -14,7 +14,10 @@ void relief_program_use(GLuint program, const relief_frame *frame);
 /* Fails if OpenGL ran out of memory or refused a call since the last check. */
 bool relief_gl_check_errors(const char *doing, relief_error *error);
 
-/* The same, with drawing still to come: also fails if too little memory is left for the driver. */
+/* Fails if too little memory is left for the driver to draw that many triangles. */
+bool relief_gl_check_room(size_t triangles, const char *doing, relief_error *error);
+
+/* Both, for when drawing is still to come. */
 bool relief_gl_check(const char *doing, relief_error *error);
 
 #endif

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { SMOOTH_SAMPLES = 4, LEAST_GL_VERSION = 33 };
+enum { MANY_TRIANGLES = 100000 }; /* Fewer fit in the room that the driver is always left. */
 
 relief_draw_options relief_draw_defaults(void)
 {
@@ -139,6 +140,9 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
     if (!relief_shading_prepare(renderer->shading, frame, &stats->settled, error) ||
         !relief_figures_prepare(&renderer->figures, renderer->shading, frame, error))
         return false;
+    size_t triangles = frame->mesh->triangle_count;
+    if (triangles > MANY_TRIANGLES && !relief_gl_check_room(triangles, "drawing", error))
+        return false;
     if (!frame->in_scene) {
         glViewport(0, 0, frame->view->width, frame->view->height);
         relief_shading_clear(renderer->shading, frame);
@@ -148,7 +152,7 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
         return false;
     if (!frame->in_scene && !relief_inspection_hides_ground(frame))
         relief_shading_draw_sky(renderer->shading, frame);
-    stats->triangles += frame->mesh->triangle_count;
+    stats->triangles += triangles;
     return relief_inspection_draw(&renderer->lines, frame, error);
 }
 
