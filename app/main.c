@@ -3,8 +3,10 @@
 #include "help.h"
 #include "report.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
@@ -53,8 +55,17 @@ static bool run(invocation *call)
            (fflush(stdout) == 0 || relief_fail_file(&call->error, "standard output"));
 }
 
+/* glibc reserves 64 MB of addresses for each thread that allocates, which `ulimit -v` counts. */
+static void spare_addresses(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+}
+
 int main(int argc, char **argv)
 {
+    spare_addresses();
     const char *first = argc > 1 ? argv[1] : "";
     if (strcmp(first, "--version") == 0) {
         printf("relief %s\n", relief_version());
