@@ -1,26 +1,25 @@
-/* The points that `relief sample` reads, arriving in two pieces. Each line gives at most one. */
-#include "../app/points.h"
-
+/* The points that `relief sample` reads, arriving in two pieces. Each takes at least two bytes. */
 #include "support/fuzzing.h"
 
+#include <relief/points.h>
+
 #include <stdlib.h>
-#include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static point_list all;
-    memset(&all, 0, offsetof(point_list, x));
     relief_error error = {0};
+    relief_point_reader *reader = relief_point_reader_create("points", size % 2, &error);
     const size_t pieces[] = {size - size / 2, size / 2, 0};
-    size_t points = 0;
-    bool read = size < POINTS_BYTES;
+    size_t count = 0;
+    bool read = reader != NULL;
     for (int k = 0; read && k < 3; data += pieces[k++]) {
-        memcpy(all.text + all.size, data, pieces[k]);
-        read = points_take(&all, pieces[k], &error);
+        relief_points points;
+        read = relief_point_reader_take(reader, (const char *)data, pieces[k], &points, &error);
         fuzz_check(read, &error);
-        points += all.count;
+        count += points.count;
     }
-    if (points > all.line || (read && all.size > 0))
+    if (2 * count > size)
         abort();
+    relief_point_reader_destroy(reader);
     return 0;
 }

@@ -69,13 +69,18 @@ static void tell_place(invocation *call, const relief_field *field)
         return;
     double east = place->x + (field->width - 1) * place->step_x;
     double north = place->y + (field->height - 1) * place->step_y;
-    command_say(call, "Map        %s: x %.10g to %.10g, y %.10g to %.10g",
-                source->crs_name[0] ? source->crs_name
-                : place->crs        ? "unknown system"
-                                    : "no named system",
-                place->x, east, place->y, north);
-    report_add(call, "{so s[ffff]}", "crs",
-               source->crs_name[0] ? report_text(source->crs_name) : json_null(), "map_bounds",
+    relief_crs_name system = {0};
+    bool known = place->crs && relief_place_identify(place, &system, NULL);
+    char code[32] = "";
+    if (system.epsg > 0)
+        snprintf(code, sizeof code, " (EPSG:%d)", system.epsg);
+    command_say(call, "Map        %s%s: x %.10g to %.10g, y %.10g to %.10g",
+                known        ? system.name
+                : place->crs ? "unknown system"
+                             : "no named system",
+                code, place->x, east, place->y, north);
+    report_add(call, "{so so s[ffff]}", "crs", known ? report_text(system.name) : json_null(),
+               "epsg", system.epsg > 0 ? json_integer(system.epsg) : json_null(), "map_bounds",
                place->x, place->y, east, north);
     if (call->input_count == 0 || !isfinite(source->longitude + source->latitude))
         return;
@@ -111,15 +116,17 @@ static bool run(invocation *call)
         return cast_describe(call);
     relief_field *field = terrain_load_quietly(call, RELIEF_VOIDS_KEEP);
     relief_lines faults = {0};
-    bool done =
-        field && (call->input_count == 0 ||
-                  relief_field_diagnose(field, &call->source, &faults, &call->job, &call->error));
+    relief_description *source = &call->source;
+    bool done = field && (call->input_count == 0 ||
+                          relief_field_diagnose(field, source, &faults, &call->job, &call->error));
+    for (size_t k = 0; done && k < source->customs.count; k++)
+        done = relief_lines_add(&source->assumptions, &call->error, "%s", source->customs.items[k]);
     if (done) {
         tell_source(call);
         tell_ground(call, field);
         tell_place(call, field);
         done = !settings->scores || tell_scores(call, field);
-        tell_lines(call, "Note", "assumed", &call->source.assumptions);
+        tell_lines(call, "Note", "assumed", &source->assumptions);
         tell_lines(call, "Warning", "warnings", &faults);
     }
     relief_lines_release(&faults);

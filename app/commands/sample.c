@@ -1,5 +1,5 @@
 #include "console.h"
-#include "points.h"
+#include "hint.h"
 #include "report.h"
 #include "terrain.h"
 
@@ -7,15 +7,19 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+enum { PIECE_BYTES = 1 << 20 };
+
 typedef struct sample_settings {
-    relief_coordinates coordinates;
+    int coordinates; /* A relief_coordinates, or negative. */
 } sample_settings;
 
 static const relief_option options[] = {
     {"coords", "local|map|lonlat", &relief_option_choice, offsetof(sample_settings, coordinates),
-     .help = "Metres from the south-west sample, map coordinates, or degrees"},
+     .help = "Metres from the south-west sample, map coordinates, or degrees (default: local, "
+             "unless a header says otherwise)"},
     {0},
 };
 
@@ -24,20 +28,57 @@ static const relief_option_group sample_options = {"Sampling", options};
 typedef struct sampler {
     invocation *call;
     const relief_field *field;
-    point_list points;
+    int coordinates; /* A relief_coordinates; negative until the first point settles it. */
+    relief_point_reader *reader;
+    bool hinted;
+    char text[PIECE_BYTES];
 } sampler;
 
-static bool answer(sampler *all)
+static void set_defaults(void *settings)
+{
+    ((sample_settings *)settings)->coordinates = -1;
+}
+
+/* With no --coords, a header says what the points are. */
+static relief_coordinates coordinates_of(const sampler *all, const relief_points *points)
+{
+    if (points->names == RELIEF_POINTS_LONLAT)
+        return RELIEF_COORDINATES_LONLAT;
+    bool on_map = points->names == RELIEF_POINTS_EASTING_NORTHING &&
+                  hint_only_on_map(all->field, points->x[0], points->y[0]);
+    return on_map ? RELIEF_COORDINATES_MAP : RELIEF_COORDINATES_LOCAL;
+}
+
+static bool locate(sampler *all, relief_points *points)
 {
     invocation *call = all->call;
     const sample_settings *settings = call->settings;
-    if (!relief_field_convert_points(all->field, settings->coordinates, RELIEF_COORDINATES_LOCAL,
-                                     all->points.x, all->points.y, all->points.count, &call->error))
-        return relief_fail(&call->error, call->error.status, "--coords: %s: %s",
-                           call->input_count ? call->inputs[0] : "the demo world",
-                           call->error.message);
-    for (size_t k = 0; k < all->points.count; k++) {
-        double height = relief_field_height(all->field, all->points.x[k], all->points.y[k]);
+    if (all->coordinates < 0 && points->count > 0)
+        all->coordinates = coordinates_of(all, points);
+    if (!all->hinted && points->count > 0 && all->coordinates != RELIEF_COORDINATES_LONLAT) {
+        const char *likely = hint_coordinates(call, all->field, points->x[0], points->y[0]);
+        if (likely && (all->coordinates == RELIEF_COORDINATES_LOCAL || strcmp(likely, "map") != 0))
+            relief_job_note(&call->job, "%.10g %.10g looks like a point for --coords %s",
+                            points->x[0], points->y[0], likely);
+        all->hinted = true;
+    }
+    if (all->coordinates < 0 ||
+        relief_field_convert_points(all->field, all->coordinates, RELIEF_COORDINATES_LOCAL,
+                                    points->x, points->y, points->count, &call->error))
+        return true;
+    return relief_fail(&call->error, call->error.status, "%s: %s: %s",
+                       settings->coordinates < 0 ? "the header names longitude and latitude"
+                                                 : "--coords",
+                       call->input_count ? call->inputs[0] : "the demo world", call->error.message);
+}
+
+static bool answer(sampler *all, relief_points *points)
+{
+    invocation *call = all->call;
+    if (!locate(all, points))
+        return false;
+    for (size_t k = 0; k < points->count; k++) {
+        double height = relief_field_height(all->field, points->x[k], points->y[k]);
         if (call->json)
             report_append(call, "heights", isnan(height) ? json_null() : json_real(height));
         else if (isnan(height))
@@ -53,16 +94,20 @@ static bool answer(sampler *all)
 static bool sample_input(sampler *all)
 {
     relief_error *error = &all->call->error;
-    point_list *points = &all->points;
+    relief_points points = {0};
+    /* Answering no points refuses coordinates that the terrain lacks before any are typed. */
+    if (!answer(all, &points))
+        return false;
     for (ssize_t count = 1; count != 0;) {
-        count = read(STDIN_FILENO, points->text + points->size, POINTS_BYTES - points->size);
+        count = read(STDIN_FILENO, all->text, sizeof all->text);
         if (console_interruption())
             return relief_fail(error, RELIEF_ERROR_CANCELED, "canceled while sampling");
         if (count < 0 && errno == EINTR)
             continue;
         if (count < 0)
             return relief_fail_file(error, "standard input");
-        if (!points_take(points, (size_t)count, error) || !answer(all))
+        if (!relief_point_reader_take(all->reader, all->text, (size_t)count, &points, error) ||
+            !answer(all, &points))
             return false;
     }
     return true;
@@ -70,17 +115,20 @@ static bool sample_input(sampler *all)
 
 static bool run(invocation *call)
 {
+    const sample_settings *settings = call->settings;
+    sampler *all = calloc(1, sizeof *all);
+    if (!all)
+        return relief_fail_memory(&call->error);
     relief_field *field = terrain_load(call, RELIEF_VOIDS_KEEP);
-    sampler *all = field ? calloc(1, sizeof *all) : NULL;
-    if (field && !all)
-        relief_fail_memory(&call->error);
-    if (all) {
-        all->call = call;
-        all->field = field;
-        report_add(call, "{s[]}", "heights");
-    }
-    /* Answering no points refuses coordinates that the terrain lacks before any are typed. */
-    bool done = all && answer(all) && sample_input(all);
+    all->call = call;
+    all->field = field;
+    all->coordinates = settings->coordinates;
+    if (field)
+        all->reader = relief_point_reader_create(
+            "standard input", settings->coordinates == RELIEF_COORDINATES_LONLAT, &call->error);
+    report_add(call, "{s[]}", "heights");
+    bool done = all->reader && sample_input(all);
+    relief_point_reader_destroy(all->reader);
     free(all);
     relief_field_destroy(field);
     return done;
@@ -91,13 +139,15 @@ const command sample_command = {
     .usage = "INPUT... < POINTS",
     .summary = "Print the height at each point on standard input",
     .details =
-        "Each line holds X and Y, or longitude and latitude, with spaces, a comma or a semicolon "
-        "between them. Each gets one line with the surface's height in metres, or nan off the map "
-        "and in a void. Empty lines, lines that start with '# ', a header and further columns are "
-        "passed over; a header that starts with y, lat or north swaps the two.",
+        "Each line holds X and Y, or longitude and latitude, with spaces, tabs, a comma or a "
+        "semicolon between them. Each gets one line with the surface's height in metres, or nan "
+        "off "
+        "the map and in a void. A header may name the columns, in any order. Empty lines, comments "
+        "after '#' and other columns are passed over.",
     .most_operands = INT_MAX,
     .scene_groups = {&relief_reading_options},
     .own_groups = {&sample_options},
     .settings_size = sizeof(sample_settings),
+    .set_defaults = set_defaults,
     .run = run,
 };

@@ -2,7 +2,7 @@
  *
  * GIS formats and coordinate systems need the GDAL plug-in, which is loaded on first use; without
  * it those calls fail with RELIEF_ERROR_UNSUPPORTED. The plug-in works on a thread of its own that
- * cannot reach the network, and may call the job's callbacks from there. */
+ * cannot reach the network, and none of the host's code runs there. */
 #ifndef RELIEF_IO_H
 #define RELIEF_IO_H
 
@@ -36,6 +36,13 @@ typedef enum relief_height_unit {
     RELIEF_UNIT_MILLIMETER
 } relief_height_unit;
 
+/* Which way a file's values count. */
+typedef enum relief_positive {
+    RELIEF_POSITIVE_AUTO,
+    RELIEF_POSITIVE_UP,
+    RELIEF_POSITIVE_DOWN /* They are depths. */
+} relief_positive;
+
 typedef enum relief_raw_type {
     RELIEF_RAW_U8,
     RELIEF_RAW_U16LE,
@@ -62,18 +69,23 @@ typedef struct relief_read_options {
     relief_raw raw;
     relief_encoding encoding;
     relief_height_unit height_unit; /* Of the stored values, whatever the file says. */
-    double nodata;                  /* The stored value that marks voids. */
+    double nodata;                  /* A stored value that marks voids, beside the file's own. */
     int crop[4];                    /* Column, row, width and height, from the north-west. */
     double bounds[4];               /* West, south, east and north, in degrees. */
     double exaggerate;
     bool despike, smooth_steps; /* See repair.h. */
     relief_voids voids;
+    relief_positive positive;
+    /* Which band, variable, column or file of an archive holds the heights: its name, a part of
+     * that, or its number from 1. NULL lets the names decide. Borrowed. */
+    const char *band;
 } relief_read_options;
 
 relief_read_options relief_read_defaults(void);
 
-/* Reads one file, or several adjoining tiles as one terrain. `options` may be NULL. What had to be
- * assumed, and what was mended, goes to the job's notes. */
+/* Reads one file, or several adjoining tiles as one terrain. A folder or an archive stands for the
+ * tiles in it. `options` may be NULL. What had to be assumed, and what was mended, goes to the
+ * job's notes. */
 relief_field *relief_field_read(const char *const *paths, int path_count,
                                 const relief_read_options *options, const relief_job *job,
                                 relief_error *error);
@@ -89,8 +101,11 @@ typedef struct relief_description {
     double step; /* Metres between the levels that the file can hold; 0 for floats. */
     int bits;    /* Of a stored height. */
     bool cell_assumed, heights_assumed;
+    /* Where heights had no units: those that black and white were given. Otherwise both 0. */
+    double assumed_range[2];
     bool smoothed;            /* Its steps have been. */
     relief_lines assumptions; /* In plain words, each with the option that overrides it. */
+    relief_lines customs;     /* The same, for what nearly every file leaves unsaid. */
     relief_lines warnings;    /* Faults that show without a search: see relief_field_diagnose. */
     relief_lines files;       /* Every file that was read, sidecars and a mosaic's sources too. */
 } relief_description;
@@ -108,6 +123,15 @@ void relief_description_release(relief_description *description);
 bool relief_field_diagnose(const relief_field *field, const relief_description *description,
                            relief_lines *faults, const relief_job *job, relief_error *error);
 
+/* A coordinate system as the EPSG's register has it. */
+typedef struct relief_crs_name {
+    char name[128];
+    int epsg; /* 0 if the register has no such system. */
+} relief_crs_name;
+
+/* Looks up the system of a place, which must have one. That may take a tenth of a second. */
+bool relief_place_identify(const relief_place *place, relief_crs_name *found, relief_error *error);
+
 /* Follows the whole name of a raw file, in that of its sidecar. */
 #define RELIEF_SIDECAR_SUFFIX ".relief.json"
 
@@ -115,6 +139,9 @@ typedef struct relief_write_options {
     double range[2];  /* The heights that an integer format spans; NaN for lowest and highest. */
     bool south_first; /* For raw formats: the southern row comes first, as the sidecar then says. */
     bool rgb;         /* For EXR: the heights in each of three channels. */
+    /* As in relief_description: heights that were assumed are recorded so, and --range can set them
+     * later. */
+    double assumed_range[2];
 } relief_write_options;
 
 relief_write_options relief_write_defaults(void);

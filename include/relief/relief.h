@@ -24,6 +24,7 @@
 #include <relief/model_io.h>
 #include <relief/options.h>
 #include <relief/path.h>
+#include <relief/points.h>
 #include <relief/ray.h>
 #include <relief/repair.h>
 #include <relief/resample.h>

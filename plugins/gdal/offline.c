@@ -11,10 +11,11 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-static _Thread_local bool inside, enforced;
+static _Thread_local bool enforced;
 
 #define DENY(call)                                                                                 \
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),                                               \
@@ -52,36 +53,70 @@ static void configure(void)
         CPLSetThreadLocalConfigOption(settings[k][0], settings[k][1]);
 }
 
-typedef struct errand {
-    bool (*work)(void *context);
+struct offline {
+    pthread_t thread;
+    sem_t asked, answered;
+    bool (*work)(void *context); /* NULL ends the thread. */
     void *context;
     bool done;
-} errand;
+};
 
-static void *run_errand(void *context)
+static void wait_for(sem_t *semaphore)
 {
-    errand *task = context;
-    inside = true;
+    while (sem_wait(semaphore) != 0 && errno == EINTR)
+        continue;
+}
+
+static void *serve(void *context)
+{
+    offline *self = context;
     enforced = filter_system_calls();
     locale_t locale = relief_c_locale_enter();
     CPLPushErrorHandler(CPLQuietErrorHandler);
     configure();
-    task->done = task->work(task->context);
+    for (wait_for(&self->asked); self->work; wait_for(&self->asked)) {
+        CPLErrorReset();
+        self->done = self->work(self->context);
+        sem_post(&self->answered);
+    }
     CPLPopErrorHandler();
     relief_c_locale_leave(locale);
     return NULL;
 }
 
-bool offline_run(bool (*work)(void *context), void *context, relief_error *error)
+offline *offline_start(relief_error *error)
 {
-    if (inside)
-        return work(context);
-    errand task = {work, context, false};
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run_errand, &task) != 0)
-        return relief_fail(error, RELIEF_ERROR_MEMORY, "not enough memory for a thread");
-    pthread_join(thread, NULL);
-    return task.done;
+    offline *self = relief_allocate_zeroed(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    sem_init(&self->asked, 0, 0);
+    sem_init(&self->answered, 0, 0);
+    if (pthread_create(&self->thread, NULL, serve, self) == 0)
+        return self;
+    relief_fail(error, RELIEF_ERROR_MEMORY, "not enough memory for a thread");
+    free(self);
+    return NULL;
+}
+
+bool offline_call(offline *thread, bool (*work)(void *context), void *context)
+{
+    thread->work = work;
+    thread->context = context;
+    sem_post(&thread->asked);
+    wait_for(&thread->answered);
+    return thread->done;
+}
+
+void offline_stop(offline *thread)
+{
+    if (!thread)
+        return;
+    thread->work = NULL;
+    sem_post(&thread->asked);
+    pthread_join(thread->thread, NULL);
+    sem_destroy(&thread->asked);
+    sem_destroy(&thread->answered);
+    free(thread);
 }
 
 bool fail_with_gdal(relief_error *error, const char *otherwise)

@@ -5,7 +5,7 @@ target_link_libraries(relief-io PUBLIC relief)
 relief_link_packages(relief-io inih)
 target_link_libraries(relief-io PRIVATE Threads::Threads)
 
-relief_link_packages(relief-io jansson libisal libjpeg libpng libtiff-4 libwebp stb zlib)
+relief_link_packages(relief-io jansson libarchive libisal libjpeg libpng libtiff-4 libwebp stb zlib)
 relief_link_meshoptimizer(relief-io)
 # Only OpenEXR's C core is linked: its package names the C++ libraries too, which are slow to load.
 find_package(PkgConfig REQUIRED)
@@ -22,9 +22,8 @@ file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_L
 set(RELIEF_PLUGIN_FOLDER ${library_folder}/relief)
 set_target_properties(relief-io PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${library_folder})
-set_property(SOURCE gis/load.c plugins.c APPEND PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE plugins.c APPEND PROPERTY COMPILE_DEFINITIONS
              RELIEF_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
-             RELIEF_PLUGIN_NAME="relief-gdal${CMAKE_SHARED_MODULE_SUFFIX}"
              RELIEF_PLUGIN_FOLDER="${RELIEF_PLUGIN_FOLDER}"
              RELIEF_INSTALLED_PLUGIN_FOLDER="${CMAKE_INSTALL_FULL_LIBDIR}/relief")
 if(RELIEF_GDAL)

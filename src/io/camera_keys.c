@@ -4,14 +4,12 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "io/text/table.h"
 
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #define COLUMNS "SECONDS EX EY EZ LX LY LZ"
 #define VERSION_LABEL "# relief camera path, version"
-#define SEPARATORS " \t,;\""
 
 enum { FORMAT_VERSION = 1, NUMBERS = 7, MOST_BYTES = 16 << 20 };
 
@@ -20,71 +18,40 @@ typedef struct key_list {
     size_t count, capacity;
 } key_list;
 
-/* How many of the line's words are numbers, of which the first NUMBERS are kept. `odd` is set to
- * the first word that is not one. */
-static int read_numbers(char *line, double numbers[NUMBERS], const char **odd)
+static int rank_name(const void *context, const char *name, int column)
 {
-    int count = 0;
-    char *rest = NULL;
-    for (char *word = strtok_r(line, SEPARATORS, &rest); word;
-         word = strtok_r(NULL, SEPARATORS, &rest)) {
-        char *end = NULL;
-        double number = strtod(word, &end);
-        if (*end || !isfinite(number))
-            *odd = *odd ? *odd : word;
-        else if (count++ < NUMBERS)
-            numbers[count - 1] = number;
-    }
-    return count;
+    static const char *const brief[NUMBERS] = {"t s sec secs second seconds time",
+                                               "ex eyex",
+                                               "ey eyey",
+                                               "ez eyez",
+                                               "lx lookx tx",
+                                               "ly looky ty",
+                                               "lz lookz tz"};
+    static const char *const axes[] = {"x", "y", "z"};
+    static const char *const points[] = {"eye cam camera pos position from",
+                                         "look lookat target at to focus"};
+    (void)context;
+    if (relief_name_has(name, brief[column]))
+        return RELIEF_RANK_SURE;
+    if (column == 0 || !relief_name_has(name, axes[(column - 1) % 3]))
+        return 0;
+    bool of_eye = column <= 3;
+    if (relief_name_has(name, points[!of_eye]))
+        return RELIEF_RANK_SURE;
+    return of_eye && !relief_name_has(name, points[1]);
 }
 
-/* A spreadsheet's error, such as #REF! or #N/A, must not pass for a comment. */
-static char *find_comment(char *line)
-{
-    char *mark = strchrnul(line, '#');
-    size_t capitals = *mark ? strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-    bool is_error = capitals >= 3 && (mark[1 + capitals] == '!' || mark[1 + capitals] == '?' ||
-                                      strncmp(mark, "#N/A", strlen("#N/A")) == 0);
-    return is_error ? strchr(mark, '\0') : mark;
-}
+static const relief_columns columns = {
+    .count = NUMBERS,
+    .titles = {"SECONDS", "EX", "EY", "EZ", "LX", "LY", "LZ"},
+    .summary = COLUMNS,
+    .rank = rank_name,
+    .first_optional = NUMBERS,
+    .exact = true,
+};
 
-/* Whether the line names all six coordinates, but in another order or before the time. */
-static bool names_other_order(const char *line)
+static bool add_key(key_list *list, const double n[NUMBERS], relief_error *error)
 {
-    static const char *const names[] = {"ex", "ey", "ez", "lx", "ly", "lz"};
-    size_t named = 0;
-    bool misplaced = false;
-    for (size_t column = 0; *(line += strspn(line, SEPARATORS)); column++) {
-        size_t length = strcspn(line, SEPARATORS);
-        for (size_t k = 0; k < RELIEF_COUNT_OF(names); k++) {
-            if (length == 2 && strncasecmp(line, names[k], length) == 0)
-                misplaced |= k != named++ || column == 0;
-        }
-        line += length;
-    }
-    return named == RELIEF_COUNT_OF(names) && misplaced;
-}
-
-static bool take_line(key_list *list, char *line, relief_error *error)
-{
-    if (strncmp(line, VERSION_LABEL, strlen(VERSION_LABEL)) == 0 &&
-        strtol(line + strlen(VERSION_LABEL), NULL, 10) > FORMAT_VERSION)
-        return relief_fail(error, RELIEF_ERROR_DATA, "written by a newer relief");
-    *find_comment(line) = '\0';
-    if (list->count == 0 && names_other_order(line))
-        return relief_fail(error, RELIEF_ERROR_DATA, "the columns must be in the order " COLUMNS);
-    double n[NUMBERS];
-    const char *odd = NULL;
-    int count = read_numbers(line, n, &odd);
-    /* Above the keys, a line that is mostly words is a title or names the columns. */
-    if (odd ? list->count == 0 && count <= NUMBERS / 2 : count == 0)
-        return true;
-    if (odd)
-        return relief_fail(error, RELIEF_ERROR_DATA, "expected a number, not '%.40s'", odd);
-    if (count != NUMBERS)
-        return relief_fail(error, RELIEF_ERROR_DATA,
-                           "expected %d numbers (" COLUMNS ", with '.' for decimals), not %d",
-                           NUMBERS, count);
     relief_camera_key key = {n[0], {n[1], n[2], n[3]}, {n[4], n[5], n[6]}};
     if (!relief_camera_key_check(&key, list->count ? &list->keys[list->count - 1] : NULL, error))
         return false;
@@ -97,29 +64,54 @@ static bool take_line(key_list *list, char *line, relief_error *error)
     return true;
 }
 
-static bool take_lines(key_list *list, const char *file, char *text, relief_error *error)
+static bool take_keys(key_list *list, const char *file, const char *text, size_t size,
+                      relief_error *error)
 {
-    relief_error cause;
-    for (int number = 1; text; number++)
-        if (!take_line(list, strsep(&text, "\n"), &cause))
-            return relief_fail(error, cause.status, "%s:%d: %s", file, number, cause.message);
+    const char *label = strstr(text, VERSION_LABEL);
+    if (label && strtol(label + strlen(VERSION_LABEL), NULL, 10) > FORMAT_VERSION)
+        return relief_fail(error, RELIEF_ERROR_DATA, "%s: written by a newer relief", file);
+    relief_source source = relief_source_in_memory(text, size, file);
+    relief_table table = {.text = {.source = &source, .error = error}, .columns = &columns};
+    bool done = true;
+    for (double numbers[NUMBERS]; done && relief_table_next(&table, numbers);)
+        done = add_key(list, numbers, error);
+    free(table.text.buffer);
+    if (!done || !relief_table_check(&table))
+        return relief_table_fail_in(&table, file);
     return list->count > 0 ||
            relief_fail(error, RELIEF_ERROR_DATA, "%s: holds no line of " COLUMNS, file);
 }
 
 relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, relief_error *error)
 {
-    char *text = relief_text_read(file, MOST_BYTES, NULL, error);
+    size_t size = 0;
+    char *text = relief_text_read(file, MOST_BYTES, &size, error);
     key_list list = {0};
-    locale_t locale = relief_c_locale_enter();
-    if (text && !take_lines(&list, file, text, error)) {
+    if (text && !take_keys(&list, file, text, size, error)) {
         free(list.keys);
         list = (key_list){0};
     }
-    relief_c_locale_leave(locale);
     free(text);
     *count = list.count;
     return list.keys;
+}
+
+/* A key is written in the usual order, which a header must not contradict. */
+static bool check_order(const char *file, const char *text, size_t size, relief_error *error)
+{
+    relief_source source = relief_source_in_memory(text, size, file);
+    relief_table table = {.text = {.source = &source, .error = error}, .columns = &columns};
+    double unused[NUMBERS];
+    relief_table_next(&table, unused);
+    free(table.text.buffer);
+    if (table.text.failed)
+        return relief_table_fail_in(&table, file);
+    for (int column = 0; column < NUMBERS && table.heading.width > 0; column++)
+        if (table.heading.fields[column] >= 0 && table.heading.fields[column] != column)
+            return relief_fail(error, RELIEF_ERROR_DATA,
+                               "%s: a key can be added only to columns in the order " COLUMNS,
+                               file);
+    return true;
 }
 
 bool relief_camera_key_append(const relief_camera_key *key, const char *file, relief_error *error)
@@ -127,7 +119,8 @@ bool relief_camera_key_append(const relief_camera_key *key, const char *file, re
     size_t size = 0;
     char *text = relief_text_read(file, MOST_BYTES, &size, error);
     relief_output output = {0};
-    bool ready = text && relief_output_open(&output, file, error);
+    bool ready =
+        text && check_order(file, text, size, error) && relief_output_open(&output, file, error);
     if (ready) {
         if (size == 0)
             fprintf(output.stream, VERSION_LABEL " %d\n# " COLUMNS "\n", FORMAT_VERSION);

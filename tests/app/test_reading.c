@@ -13,9 +13,9 @@ static void write_hills(const char *path, float spike)
 TEST(info_names_each_fault_with_the_option_that_mends_it)
 {
     write_hills("marked.tif", 32767);
-    assert_contains(run_ok("info", "marked.tif").out, "--nodata 32767");
+    assert_contains(run_ok("info", "marked.tif").out, "0 to 500 m");
     assert_contains(run_ok("info", "marked.tif", "--nodata", "32767").out, "--voids fill");
-    assert_contains(run_ok("convert", "marked.tif", "-o", "a.r32").err, "--nodata 32767");
+    assert_contains(run_ok("convert", "marked.tif", "-o", "a.r32").err, "samples of 32767");
     write_hills("spiked.tif", 2500);
     assert_contains(run_ok("info", "spiked.tif").out, "--despike");
     json_t *report = run_json("info", "spiked.tif", "--despike", "--scores");
@@ -29,7 +29,7 @@ TEST(info_names_each_fault_with_the_option_that_mends_it)
     for (int k = 0; k < 64 * 64; k++)
         memcpy(bytes[k], (const uint8_t[]){(k % 64 * 41 + k / 64) >> 8, k % 64 * 41 + k / 64}, 2);
     test_write_file("swapped.raw", bytes, sizeof bytes);
-    assert_contains(run_ok("info", "swapped.raw").out, "--raw 64x64:u16be");
+    assert_contains(run_ok("info", "swapped.raw", "--raw", "64x64:u16le").out, "--raw 64x64:u16be");
     assert_null(strstr(run_ok("info", "swapped.raw", "--raw", "64x64:u16be").out, "Warning"));
     for (int k = 0; k < 64 * 64; k++)
         memcpy(bytes[k], (const uint8_t[]){0, k % 64}, 2);
@@ -55,7 +55,12 @@ TEST(sample_reads_points_as_people_write_them)
     assert_string_equal(sample("lonlat", "latitude,longitude\n46.5,7\n46.5,367\n").out,
                         "100\n100\n");
     assert_string_equal(sample("map", "7.5 46\n").out, "10\n");
-    static const char *const faulty[] = {"1 1\n1,5;2\n", "1 1\n#N/A,2\n", "1 1\n\"1,5\",\"2,5\"\n",
+    assert_string_equal(sample("local", "2,5;0\n\"2,5\",\"0,0\"\n").out, "2.5\n2.5\n");
+    process_result named =
+        process_run(RELIEF_WORDS("sample", "t.r32"), "name,lat,lon\nTop #1,46.5,7\n");
+    assert_string_equal(named.out, "100\n");
+    assert_contains(sample("local", "7.25 46.25\n").err, "--coords lonlat");
+    static const char *const faulty[] = {"1 1\n1,250 2\n", "1 1\n#N/A,2\n", "x,y\n1,5,2,5\n",
                                          "\n7\n"};
     for (int k = 0; k < 4; k++) {
         process_result result = sample("local", faulty[k]);

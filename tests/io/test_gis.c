@@ -4,6 +4,7 @@
 #include "support/process.h"
 
 #include <arpa/inet.h>
+#include <glob.h>
 #include <unistd.h>
 
 #define GRID(corner, cell)                                                                         \
@@ -85,25 +86,6 @@ TEST(heights_in_feet_are_converted_once)
     relief_field_destroy(field);
 }
 
-TEST(an_archive_gives_its_largest_raster_unless_several_tie)
-{
-    test_write_text("a.asc", GRID("xllcorner 0\nyllcorner 0", "1"));
-    test_write_text("b.asc", GRID("xllcorner 3\nyllcorner 0", "1"));
-    test_write_text("small.asc",
-                    "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n");
-    assert_int_equal(
-        PROCESS_RUN("cmake", "-E", "tar", "c", "one.zip", "--format=zip", "small.asc", "a.asc")
-            .status,
-        0);
-    relief_field *field = read_terrain("one.zip", NULL);
-    assert_int_equal(field->width, 3);
-    relief_field_destroy(field);
-    assert_int_equal(
-        PROCESS_RUN("cmake", "-E", "tar", "c", "two.zip", "--format=zip", "a.asc", "b.asc").status,
-        0);
-    expect_refusal("two.zip", NULL, RELIEF_ERROR_DATA, "a.asc and b.asc");
-}
-
 TEST(a_prj_file_gives_a_text_grid_its_units)
 {
     test_write_text("a.asc", GRID("xllcorner 2000000\nyllcorner 600000", "10"));
@@ -179,28 +161,51 @@ TEST(a_mosaic_reaches_no_server)
     close(server);
 }
 
-static bool try_socket(void *listener, const char *stage, double done)
+static int count_filters(const char *status_path)
+{
+    char text[8192] = {0};
+    FILE *stream = fopen(status_path, "r");
+    size_t size = stream ? fread(text, 1, sizeof text - 1, stream) : 0;
+    if (stream)
+        fclose(stream);
+    const char *line = size > 0 ? strstr(text, "Seccomp_filters:") : NULL;
+    return line ? (int)strtol(line + strlen("Seccomp_filters:"), NULL, 10) : 0;
+}
+
+typedef struct watch {
+    pid_t caller;
+    bool elsewhere; /* A callback came on another thread. */
+    bool confined;  /* Meanwhile some thread had more filters than the caller's. */
+} watch;
+
+static bool look_at_threads(void *listener, const char *stage, double done)
 {
     (void)stage;
-    int descriptor = done == 0 ? socket(AF_INET, SOCK_STREAM, 0) : 0;
-    *(bool *)listener |= descriptor < 0;
-    if (descriptor > 0)
-        close(descriptor);
+    (void)done;
+    watch *seen = listener;
+    seen->elsewhere |= gettid() != seen->caller;
+    glob_t threads;
+    glob("/proc/self/task/*/status", 0, NULL, &threads);
+    for (size_t k = 0; k < threads.gl_pathc; k++)
+        seen->confined |=
+            count_filters(threads.gl_pathv[k]) > count_filters("/proc/thread-self/status");
+    globfree(&threads);
     return true;
 }
 
-TEST(only_the_thread_that_runs_gdal_is_denied_sockets)
+TEST(gdal_runs_on_a_confined_thread_and_the_hosts_callbacks_do_not)
 {
     test_write_text("a.asc", GRID("xllcorner 0\nyllcorner 0", "1"));
     write_mosaic("a.asc", "", "");
     const char *path = "m.vrt";
-    bool denied = false;
-    relief_job job = {.progress = try_socket, .listener = &denied};
-    relief_field_destroy(relief_field_read(&path, 1, NULL, &job, NULL));
-    assert_true(denied);
-    denied = false;
-    try_socket(&denied, "", 0);
-    assert_false(denied);
+    watch seen = {.caller = gettid()};
+    relief_job job = {.threads = 1, .progress = look_at_threads, .listener = &seen};
+    relief_error error;
+    relief_field *field = relief_field_read(&path, 1, NULL, &job, &error);
+    assert_ok(field, error);
+    relief_field_destroy(field);
+    assert_true(seen.confined);
+    assert_false(seen.elsewhere);
 }
 
 TEST(without_the_plugin_the_message_says_what_to_install)
@@ -218,13 +223,12 @@ int main(void)
         scratch_test(an_ascii_grid_in_unlabeled_degrees_gets_ground_metres),
         scratch_test(a_south_up_mosaic_in_feet_becomes_north_up_metres),
         scratch_test(heights_in_feet_are_converted_once),
-        scratch_test(an_archive_gives_its_largest_raster_unless_several_tie),
         scratch_test(a_prj_file_gives_a_text_grid_its_units),
         scratch_test(a_world_file_places_a_picture),
         scratch_test(a_pictures_nodata_border_is_clear),
         scratch_test(longitude_and_latitude_find_their_samples),
         scratch_test(a_mosaic_reaches_no_server),
-        scratch_test(only_the_thread_that_runs_gdal_is_denied_sockets),
+        scratch_test(gdal_runs_on_a_confined_thread_and_the_hosts_callbacks_do_not),
         scratch_test(without_the_plugin_the_message_says_what_to_install),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,6 +172,9 @@ TEST(camera_keys_are_read_as_people_save_them)
     const char *texts[] = {
         "0 1 2 3 4 5 6\n1.5 -1 2 3 4 5 7",
         "\ufeffFlight 2\r\n\r\nt,ex,ey,ez,lx,ly,lz\r\n0,1,2,3,4,5,6\r\n,,\r\n1.5,-1,2,3,4,5,7\r\n",
+        "0  1,2,3  4,5,6\n1.5  -1,2,3  4,5,7\n",
+        "0;1;2;3;4;5;6\n1,5;-1;2;3;4;5;7,0\n",
+        "shot,look x,look y,look z,Time (s),eye x,eye y,eye z\na,4,5,6,0,1,2,3\nb,4,5,7,1.5,-1,2,3",
         "# keys\n0;1;2;3;4;5;6 # start\n\n\"1.5\"\t-1\t2\t3\t4\t5\t7e0\n"};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++) {
         size_t count = 0;
@@ -188,16 +191,17 @@ TEST(camera_keys_are_read_as_people_save_them)
 TEST(bad_camera_keys_name_their_line)
 {
     const char *cases[][2] = {
-        {"0 1 2 3 4 5", "p.txt:1: expected 7 numbers"},
-        {"0;1,5;2;3;4;5;6", "p.txt:1: expected 7 numbers"},
-        {"0 1 2 3 4 nan 6\n1 1 2 3 4 5 6", "p.txt:1: expected a number, not 'nan'"},
+        {"0 1 2 3 4 5",
+         "p.txt:1: expected numbers for SECONDS EX EY EZ LX LY LZ, and LZ is missing"},
+        {"0,1,5,2,3,4,5,6", "p.txt:1: expected 7 fields, not 8"},
+        {"0 1 2 3 4 nan 6\n1 1 2 3 4 5 6", "p.txt:1: expected a number for LY, not 'nan'"},
         {"0 1 2 3 4 5 6\nend", "p.txt:2: expected a number"},
         {"1 1 2 3 4 5 6\n\n1 1 2 3 4 5 6", "p.txt:3: the time 1 is not after"},
-        {"#REF!,1,2,3,4,5,6", "p.txt:1: expected a number, not '#REF!'"},
-        {"t,lx,ly,lz,ex,ey,ez\n0 1 2 3 4 5 6", "p.txt:1: the columns must be"},
+        {"#REF!,1,2,3,4,5,6", "p.txt:1: expected a number for SECONDS, not '#REF!'"},
+        {"t,lx,ly,lz,a,b,c\n0 1 2 3 4 5 6", "p.txt:1: the header names no column as EX"},
         {"0 1 2 3 1 2 3", "p.txt:1: the eye and"},
         {"0 1 2 3 4 5 6\n1e9 1 2 3 4 5 6", "p.txt:2: a path lasts at most"},
-        {"# relief camera path, version 2\n", "p.txt:1: written by a newer"},
+        {"# relief camera path, version 2\n", "p.txt: written by a newer"},
         {"", "p.txt: holds no line"},
     };
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {

@@ -110,14 +110,19 @@ TEST(a_file_cut_short_is_refused)
     relief_field_destroy(field);
 }
 
-TEST(a_sidecar_holds_only_for_the_file_that_it_was_written_for)
+TEST(a_sidecar_outlasts_an_edit_but_not_another_layout)
 {
     relief_field *field = create_placed(8, 2);
     write_terrain(field, "t.r32");
     test_write_file("t.r32", (const float[16]){3, 6}, 64);
+    relief_field *edited = read_terrain("t.r32", NULL);
+    assert_true(edited->width == 8 && edited->cell_x == 30 && edited->heights[9] == 6);
+    relief_field_destroy(edited);
+    test_write_file("t.r32", (const float[25]){3, 6}, 100);
     relief_field *other = read_terrain("t.r32", NULL);
-    assert_true(other->width == 4 && !other->place.crs);
-    assert_near(other->cell_x, 16, 1e-9);
+    assert_true(other->width == 5 && !other->place.crs);
+    assert_near(other->cell_x, 12, 1e-9);
+    test_write_file("t.r32", (const float[16]){3, 6}, 64);
     test_write_text("t.r32.relief.json", "\xef\xbb\xbf{\"relief\": 1, \"width\": 2, \"height\": "
                                          "8,\r\n\"cell\": [5, 6], \"type\": \"f32le\"}");
     relief_field *typed = read_terrain("t.r32", NULL);
@@ -239,7 +244,7 @@ TEST(text_grids_read_alike_however_they_were_saved)
     test_write_text("b.xyz", "0 0 1\n1 0 1\n2.5 0 1\n6 1 1\n");
     expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "b.xyz:3: the point is not on a regular grid");
     test_write_text("b.xyz", "O 0 1\n1 0 1\n0 1 1\n1 1 1\n");
-    expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "b.xyz:1: expected numbers");
+    expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "b.xyz:1: expected a number for X");
     test_write_text("b.xyz", "0 0 1\n1 0 1\n0 1 1");
     expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "cut short");
 }
@@ -303,7 +308,7 @@ int main(void)
         scratch_test(tiles_join_in_any_order_and_a_void_never_covers_a_height),
         scratch_test(tiles_and_bounds_cross_the_antimeridian),
         scratch_test(a_file_cut_short_is_refused),
-        scratch_test(a_sidecar_holds_only_for_the_file_that_it_was_written_for),
+        scratch_test(a_sidecar_outlasts_an_edit_but_not_another_layout),
         scratch_test(missing_scale_is_chosen_and_metres_are_never_rescaled),
         scratch_test(degrees_and_mercator_become_ground_metres),
         scratch_test(colors_are_gray_or_an_encoding_or_refused),

@@ -1,66 +1,190 @@
-/* What the plug-in does for a reader: whole files, and the places of pictures. */
+/* Reading through the plug-in: whole files, and the tags of GeoTIFFs that relief decodes itself. */
 #include "io/gis/gis.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 
 #include <string.h>
+#include <strings.h>
 
-static bool begin(relief_reader *reader, const relief_raster *raster)
+enum { PIECE_SAMPLES = 1 << 18, LISTED_PARTS = 12 };
+
+typedef struct gis_input {
+    relief_reader *reader;
+    const relief_gis_plugin *plugin;
+    relief_gis_file *file;
+    relief_gis_header header;
+} gis_input;
+
+static void list_parts(const relief_lines *names, char *list, size_t size)
 {
-    relief_raster upright = *raster;
-    if (raster->place.step_x == 0)
-        relief_raster_orient(&upright, reader->orientation);
-    return relief_reader_begin_as_is(reader, &upright);
+    size_t length = 0;
+    list[0] = '\0';
+    for (size_t k = 0; k < names->count && k <= LISTED_PARTS && length < size; k++) {
+        const char *name = k == LISTED_PARTS ? "and more" : names->items[k];
+        const char *comma = k > 0 ? ", " : "";
+        length += (size_t)(*name ? snprintf(list + length, size - length, "%s%s", comma, name)
+                                 : snprintf(list + length, size - length, "%s%zu", comma, k + 1));
+    }
 }
 
-static const relief_gis_host host = {begin, relief_reader_put, relief_reader_used};
-
-static bool refuse_unknown(relief_reader *reader)
+static int rank_part(const relief_reader *reader, const char *name, size_t index)
 {
-    const char *advice = !reader->heights ? ""
-                         : relief_path_ends_with(reader->source->name, ".hgt")
-                             ? "; an SRTM tile must be whole and keep its name, such as N42E001.hgt"
-                             : "; for a file with no header, give --raw WxH:TYPE";
-    return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                       "cut short, or not a %s format that relief knows%s",
-                       reader->heights ? "terrain" : "picture", advice);
+    const char *band = reader->band;
+    if (!band) {
+        bool axis = relief_name_rank_axis(name, 0, false) >= RELIEF_RANK_SURE ||
+                    relief_name_rank_axis(name, 1, false) >= RELIEF_RANK_SURE;
+        return axis ? 0 : relief_name_rank_height(name);
+    }
+    char *end = NULL;
+    unsigned long number = strtoul(band, &end, 10);
+    if (!*end && number == index + 1)
+        return 2;
+    return strcasecmp(name, band) == 0 ? 3 : *end && strcasestr(name, band);
 }
 
-bool relief_gis_decode(relief_reader *reader)
+/* Of bands that their names do not tell apart, the first is the usual one. */
+static bool choose_part(relief_reader *reader, const relief_gis_parts *parts, int *part)
+{
+    const relief_lines *names = &parts->names;
+    *part = -1;
+    if (names->count == 0 || (parts->bands && !reader->band && (parts->color || !reader->heights)))
+        return true;
+    int best = -1;
+    bool tied = false;
+    for (size_t k = 0; k < names->count; k++) {
+        int rank = rank_part(reader, names->items[k], k);
+        tied = rank == best || (tied && rank < best);
+        *part = rank > best ? (int)k : *part;
+        best = relief_maxi(rank, best);
+    }
+    char list[512];
+    list_parts(names, list, sizeof list);
+    reader->band_found = true;
+    if (reader->band && (best == 0 || tied))
+        return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT, "--band %s is not one of %s",
+                           reader->band, list);
+    if (tied && !parts->bands)
+        return relief_fail(reader->error, RELIEF_ERROR_DATA,
+                           "it holds several rasters (%s): name one with --band", list);
+    if (reader->band || names->count == 1)
+        return true;
+    return tied || !*names->items[*part]
+               ? relief_reader_assume(reader,
+                                      "of its %zu bands, band %d is read; --band picks another",
+                                      names->count, *part + 1)
+               : relief_reader_assume(reader,
+                                      "of its rasters (%s), %s is read; --band picks another", list,
+                                      names->items[*part]);
+}
+
+/* GDAL takes a variable's last axis for x, whatever it is called. */
+static void place_by_axes(relief_gis_header *header)
+{
+    relief_raster *raster = &header->raster;
+    const double *t = header->transform;
+    bool swapped = relief_name_rank_axis(raster->axis, 1, true) >
+                       relief_name_rank_axis(raster->axis, 0, true) &&
+                   relief_name_rank_axis(header->row_axis, 0, true) >
+                       relief_name_rank_axis(header->row_axis, 1, true);
+    if (swapped)
+        memcpy(raster->axis, header->row_axis, sizeof raster->axis);
+    relief_raster_place(raster, swapped ? (const double[]){t[3], t[4], t[5], t[0], t[1], t[2]} : t);
+}
+
+/* The caller closes `file` if it is set, also on failure. */
+static bool open_file(gis_input *in, bool bare, int orientation)
+{
+    relief_reader *reader = in->reader;
+    relief_gis_request request = {reader->source->name, reader->heights, bare, reader->files};
+    relief_gis_parts parts = {0};
+    in->file = in->plugin->open(&request, &parts, reader->error);
+    if (!in->file && reader->error->status == RELIEF_ERROR_UNSUPPORTED)
+        relief_reader_unrecognized(reader);
+    int part = -1;
+    bool done = in->file && choose_part(reader, &parts, &part) &&
+                in->plugin->select(in->file, part, &in->header, reader->error);
+    relief_lines_release(&parts.names);
+    if (done) {
+        relief_raster_orient(&in->header.raster, orientation);
+        place_by_axes(&in->header);
+    }
+    return done;
+}
+
+/* Where the piece that starts at `from` ends: on a block's edge, unless that is past `end`. */
+static int piece_end(int from, int length, int end)
+{
+    return (int)fmin(((double)(from - from % length)) + length, end);
+}
+
+/* In whole blocks, so that GDAL's cache can be emptied after each piece. */
+static bool read_pixels(const gis_input *in)
+{
+    relief_reader *reader = in->reader;
+    relief_rectangle wanted = reader->wanted;
+    const int *block = in->header.block;
+    int across = block[0] * relief_clampi(PIECE_SAMPLES / block[0] / block[1], 1,
+                                          (wanted.column + wanted.width) / block[0] + 1);
+    int down = block[1] * relief_maxi(PIECE_SAMPLES / across / block[1], 1);
+    size_t count =
+        (size_t)relief_mini(across, wanted.width) * (size_t)relief_mini(down, wanted.height);
+    size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
+    uint8_t *pixels = relief_allocate(count, pixel_bytes + 1, reader->error);
+    bool done = pixels != NULL;
+    double finished = 0;
+    relief_rectangle piece = {0};
+    for (piece.row = wanted.row; done && piece.row < wanted.row + wanted.height;
+         piece.row += piece.height) {
+        piece.height = piece_end(piece.row, down, wanted.row + wanted.height) - piece.row;
+        for (piece.column = wanted.column; done && piece.column < wanted.column + wanted.width;
+             piece.column += piece.width) {
+            piece.width =
+                piece_end(piece.column, across, wanted.column + wanted.width) - piece.column;
+            done = relief_job_progress(reader->job, "reading",
+                                       finished / wanted.width / wanted.height, reader->error) &&
+                   in->plugin->read(in->file, piece, pixels, reader->error);
+            for (int j = 0; done && j < piece.height; j++)
+                relief_reader_put(reader, piece.column, piece.row + j, piece.width, 1,
+                                  pixels + (size_t)j * (size_t)piece.width * pixel_bytes);
+            finished += (double)piece.width * piece.height;
+        }
+    }
+    free(pixels);
+    return done;
+}
+
+bool relief_gis_decode(relief_reader *reader, int orientation)
 {
     if (reader->source->file < 0)
-        return refuse_unknown(reader);
-    const relief_gis_plugin *plugin = relief_gis_load(reader->error);
-    if (!plugin)
+        return relief_reader_unrecognized(reader);
+    gis_input in = {.reader = reader, .plugin = relief_gis_load(reader->error)};
+    if (!in.plugin)
         return relief_fail(reader->error, RELIEF_ERROR_UNSUPPORTED, "not a plain image, and %s",
                            reader->error->message);
-    return plugin->decode(reader, &host) ||
-           (reader->error->status == RELIEF_ERROR_UNSUPPORTED && refuse_unknown(reader));
+    bool done = open_file(&in, false, orientation) &&
+                relief_reader_begin(reader, &in.header.raster) &&
+                (reader->wanted.height == 0 || read_pixels(&in));
+    if (in.file)
+        in.plugin->close(in.file);
+    return done;
 }
 
-static bool has_gis_sidecar(const relief_source *source)
+bool relief_gis_begin(relief_reader *reader, const relief_raster *raster, int orientation)
 {
-    const char *dot = relief_path_extension(source->name);
-    if (strlen(dot) < 2)
-        return false;
-    const char world[] = {'.', dot[1], dot[strlen(dot) - 1], 'w', '\0'}; /* Such as ".pgw". */
-    return relief_source_has_sidecar(source, true, ".aux.xml") ||
-           relief_source_has_sidecar(source, true, "w") ||
-           relief_source_has_sidecar(source, false, world) ||
-           relief_source_has_sidecar(source, false, ".wld");
-}
-
-bool relief_reader_begin(relief_reader *reader, const relief_raster *raster)
-{
-    /* What relief recorded in a file outranks any sidecar, which an earlier file may have left. */
-    bool sidecar = !raster->metadata && has_gis_sidecar(reader->source);
-    if (!raster->needs_gis && !sidecar)
-        return relief_reader_begin_as_is(reader, raster);
-    const relief_gis_plugin *plugin = relief_gis_load(reader->error);
-    relief_raster located = *raster;
-    located.place = (relief_place){0};
-    bool done = plugin && plugin->locate(reader, &host, &located) &&
-                relief_reader_begin_as_is(reader, &located);
-    free(located.place.crs);
+    gis_input in = {.reader = reader, .plugin = relief_gis_load(reader->error)};
+    bool done = in.plugin && open_file(&in, raster->metadata != NULL, orientation);
+    if (done) {
+        relief_raster told = in.header.raster;
+        told.format = raster->format;
+        told.width = raster->width;
+        told.height = raster->height;
+        told.channels = raster->channels;
+        told.type = raster->type;
+        told.white = raster->white;
+        done = relief_reader_begin(reader, &told);
+    }
+    if (in.file)
+        in.plugin->close(in.file);
     return done;
 }

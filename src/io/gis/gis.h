@@ -25,17 +25,28 @@ bool relief_gis_describe_known(int code, double *x, double *y, size_t count,
 /* Loads the plug-in, which then stays. */
 const relief_gis_plugin *relief_gis_load(relief_error *error);
 
-/* The true ground metres between samples at a point of a placed grid with a coordinate system. */
-bool relief_gis_ground_cell(const relief_place *place, double x, double y, double cell[2],
-                            relief_crs_facts *facts, relief_error *error);
+/* As the plug-in's `describe`, which it loads only if it must. */
+bool relief_gis_describe(const char *crs, double *x, double *y, size_t count,
+                         relief_crs_facts *facts, relief_error *error);
 
-/* `x`, unless the map is in degrees and a whole turn brings it nearer a grid `width` samples wide:
- * some grids count from 0 to 360, or cross the antimeridian. */
+/* How a grid with a coordinate system lies on the ground. */
+typedef struct relief_grounding {
+    double cell[2];             /* True metres between samples, at the centre. */
+    double longitude, latitude; /* Of the centre; NaN if the system is on no ellipsoid. */
+    double north;               /* As a place's. */
+    relief_row_scale scale;     /* Over `cell`. */
+} relief_grounding;
+
+bool relief_gis_ground(const relief_place *place, int width, int height, relief_grounding *ground,
+                       relief_error *error);
+
+/* Whether both systems, either of which may be NULL, put the place's first sample on one spot. */
+bool relief_gis_same_map(const relief_place *place, const char *crs, bool *same,
+                         relief_error *error);
+
+/* For a grid in degrees, `width` samples wide: `x`, unless a whole turn brings it nearer. Some
+ * grids count from 0 to 360, or cross the antimeridian. */
 double relief_gis_nearest_x(const relief_place *place, int width, double x);
-
-/* From degrees to the map of such a grid. */
-bool relief_gis_from_lonlat(const relief_place *place, int width, double *x, double *y,
-                            size_t count, relief_error *error);
 
 /* Converts points in place; those that cannot be become NaN. */
 bool relief_gis_transform(const char *from, const char *to, double *x, double *y, size_t count,

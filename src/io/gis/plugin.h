@@ -1,19 +1,12 @@
-/* What passes between relief-io and its GDAL plug-in. */
+/* What passes between relief-io and its GDAL plug-in. The plug-in reports what files say, and never
+ * decides what that means or calls back. */
 #ifndef RELIEF_IO_GIS_PLUGIN_H
 #define RELIEF_IO_GIS_PLUGIN_H
 
 #include "io/raster/raster.h"
 
-/* The plug-in's one export. Its number changes whenever these structs or a reader's do. */
-#define RELIEF_GIS_PLUGIN relief_gis_plugin_1
-
-/* The reader's functions, which a plug-in cannot link with. */
-typedef struct relief_gis_host {
-    bool (*begin)(relief_reader *reader, const relief_raster *raster);
-    void (*put)(relief_reader *reader, int column, int row, int count, int step,
-                const void *pixels);
-    bool (*used)(relief_reader *reader, const char *path);
-} relief_gis_host;
+/* The plug-in's one export. Its number changes whenever these structs or a raster's do. */
+#define RELIEF_GIS_PLUGIN relief_gis_plugin_2
 
 typedef struct relief_crs_facts {
     char name[128];
@@ -21,23 +14,63 @@ typedef struct relief_crs_facts {
     double unit;   /* Metres in a map unit, unless it is geographic. */
     double radius; /* The ellipsoid's at the equator, in metres; 0 if the system is on none. */
     double flattening;
-    double height_unit;         /* In metres, if the system has a vertical part; or 0. */
-    double longitude, latitude; /* Of the point in question. Not set by the plug-in. */
+    double height_unit; /* In metres, if the system has a vertical part; or 0. */
+    bool counts_down;   /* That part measures depths. */
 } relief_crs_facts;
 
-/* A coordinate system is WKT or "EPSG:N". Points that cannot be converted become NaN. */
+static inline bool relief_is_earth(double radius)
+{
+    return radius > 6.3e6 && radius < 6.4e6;
+}
+
+typedef struct relief_gis_file relief_gis_file;
+
+typedef struct relief_gis_request {
+    const char *path;
+    bool heights;        /* As a reader's. */
+    bool bare;           /* Sidecars do not count. */
+    relief_lines *files; /* If not NULL, gets the path of each file that it draws on. */
+} relief_gis_request;
+
+/* The rasters of a file that holds several. */
+typedef struct relief_gis_parts {
+    relief_lines names; /* The caller releases them. */
+    bool bands;         /* They are bands, and not variables or tables. */
+    bool color;         /* The bands make a picture. */
+} relief_gis_parts;
+
+typedef struct relief_gis_header {
+    relief_raster raster; /* Of its place, only the system. Its text lasts as long as the file. */
+    double transform[6];  /* As for relief_raster_place. */
+    char row_axis[RELIEF_NAME_SIZE]; /* As the raster's `axis`, for the way down the rows. */
+    int block[2];                    /* The width and height in which it is stored. */
+} relief_gis_header;
+
+/* A coordinate system is WKT or "EPSG:N". Points that cannot be converted become NaN. Text that is
+ * handed back is the caller's to free. */
 typedef struct relief_gis_plugin {
-    /* A decoder. Fails with RELIEF_ERROR_UNSUPPORTED if it knows no such format. */
-    bool (*decode)(relief_reader *reader, const relief_gis_host *host);
-    /* Adds the place, nodata and meaning of heights that GDAL finds for the reader's source to a
-     * header. The caller frees `place.crs`. */
-    bool (*locate)(relief_reader *reader, const relief_gis_host *host, relief_raster *raster);
+    /* Fails with RELIEF_ERROR_UNSUPPORTED if it knows no such format. */
+    relief_gis_file *(*open)(const relief_gis_request *request, relief_gis_parts *parts,
+                             relief_error *error);
+    /* Picks the part to read, once. A negative one is the picture, or else the first band. */
+    bool (*select)(relief_gis_file *file, int part, relief_gis_header *header, relief_error *error);
+    /* `pixels` has room for the piece, and a byte a pixel more. */
+    bool (*read)(relief_gis_file *file, relief_rectangle piece, void *pixels, relief_error *error);
+    void (*close)(relief_gis_file *file);
+    /* Sets what the text of an .aux.xml file says, and leaves the rest. */
+    bool (*read_auxiliary)(const char *xml, relief_raster *raster, double transform[6], char **crs,
+                           relief_error *error);
+
     /* Also turns the points into degrees on the system's own ellipsoid. */
     bool (*describe)(const char *crs, double *x, double *y, size_t count, relief_crs_facts *facts,
                      relief_error *error);
+    /* On another body than the Earth, EPSG:4326 stands for that body's degrees. */
     bool (*transform)(const char *from, const char *to, double *x, double *y, size_t count,
                       relief_error *error);
-    /* Adds a coordinate system to a GeoTIFF. */
+    bool (*identify)(const char *crs, relief_crs_name *found, relief_error *error);
+    /* Sets `wkt` to ESRI's spelling of a system for which GeoTIFF has no keys; else leaves it. */
+    bool (*spell_unkeyed)(const char *crs, char **wkt, relief_error *error);
+    /* Adds any other system to a GeoTIFF. */
     bool (*label)(const char *path, const char *crs, relief_error *error);
 } relief_gis_plugin;
 

@@ -2,18 +2,37 @@
 
 #include "base/scalar.h"
 #include "base/srgb.h"
+#include "io/inputs/inputs.h"
 
-enum { CHUNK = 512 };
+#include <stdlib.h>
+
+enum { CHUNK = 512, PROBED_PIXELS = 1 << 16 };
+
+#define BRIGHT_SHARE 0.995 /* Of a survey's pixels, this many are no brighter than its white. */
 
 typedef struct picture_reader {
     relief_reader reader;
     relief_image *image;
+    bool metering; /* This pass only finds each pixel's brightest value, as a float. */
+    double white;  /* The stored value that is shown as white; 0 for the file's own. */
 } picture_reader;
+
+/* A satellite's or a survey's camera stores counts or reflectances, far below the type's white. */
+static bool may_be_counts(const relief_raster *raster)
+{
+    bool floats = relief_sample_kinds[raster->type].is_float;
+    return raster->place.step_x > 0 && raster->type != RELIEF_SAMPLE_U8 && raster->white == 0 &&
+           !raster->metadata && (!floats || raster->channels >= 3);
+}
 
 static bool begin(relief_reader *reader, int width, int height)
 {
+    picture_reader *picture = (picture_reader *)reader;
+    picture->metering =
+        !picture->image && reader->source->file >= 0 && may_be_counts(&reader->raster);
+    relief_image_destroy(picture->image);
     relief_image *image = relief_image_create(width, height, 4, RELIEF_PIXEL_U8, reader->error);
-    ((picture_reader *)reader)->image = image;
+    picture->image = image;
     if (!image)
         return false;
     reader->target = (relief_destination){{0, 0, width, height}, image->pixels, width, false};
@@ -37,11 +56,56 @@ static void clear_voids(const float *values, int count, int channels, uint8_t *r
             rgba[4 * k + 3] = 0;
 }
 
-static void convert(relief_reader *reader, const void *pixels, int count, void *elements)
+static void meter(const relief_reader *reader, const char *pixels, int count, float *brightest)
 {
     const relief_raster *raster = &reader->raster;
+    int colors = raster->channels >= 3 ? 3 : 1;
+    for (int first = 0; first < count; first += CHUNK) {
+        int length = relief_mini(CHUNK, count - first);
+        float values[CHUNK * 4];
+        RELIEF_PICK_KERNEL(reader->job, relief_samples_load)
+        (pixels + (size_t)first * relief_raster_pixel_bytes(raster), raster->type,
+         length * raster->channels, (relief_mapping){1, 0, raster->nodata}, values);
+        for (int k = 0; k < length; k++) {
+            brightest[first + k] = 0;
+            for (int c = 0; c < colors; c++)
+                brightest[first + k] =
+                    fmaxf(brightest[first + k], values[k * raster->channels + c]);
+        }
+    }
+}
+
+static int compare_floats(const void *first, const void *second)
+{
+    return (*(const float *)first > *(const float *)second) -
+           (*(const float *)first < *(const float *)second);
+}
+
+/* From the metered image, which it spoils. 0 if the type's own white suits. */
+static double find_white(const picture_reader *picture)
+{
+    float *values = picture->image->pixels;
+    size_t count = (size_t)picture->image->width * (size_t)picture->image->height;
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k += count / PROBED_PIXELS | 1)
+        if (values[k] > 0)
+            values[kept++] = values[k];
+    qsort(values, kept, sizeof *values, compare_floats);
+    double bright = kept > 0 ? values[(size_t)(BRIGHT_SHARE * (double)(kept - 1))] : 0;
+    const relief_sample_kind *kind = &relief_sample_kinds[picture->reader.raster.type];
+    return (kind->is_float ? bright > 2 : bright < kind->white / 2) ? bright : 0;
+}
+
+static void convert(relief_reader *reader, const void *pixels, int count, void *elements)
+{
+    const picture_reader *picture = (const picture_reader *)reader;
+    const relief_raster *raster = &reader->raster;
     const relief_job *job = reader->job;
-    double white = relief_raster_white(raster);
+    if (picture->metering) {
+        meter(reader, pixels, count, elements);
+        return;
+    }
+    double white = picture->white > 0 ? picture->white : relief_raster_white(raster);
     if (raster->type == RELIEF_SAMPLE_U8 && white == UINT8_MAX && isnan(raster->nodata)) {
         RELIEF_PICK_KERNEL(job, relief_samples_to_rgba)(pixels, raster->channels, count, elements);
         return;
@@ -56,7 +120,8 @@ static void convert(relief_reader *reader, const void *pixels, int count, void *
         RELIEF_PICK_KERNEL(job, relief_samples_load)
         (stored, raster->type, length * raster->channels, (relief_mapping){1 / white, 0, NAN},
          values);
-        if (relief_sample_kinds[raster->type].is_float && raster->channels >= 3)
+        if (relief_sample_kinds[raster->type].is_float && raster->channels >= 3 &&
+            picture->white == 0)
             encode_srgb(values, length, raster->channels);
         RELIEF_PICK_KERNEL(job, relief_samples_store)
         (values, length * raster->channels, (relief_mapping){1.0 / UINT8_MAX, 0, NAN}, 0,
@@ -72,6 +137,20 @@ static void convert(relief_reader *reader, const void *pixels, int count, void *
     }
 }
 
+static bool read_file(picture_reader *picture, const char *path)
+{
+    relief_reader *reader = &picture->reader;
+    relief_inputs inputs = {0};
+    bool done = relief_inputs_open(&inputs, reader, &path, 1) &&
+                relief_reader_run_file(reader, inputs.rasters.items[0]);
+    if (done && picture->metering) {
+        picture->white = find_white(picture);
+        done = relief_reader_run_file(reader, inputs.rasters.items[0]);
+    }
+    relief_inputs_close(&inputs, done ? NULL : reader->error);
+    return done;
+}
+
 /* From `source`, or if that is NULL from `path`. */
 static relief_image *read_picture(const relief_source *source, const char *path,
                                   const relief_job *job, relief_error *error)
@@ -80,8 +159,7 @@ static relief_image *read_picture(const relief_source *source, const char *path,
     picture_reader picture = {
         .reader = {
             .begin = begin, .convert = convert, .job = job, .error = error ? error : &unused}};
-    if (source ? relief_reader_run(&picture.reader, source)
-               : relief_reader_run_file(&picture.reader, path))
+    if (source ? relief_reader_run(&picture.reader, source) : read_file(&picture, path))
         return picture.image;
     relief_image_destroy(picture.image);
     return NULL;

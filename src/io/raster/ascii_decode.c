@@ -1,8 +1,9 @@
 /* ESRI's ASCII grid. GDAL's reader takes a word that is no number for a height of 0. */
-#include "io/raster/text_lines.h"
+#include "io/raster/raster.h"
 
 #include "base/memory.h"
-#include "io/decimal.h"
+#include "io/text/commas.h"
+#include "io/text/lines.h"
 
 #include <string.h>
 #include <strings.h>
@@ -11,24 +12,51 @@
 
 enum { COLUMNS, ROWS, X_CORNER, Y_CORNER, X_CENTER, Y_CENTER, CELL, CELL_X, CELL_Y, NODATA, KEYS };
 
-static const char *const keys[KEYS] = {"ncols",     "nrows",       "xllcorner", "yllcorner",
-                                       "xllcenter", "yllcenter",   "cellsize",  "dx",
-                                       "dy",        "nodata_value"};
+#define HIGHEST_FEET 30000
 
-static int key_of(const char *word)
+static const struct {
+    const char *name;
+    int key;
+} keys[] = {
+    {"ncols", COLUMNS},      {"nrows", ROWS},          {"xllcorner", X_CORNER},
+    {"yllcorner", Y_CORNER}, {"xllcenter", X_CENTER},  {"yllcenter", Y_CENTER},
+    {"xllcentre", X_CENTER}, {"yllcentre", Y_CENTER},  {"cellsize", CELL},
+    {"dx", CELL_X},          {"dy", CELL_Y},           {"xdim", CELL_X},
+    {"ydim", CELL_Y},        {"nodata_value", NODATA}, {"nodata", NODATA},
+};
+
+typedef struct ascii_input {
+    relief_reader *reader;
+    relief_text text;
+    relief_commas commas;
+} ascii_input;
+
+static int key_of(const char *word, size_t length)
 {
-    size_t length = strcspn(word, BLANKS);
-    for (int k = 0; k < KEYS; k++)
-        if (length == strlen(keys[k]) && strncasecmp(word, keys[k], length) == 0)
-            return k;
+    for (size_t k = 0; k < RELIEF_COUNT_OF(keys); k++)
+        if (length == strlen(keys[k].name) && strncasecmp(word, keys[k].name, length) == 0)
+            return keys[k].key;
     return -1;
 }
 
+/* Also in UTF-16, so that the message can name that. */
 bool relief_ascii_recognized(const relief_source *source)
 {
-    char start[1024] = {0};
-    relief_source_read(source, 0, start, sizeof start - 1);
+    char start[1024];
+    size_t size = relief_source_read(source, 0, start, sizeof start - 1);
+    bool wide = relief_text_recognized(source);
+    size_t kept = 0;
+    for (size_t k = 0; k < size; k++)
+        if (start[k] || !wide)
+            start[kept++] = start[k];
+    start[kept] = '\0';
     return strcasestr(start, "ncols") && strcasestr(start, "nrows") && strcasestr(start, "xllc");
+}
+
+static bool refuse(ascii_input *in, const char *expected, const char *found)
+{
+    in->reader->line = in->text.number;
+    return relief_fail_expected(in->reader->error, expected, found);
 }
 
 /* Moves past a whole word that is a number, or that stands for a void. */
@@ -48,25 +76,38 @@ static bool take_number(char **at, double *number)
            (letters == 4 && strncasecmp(bare, "null", 4) == 0);
 }
 
+/* Whether the line is a name and one value, such as "byteorder LSBFIRST". */
+static bool is_setting(char *line, size_t length)
+{
+    double unused = 0;
+    char *value = line + length + strspn(line + length, BLANKS);
+    char *rest = value + strcspn(value, BLANKS);
+    return length > 3 &&
+           strspn(line, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") == length &&
+           !take_number(&line, &unused) && rest > value && !rest[strspn(rest, BLANKS)];
+}
+
 /* Returns the first line after the header. A title may come before it. */
-static char *read_header(relief_text_lines *lines, double values[KEYS])
+static char *read_header(ascii_input *in, double values[KEYS])
 {
     bool begun = false;
-    for (char *line; (line = relief_text_next(lines));) {
+    for (char *line; (line = relief_text_next(&in->text));) {
         line += strspn(line, BLANKS);
-        int key = key_of(line);
-        if (key < 0 && begun && *line)
+        size_t length = strcspn(line, BLANKS);
+        int key = key_of(line, length);
+        if (key < 0 && begun && *line && !is_setting(line, length))
             return line;
         if (key < 0)
             continue;
         begun = true;
-        char *at = line + strlen(keys[key]);
-        at += strspn(at, BLANKS);
-        if (!take_number(&at, &values[key]))
-            relief_text_refuse(lines, "a number after the name", line);
+        char *at = line + length + strspn(line + length, BLANKS);
+        if (!take_number(&at, &values[key])) {
+            refuse(in, "a number after the name", line);
+            return NULL;
+        }
     }
-    if (!lines->failed)
-        relief_reader_cut_short(lines->reader);
+    if (!in->text.failed)
+        relief_reader_cut_short(in->reader);
     return NULL;
 }
 
@@ -85,47 +126,55 @@ static bool begin(relief_reader *reader, const double values[KEYS])
                                             (int64_t)values[ROWS], 1, RELIEF_SAMPLE_F64);
     raster.place = place;
     raster.nodata = values[NODATA];
-    return relief_text_begin(reader, raster);
+    raster.elevation = true;
+    return relief_reader_begin(reader, &raster);
 }
 
 /* Lines need not be rows. */
-static bool read_rows(relief_text_lines *lines, char *line, double *samples)
+static bool read_rows(ascii_input *in, char *line, double *samples)
 {
-    relief_reader *reader = lines->reader;
+    relief_reader *reader = in->reader;
     int width = (int)reader->raster.width;
     int end = reader->wanted.row + reader->wanted.height;
     int column = 0;
     int row = 0;
-    for (; line; line = relief_text_next(lines)) {
+    for (; line; line = relief_text_next(&in->text)) {
+        bool has_commas = strchr(line, ',');
         while (*(line += strspn(line, BLANKS))) {
             char *word = line;
             if (row == end)
                 return end < reader->raster.height ||
-                       relief_text_refuse(lines, "no more than ncols x nrows heights", word);
+                       refuse(in, "no more than ncols x nrows heights", word);
             if (!take_number(&line, &samples[column]))
-                return relief_text_refuse(lines, "a height", word);
+                return refuse(in, "a height", word);
+            if (has_commas)
+                relief_commas_see(&in->commas, word, line, samples[column], HIGHEST_FEET,
+                                  in->text.number);
             if (++column == width) {
                 relief_reader_put(reader, 0, row++, width, 1, samples);
                 column = 0;
             }
         }
     }
-    return !lines->failed && (row == end || relief_reader_cut_short(reader));
+    return !in->text.failed && (row == end || relief_reader_cut_short(reader));
 }
 
 bool relief_ascii_decode(relief_reader *reader)
 {
-    relief_text_lines lines = {.reader = reader};
+    ascii_input in = {
+        .reader = reader,
+        .text = {.source = reader->source, .job = reader->job, .error = reader->error}};
     double values[KEYS];
     for (int k = 0; k < KEYS; k++)
         values[k] = NAN;
-    char *line = read_header(&lines, values);
+    char *line = read_header(&in, values);
     double *samples =
         line && begin(reader, values)
             ? relief_allocate((size_t)reader->raster.width, sizeof *samples, reader->error)
             : NULL;
-    bool done = samples && (reader->wanted.height == 0 || read_rows(&lines, line, samples));
+    bool done = samples && (reader->wanted.height == 0 || read_rows(&in, line, samples)) &&
+                relief_commas_check(&in.commas, &reader->line, reader->error);
     free(samples);
-    free(lines.buffer);
+    free(in.text.buffer);
     return done;
 }

@@ -1,4 +1,5 @@
-/* BMP. Its run-length forms, which stb_image lacks, are decoded here. */
+/* BMP. Its run-length forms, which stb_image lacks, are decoded here, and so are plain 24-bit
+ * pixels, which it misses unless they follow the header at once. */
 #include "io/raster/raster.h"
 
 #include "base/memory.h"
@@ -9,10 +10,11 @@ enum {
     INFO_AT = 14,
     WIDTH_AT = 18,
     HEIGHT_AT = 22,
+    BITS_AT = 28,
     COMPRESSION_AT = 30,
     HEADER_BYTES = 54
 };
-enum { RLE8 = 1, RLE4 = 2 };
+enum { UNCOMPRESSED, RLE8 = 1, RLE4 = 2 };
 enum { END_OF_LINE, END_OF_IMAGE, MOVE };
 
 typedef struct bmp_input {
@@ -107,19 +109,42 @@ static bool read_runs(bmp_input *in)
     return done;
 }
 
+/* Rows of blue, green and red, each padded to four bytes. */
+static bool read_triples(bmp_input *in)
+{
+    relief_reader *reader = in->reader;
+    size_t bytes = 3 * (size_t)reader->raster.width;
+    for (int row = reader->wanted.row; row < reader->wanted.row + reader->wanted.height; row++) {
+        uint64_t offset = in->stream.cursor.offset + (uint64_t)row * ((bytes + 3) / 4 * 4);
+        if (relief_source_read(reader->source, offset, in->pixels, bytes) != bytes)
+            return relief_reader_cut_short(reader);
+        for (uint8_t *pixel = in->pixels; pixel < in->pixels + bytes; pixel += 3) {
+            uint8_t blue = pixel[0];
+            pixel[0] = pixel[2];
+            pixel[2] = blue;
+        }
+        relief_reader_put(reader, 0, row, (int)reader->raster.width, 1, in->pixels);
+        if (!relief_reader_progress(reader, row))
+            return false;
+    }
+    return true;
+}
+
 bool relief_bmp_decode(relief_reader *reader)
 {
     uint8_t header[HEADER_BYTES] = {0};
     relief_source_read(reader->source, 0, header, sizeof header);
     uint32_t info_bytes = number_at(header + INFO_AT);
     uint32_t compression = number_at(header + COMPRESSION_AT);
-    if (info_bytes < HEADER_BYTES - INFO_AT || (compression != RLE8 && compression != RLE4))
-        return relief_stb_decode(reader, "BMP", 8, false);
+    bool triples = compression == UNCOMPRESSED && header[BITS_AT] == 24;
+    if (info_bytes < HEADER_BYTES - INFO_AT ||
+        !(triples || compression == RLE8 || compression == RLE4))
+        return relief_stb_decode(reader, "BMP", 8, false, false);
 
-    relief_raster raster =
-        relief_raster_of("BMP", (int32_t)number_at(header + WIDTH_AT),
-                         (int32_t)number_at(header + HEIGHT_AT), 3, RELIEF_SAMPLE_U8);
-    raster.flip_rows = true;
+    int64_t height = (int32_t)number_at(header + HEIGHT_AT); /* Negative if the top comes first. */
+    relief_raster raster = relief_raster_of("BMP", (int32_t)number_at(header + WIDTH_AT),
+                                            llabs(height), 3, RELIEF_SAMPLE_U8);
+    raster.flip_rows = height > 0;
     if (!relief_reader_begin(reader, &raster))
         return false;
     bmp_input in = {.reader = reader,
@@ -128,7 +153,8 @@ bool relief_bmp_decode(relief_reader *reader)
     relief_source_read(reader->source, INFO_AT + (uint64_t)info_bytes, in.palette,
                        sizeof in.palette);
     in.pixels = relief_allocate((size_t)raster.width, 3, reader->error);
-    bool done = in.pixels && (reader->wanted.height == 0 || read_runs(&in));
+    bool done =
+        in.pixels && (reader->wanted.height == 0 || (triples ? read_triples(&in) : read_runs(&in)));
     free(in.pixels);
     return done;
 }

@@ -16,7 +16,7 @@ struct relief_rows {
     const void *(*fetch)(const relief_rows *rows, int row, void *scratch);
     int width, height, channels;
     relief_sample_type type; /* U8, U16 or F32. */
-    bool black_is_void;
+    bool black_is_void, in_metres;
     relief_place place;   /* Borrowed. */
     const char *metadata; /* Or NULL. */
     const relief_job *job;

@@ -175,6 +175,9 @@ static exr_result_t decode_chunk(const exr_input *in, exr_worker *worker, int ac
     if (!result)
         result = exr_decoding_choose_default_routines(in->exr, 0, pipeline);
     pipeline->unpack_and_convert_fn = NULL;
+    /* A chunk that did not shrink is stored as it is, which OpenEXR 3.1 forgets for B44. */
+    if (!result && chunk.packed_size == chunk.unpacked_size)
+        pipeline->decompress_fn = NULL;
     if (!result)
         result = exr_decoding_run(in->exr, 0, pipeline);
     return result ? result

@@ -2,6 +2,7 @@
 #include "io/raster/raster.h"
 
 #include "base/memory.h"
+#include "io/text/lines.h"
 
 #include <relief/file.h>
 
@@ -39,30 +40,75 @@ static relief_decoder *by_signature(const relief_source *source, bool certain)
     return NULL;
 }
 
+static bool has_ending(const char *name, const char *const *endings)
+{
+    while (*endings && !relief_path_ends_with(name, *endings))
+        endings++;
+    return *endings != NULL;
+}
+
+/* GDAL's formats, and what is left when it knows none: a table, or a raw file after all. */
+static bool decode_other(relief_reader *reader)
+{
+    const relief_source *source = reader->source;
+    if (relief_gis_decode(reader, 1))
+        return true;
+    bool unknown = reader->unrecognized || reader->error->status == RELIEF_ERROR_UNSUPPORTED;
+    if (unknown && relief_raw_named(source->name))
+        return relief_raw_decode(reader);
+    if (!unknown || !relief_text_recognized(source))
+        return false;
+    relief_error first = *reader->error;
+    reader->unrecognized = false;
+    if (relief_xyz_decode(reader))
+        return true;
+    if (reader->unrecognized) {
+        *reader->error = first;
+        reader->line = 0;
+    }
+    return false;
+}
+
+static relief_decoder *by_name(const relief_source *source)
+{
+    static const char *const gis_without_header[] = {".hgt",  ".bil", ".bsq", ".bip", ".flt",
+                                                     ".sdat", ".gri", ".rst", NULL};
+    if (relief_srtm_recognized(source))
+        return relief_srtm_decode;
+    if (!relief_raw_named(source->name))
+        return has_ending(source->name, gis_without_header) ? decode_other : NULL;
+    bool labeled = !relief_source_has_sidecar(source, true, RELIEF_SIDECAR_SUFFIX) &&
+                   (relief_source_has_sidecar(source, false, ".hdr") ||
+                    relief_source_has_sidecar(source, true, ".hdr"));
+    return labeled ? decode_other : relief_raw_decode;
+}
+
 static relief_decoder *recognize(const relief_reader *reader)
 {
-    static const char *const gis_without_header[] = {".hgt", ".bil", ".flt", ".sdat"};
-    const char *name = reader->source->name;
+    static const char *const tables[] = {".xyz", ".csv", ".tsv", NULL};
+    const relief_source *source = reader->source;
     if (reader->raw.width > 0)
         return relief_raw_decode;
     /* The first samples of a file with no header may spell a short signature. */
-    relief_decoder *named = relief_raw_named(name) ? relief_raw_decode : NULL;
-    for (size_t k = 0; k < RELIEF_COUNT_OF(gis_without_header); k++)
-        named = relief_path_ends_with(name, gis_without_header[k]) ? relief_gis_decode : named;
-    relief_decoder *found = by_signature(reader->source, named != NULL);
-    if (found || named)
+    relief_decoder *named = by_name(source);
+    relief_decoder *found = named ? by_signature(source, true) : NULL;
+    if (named)
         return found ? found : named;
-    if (relief_ascii_recognized(reader->source))
+    if (relief_ascii_recognized(source))
         return relief_ascii_decode;
-    if (relief_path_ends_with(name, ".xyz") || relief_path_ends_with(name, ".csv"))
+    found = by_signature(source, false);
+    if (has_ending(source->name, tables) && (!found || relief_text_recognized(source)))
         return relief_xyz_decode;
-    return relief_path_ends_with(name, ".tga") ? relief_tga_decode : relief_gis_decode;
+    if (found)
+        return found;
+    return relief_path_ends_with(source->name, ".tga") ? relief_tga_decode : decode_other;
 }
 
 bool relief_reader_run(relief_reader *reader, const relief_source *source)
 {
     reader->source = source;
-    reader->orientation = 1;
+    reader->line = 0;
+    reader->unrecognized = false;
     relief_error *error = reader->error;
     bool done = source->size > 0 ? recognize(reader)(reader)
                                  : relief_fail(error, RELIEF_ERROR_DATA, "the file is empty");

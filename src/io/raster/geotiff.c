@@ -22,7 +22,7 @@ enum {
     KEY_PROJECTED_CITATION = 3073,
     KEY_LINEAR_UNIT = 3076
 };
-enum { MODEL_PROJECTED = 1, MODEL_GEOGRAPHIC = 2 };
+enum { MODEL_PROJECTED = 1, MODEL_GEOGRAPHIC = 2, MODEL_USER_DEFINED = 32767 };
 enum { PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };
 enum { UNIT_METRE = 9001, UNIT_DEGREE = 9102 };
 
@@ -110,8 +110,30 @@ static bool read_place(TIFF *tiff, relief_raster *raster, char crs[16])
           isfinite(place.x + place.y + place.step_x + place.step_y)))
         return false;
     snprintf(crs, 16, "EPSG:%d", code);
+    relief_raster_orient(raster, ORIENTATION_TOPLEFT);
     raster->place = place;
     raster->elevation = raster->channels <= 2;
+    return true;
+}
+
+/* Takes the band's unit from GDAL's list of items. False if the list says more of a band than that
+ * and its statistics. */
+static bool read_items(const char *text, size_t size, relief_raster *raster)
+{
+    static const char unit[] = "role=\"unittype\">";
+    for (const char *end = text + size, *item; (item = memmem(text, end - text, "<Item ", 6));) {
+        text = memmem(item, (size_t)(end - item), "</Item>", 7);
+        if (!text)
+            return false;
+        size_t length = (size_t)(text - item);
+        const char *value = memmem(item, length, unit, sizeof unit - 1);
+        if (value) {
+            value += sizeof unit - 1;
+            snprintf(raster->unit, sizeof raster->unit, "%.*s", (int)(text - value), value);
+        } else if (memmem(item, length, "sample=", 7) && !memmem(item, length, "STATISTICS_", 11)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -132,38 +154,80 @@ bool relief_geotiff_read(TIFF *tiff, relief_raster *raster, char crs[16])
         raster->nodata = strtod(number, NULL);
         relief_c_locale_leave(locale);
     }
-    /* A band's scale, offset and unit each have a role; statistics and the like have none. */
     text = get_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
-    return read_place(tiff, raster, crs) && !(count > 0 && memmem(text, count, "role=", 5));
+    return read_place(tiff, raster, crs) && (count == 0 || read_items(text, count, raster));
 }
 
-bool relief_geotiff_write(TIFF *tiff, const relief_place *place, int height, bool nan_is_void)
+static void declare_tags(TIFF *tiff)
 {
     static const TIFFFieldInfo fields[] = {
         {TAG_PIXEL_SCALE, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, true, true, (char *)"PixelScale"},
         {TAG_TIE_POINTS, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, true, true, (char *)"TiePoints"},
         {TAG_GEO_KEYS, -1, -1, TIFF_SHORT, FIELD_CUSTOM, true, true, (char *)"GeoKeys"},
+        {TAG_GEO_TEXT, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, (char *)"GeoText"},
+        {TAG_GDAL_METADATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, (char *)"Metadata"},
         {TAG_GDAL_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, (char *)"NoData"},
     };
     TIFFMergeFieldInfo(tiff, fields, RELIEF_COUNT_OF(fields));
+}
+
+void relief_geotiff_write_values(TIFF *tiff, bool nan_is_void, bool in_metres)
+{
+    declare_tags(tiff);
     if (nan_is_void)
         TIFFSetField(tiff, TAG_GDAL_NODATA, "nan");
+    if (in_metres)
+        TIFFSetField(tiff, TAG_GDAL_METADATA,
+                     "<GDALMetadata><Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">metre"
+                     "</Item></GDALMetadata>");
+}
+
+static void write_keys(TIFF *tiff, int model, int key, int tag, size_t count, int value)
+{
+    const uint16_t keys[4][4] = {{1, 1, 0, 3},
+                                 {KEY_MODEL, 0, 1, (uint16_t)model},
+                                 {KEY_RASTER, 0, 1, PIXEL_IS_AREA},
+                                 {(uint16_t)key, (uint16_t)tag, (uint16_t)count, (uint16_t)value}};
+    TIFFSetField(tiff, TAG_GEO_KEYS, 16, keys);
+}
+
+/* A projection for which GeoTIFF has no keys goes in a citation, as ESRI writes it and GDAL reads
+ * it. */
+static bool cite_system(TIFF *tiff, const char *crs, bool *labeled, relief_error *error)
+{
+    const relief_gis_plugin *plugin = relief_gis_load(error);
+    char *wkt = NULL;
+    if (!plugin || !plugin->spell_unkeyed(crs, &wkt, error))
+        return false;
+    *labeled = wkt != NULL;
+    char *text = wkt ? relief_format(error, "ESRI PE String = %s|", wkt) : NULL;
+    if (text) {
+        TIFFSetField(tiff, TAG_GEO_TEXT, text);
+        write_keys(tiff, MODEL_USER_DEFINED, KEY_PROJECTED_CITATION, TAG_GEO_TEXT, strlen(text), 0);
+    }
+    bool done = text || !wkt;
+    free(text);
+    free(wkt);
+    return done;
+}
+
+bool relief_geotiff_write_place(TIFF *tiff, const relief_place *place, int height, bool *labeled,
+                                relief_error *error)
+{
+    *labeled = true;
     if (place->step_x == 0)
         return true;
+    declare_tags(tiff);
     const double scale[3] = {place->step_x, place->step_y, 0};
     const double tie[6] = {
         0, 0, 0, place->x - place->step_x / 2, place->y + (height - 0.5) * place->step_y, 0};
     TIFFSetField(tiff, TAG_PIXEL_SCALE, 3, scale);
     TIFFSetField(tiff, TAG_TIE_POINTS, 6, tie);
     int code = relief_gis_code_of(place->crs);
-    bool projected = relief_gis_kind_of(code) == RELIEF_CRS_PROJECTED;
-    if (relief_gis_kind_of(code) == RELIEF_CRS_OTHER)
-        return !place->crs;
-    const uint16_t keys[4][4] = {
-        {1, 1, 0, 3},
-        {KEY_MODEL, 0, 1, projected ? MODEL_PROJECTED : MODEL_GEOGRAPHIC},
-        {KEY_RASTER, 0, 1, PIXEL_IS_AREA},
-        {projected ? KEY_PROJECTED : KEY_GEOGRAPHIC, 0, 1, (uint16_t)code}};
-    TIFFSetField(tiff, TAG_GEO_KEYS, 16, keys);
-    return true;
+    relief_crs_kind kind = relief_gis_kind_of(code);
+    if (kind == RELIEF_CRS_PROJECTED)
+        write_keys(tiff, MODEL_PROJECTED, KEY_PROJECTED, 0, 1, code);
+    else if (kind == RELIEF_CRS_GEOGRAPHIC)
+        write_keys(tiff, MODEL_GEOGRAPHIC, KEY_GEOGRAPHIC, 0, 1, code);
+    return kind != RELIEF_CRS_OTHER || !place->crs || cite_system(tiff, place->crs, labeled, error);
 }

@@ -33,6 +33,11 @@ static json_t *to_json(const relief_metadata *data)
                add(object, "step", json_pack("[ff]", place->step_x, place->step_y));
     if (done && place->crs)
         done = add(object, "crs", json_string(place->crs));
+    if (done && data->true_cell)
+        done = add(object, "true_cell", json_true());
+    if (done && data->assumed_range[0] != data->assumed_range[1])
+        done = add(object, "assumed_range",
+                   json_pack("[ff]", data->assumed_range[0], data->assumed_range[1]));
     if (done && data->raw_type >= 0)
         done = add(object, "type", json_string(relief_raw_type_name(data->raw_type))) &&
                add(object, "south_first", json_boolean(data->south_first)) &&
@@ -76,13 +81,16 @@ static bool from_json(json_t *object, relief_metadata *data, relief_error *error
     const char *type = NULL;
     const char *fingerprint = "";
     int south_first = 0;
+    int true_cell = 0;
     json_error_t fault;
-    if (json_unpack_ex(
-            object, &fault, 0, "{sI sI s[FF!] s?[FF!] s?F s?[FF!] s?[FF!] s?s s?s s?b s?s}",
-            "width", &sides[0], "height", &sides[1], "cell", &data->cell[0], &data->cell[1],
-            "range", &data->range[0], &data->range[1], "nodata", &data->nodata, "origin", &place->x,
-            &place->y, "step", &place->step_x, &place->step_y, "crs", &crs, "type", &type,
-            "south_first", &south_first, "fingerprint", &fingerprint) != 0)
+    if (json_unpack_ex(object, &fault, 0,
+                       "{sI sI s[FF!] s?[FF!] s?F s?[FF!] s?[FF!] s?s s?s s?b s?s s?b s?[FF!]}",
+                       "width", &sides[0], "height", &sides[1], "cell", &data->cell[0],
+                       &data->cell[1], "range", &data->range[0], &data->range[1], "nodata",
+                       &data->nodata, "origin", &place->x, &place->y, "step", &place->step_x,
+                       &place->step_y, "crs", &crs, "type", &type, "south_first", &south_first,
+                       "fingerprint", &fingerprint, "true_cell", &true_cell, "assumed_range",
+                       &data->assumed_range[0], &data->assumed_range[1]) != 0)
         return refuse(error, fault.text);
     if (sides[0] < 1 || sides[1] < 1 || sides[0] > RELIEF_MAX_SIDE || sides[1] > RELIEF_MAX_SIDE)
         return refuse(error, "\"width\" and \"height\" must be from 1 to 65537");
@@ -97,6 +105,7 @@ static bool from_json(json_t *object, relief_metadata *data, relief_error *error
     data->width = (int)sides[0];
     data->height = (int)sides[1];
     data->south_first = south_first;
+    data->true_cell = true_cell;
     snprintf(data->fingerprint, sizeof data->fingerprint, "%s", fingerprint);
     return !crs || (place->crs = relief_format(error, "%s", crs));
 }

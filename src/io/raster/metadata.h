@@ -15,6 +15,8 @@ typedef struct relief_metadata {
     double range[2]; /* The heights of black and white; NaN where the values are metres. */
     double nodata;   /* NaN for none. */
     relief_place place;
+    bool true_cell;          /* The cell is the ground's at some row, if not at the centre. */
+    double assumed_range[2]; /* As in relief_description. */
 
     /* Only in a sidecar. */
     int raw_type; /* A relief_raw_type, or -1. */

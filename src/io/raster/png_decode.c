@@ -12,7 +12,9 @@ typedef struct png_input {
     png_structp png;
     png_infop info;
     png_bytep row;
-    bool plain;     /* Its rows hold the pixels as they are. */
+    bool plain;       /* Its rows hold the pixels as they are. */
+    bool in_metadata; /* The last chunk that was read is relief's. */
+    bool damaged_metadata;
     bool explained; /* The reader's error is set already. */
 } png_input;
 
@@ -26,8 +28,8 @@ static void on_error(png_structp png, png_const_charp message)
 
 static void on_warning(png_structp png, png_const_charp message)
 {
-    (void)png;
-    (void)message;
+    png_input *input = png_get_error_ptr(png);
+    input->damaged_metadata |= input->in_metadata && strstr(message, "CRC error");
 }
 
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
@@ -47,8 +49,13 @@ static void release(png_structp png, png_voidp block)
 static void read_bytes(png_structp png, png_bytep bytes, size_t size)
 {
     png_input *input = png_get_io_ptr(png);
-    if (relief_cursor_read(&input->cursor, bytes, size) == size)
+    if (relief_cursor_read(&input->cursor, bytes, size) == size) {
+        /* Shorter reads are of a chunk's length, type or checksum. */
+        if (size > 8)
+            input->in_metadata = memmem(bytes, size < 32 ? size : 32, RELIEF_METADATA_KEY,
+                                        strlen(RELIEF_METADATA_KEY));
         return;
+    }
     input->explained = !relief_reader_cut_short(input->reader);
     png_error(png, "cut short");
 }
@@ -87,6 +94,9 @@ static bool read_header(png_input *input)
                          channels, depth == 16 ? RELIEF_SAMPLE_U16 : RELIEF_SAMPLE_U8);
     input->plain = color != PNG_COLOR_TYPE_PALETTE && depth >= 8 && keyed == key_is_nodata;
     raster.metadata = find_metadata(input);
+    if (input->damaged_metadata && input->reader->heights)
+        return relief_reader_damaged(input->reader, "PNG",
+                                     "the text chunk that holds its scale fails its checksum");
     if (key_is_nodata)
         raster.nodata = clear->gray;
     else

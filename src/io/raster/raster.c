@@ -1,10 +1,12 @@
 #include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -22,7 +24,30 @@ void relief_raster_orient(relief_raster *raster, int orientation)
         orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
 }
 
-bool relief_reader_begin_as_is(relief_reader *reader, const relief_raster *raster)
+void relief_raster_place(relief_raster *raster, const double t[6])
+{
+    double across = hypot(t[1], t[4]);
+    double down = hypot(t[2], t[5]);
+    if (!(across > 0 && down > 0 && isfinite(t[0] + t[3] + across + down)))
+        return;
+    double width = (double)raster->width;
+    double height = (double)raster->height;
+    /* Straight means within a hundredth of a cell, from one side to the other. */
+    bool straight = fabs(t[2]) * height <= 0.01 * across && fabs(t[4]) * width <= 0.01 * down;
+    raster->transpose = fabs(t[5]) * height <= 0.01 * across && fabs(t[1]) * width <= 0.01 * down;
+    raster->rotated = !straight && !raster->transpose;
+    raster->flip_columns = raster->transpose ? t[4] > 0 : straight && t[1] < 0;
+    raster->flip_rows = raster->transpose ? t[2] < 0
+                        : straight        ? t[5] > 0
+                                          : t[1] * t[5] > t[2] * t[4];
+    relief_place *place = &raster->place;
+    place->step_x = raster->transpose ? down : across;
+    place->step_y = raster->transpose ? across : down;
+    place->x = t[0] + fmin(width * t[1], 0) + fmin(height * t[2], 0) + place->step_x / 2;
+    place->y = t[3] + fmin(width * t[4], 0) + fmin(height * t[5], 0) + place->step_y / 2;
+}
+
+static bool begin(relief_reader *reader, const relief_raster *raster)
 {
     if (raster->width < 1 || raster->height < 1)
         return relief_reader_damaged(reader, raster->format, "it has no samples");
@@ -46,6 +71,15 @@ bool relief_reader_begin_as_is(relief_reader *reader, const relief_raster *raste
         window.row = height - window.row - window.height;
     reader->wanted = window.width > 0 && window.height > 0 ? window : (relief_rectangle){0};
     return true;
+}
+
+bool relief_reader_begin(relief_reader *reader, const relief_raster *raster)
+{
+    relief_raster whole = *raster;
+    char *crs = NULL;
+    bool done = relief_sidecars_read(reader, &whole, &crs) && begin(reader, &whole);
+    free(crs);
+    return done;
 }
 
 static void scatter(relief_reader *reader, const char *pixels, int count, char *to, ptrdiff_t pace)
@@ -105,6 +139,32 @@ bool relief_reader_progress(relief_reader *reader, int row)
 bool relief_reader_used(relief_reader *reader, const char *path)
 {
     return !reader->files || relief_lines_add(reader->files, reader->error, "%s", path);
+}
+
+bool relief_reader_assume(relief_reader *reader, const char *format, ...)
+{
+    char line[sizeof reader->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    relief_lines *lines = reader->assumptions;
+    for (size_t k = 0; lines && k < lines->count; k++)
+        if (strcmp(lines->items[k], line) == 0)
+            return true;
+    return !lines || relief_lines_add(lines, reader->error, "%s", line);
+}
+
+bool relief_reader_unrecognized(relief_reader *reader)
+{
+    const char *advice = !reader->heights ? ""
+                         : relief_path_ends_with(reader->source->name, ".hgt")
+                             ? "; an SRTM tile must be whole and keep its name, such as N42E001.hgt"
+                             : "; for a file with no header, give --raw WxH:TYPE";
+    reader->unrecognized = true;
+    reader->line = 0;
+    return relief_fail(reader->error, RELIEF_ERROR_DATA, "not a %s format that relief knows%s",
+                       reader->heights ? "terrain" : "picture", advice);
 }
 
 bool relief_reader_cut_short(relief_reader *reader)
@@ -167,10 +227,12 @@ bool relief_reader_put_plain(relief_reader *reader, uint64_t offset, bool big_en
                       .swap = big_endian != RELIEF_BIG_ENDIAN &&
                               reader->raster.type != RELIEF_SAMPLE_U8,
                       .room = bytes > LEAST_ROOM ? bytes : LEAST_ROOM};
-    all.scratch = relief_allocate((size_t)relief_job_threads(reader->job), all.room, reader->error);
-    bool done =
-        all.scratch && relief_parallel_rows(reader->job, "reading", wanted.width, wanted.height,
-                                            put_plain_rows, &all, reader->error);
+    /* The count of cores may change between two calls. */
+    relief_job job = reader->job ? *reader->job : relief_job_defaults();
+    job.threads = relief_job_threads(&job);
+    all.scratch = relief_allocate((size_t)job.threads, all.room, reader->error);
+    bool done = all.scratch && relief_parallel_rows(&job, "reading", wanted.width, wanted.height,
+                                                    put_plain_rows, &all, reader->error);
     free(all.scratch);
     return done && (!all.failed || relief_reader_cut_short(reader));
 }

@@ -7,6 +7,7 @@
 
 #include "io/raster/samples.h"
 #include "io/raster/source.h"
+#include "io/text/names.h"
 
 #include <relief/io.h>
 
@@ -21,15 +22,18 @@ typedef struct relief_raster {
     /* What turns it upright: the flips come first, and apply to the stored axes. */
     bool flip_columns, flip_rows, transpose;
 
-    double nodata;        /* NaN if there is none. */
-    double scale, offset; /* From stored values to heights in `unit`. */
-    double unit;          /* Metres in the unit of height; 0 if the file does not state it. */
-    bool elevation;       /* The format, or its georeferencing, is one for heights. */
+    /* The rest is what the file and its sidecars say. io/terrain decides what that means. */
+    double nodata;                   /* NaN if there is none. */
+    double scale, offset;            /* From stored values to ones in `unit`. */
+    char unit[RELIEF_NAME_SIZE];     /* Of the values, in the file's words; or empty. */
+    char quantity[RELIEF_NAME_SIZE]; /* The name of the band, variable or column; or empty. */
+    char axis[RELIEF_NAME_SIZE];     /* The name and unit of the map's x; or empty. */
+    relief_positive positive;
+    bool elevation;       /* The format is one for measurements, not for pictures. */
     relief_place place;   /* Of the upright grid. Borrowed. */
     bool rotated;         /* On the map, so that of `place` only the steps mean anything. */
     const char *metadata; /* What relief wrote with the file, or NULL. Borrowed. */
-    bool needs_gis;       /* Its place is in tags that only the plug-in can read. */
-    relief_raw smoother;  /* A raw layout that suits the file far better than the one in use. */
+    bool from_gdal;       /* Which has looked at its own sidecars already. */
 } relief_raster;
 
 static inline relief_raster relief_raster_of(const char *format, int64_t width, int64_t height,
@@ -45,6 +49,11 @@ static inline double relief_raster_white(const relief_raster *raster)
 
 /* Sets the flips from an EXIF or TIFF orientation, 1 to 8. */
 void relief_raster_orient(relief_raster *raster, int orientation);
+
+/* Sets the place, but for its system, and the flips from GDAL's kind of transform: a corner between
+ * stored columns c and rows r is at x = t[0] + c t[1] + r t[2], y = t[3] + c t[4] + r t[5]. One
+ * that places nothing changes nothing. */
+void relief_raster_place(relief_raster *raster, const double t[6]);
 
 typedef struct relief_rectangle {
     int column, row, width, height;
@@ -70,11 +79,15 @@ struct relief_reader {
     relief_error *error; /* Never NULL. */
     relief_raw raw;      /* If set, the source has no header. */
     bool heights;        /* The client wants a terrain, not a picture. */
-    relief_lines *files; /* If not NULL, gets the path of each file that is read. */
+    const char *band;    /* As in relief_read_options. */
+    /* Each may be NULL. */
+    relief_lines *files; /* Gets the path of each file that is read. */
+    relief_lines *assumptions, *warnings;
 
     const relief_source *source;
-    int orientation; /* Of a TIFF that is left to GDAL, which does not read it. */
-    size_t line;     /* Of a text file, where an error lies; or 0. */
+    bool band_found;
+    bool unrecognized; /* The failure is that the source is no raster at all. */
+    size_t line;       /* Of a text file, where an error lies; or 0. */
     relief_raster raster;
     relief_destination target;
     relief_rectangle wanted; /* The target's window as stored: all that a decoder need deliver. */
@@ -88,10 +101,8 @@ bool relief_reader_run_file(relief_reader *reader, const char *path);
 
 /* The rest is for decoders. Their errors do not name the source. */
 
-/* Hands over the header. Afterwards `wanted` is set. */
-bool relief_reader_begin_as_is(relief_reader *reader, const relief_raster *raster);
-
-/* The same, with whatever a world file, GDAL's sidecar or GeoTIFF's tags add to it. */
+/* Hands over the header, with whatever the file's sidecars add to it. Afterwards `wanted` is set.
+ */
 bool relief_reader_begin(relief_reader *reader, const relief_raster *raster);
 
 /* Hands over `count` pixels of a stored row, for `column` and every `step`-th after it. Any threads
@@ -108,7 +119,11 @@ bool relief_reader_progress(relief_reader *reader, int row);
 /* Records a further file that was read. */
 bool relief_reader_used(relief_reader *reader, const char *path);
 
+/* Records an assumption, unless it is there already. */
+bool relief_reader_assume(relief_reader *reader, const char *format, ...) RELIEF_PRINTF(2);
+
 /* These fail with RELIEF_ERROR_DATA. */
+bool relief_reader_unrecognized(relief_reader *reader);
 bool relief_reader_cut_short(relief_reader *reader);
 bool relief_reader_damaged(relief_reader *reader, const char *format, const char *cause);
 
@@ -124,16 +139,24 @@ typedef bool relief_decoder(relief_reader *reader);
 
 relief_decoder relief_png_decode, relief_jpeg_decode, relief_tiff_decode, relief_exr_decode,
     relief_gif_decode, relief_bmp_decode, relief_tga_decode, relief_pnm_decode, relief_raw_decode,
-    relief_ascii_decode, relief_xyz_decode, relief_gis_decode;
+    relief_ascii_decode, relief_xyz_decode, relief_srtm_decode;
+
+/* Through the plug-in. `orientation` is that of a TIFF, which GDAL does not read. */
+bool relief_gis_decode(relief_reader *reader, int orientation);
+
+/* Hands over a built-in decoder's header, with what GDAL reads in the file's tags. */
+bool relief_gis_begin(relief_reader *reader, const relief_raster *raster, int orientation);
 
 /* Hands over the rows of a plain PNG, from the offset of its first IDAT chunk. */
 bool relief_png_put_rows(relief_reader *reader, uint64_t first_chunk);
 
-/* `densest` is the most pixels that the format can get into a byte. */
+/* `densest` is the most pixels that the format can get into a byte. If `opaque`, a fourth
+ * channel is padding. */
 bool relief_stb_decode(relief_reader *reader, const char *format, double densest,
-                       bool right_to_left);
+                       bool right_to_left, bool opaque);
 
 bool relief_ascii_recognized(const relief_source *source);
+bool relief_srtm_recognized(const relief_source *source);
 
 /* Whether the name has one of the extensions of headerless files. */
 bool relief_raw_named(const char *name);

@@ -1,6 +1,7 @@
-/* Files with no header: their layout comes from the caller, a sidecar, or their name and size. */
+/* Files with no header: their layout comes from the caller, a sidecar, or their name, size
+ * and content. */
 #include "io/raster/metadata.h"
-#include "io/raster/raster.h"
+#include "io/raster/raw_layout.h"
 
 #include "base/memory.h"
 
@@ -8,20 +9,8 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { LARGEST_SIDECAR = 1 << 20, PROBES = 16, PROBE_BYTES = 1024, FEWEST_PROBED_BYTES = 512 };
-
-static const struct {
-    const char *name;
-    relief_sample_type type;
-    bool big_endian;
-} types[] = {
-    {"u8", RELIEF_SAMPLE_U8, false},    {"u16le", RELIEF_SAMPLE_U16, false},
-    {"u16be", RELIEF_SAMPLE_U16, true}, {"i16le", RELIEF_SAMPLE_I16, false},
-    {"i16be", RELIEF_SAMPLE_I16, true}, {"f32le", RELIEF_SAMPLE_F32, false},
-    {"f32be", RELIEF_SAMPLE_F32, true},
-};
+enum { LARGEST_SIDECAR = 1 << 20 };
 
 /* In the order in which they are tried. */
 static const struct {
@@ -34,7 +23,7 @@ static const struct {
 
 const char *relief_raw_type_name(relief_raw_type type)
 {
-    return (size_t)type < RELIEF_COUNT_OF(types) ? types[type].name : NULL;
+    return (size_t)type < RELIEF_COUNT_OF(relief_raw_kinds) ? relief_raw_kinds[type].name : NULL;
 }
 
 bool relief_raw_named(const char *name)
@@ -47,33 +36,95 @@ bool relief_raw_named(const char *name)
 
 static uint64_t raw_bytes(relief_raw raw)
 {
-    return (uint64_t)raw.width * (uint64_t)raw.height *
-           relief_sample_kinds[types[raw.type].type].bytes;
+    return (uint64_t)raw.width * (uint64_t)raw.height * relief_raw_sample_bytes(raw.type);
 }
 
-static bool guess_square(relief_reader *reader, relief_raw *raw)
+/* A square of the extension's type; or else, with a width of 0, the first such type. */
+static relief_raw by_custom(const relief_source *source)
 {
-    const relief_source *source = reader->source;
-    for (size_t k = 0; k < RELIEF_COUNT_OF(customs); k++) {
-        double samples =
-            (double)source->size / (double)raw_bytes((relief_raw){1, 1, customs[k].type});
+    relief_raw found = {0};
+    for (size_t k = RELIEF_COUNT_OF(customs); k-- > 0;) {
+        if (!relief_path_ends_with(source->name, customs[k].extension))
+            continue;
+        double samples = (double)source->size / (double)relief_raw_sample_bytes(customs[k].type);
         int side = (int)lround(fmin(sqrt(samples), INT32_MAX));
-        *raw = (relief_raw){side, side, customs[k].type};
-        if (relief_path_ends_with(source->name, customs[k].extension) &&
-            raw_bytes(*raw) == source->size)
-            return true;
+        relief_raw square = {side, side, customs[k].type};
+        if (raw_bytes(square) == source->size)
+            found = square;
+        else if (found.width == 0)
+            found.type = customs[k].type;
     }
+    return found;
+}
+
+static bool is_same(relief_raw first, relief_raw second)
+{
+    return first.width == second.width && first.height == second.height &&
+           first.type == second.type;
+}
+
+#define LAYOUT "%dx%d:%s"
+#define PARTS_OF(raw) (raw).width, (raw).height, relief_raw_type_name((raw).type)
+
+static bool guess(relief_reader *reader, relief_raw *raw)
+{
+    relief_raw custom = by_custom(reader->source);
+    *raw = relief_raw_smoothest(reader->source, custom);
+    if (custom.width > 0 && raw->width > 0)
+        return is_same(*raw, custom) ||
+               relief_reader_assume(reader,
+                                    "it is smooth ground as " LAYOUT ", and not as " LAYOUT
+                                    ", so it is read as the first; --raw overrides this",
+                                    PARTS_OF(*raw), PARTS_OF(custom));
+    if (custom.width > 0)
+        return relief_fail(reader->error, RELIEF_ERROR_DATA,
+                           "its samples look like %s, which make no square; give its size and type "
+                           "as --raw WxH:TYPE",
+                           relief_raw_type_name(raw->type));
+    /* A file that is cut short at a row's end has such a layout too. */
+    char advice[64] = "";
+    if (raw->width > 0)
+        snprintf(advice, sizeof advice, "; it looks like " LAYOUT, PARTS_OF(*raw));
     return relief_fail(reader->error, RELIEF_ERROR_DATA,
                        "%" PRIu64 " bytes make no square: either the file is cut short, or its "
-                       "size and type must be given as --raw WxH:TYPE",
-                       source->size);
+                       "size and type must be given as --raw WxH:TYPE%s",
+                       reader->source->size, advice);
 }
 
-static bool describes(const relief_metadata *data, const relief_reader *reader)
+/* A layout that was given stands, but not in silence. */
+static bool warn_of_noise(relief_reader *reader, relief_raw given)
+{
+    relief_raw smoother = reader->warnings ? relief_raw_smoothest(reader->source, given) : given;
+    return smoother.width == 0 || is_same(smoother, given) ||
+           relief_lines_add(reader->warnings, reader->error,
+                            "it is noise in this layout and smooth in another: --raw " LAYOUT
+                            " reads it so",
+                            PARTS_OF(smoother));
+}
+
+static bool has_changed(const relief_metadata *data, const relief_source *source)
 {
     char fingerprint[sizeof data->fingerprint];
-    relief_metadata_fingerprint(reader->source, fingerprint);
-    return !data->fingerprint[0] || strcmp(fingerprint, data->fingerprint) == 0;
+    relief_metadata_fingerprint(source, fingerprint);
+    return data->fingerprint[0] && strcmp(fingerprint, data->fingerprint) != 0;
+}
+
+/* Sets `cause` if the sidecar is not for this file. One that was only edited keeps its layout. */
+static bool check_sidecar(relief_reader *reader, const relief_metadata *data, const char **cause)
+{
+    const relief_source *source = reader->source;
+    relief_raw recorded = {data->width, data->height, data->raw_type};
+    if (reader->raw.width > 0 && !is_same(reader->raw, recorded))
+        *cause = "--raw gives another layout";
+    if (*cause || !has_changed(data, source))
+        return true;
+    if (raw_bytes(recorded) != source->size ||
+        !is_same(relief_raw_smoothest(source, recorded), recorded))
+        *cause = "its file has been replaced by one of another layout";
+    return *cause ||
+           relief_reader_assume(reader, "it has changed since its sidecar was written, whose size, "
+                                        "scale and place are kept; delete the sidecar if they no "
+                                        "longer hold");
 }
 
 static bool parse_sidecar(relief_reader *reader, const char *path, char **text,
@@ -87,104 +138,46 @@ static bool parse_sidecar(relief_reader *reader, const char *path, char **text,
         return relief_fail_in(error, path);
     if (data->raw_type < 0)
         return relief_fail(error, RELIEF_ERROR_DATA, "%s: it lacks a \"type\"", path);
-    relief_raw given = reader->raw;
-    bool overruled =
-        given.width > 0 && (given.width != data->width || given.height != data->height ||
-                            (int)given.type != data->raw_type);
-    if (overruled || !describes(data, reader)) {
-        relief_job_note(reader->job, "%s: ignored, as %s", path,
-                        overruled ? "--raw gives another layout"
-                                  : "its file has changed since it was written");
-        free(*text);
-        *text = NULL;
-    }
-    return true;
-}
-
-/* Leaves `text` NULL if there is no sidecar, or a stale one. The caller frees it and the place. */
-static bool read_sidecar(relief_reader *reader, char **text, relief_metadata *data)
-{
-    if (reader->source->file < 0)
+    const char *cause = NULL;
+    if (!check_sidecar(reader, data, &cause))
+        return false;
+    if (!cause)
         return true;
-    char *path = relief_format(reader->error, "%s" RELIEF_SIDECAR_SUFFIX, reader->source->name);
-    bool done = path && (access(path, F_OK) != 0 || parse_sidecar(reader, path, text, data));
-    free(path);
-    return done;
-}
-
-/* The layout with the other byte order, if the file is noise in this one and smooth in that. */
-static relief_raw smoother_order(const relief_source *source, relief_raw raw)
-{
-    size_t bytes = relief_sample_kinds[types[raw.type].type].bytes;
-    double roughness[2] = {0}; /* Little-endian, and big. */
-    bool varies[2] = {false};  /* The first byte of a sample, and the last. */
-    for (uint64_t probe = 0; probe < PROBES && source->size >= FEWEST_PROBED_BYTES; probe++) {
-        uint8_t piece[PROBE_BYTES];
-        size_t size = relief_source_read(source, source->size / bytes * probe / PROBES * bytes,
-                                         piece, sizeof piece);
-        for (size_t at = bytes; at + bytes <= size; at += bytes) {
-            for (size_t big = 0; big < 2; big++) {
-                int64_t change = 0;
-                for (size_t k = 0; k < bytes; k++) {
-                    size_t place = at + (big ? k : bytes - 1 - k);
-                    change = change * 256 + piece[place] - piece[place - bytes];
-                }
-                roughness[big] += sqrt(fabs((double)change)); /* So that cliffs count for little. */
-                varies[big] |= piece[at + big * (bytes - 1)] != piece[big * (bytes - 1)];
-            }
-        }
-    }
-    bool big = types[raw.type].big_endian;
-    /* 8-bit heights in the high byte of 16 are as smooth either way, but for their scale. */
-    if (roughness[!big] * 2 >= roughness[big] || (bytes == 2 && !varies[big]))
-        return (relief_raw){0};
-    return (relief_raw){raw.width, raw.height, big ? raw.type - 1 : raw.type + 1};
-}
-
-/* A square of floats is also a square of bytes, twice as wide. Its exponents give it away. */
-static relief_raw smoother_floats(const relief_source *source, relief_raw raw)
-{
-    uint8_t piece[PROBE_BYTES];
-    size_t size = relief_source_read(source, source->size / 8 * 4, piece, sizeof piece);
-    int neighbors = 0;
-    int exponents = 0;
-    for (size_t at = 7; at < size; at += 4) {
-        neighbors += abs(piece[at] - piece[at - 1]);
-        exponents += abs(piece[at] - piece[at - 4]);
-    }
-    bool likely = raw.width % 2 == 0 && raw.height % 2 == 0 &&
-                  source->size >= FEWEST_PROBED_BYTES && exponents * 8 < neighbors;
-    return likely ? (relief_raw){raw.width / 2, raw.height / 2, RELIEF_RAW_F32LE} : (relief_raw){0};
+    free(*text);
+    *text = NULL;
+    return relief_reader_assume(reader, "its sidecar is ignored, as %s", cause);
 }
 
 static bool decode(relief_reader *reader, const char *sidecar, const relief_metadata *data)
 {
     relief_raw raw =
         sidecar ? (relief_raw){data->width, data->height, data->raw_type} : reader->raw;
-    if (raw.width == 0 && !guess_square(reader, &raw))
+    bool given = !sidecar && raw.width != 0;
+    if (raw.width == 0 && !guess(reader, &raw))
         return false;
     if (raw.width < 1 || raw.height < 1 || !relief_raw_type_name(raw.type))
         return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT, "--raw: not a size and a type");
     if (raw_bytes(raw) != reader->source->size)
         return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                           "the file has %" PRIu64 " bytes, but %s %dx%d:%s makes %" PRIu64,
-                           reader->source->size, sidecar ? "its sidecar's" : "--raw", raw.width,
-                           raw.height, types[raw.type].name, raw_bytes(raw));
-    relief_raster raster = relief_raster_of("raw", raw.width, raw.height, 1, types[raw.type].type);
+                           "the file has %" PRIu64 " bytes, but %s " LAYOUT " makes %" PRIu64,
+                           reader->source->size, sidecar ? "its sidecar's" : "--raw", PARTS_OF(raw),
+                           raw_bytes(raw));
+    const relief_raw_kind *kind = &relief_raw_kinds[raw.type];
+    relief_raster raster = relief_raster_of("raw", raw.width, raw.height, 1, kind->type);
     raster.metadata = sidecar;
     raster.flip_rows = sidecar && data->south_first;
-    if (!sidecar)
-        raster.smoother = raw.type == RELIEF_RAW_U8 ? smoother_floats(reader->source, raw)
-                                                    : smoother_order(reader->source, raw);
-    return relief_reader_begin_as_is(reader, &raster) &&
-           relief_reader_put_plain(reader, 0, types[raw.type].big_endian);
+    return (!given || warn_of_noise(reader, raw)) && relief_reader_begin(reader, &raster) &&
+           relief_reader_put_plain(reader, 0, kind->big_endian);
 }
 
 bool relief_raw_decode(relief_reader *reader)
 {
+    char path[PATH_MAX];
     char *sidecar = NULL;
     relief_metadata data = {0};
-    bool done = read_sidecar(reader, &sidecar, &data) && decode(reader, sidecar, &data);
+    bool found = relief_source_find_sidecar(reader->source, true, RELIEF_SIDECAR_SUFFIX, path);
+    bool done =
+        (!found || parse_sidecar(reader, path, &sidecar, &data)) && decode(reader, sidecar, &data);
     free(data.place.crs);
     free(sidecar);
     return done;

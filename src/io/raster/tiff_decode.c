@@ -57,7 +57,6 @@ static bool read_header(TIFF *tiff, relief_raster *raster)
     int channels = get_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
     *raster = relief_raster_of("TIFF", get_long(tiff, TIFFTAG_IMAGEWIDTH),
                                get_long(tiff, TIFFTAG_IMAGELENGTH), channels, RELIEF_SAMPLE_U8);
-    relief_raster_orient(raster, get_short(tiff, TIFFTAG_ORIENTATION));
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
@@ -213,22 +212,26 @@ static bool decode(relief_reader *reader, relief_tiff *file)
 {
     relief_raster raster;
     char crs[16];
-    reader->orientation = get_short(file->tiff, TIFFTAG_ORIENTATION);
+    int orientation = get_short(file->tiff, TIFFTAG_ORIENTATION);
     bool plain = read_header(file->tiff, &raster);
-    raster.needs_gis =
+    /* A place is that of the rows as they are stored, so it replaces this. */
+    relief_raster_orient(&raster, orientation);
+    bool needs_gis =
         plain && !relief_geotiff_read(file->tiff, &raster, crs) && reader->source->file >= 0;
     /* gdalwarp marks the voids of a terrain of any type with a second band. */
-    bool masked = reader->heights &&
-                  ((raster.channels == 2 && raster.type > RELIEF_SAMPLE_U16) ||
-                   (!raster.metadata && relief_source_has_sidecar(reader->source, true, ".msk")));
-    if (!plain || masked || (has_hidden_voids(file) && !file->cut_short))
-        return relief_gis_decode(reader);
-    if (raster.needs_gis || raster.place.step_x > 0)
+    bool masked = (reader->heights && raster.channels == 2 && raster.type > RELIEF_SAMPLE_U16) ||
+                  (!raster.metadata && relief_source_has_sidecar(reader->source, true, ".msk"));
+    bool banded = reader->band && raster.channels > 1;
+    if (!plain || masked || banded || (has_hidden_voids(file) && !file->cut_short))
+        return relief_gis_decode(reader, orientation);
+    if (needs_gis || raster.place.step_x > 0)
         raster.format = "GeoTIFF";
     /* A size past the limit is the better reason to give, so the header goes first. */
-    raster.needs_gis &= !file->cut_short;
-    return relief_reader_begin(reader, &raster) &&
-           (file->cut_short ? relief_reader_cut_short(reader) : read_pixels(reader, file->tiff));
+    if (file->cut_short)
+        return relief_reader_begin(reader, &raster) && relief_reader_cut_short(reader);
+    return (needs_gis ? relief_gis_begin(reader, &raster, orientation)
+                      : relief_reader_begin(reader, &raster)) &&
+           read_pixels(reader, file->tiff);
 }
 
 bool relief_tiff_decode(relief_reader *reader)

@@ -51,9 +51,10 @@ bool relief_tiff_encode(const relief_rows *rows, relief_output *output, relief_e
     if (!tiff)
         return relief_fail_writing(error);
     set_tags(tiff, rows, out.bands.rows_each);
-    bool labeled =
-        relief_geotiff_write(tiff, &rows->place, rows->height, rows->type == RELIEF_SAMPLE_F32);
-    bool done = relief_bands_run(&out.bands, error) &&
+    relief_geotiff_write_values(tiff, rows->type == RELIEF_SAMPLE_F32, rows->in_metres);
+    bool labeled = false;
+    bool done = relief_geotiff_write_place(tiff, &rows->place, rows->height, &labeled, error) &&
+                relief_bands_run(&out.bands, error) &&
                 ((TIFFWriteDirectory(tiff) && !out.file.message[0]) || relief_fail_writing(error));
     relief_tiff_close(&out.file);
     if (!done || labeled)

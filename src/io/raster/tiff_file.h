@@ -12,6 +12,7 @@ enum {
     TAG_TIE_POINTS = 33922,
     TAG_TRANSFORMATION = 34264,
     TAG_GEO_KEYS = 34735,
+    TAG_GEO_TEXT = 34737,
     TAG_GDAL_METADATA = 42112,
     TAG_GDAL_NODATA = 42113
 };
@@ -28,11 +29,15 @@ void relief_tiff_open(relief_tiff *file, const relief_source *source);
 void relief_tiff_create(relief_tiff *file, int descriptor, bool big);
 void relief_tiff_close(relief_tiff *file);
 
-/* Reads the place, nodata and relief's metadata into `raster`, which borrows from `tiff` and `crs`.
- * Returns false if the tags say more than that, so that only GDAL can be trusted with them. */
+/* Reads the place, nodata, unit and relief's metadata into `raster`, which borrows from `tiff` and
+ * `crs`. Returns false if the tags say more than that, so that only GDAL can be trusted with them.
+ */
 bool relief_geotiff_read(TIFF *tiff, relief_raster *raster, char crs[16]);
 
-/* Returns whether that was all: otherwise GDAL must add the coordinate system. */
-bool relief_geotiff_write(TIFF *tiff, const relief_place *place, int height, bool nan_is_void);
+void relief_geotiff_write_values(TIFF *tiff, bool nan_is_void, bool in_metres);
+
+/* Unless it sets `labeled`, GDAL must add the coordinate system. */
+bool relief_geotiff_write_place(TIFF *tiff, const relief_place *place, int height, bool *labeled,
+                                relief_error *error);
 
 #endif

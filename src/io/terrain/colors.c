@@ -8,9 +8,8 @@
 
 enum { CHUNK = 512, PROBED_ROWS = 64 };
 
-#define GRAY_SPREAD 8.0    /* The mean spread, of 255, that tinting and JPEG leave in a gray. */
-#define DEEPEST (-11500.0) /* Metres: the heights that an encoded tile of the Earth can hold. */
-#define HIGHEST 9000.0
+#define GRAY_SPREAD 8.0 /* The mean spread, of 255, that tinting and JPEG leave in a gray. */
+#define WHITE 0xffffff
 #define ROUGHEST_ENCODED 200.0 /* Mean metres between neighbors. A photograph gives far more. */
 
 static const relief_mapping encodings[] = {
@@ -31,6 +30,7 @@ static void merge_colors(relief_reading *reading, const float *pixels, size_t ch
     bool packed = reading->tile.packed;
     unsigned spread = 0;
     unsigned green_or_blue = 0;
+    unsigned black = 0;
     for (size_t k = 0; k < count; k++) {
         float r = pixels[k * channels];
         float g = pixels[k * channels + 1];
@@ -41,9 +41,11 @@ static void merge_colors(relief_reading *reading, const float *pixels, size_t ch
         spread +=
             (unsigned)(int)relief_clampf((only_red & !packed) ? 0 : gap * to_255ths, 0, UINT8_MAX);
         green_or_blue += !only_red;
+        black += only_red & (r == 0);
         values[k] = packed ? r * 65536 + g * 256 + b : only_red ? r : luma(r, g, b);
     }
     reading->tally.spread += spread;
+    reading->tally.black += black;
     reading->tally.green_or_blue += green_or_blue;
 }
 
@@ -67,14 +69,35 @@ static bool is_deferred(const relief_terrain_header *tile)
     return tile->packed || tile->has_alpha;
 }
 
+/* As the kernel, with the --nodata value beside the file's. `values` may be `samples`. */
+static void load(const relief_reading *reading, const void *samples, relief_sample_type type,
+                 int count, relief_mapping mapping, double nodata, float *values)
+{
+    const relief_job *job = reading->reader.job;
+    if (isnan(nodata) || isnan(mapping.nodata)) {
+        mapping.nodata = isnan(nodata) ? mapping.nodata : nodata;
+        RELIEF_PICK_KERNEL(job, relief_samples_load)(samples, type, count, mapping, values);
+        return;
+    }
+    for (int first = 0; first < count; first += CHUNK) {
+        int length = relief_mini(CHUNK, count - first);
+        const char *run = (const char *)samples + (size_t)first * relief_sample_kinds[type].bytes;
+        float marks[CHUNK];
+        RELIEF_PICK_KERNEL(job, relief_samples_load)
+        (run, type, length, (relief_mapping){0, 0, nodata}, marks);
+        RELIEF_PICK_KERNEL(job, relief_samples_load)(run, type, length, mapping, values + first);
+        for (int k = 0; k < length; k++)
+            values[first + k] = isnan(marks[k]) ? NAN : values[first + k];
+    }
+}
+
 void relief_reading_convert(relief_reader *reader, const void *pixels, int count, void *values)
 {
     relief_reading *reading = (relief_reading *)reader;
     const relief_terrain_header *tile = &reading->tile;
     size_t channels = (size_t)reader->raster.channels;
     if (channels == 1) {
-        RELIEF_PICK_KERNEL(reader->job, relief_samples_load)
-        (pixels, tile->type, count, tile->mapping, values);
+        load(reading, pixels, tile->type, count, tile->mapping, reading->options.nodata, values);
         return;
     }
     for (int first = 0; first < count; first += CHUNK) {
@@ -91,14 +114,28 @@ void relief_reading_convert(relief_reader *reader, const void *pixels, int count
         if (tile->has_alpha)
             mark_clear(reading, stored + channels - 1, channels, length, merged);
         if (!is_deferred(tile))
-            RELIEF_PICK_KERNEL(reader->job, relief_samples_load)
-        (merged, RELIEF_SAMPLE_F32, (int)length, tile->mapping, merged);
+            load(reading, merged, RELIEF_SAMPLE_F32, (int)length, tile->mapping,
+                 reading->options.nodata, merged);
     }
     reading->tally.pixels += (unsigned)count;
 }
 
+/* No height of the Earth's is black or white in either encoding, so those mark voids. */
+static inline bool holds_height(float packed, float void_color)
+{
+    return (packed > 0) & (packed < WHITE) & (packed != void_color);
+}
+
+/* Other encodings count from 0 m in steps of a centimetre or so. As Terrain-RGB, low ground in them
+ * would lie at the bottom of the deepest sea. */
+static bool is_plausible(relief_encoding encoding, double low, double high)
+{
+    bool abyssal = encoding == RELIEF_ENCODING_TERRAIN_RGB && (low < -8000 || high < -500);
+    return low > RELIEF_DEEPEST && high < RELIEF_HIGHEST && !abyssal;
+}
+
 /* The encoding, if any, under which the opaque pixels are ground that the Earth could have. */
-static relief_encoding recognize(const relief_field *field)
+static relief_encoding recognize(const relief_field *field, float void_color)
 {
     double low = INFINITY;
     double high = -INFINITY;
@@ -107,7 +144,7 @@ static relief_encoding recognize(const relief_field *field)
     for (int j = 0; j < field->height; j += field->height / PROBED_ROWS + 1) {
         const float *row = relief_field_row(field, j);
         for (int i = 1; i < field->width; i++) {
-            if (!(row[i] >= 0 && row[i - 1] >= 0))
+            if (!holds_height(row[i], void_color) || !holds_height(row[i - 1], void_color))
                 continue;
             low = fmin(low, row[i]);
             high = fmax(high, row[i]);
@@ -117,7 +154,7 @@ static relief_encoding recognize(const relief_field *field)
     }
     for (int e = RELIEF_ENCODING_TERRAIN_RGB; e <= RELIEF_ENCODING_TERRARIUM; e++) {
         relief_mapping as = encodings[e];
-        if (low * as.scale + as.offset > DEEPEST && high * as.scale + as.offset < HIGHEST &&
+        if (is_plausible(e, low * as.scale + as.offset, high * as.scale + as.offset) &&
             change * as.scale < ROUGHEST_ENCODED * pairs)
             return e;
     }
@@ -135,14 +172,16 @@ static bool choose_encoding(relief_reading *reading)
                            reading->description->samples);
     if (*encoding != RELIEF_ENCODING_AUTO)
         return true;
-    if (tally->green_or_blue == 0 || (double)tally->spread <= GRAY_SPREAD * (double)tally->pixels)
+    if (tally->green_or_blue == 0 ||
+        (double)tally->spread <= GRAY_SPREAD * (double)(tally->pixels - tally->black))
         *encoding = RELIEF_ENCODING_GRAY;
     else if (reading->whole.packed)
-        *encoding = recognize(reading->field);
+        *encoding = recognize(reading->field, (float)reading->whole.void_color);
     if (*encoding == RELIEF_ENCODING_AUTO)
         return relief_fail(reading->reader.error, RELIEF_ERROR_DATA,
-                           "a color picture, not a gray heightmap; if it does hold heights, say "
-                           "how with --encoding gray, terrain-rgb or terrarium");
+                           "a color picture, and in no encoding of heights that is beyond doubt; "
+                           "if it does hold heights, say how with --encoding gray, terrain-rgb or "
+                           "terrarium");
     return *encoding == RELIEF_ENCODING_GRAY ||
            relief_reading_assume(
                reading, "its colors are taken as %s heights; --encoding overrides this",
@@ -151,7 +190,8 @@ static bool choose_encoding(relief_reading *reading)
 
 typedef struct resolution {
     const relief_reading *reading;
-    bool clear_is_void, unpack, only_red;
+    bool clear_is_void, unpack, only_red, encoded;
+    double nodata; /* As --nodata gives it, in stored values. */
 } resolution;
 
 static void resolve_rows(void *context, int first, int end, int worker)
@@ -159,6 +199,7 @@ static void resolve_rows(void *context, int first, int end, int worker)
     (void)worker;
     resolution how = *(const resolution *)context;
     const relief_field *field = how.reading->field;
+    float void_color = (float)how.reading->whole.void_color;
     for (int j = first; j < end; j++) {
         float *row = relief_field_row(field, j);
 #pragma omp simd
@@ -168,11 +209,12 @@ static void resolve_rows(void *context, int first, int end, int worker)
             float gray = how.only_red ? (float)(rgb >> 16)
                                       : luma((float)(rgb >> 16), (float)(rgb >> 8 & 255),
                                              (float)(rgb & 255));
-            bool is_void = isnan(value) | ((row[i] < 0) & how.clear_is_void);
+            bool is_void = isnan(value) | ((row[i] < 0) & how.clear_is_void) |
+                           (how.encoded & !holds_height(value, void_color));
             row[i] = is_void ? NAN : how.unpack ? gray : value;
         }
-        RELIEF_PICK_KERNEL(how.reading->reader.job, relief_samples_load)
-        (row, RELIEF_SAMPLE_F32, field->width, how.reading->whole.mapping, row);
+        load(how.reading, row, RELIEF_SAMPLE_F32, field->width, how.reading->whole.mapping,
+             how.nodata, row);
     }
 }
 
@@ -184,18 +226,24 @@ bool relief_reading_resolve_colors(relief_reading *reading)
     if (!is_deferred(whole))
         return true;
     relief_encoding encoding = reading->description->encoding;
-    if (encoding != RELIEF_ENCODING_GRAY) {
-        double nodata = reading->options.nodata;
+    bool encoded = encoding != RELIEF_ENCODING_GRAY;
+    double nodata = reading->options.nodata;
+    if (encoded) {
         whole->mapping = encodings[encoding];
-        whole->mapping.nodata = round((nodata - whole->mapping.offset) / whole->mapping.scale);
-        whole->in_metres = true;
+        nodata = round((nodata - whole->mapping.offset) / whole->mapping.scale);
+        whole->values = RELIEF_VALUES_STATED;
+        whole->unit = 1;
         reading->description->bits = 24;
     }
     /* Alpha is a mask if it is nearly all clear or opaque. Otherwise it holds something else. */
     const relief_color_tally *tally = &reading->tally;
     size_t partial = tally->pixels - tally->clear - tally->opaque;
-    resolution how = {reading, partial * 10 < tally->opaque,
-                      whole->packed && encoding == RELIEF_ENCODING_GRAY, tally->green_or_blue == 0};
+    resolution how = {reading,
+                      partial * 10 < tally->opaque,
+                      whole->packed && !encoded,
+                      tally->green_or_blue == 0,
+                      encoded,
+                      nodata};
     return relief_parallel_rows(reading->reader.job, "decoding colors", reading->field->width,
                                 reading->field->height, resolve_rows, &how, reading->reader.error);
 }

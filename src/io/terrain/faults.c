@@ -1,87 +1,11 @@
 /* What looks wrong with a terrain. */
 #include "io/terrain/reading.h"
 
-#include "base/memory.h"
-#include "base/scalar.h"
 #include "field/check.h"
 
 #include <math.h>
 
-#define LEAST_SPIKE_STEPS 8
 #define MOST_COARSE_LEVELS 256.5
-
-static bool is_marker(double stored)
-{
-    static const double markers[] = {-9999999, -999999, -99999, -32768, -32767, -9999,
-                                     -999,     9999,    32767,  65535,  99999};
-    for (size_t k = 0; k < RELIEF_COUNT_OF(markers); k++)
-        if (fabs(stored - markers[k]) < 0.01 + 1e-6 * fabs(markers[k]))
-            return true;
-    return false;
-}
-
-/* What relief wrote ends in white by design: any marker in it came before, among the heights. */
-static double as_stored(const relief_terrain_header *whole, double value)
-{
-    return whole->ranged ? value : (value - whole->mapping.offset) / whole->mapping.scale;
-}
-
-/* The span of the heights strictly between two limits. */
-static void span_within(const relief_field *field, const double limits[2], double span[2])
-{
-    float below = (float)limits[0];
-    float above = (float)limits[1];
-    float low = INFINITY;
-    float high = -INFINITY;
-#pragma omp simd reduction(min : low) reduction(max : high)
-    for (size_t k = 0; k < relief_field_samples(field); k++) {
-        bool within = (field->heights[k] > below) & (field->heights[k] < above);
-        low = relief_minf(within ? field->heights[k] : INFINITY, low);
-        high = relief_maxf(within ? field->heights[k] : -INFINITY, high);
-    }
-    span[0] = low;
-    span[1] = high;
-}
-
-relief_despike_options relief_reading_spikes(const relief_reading *reading,
-                                             relief_field_stats stats)
-{
-    const relief_terrain_header *whole = &reading->whole;
-    relief_despike_options options = relief_despike_defaults();
-    options.least = relief_sample_kinds[whole->type].is_float
-                        ? 0
-                        : LEAST_SPIKE_STEPS * fabs(whole->mapping.scale);
-    const double limits[2] = {is_marker(as_stored(whole, stats.min)) ? stats.min : -INFINITY,
-                              is_marker(as_stored(whole, stats.max)) ? stats.max : INFINITY};
-    if (isinf(limits[0]) && isinf(limits[1]))
-        return options;
-    /* Real ground that reaches such a value climbs to it; a marker stands apart. */
-    double rest[2];
-    span_within(reading->field, limits, rest);
-    for (int k = 0; k < 2 && rest[0] <= rest[1]; k++)
-        if (fabs(limits[k] - rest[k]) > (rest[1] - rest[0]) / 4 + options.least)
-            options.limits[k] = limits[k];
-    return options;
-}
-
-bool relief_reading_warn_of_markers(const relief_reading *reading, relief_field_stats stats)
-{
-    relief_despike_options options = relief_reading_spikes(reading, stats);
-    for (int k = 0; k < 2; k++) {
-        double stored = round(as_stored(&reading->whole, options.limits[k]));
-        if (isfinite(stored) &&
-            !relief_lines_add(
-                &reading->description->warnings, reading->reader.error,
-                reading->whole.ranged
-                    ? "spikes of %.0f m look like the voids of an earlier file: --despike fills "
-                      "them"
-                    : "spikes of %.0f look like voids that the file does not declare: --nodata "
-                      "%.0f makes them voids, and --despike fills them",
-                stored, stored))
-            return false;
-    }
-    return true;
-}
 
 double relief_true_step(const relief_field *field, const relief_description *description)
 {
@@ -95,7 +19,7 @@ static bool diagnose_spikes(const relief_field *field, const relief_description 
                             relief_lines *faults, const relief_job *job, relief_error *error)
 {
     relief_despike_options options = relief_despike_defaults();
-    options.least = LEAST_SPIKE_STEPS * description->step;
+    options.least = RELIEF_LEAST_SPIKE_STEPS * description->step;
     size_t count = 0;
     if (!relief_field_count_spikes(field, &options, &count, job, error))
         return false;

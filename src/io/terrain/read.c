@@ -1,3 +1,4 @@
+#include "io/inputs/inputs.h"
 #include "io/terrain/reading.h"
 #include "io/terrain/voids.h"
 
@@ -16,6 +17,7 @@ relief_read_options relief_read_defaults(void)
 void relief_description_release(relief_description *description)
 {
     relief_lines_release(&description->assumptions);
+    relief_lines_release(&description->customs);
     relief_lines_release(&description->warnings);
     relief_lines_release(&description->files);
     *description = (relief_description){0};
@@ -35,21 +37,23 @@ static bool check_options(const relief_read_options *options, int path_count, re
             ? "--encoding is not one that relief knows"
         : (unsigned)options->height_unit > RELIEF_UNIT_MILLIMETER
             ? "--height-unit is not one that relief knows"
-            : NULL;
+        : (unsigned)options->positive > RELIEF_POSITIVE_DOWN ? "--positive is up or down"
+        : options->band && !*options->band                   ? "--band needs a name or a number"
+                                                             : NULL;
     return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
 }
 
 /* Before the scale is chosen, which a spike would throw off. */
-static bool despike(const relief_reading *reading)
+static bool despike(const relief_reading *reading, relief_field_stats *stats)
 {
     if (!reading->options.despike)
         return true;
     const relief_job *job = reading->reader.job;
-    relief_despike_options options =
-        relief_reading_spikes(reading, relief_field_measure(reading->field, job));
+    relief_despike_options options = relief_reading_spikes(reading, *stats);
     size_t count = 0;
     if (!relief_field_despike(reading->field, &options, &count, job, reading->reader.error))
         return false;
+    *stats = relief_field_measure(reading->field, job);
     relief_job_note(job, "%s: removed spikes of %zu sample%s in all", reading->name, count,
                     count == 1 ? "" : "s");
     return true;
@@ -67,23 +71,15 @@ static bool smooth_steps(const relief_reading *reading)
                                                   reading->reader.error);
 }
 
-static bool warn_of_layout(const relief_reading *reading)
-{
-    const relief_raw *raw = &reading->reader.raster.smoother;
-    return raw->width == 0 ||
-           relief_lines_add(&reading->description->warnings, reading->reader.error,
-                            "it is noise %s: --raw %dx%d:%s reads it so",
-                            reading->reader.raster.type == RELIEF_SAMPLE_U8
-                                ? "as bytes and smooth as floats"
-                                : "in this byte order and smooth in the other",
-                            raw->width, raw->height, relief_raw_type_name(raw->type));
-}
-
 static bool finish(relief_reading *reading)
 {
     relief_error *error = reading->reader.error;
-    if (warn_of_layout(reading) && relief_reading_resolve_colors(reading) && despike(reading) &&
-        relief_reading_scale(reading) && smooth_steps(reading) &&
+    if (reading->options.band && !reading->reader.band_found)
+        relief_job_note(reading->reader.job, "--band has no effect: %s holds just one raster",
+                        reading->name);
+    relief_field_stats stats;
+    if (relief_reading_resolve_colors(reading) && relief_reading_void_markers(reading, &stats) &&
+        despike(reading, &stats) && relief_reading_scale(reading, stats) && smooth_steps(reading) &&
         relief_treat_voids(reading->field, reading->options.voids, reading->name,
                            reading->reader.job, error))
         return true;
@@ -104,14 +100,21 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
                                          .job = job,
                                          .error = error ? error : &unused,
                                          .heights = true,
-                                         .files = &description->files},
+                                         .files = &description->files,
+                                         .assumptions = &description->assumptions,
+                                         .warnings = &description->warnings},
                               .options = options ? *options : relief_read_defaults(),
                               .description = description};
     if (!check_options(&reading.options, path_count, error))
         return NULL;
     reading.name = paths[0];
     reading.reader.raw = reading.options.raw;
-    bool done = relief_reading_load(&reading, paths, path_count) && finish(&reading);
+    reading.reader.band = reading.options.band;
+    relief_inputs inputs = {0};
+    bool loaded = relief_inputs_open(&inputs, &reading.reader, paths, path_count) &&
+                  relief_reading_load(&reading, &inputs.rasters);
+    relief_inputs_close(&inputs, loaded ? NULL : error);
+    bool done = loaded && finish(&reading);
     free(reading.whole.place.crs);
     free(reading.tile.place.crs);
     if (done)

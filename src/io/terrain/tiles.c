@@ -1,9 +1,9 @@
-/* Laying one or more files out as one grid, and choosing the window of it that is read. */
-#include "io/gis/gis.h"
+/* Laying one or more files out as one grid, and loading it. */
 #include "io/terrain/reading.h"
 
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "io/inputs/inputs.h"
 
 #include <stdlib.h>
 
@@ -11,116 +11,41 @@
 #define ALIGNMENT 0.05
 #define LONGEST_MOSAIC 1e9
 
-enum { EDGE_POINTS = 17 };
-
-static bool check_crop(relief_reading *reading)
-{
-    const int *crop = reading->options.crop;
-    const relief_terrain_header *whole = &reading->whole;
-    reading->window = (relief_rectangle){crop[0], crop[1], crop[2], crop[3]};
-    if (crop[1] >= 0 && crop[2] >= 2 && crop[3] >= 2 && crop[2] <= whole->width - crop[0] &&
-        crop[3] <= whole->height - crop[1])
-        return true;
-    return relief_fail(reading->reader.error, RELIEF_ERROR_ARGUMENT,
-                       "--crop %d,%d,%d,%d is not a window of 2x2 or more within its %dx%d samples",
-                       crop[0], crop[1], crop[2], crop[3], whole->width, whole->height);
-}
-
-/* The first of `count` samples within the span, and how many are. */
-static void samples_within(double low, double high, int count, int *first, int *length)
-{
-    const double slack = 1e-4;
-    *first = (int)fmin(fmax(ceil(low - slack), 0), count);
-    *length = (int)fmin(fmax(floor(high + slack), -1), count - 1) - *first + 1;
-}
-
-static bool window_of_bounds(relief_reading *reading)
-{
-    const double *bounds = reading->options.bounds;
-    const relief_terrain_header *whole = &reading->whole;
-    const relief_place *place = &whole->place;
-    relief_error *error = reading->reader.error;
-    if (!place->crs || whole->rotated)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds needs a file with a coordinate system; use --crop");
-    if (!(bounds[0] != bounds[2] && bounds[1] < bounds[3] && bounds[1] >= -90 && bounds[3] <= 90))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds must be west, south, east and north, in degrees");
-    /* A west that lies east of the east crosses the antimeridian. */
-    double across = bounds[2] - bounds[0] + (bounds[2] < bounds[0] ? 360 : 0);
-    if (bounds[2] < bounds[0] && !(across > 0 && across < 180))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds has its west and east the wrong way round");
-    /* A projection bends the edges, so their corners are not enough. */
-    double x[EDGE_POINTS * EDGE_POINTS];
-    double y[EDGE_POINTS * EDGE_POINTS];
-    for (int k = 0; k < EDGE_POINTS * EDGE_POINTS; k++) {
-        div_t at = div(k, EDGE_POINTS);
-        x[k] = bounds[0] + across * at.rem / (EDGE_POINTS - 1);
-        y[k] = bounds[1] + (bounds[3] - bounds[1]) * at.quot / (EDGE_POINTS - 1);
-    }
-    if (!relief_gis_from_lonlat(place, whole->width, x, y, sizeof x / sizeof *x, error))
-        return false;
-    double low[2] = {INFINITY, INFINITY};
-    double high[2] = {-INFINITY, -INFINITY};
-    for (int k = 0; k < EDGE_POINTS * EDGE_POINTS; k++) {
-        double at[2] = {(x[k] - place->x) / place->step_x,
-                        whole->height - 1 - (y[k] - place->y) / place->step_y};
-        for (int axis = 0; axis < 2; axis++) {
-            low[axis] = fmin(low[axis], at[axis]);
-            high[axis] = fmax(high[axis], at[axis]);
-        }
-    }
-    relief_rectangle *window = &reading->window;
-    samples_within(low[0], high[0], whole->width, &window->column, &window->width);
-    samples_within(low[1], high[1], whole->height, &window->row, &window->height);
-    return (window->width >= 2 && window->height >= 2) ||
-           relief_fail(
-               error, RELIEF_ERROR_ARGUMENT,
-               "--bounds holds fewer than 2x2 of its samples; relief info shows where it lies");
-}
-
+/* Tiles that are laid out by name have no window until they are joined. */
 static bool create_field(relief_reading *reading)
 {
-    const relief_terrain_header *whole = &reading->whole;
-    const relief_rectangle *window = &reading->window;
-    relief_error *error = reading->reader.error;
-    bool cropped = reading->options.crop[0] >= 0;
-    bool bounded = !isnan(reading->options.bounds[0]);
-    reading->description->width = whole->width;
-    reading->description->height = whole->height;
-    reading->window = (relief_rectangle){0, 0, whole->width, whole->height};
-    if (cropped && bounded)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "give --crop or --bounds, not both");
-    if ((cropped && !check_crop(reading)) || (bounded && !window_of_bounds(reading)))
+    if (!reading->by_name && !relief_reading_find_window(reading))
         return false;
-    relief_field *field = reading->field =
-        relief_field_create(window->width, window->height, 1, 1, error);
-    if (!field && error->status == RELIEF_ERROR_ARGUMENT)
-        return relief_fail(error, RELIEF_ERROR_DATA, "%s", error->message);
-    if (!field)
-        return relief_fail(error, error->status, "%s; --crop reads a part", error->message);
-    if (!relief_place_copy(&field->place, &whole->place, error))
-        return false;
-    field->place.x += window->column * whole->place.step_x;
-    field->place.y += (whole->height - window->row - window->height) * whole->place.step_y;
-    return true;
+    reading->loaded = reading->by_name || relief_reading_needs_whole(reading)
+                          ? (relief_rectangle){0, 0, reading->whole.width, reading->whole.height}
+                          : reading->window;
+    reading->field = relief_reading_create(reading, reading->loaded);
+    return reading->field != NULL;
 }
 
 /* Where the tile in hand has its north-west sample, in the whole's columns and rows. */
-static void tile_corner(const relief_reading *reading, double *column, double *row)
+static void tile_corner(const relief_reading *reading, double corner[2])
 {
     const relief_terrain_header *whole = &reading->whole;
     const relief_terrain_header *tile = &reading->tile;
+    int index[2];
+    if (reading->by_name && relief_tile_named(reading->reader.source->name, index)) {
+        for (int axis = 0; axis < 2; axis++)
+            corner[axis] = reading->lines[axis].starts[index[axis] - reading->lines[axis].first];
+        return;
+    }
+    double west = tile->place.x;
     double half = (tile->width - 1) * tile->place.step_x / 2;
-    double west = relief_gis_nearest_x(&whole->place, whole->width, tile->place.x + half) - half;
-    *column = (west - whole->place.x) / whole->place.step_x;
-    *row = whole->height - tile->height - (tile->place.y - whole->place.y) / whole->place.step_y;
+    if (whole->facts.geographic)
+        west = relief_gis_nearest_x(&whole->place, whole->width, west + half) - half;
+    corner[0] = (west - whole->place.x) / whole->place.step_x;
+    corner[1] =
+        whole->height - tile->height - (tile->place.y - whole->place.y) / whole->place.step_y;
 }
 
 static void aim(relief_reading *reading, int column, int row, bool merge)
 {
-    relief_rectangle window = reading->window;
+    relief_rectangle window = reading->loaded;
     int west = relief_maxi(column, window.column);
     int north = relief_maxi(row, window.row);
     int width = relief_mini(column + reading->tile.width, window.column + window.width) - west;
@@ -141,13 +66,15 @@ static bool adopt_tile(relief_reading *reading)
     return relief_place_copy(&reading->whole.place, &reading->tile.place, reading->reader.error);
 }
 
+/* One file is read as soon as its header is known, unless the window wraps round the globe. */
 static bool begin_only_file(relief_reader *reader, int width, int height)
 {
     relief_reading *reading = (relief_reading *)reader;
     if (!relief_reading_interpret(reading, width, height) || !adopt_tile(reading) ||
         !create_field(reading))
         return false;
-    aim(reading, 0, 0, false);
+    if (reading->turn == 0)
+        aim(reading, 0, 0, false);
     return true;
 }
 
@@ -157,32 +84,71 @@ static bool refuse_tile(const relief_reading *reading, const char *cause)
                        reading->name, cause);
 }
 
-static bool check_fit(const relief_reading *reading, double column, double row)
+static bool check_values(const relief_reading *reading)
 {
     const relief_terrain_header *whole = &reading->whole;
     const relief_terrain_header *tile = &reading->tile;
-    double x = tile->place.x;
-    double y = tile->place.y;
-    if (tile->place.crs && whole->place.crs &&
-        !relief_gis_transform(tile->place.crs, whole->place.crs, &x, &y, 1, reading->reader.error))
+    bool both_heights = tile->values > RELIEF_VALUES_SHADES && whole->values > RELIEF_VALUES_SHADES;
+    if (tile->packed != whole->packed || tile->has_alpha != whole->has_alpha ||
+        (!both_heights && (tile->type != whole->type || tile->values != whole->values)))
+        return refuse_tile(reading, "they hold different kinds of value");
+    if ((tile->positive == RELIEF_POSITIVE_DOWN) != (whole->positive == RELIEF_POSITIVE_DOWN))
+        return refuse_tile(reading, "one holds heights, and the other depths");
+    return true;
+}
+
+/* Of tiles with no system, those far from the origin show that none is in degrees. */
+static void agree_on_degrees(relief_reading *reading)
+{
+    relief_terrain_header *sides[2] = {&reading->whole, &reading->tile};
+    for (int k = 0; k < 2; k++) {
+        if (sides[k]->maybe_degrees && !sides[1 - k]->place.crs) {
+            free(sides[k]->place.crs);
+            sides[k]->place.crs = NULL;
+            sides[k]->facts = (relief_crs_facts){0};
+            sides[k]->maybe_degrees = false;
+        }
+    }
+}
+
+static bool check_fit(const relief_reading *reading, const double corner[2])
+{
+    const relief_terrain_header *whole = &reading->whole;
+    const relief_terrain_header *tile = &reading->tile;
+    bool same = false;
+    if (!relief_gis_same_map(&tile->place, whole->place.crs, &same, reading->reader.error))
         return false;
-    if (!tile->place.crs != !whole->place.crs ||
-        !(hypot(x - tile->place.x, y - tile->place.y) < tile->place.step_x))
+    if (!same)
         return refuse_tile(reading, "their coordinate systems differ; gdalwarp joins such files");
     if (fabs(tile->place.step_x / whole->place.step_x - 1) * tile->width > ALIGNMENT ||
         fabs(tile->place.step_y / whole->place.step_y - 1) * tile->height > ALIGNMENT)
         return refuse_tile(reading, "their cell sizes differ; gdalbuildvrt joins such files");
-    if (!(fabs(column) + whole->width < LONGEST_MOSAIC &&
-          fabs(row) + whole->height < LONGEST_MOSAIC))
+    if (!(fabs(corner[0]) + whole->width < LONGEST_MOSAIC &&
+          fabs(corner[1]) + whole->height < LONGEST_MOSAIC))
         return refuse_tile(reading, "they lie too far apart");
-    if (fabs(column - round(column)) > ALIGNMENT || fabs(row - round(row)) > ALIGNMENT)
+    if (fabs(corner[0] - round(corner[0])) > ALIGNMENT ||
+        fabs(corner[1] - round(corner[1])) > ALIGNMENT)
         return refuse_tile(reading,
                            "their samples are not on one grid; gdalbuildvrt joins such files");
-    bool both_heights =
-        (tile->elevation || tile->in_metres) && (whole->elevation || whole->in_metres);
-    if (tile->packed != whole->packed || tile->has_alpha != whole->has_alpha ||
-        (!both_heights && (tile->type != whole->type || tile->in_metres != whole->in_metres)))
-        return refuse_tile(reading, "they hold different kinds of value");
+    return true;
+}
+
+static bool grow_to_tile(relief_reading *reading)
+{
+    relief_terrain_header *whole = &reading->whole;
+    double corner[2];
+    agree_on_degrees(reading);
+    tile_corner(reading, corner);
+    if (!check_fit(reading, corner))
+        return false;
+    int column = (int)lround(corner[0]);
+    int row = (int)lround(corner[1]);
+    int west = relief_mini(column, 0);
+    int south = relief_maxi(row + reading->tile.height, whole->height);
+    whole->place.x += west * whole->place.step_x;
+    whole->place.y -= (south - whole->height) * whole->place.step_y;
+    whole->width = relief_maxi(column + reading->tile.width, whole->width) - west;
+    whole->height = south - relief_mini(row, 0);
     return true;
 }
 
@@ -190,38 +156,29 @@ static bool begin_survey(relief_reader *reader, int width, int height)
 {
     relief_reading *reading = (relief_reading *)reader;
     relief_terrain_header *whole = &reading->whole;
-    if (!relief_reading_interpret(reading, width, height))
+    const relief_terrain_header *tile = &reading->tile;
+    bool first = whole->width == 0;
+    if (!relief_reading_interpret(reading, width, height) || (first && !adopt_tile(reading)))
         return false;
-    if (reading->tile.place.step_x == 0 || reading->tile.rotated)
+    reading->by_name &= whole->place.step_x == 0;
+    if (!reading->by_name && (tile->place.step_x == 0 || tile->rotated))
         return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                           "has no upright place on a map, so it cannot be joined to other files");
-    if (whole->width == 0)
-        return adopt_tile(reading);
-    double column = 0;
-    double row = 0;
-    tile_corner(reading, &column, &row);
-    if (!check_fit(reading, column, row))
+                           "has no upright place on a map, and the names do not number the tiles "
+                           "as in NAME_x0_y0, so it cannot be joined to other files");
+    if (!check_values(reading))
         return false;
-    int west = relief_mini((int)lround(column), 0);
-    int north = relief_mini((int)lround(row), 0);
-    int south = relief_maxi((int)lround(row) + height, whole->height);
-    whole->place.x += west * whole->place.step_x;
-    whole->place.y -= (south - whole->height) * whole->place.step_y;
-    whole->width = relief_maxi((int)lround(column) + width, whole->width) - west;
-    whole->height = south - north;
-    whole->in_metres |= reading->tile.in_metres;
-    return true;
+    whole->values = tile->values > whole->values ? tile->values : whole->values;
+    return reading->by_name ? relief_named_tiles_add(reading) : first || grow_to_tile(reading);
 }
 
 static bool begin_tile(relief_reader *reader, int width, int height)
 {
     relief_reading *reading = (relief_reading *)reader;
-    double column = 0;
-    double row = 0;
+    double corner[2];
     if (!relief_reading_interpret(reading, width, height))
         return false;
-    tile_corner(reading, &column, &row);
-    aim(reading, (int)lround(column), (int)lround(row), true);
+    tile_corner(reading, corner);
+    aim(reading, (int)lround(corner[0]) + reading->shift, (int)lround(corner[1]), true);
     return true;
 }
 
@@ -233,28 +190,50 @@ static void clear_rows(void *context, int first, int end, int worker)
         *at = NAN;
 }
 
-static bool read_each(relief_reader *reader, const char *const *paths, int count)
+static bool read_each(relief_reader *reader, const relief_lines *paths)
 {
-    for (int k = 0; k < count; k++)
-        if (!relief_reader_run_file(reader, paths[k]))
+    for (size_t k = 0; k < paths->count; k++)
+        if (!relief_reader_run_file(reader, paths->items[k]))
             return false;
     return true;
 }
 
-bool relief_reading_load(relief_reading *reading, const char *const *paths, int count)
+/* Once for each turn of the globe that reaches into the window. */
+static bool read_tiles(relief_reading *reading, const relief_lines *paths)
 {
     relief_reader *reader = &reading->reader;
-    reader->begin = count == 1 ? begin_only_file : begin_survey;
-    if (!read_each(reader, paths, count))
-        return false;
-    if (count == 1)
-        return true;
-    if (!create_field(reading))
-        return relief_fail(reader->error, reader->error->status, "%s and its neighbors: %s",
-                           reading->name, reader->error->message);
     relief_parallel_rows(reader->job, NULL, reading->field->width, reading->field->height,
                          clear_rows, reading->field, NULL);
     reader->begin = begin_tile;
     reader->files = NULL;
-    return read_each(reader, paths, count);
+    reader->warnings = NULL;
+    relief_rectangle window = reading->loaded;
+    int most = reading->turn > 0 ? 2 : 0;
+    for (int turns = -most; turns <= most; turns++) {
+        reading->shift = turns * reading->turn;
+        if (reading->shift < window.column + window.width &&
+            reading->shift + reading->whole.width > window.column && !read_each(reader, paths))
+            return false;
+    }
+    return true;
+}
+
+bool relief_reading_load(relief_reading *reading, const relief_lines *paths)
+{
+    relief_reader *reader = &reading->reader;
+    bool single = paths->count == 1;
+    reader->begin = single ? begin_only_file : begin_survey;
+    reading->by_name = !single && relief_named_tiles_plan(reading, paths);
+    if (!read_each(reader, paths))
+        return false;
+    if (single)
+        return reading->turn == 0 || read_tiles(reading, paths);
+    bool laid_out =
+        (!reading->by_name || relief_named_tiles_lay_out(reading)) && create_field(reading);
+    if (laid_out && !read_tiles(reading, paths))
+        return false;
+    return (laid_out && (!reading->by_name || (relief_named_tiles_join(reading) &&
+                                               relief_reading_find_window(reading)))) ||
+           relief_fail(reader->error, reader->error->status, "%s and its neighbors: %s",
+                       reading->name, reader->error->message);
 }

@@ -1,3 +1,4 @@
+#include "io/gis/gis.h"
 #include "io/raster/encode.h"
 #include "io/raster/metadata.h"
 #include "io/terrain/range.h"
@@ -7,6 +8,8 @@
 
 #include <math.h>
 #include <string.h>
+
+#define SCALE_SLACK 0.025 /* Over what a projection may be off by, and still be kept. */
 
 typedef struct terrain_format {
     const char *extension;
@@ -122,6 +125,29 @@ static bool write_sidecar(relief_metadata *metadata, const relief_output *data,
     return done;
 }
 
+/* GIS programs take a GeoTIFF's scale from its place, so a place that belies the cell must go. */
+static bool reconcile_place(const relief_field *field, const char *path, relief_place *place,
+                            const relief_job *job, relief_error *error)
+{
+    relief_grounding ground = {.cell = {place->step_x, place->step_y}};
+    relief_error cause = {0};
+    if (place->crs && !relief_gis_ground(place, field->width, field->height, &ground, &cause) &&
+        cause.status != RELIEF_ERROR_DATA)
+        return relief_fail(error, cause.status, "%s: %s", path, cause.message);
+    double cell[2];
+    relief_field_row_cell(field, (field->height - 1) / 2.0, cell);
+    if (fabs(cell[0] / ground.cell[0] - 1) < SCALE_SLACK &&
+        fabs(cell[1] / ground.cell[1] - 1) < SCALE_SLACK)
+        return true;
+    if (place->crs)
+        relief_job_note(job,
+                        "%s: written with no place, as its cells of %.6g x %.6g m are not those of "
+                        "its map",
+                        path, cell[0], cell[1]);
+    *place = (relief_place){0};
+    return true;
+}
+
 bool relief_field_write_pending(const relief_field *field, const char *path,
                                 const relief_write_options *options, relief_output outputs[2],
                                 const relief_job *job, relief_error *error)
@@ -135,13 +161,19 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
     relief_write_options chosen = options ? *options : relief_write_defaults();
     bool raw = format->encode == relief_raw_encode;
     bool floats = format->type == RELIEF_SAMPLE_F32;
+    relief_place place = field->place;
+    if (format->encode == relief_tiff_encode && place.step_x > 0 &&
+        !reconcile_place(field, path, &place, job, error))
+        return false;
+    const double *assumed = chosen.assumed_range;
     field_rows all = {
         .rows = {.fetch = fetch_row,
                  .width = field->width,
                  .height = field->height,
                  .channels = chosen.rgb && relief_path_ends_with(path, ".exr") ? 3 : 1,
                  .type = format->type,
-                 .place = field->place,
+                 .in_metres = assumed[0] == assumed[1],
+                 .place = place,
                  .job = job},
         .field = field,
         .metadata = {.width = field->width,
@@ -149,7 +181,9 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
                      .cell = {field->cell_x, field->cell_y},
                      .range = {NAN, NAN},
                      .nodata = NAN,
-                     .place = field->place,
+                     .place = place,
+                     .true_cell = place.scale.north > place.scale.south,
+                     .assumed_range = {assumed[0], assumed[1]},
                      .raw_type = !raw     ? -1
                                  : floats ? RELIEF_RAW_F32LE
                                           : RELIEF_RAW_U16LE,
@@ -173,5 +207,5 @@ bool relief_field_write(const relief_field *field, const char *path,
 {
     relief_output outputs[2];
     bool done = relief_field_write_pending(field, path, options, outputs, job, error);
-    return relief_output_finish(outputs, 2, done, error);
+    return relief_output_commit(outputs, 2, done, NULL, job, error);
 }

@@ -1,0 +1,263 @@
+#include "io/inputs/inputs.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "io/inputs/archive.h"
+#include "io/paths.h"
+#include "io/raster/sidecars.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DEEPEST_ARCHIVE = 3, DEEPEST_FOLDER = 16 };
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Some formats are a folder, which one of its files marks. */
+static bool find_mark(const char *folder, char path[PATH_MAX])
+{
+    static const char *const marks[] = {"hdr.adf", "HDR.ADF", ".zarray", ".zgroup", "attrib"};
+    for (size_t k = 0; k < RELIEF_COUNT_OF(marks); k++)
+        if (snprintf(path, PATH_MAX, "%s/%s", folder, marks[k]) < PATH_MAX &&
+            access(path, F_OK) == 0)
+            return true;
+    return false;
+}
+
+static int is_shown(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
+}
+
+static int compare_names(const struct dirent **first, const struct dirent **second)
+{
+    return strcmp((*first)->d_name, (*second)->d_name);
+}
+
+/* Goes `depth` folders further down. */
+static bool list_folder(const char *folder, int depth, relief_lines *files, relief_error *error)
+{
+    char path[PATH_MAX];
+    if (find_mark(folder, path))
+        return relief_lines_add(files, error, "%s", path);
+    if (depth < 0)
+        return true;
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_shown, compare_names);
+    bool done = count >= 0 || relief_fail_file(error, folder);
+    const char *slash = relief_path_ends_with(folder, "/") ? "" : "/";
+    for (int k = 0; k < count; k++) {
+        snprintf(path, sizeof path, "%s%s%s", folder, slash, entries[k]->d_name);
+        if (done && is_folder(path))
+            done = list_folder(path, depth - 1, files, error);
+        else if (done && !relief_sidecar_named(path))
+            done = relief_lines_add(files, error, "%s", path);
+        free(entries[k]);
+    }
+    free(entries);
+    return done;
+}
+
+static void folder_of(const relief_inputs *inputs, size_t archive, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/%zu", inputs->scratch, archive);
+}
+
+static bool make_scratch(relief_inputs *inputs, relief_error *error)
+{
+    const char *parent = secure_getenv("TMPDIR");
+    parent = parent && *parent ? parent : P_tmpdir;
+    char *scratch = relief_format(error, "%s/relief-XXXXXX", parent);
+    if (scratch && mkdtemp(scratch)) {
+        inputs->scratch = scratch;
+        return true;
+    }
+    if (scratch)
+        relief_fail(error, RELIEF_ERROR_FILE,
+                    "archives are unpacked in %s: %s; TMPDIR names another", parent,
+                    strerror(errno));
+    free(scratch);
+    return false;
+}
+
+/* The sidecars of dem.asc.gz lie beside it, and not in it. */
+static void link_sidecars(const char *archive, const char *folder)
+{
+    const char *name = basename(archive);
+    size_t stem = strcspn(name, ".");
+    DIR *listing = relief_path_open_folder(archive);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        char beside[PATH_MAX];
+        char target[PATH_MAX];
+        char link[PATH_MAX];
+        if (strncmp(entry->d_name, name, stem + 1) == 0 && relief_sidecar_named(entry->d_name) &&
+            snprintf(beside, PATH_MAX, "%.*s%s", relief_path_folder_length(archive), archive,
+                     entry->d_name) < PATH_MAX &&
+            snprintf(link, PATH_MAX, "%s/%s", folder, entry->d_name) < PATH_MAX &&
+            realpath(beside, target) && symlink(target, link) != 0)
+            continue; /* The archive has one of its own. */
+    }
+    if (listing)
+        closedir(listing);
+}
+
+typedef struct batch {
+    const relief_inputs *inputs;
+    size_t first; /* Among the archives. */
+    const relief_job *job;
+    pthread_mutex_t lock; /* Over the rest, and the job's callback. */
+    size_t finished;
+    relief_error failure;
+} batch;
+
+static bool go_on(void *listener, const char *stage, double done)
+{
+    (void)done;
+    batch *all = listener;
+    pthread_mutex_lock(&all->lock);
+    double share = (double)all->finished / (double)(all->inputs->archives.count - all->first);
+    bool going = !all->failure.status && relief_job_progress(all->job, stage, share, &all->failure);
+    pthread_mutex_unlock(&all->lock);
+    return going;
+}
+
+static void unpack_one(void *context, int item, int worker)
+{
+    (void)worker;
+    batch *all = context;
+    const char *archive = all->inputs->archives.items[all->first + (size_t)item];
+    char folder[PATH_MAX];
+    folder_of(all->inputs, all->first + (size_t)item, folder);
+    relief_error error = {0};
+    relief_job watch = {.progress = go_on, .listener = all};
+    if (mkdir(folder, S_IRWXU) != 0)
+        relief_fail_file(&error, folder);
+    else if (!relief_archive_unpack(archive, folder, &watch, &error))
+        relief_fail_in(&error, archive);
+    else
+        link_sidecars(archive, folder);
+    pthread_mutex_lock(&all->lock);
+    all->finished++;
+    if (!all->failure.status)
+        all->failure = error;
+    pthread_mutex_unlock(&all->lock);
+}
+
+/* Samples with no header may start as an archive does. */
+static bool is_archive(const relief_reader *reader, const char *path)
+{
+    static const char *const endings[] = {".zip", ".gz", ".bz2", ".xz", ".zst", ".7z", ".tar"};
+    bool named = false;
+    for (size_t k = 0; k < RELIEF_COUNT_OF(endings); k++)
+        named |= relief_path_ends_with(path, endings[k]);
+    bool headerless =
+        reader->raw.width > 0 || relief_raw_named(path) || relief_path_ends_with(path, ".hgt");
+    return (named || !headerless) && relief_archive_recognized(path);
+}
+
+/* Unpacks those of the files that are archives, side by side. They follow those before them. */
+static bool unpack_all(relief_inputs *inputs, relief_reader *reader, const char *const *files,
+                       size_t count)
+{
+    batch all = {inputs, inputs->archives.count, reader->job, .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t k = 0; k < count; k++)
+        if (is_archive(reader, files[k]) &&
+            !(relief_lines_add(&inputs->archives, reader->error, "%s", files[k]) &&
+              relief_reader_used(reader, files[k])))
+            return false;
+    size_t added = inputs->archives.count - all.first;
+    if (added == 0)
+        return true;
+    if (!inputs->scratch && !make_scratch(inputs, reader->error))
+        return relief_fail_in(reader->error, inputs->archives.items[all.first]);
+    relief_parallel_for(reader->job, (int)added, unpack_one, &all);
+    if (all.failure.status)
+        *reader->error = all.failure;
+    return !all.failure.status;
+}
+
+/* Adds a folder's files to `members`, and those of the archives among them. */
+static bool gather(relief_inputs *inputs, relief_reader *reader, const char *folder, int nesting,
+                   relief_lines *members)
+{
+    relief_lines files = {0};
+    size_t next = inputs->archives.count;
+    bool done = list_folder(folder, nesting > 0 ? DEEPEST_FOLDER : 0, &files, reader->error) &&
+                (nesting == DEEPEST_ARCHIVE ||
+                 unpack_all(inputs, reader, (const char *const *)files.items, files.count));
+    for (size_t k = 0, end = inputs->archives.count; done && k < files.count; k++) {
+        char inner[PATH_MAX];
+        if (next < end && strcmp(inputs->archives.items[next], files.items[k]) == 0) {
+            folder_of(inputs, next++, inner);
+            done = gather(inputs, reader, inner, nesting + 1, members);
+        } else {
+            done = relief_lines_add(members, reader->error, "%s", files.items[k]);
+        }
+    }
+    relief_lines_release(&files);
+    return done;
+}
+
+bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char *const *paths,
+                        int count)
+{
+    bool done = unpack_all(inputs, reader, paths, (size_t)count);
+    size_t next = 0;
+    size_t end = inputs->archives.count;
+    for (int k = 0; done && k < count; k++) {
+        bool packed = next < end && strcmp(inputs->archives.items[next], paths[k]) == 0;
+        if (!packed && !is_folder(paths[k])) {
+            done = relief_lines_add(&inputs->rasters, reader->error, "%s", paths[k]);
+            continue;
+        }
+        char folder[PATH_MAX];
+        if (packed)
+            folder_of(inputs, next++, folder);
+        relief_lines members = {0};
+        done = gather(inputs, reader, packed ? folder : paths[k], packed, &members) &&
+               relief_members_choose(reader, paths[k], &members, &inputs->rasters);
+        relief_lines_release(&members);
+    }
+    return done;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+static void name_archives(const relief_inputs *inputs, relief_error *failure)
+{
+    size_t length = strlen(inputs->scratch);
+    for (char *at; (at = strstr(failure->message, inputs->scratch)) && at[length] == '/';) {
+        char *rest = NULL;
+        size_t archive = strtoul(at + length + 1, &rest, 10);
+        if (rest == at + length + 1 || archive >= inputs->archives.count)
+            return;
+        relief_fail(failure, failure->status, "%.*s%s%s", (int)(at - failure->message),
+                    failure->message, inputs->archives.items[archive], rest);
+    }
+}
+
+void relief_inputs_close(relief_inputs *inputs, relief_error *failure)
+{
+    if (inputs->scratch) {
+        nftw(inputs->scratch, remove_entry, DEEPEST_FOLDER, FTW_DEPTH | FTW_PHYS);
+        if (failure)
+            name_archives(inputs, failure);
+    }
+    free(inputs->scratch);
+    relief_lines_release(&inputs->rasters);
+    relief_lines_release(&inputs->archives);
+}

@@ -1,0 +1,248 @@
+/* Which files of a folder or an archive are the terrain. Downloads come with previews, masks and
+ * counts that cover the same ground as the heights: of such rivals only the best is kept, and
+ * rasters that cover other ground are tiles. */
+#include "io/inputs/inputs.h"
+
+#include "base/memory.h"
+#include "io/decimal.h"
+#include "io/paths.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define COVERED 0.95 /* The share of a raster that a rival must cover. */
+
+enum { MERITS = 5 };
+
+typedef struct member {
+    const char *path;
+    bool is_raster, unrecognized, dropped;
+    bool placed, color, indexed;
+    int index[2];
+    float step;            /* Between columns, on the map. */
+    double box[4];         /* West, south, east and north. */
+    double merits[MERITS]; /* In their order of weight; more is better. */
+    relief_error failure;  /* If it is no raster. */
+} member;
+
+typedef struct prober {
+    relief_reader reader;
+    member *found;
+} prober;
+
+static bool find_number(const char *name, const char *const *labels, int *number)
+{
+    for (const char *at = name; *at; at++) {
+        for (const char *const *label = labels; *label; label++) {
+            size_t length = strlen(*label);
+            if ((at > name && isalpha((unsigned char)at[-1])) ||
+                strncasecmp(at, *label, length) != 0)
+                continue;
+            const char *digits = at + length + (at[length] == '_');
+            if (relief_is_digit(digits[*digits == '-'])) {
+                *number = (int)fmax(fmin((double)strtol(digits, NULL, 10), 1e9), -1e9);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool relief_tile_named(const char *path, int index[2])
+{
+    static const char *const labels[][2][4] = {{{"x"}, {"y"}},
+                                               {{"column", "col", "c"}, {"row", "r"}}};
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s", relief_path_stem_length(basename(path)), basename(path));
+    for (size_t k = 0; k < RELIEF_COUNT_OF(labels); k++)
+        if (find_number(name, labels[k][0], &index[0]) &&
+            find_number(name, labels[k][1], &index[1]))
+            return true;
+    return false;
+}
+
+static bool note_header(relief_reader *reader, int width, int height)
+{
+    member *found = ((prober *)reader)->found;
+    const relief_raster *raster = &reader->raster;
+    const relief_place *place = &raster->place;
+    int rank = relief_name_rank_height(basename(found->path));
+    found->is_raster = true;
+    found->placed = place->step_x > 0;
+    found->step = (float)place->step_x;
+    found->color = raster->channels >= 3;
+    found->indexed = !found->placed && relief_tile_named(found->path, found->index);
+    const double box[4] = {place->x, place->y, place->x + width * place->step_x,
+                           place->y + height * place->step_y};
+    const double merits[MERITS] = {found->placed,
+                                   !reader->heights           ? 0
+                                   : rank >= RELIEF_RANK_SURE ? 2
+                                                              : rank > 0,
+                                   found->color != reader->heights, -found->step,
+                                   (double)width * height *
+                                       (double)relief_sample_kinds[raster->type].bytes};
+    memcpy(found->box, box, sizeof box);
+    memcpy(found->merits, merits, sizeof merits);
+    return true;
+}
+
+/* Above zero if the first is the better. */
+static int compare(const member *first, const member *second)
+{
+    for (int k = 0; k < MERITS; k++)
+        if (first->merits[k] != second->merits[k])
+            return first->merits[k] > second->merits[k] ? 1 : -1;
+    return 0;
+}
+
+static bool covers(const member *first, const member *second)
+{
+    if (!first->placed || !second->placed)
+        return !(first->indexed && second->indexed) ||
+               memcmp(first->index, second->index, sizeof first->index) == 0;
+    double share = 1;
+    for (int axis = 0; axis < 2; axis++)
+        share *= fmax(fmin(first->box[axis + 2], second->box[axis + 2]) -
+                          fmax(first->box[axis], second->box[axis]),
+                      0) /
+                 (second->box[axis + 2] - second->box[axis]);
+    return share >= COVERED;
+}
+
+static bool is_listed(const relief_lines *files, const char *path)
+{
+    for (size_t k = 0; k < files->count; k++)
+        if (strcmp(files->items[k] + 2 * (strncmp(files->items[k], "./", 2) == 0),
+                   path + 2 * (strncmp(path, "./", 2) == 0)) == 0)
+            return true;
+    return false;
+}
+
+/* A file that another draws on, such as a mosaic's source, is part of that one. */
+static bool probe(const relief_reader *reader, member *all, size_t count, size_t index)
+{
+    relief_lines files = {0};
+    member *one = &all[index];
+    prober probing = {{.begin = note_header,
+                       .job = reader->job,
+                       .error = &one->failure,
+                       .raw = reader->raw,
+                       .heights = reader->heights,
+                       .band = reader->band,
+                       .files = &files},
+                      one};
+    one->is_raster = relief_reader_run_file(&probing.reader, one->path);
+    relief_status status = one->is_raster ? RELIEF_OK : one->failure.status;
+    one->unrecognized = probing.reader.unrecognized || status == RELIEF_ERROR_UNSUPPORTED;
+    for (size_t k = 0; k < count && one->is_raster && files.count > 1; k++)
+        all[k].dropped |= k != index && is_listed(&files, all[k].path);
+    relief_lines_release(&files);
+    if (status != RELIEF_ERROR_CANCELED && status != RELIEF_ERROR_MEMORY)
+        return true;
+    *reader->error = one->failure;
+    return false;
+}
+
+static bool is_kept(const member *one)
+{
+    return one->is_raster && !one->dropped;
+}
+
+/* Returns the best of all, or NULL. */
+static const member *drop_rivals(member *all, size_t count, const member **left_out)
+{
+    const member *best = NULL;
+    for (member *one = all; one < all + count; one++)
+        if (is_kept(one) && (!best || compare(one, best) > 0))
+            best = one;
+    for (member *one = all; best && one < all + count; one++) {
+        if (!is_kept(one))
+            continue;
+        one->dropped = one->placed != best->placed || one->color != best->color;
+        for (const member *other = all; other < all + count && !one->dropped; other++)
+            one->dropped = is_kept(other) && compare(other, one) > 0 &&
+                           (covers(other, one) || (covers(one, other) && one->step > other->step));
+        *left_out = one->dropped ? one : *left_out;
+    }
+    return best;
+}
+
+static bool check_ties(relief_reader *reader, const char *name, const member *all, size_t count)
+{
+    for (const member *one = all; one < all + count; one++)
+        for (const member *other = all; is_kept(one) && other < one; other++)
+            if (is_kept(other) &&
+                (!reader->heights || (compare(one, other) == 0 && covers(one, other))))
+                return relief_fail(reader->error, RELIEF_ERROR_DATA,
+                                   "%s: it holds several rasters%s, such as %s and %s: %s", name,
+                                   one->placed || !reader->heights ? "" : " with no place",
+                                   basename(other->path), basename(one->path),
+                                   reader->heights ? "--band picks files by a part of their names"
+                                                   : "unpack it, and name one");
+    return true;
+}
+
+/* A file that fails is a damaged tile if it is named as the tiles are, or if there are none. */
+static bool check_failures(relief_reader *reader, const char *name, const member *all, size_t count,
+                           const member *best)
+{
+    for (const member *one = all; one < all + count; one++) {
+        if (one->is_raster || one->dropped)
+            continue;
+        bool document = one->unrecognized && (relief_path_ends_with(one->path, ".txt") ||
+                                              relief_path_ends_with(one->path, ".csv"));
+        bool is_tile = !best && !one->unrecognized;
+        for (const member *other = all; other < all + count && !document; other++)
+            is_tile |= is_kept(other) && strcasecmp(relief_path_extension(one->path),
+                                                    relief_path_extension(other->path)) == 0;
+        if (is_tile) {
+            *reader->error = one->failure;
+            return false;
+        }
+    }
+    return best || relief_fail(reader->error, RELIEF_ERROR_DATA,
+                               "%s: it holds no raster that relief knows", name);
+}
+
+/* If --band is part of some files' names, it picks those and no band in them. */
+static void pick_by_name(relief_reader *reader, member *all, size_t count)
+{
+    bool any = false;
+    for (size_t k = 0; k < count && reader->band && count > 1; k++)
+        any |= !relief_is_digit(*reader->band) && strcasestr(basename(all[k].path), reader->band);
+    for (size_t k = 0; k < count && any; k++)
+        all[k].dropped = !strcasestr(basename(all[k].path), reader->band);
+    reader->band_found |= any;
+}
+
+static bool choose(relief_reader *reader, const char *name, member *all, size_t count)
+{
+    pick_by_name(reader, all, count);
+    for (size_t k = 0; k < count; k++)
+        if (!all[k].dropped && !probe(reader, all, count, k))
+            return false;
+    const member *left_out = NULL;
+    const member *best = drop_rivals(all, count, &left_out);
+    return check_failures(reader, name, all, count, best) && check_ties(reader, name, all, count) &&
+           (!left_out || relief_reader_assume(
+                             reader,
+                             "it reads %s, and leaves out others such as %s; --band picks files "
+                             "by a part of their names",
+                             basename(best->path), basename(left_out->path)));
+}
+
+bool relief_members_choose(relief_reader *reader, const char *name, const relief_lines *members,
+                           relief_lines *chosen)
+{
+    if (members->count == 1)
+        return relief_lines_add(chosen, reader->error, "%s", members->items[0]);
+    member *all = relief_allocate_zeroed(members->count + 1, sizeof *all, reader->error);
+    for (size_t k = 0; all && k < members->count; k++)
+        all[k].path = members->items[k];
+    bool done = all && choose(reader, name, all, members->count);
+    for (size_t k = 0; done && k < members->count; k++)
+        if (is_kept(&all[k]))
+            done = relief_lines_add(chosen, reader->error, "%s", all[k].path);
+    free(all);
+    return done;
+}

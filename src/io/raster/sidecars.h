@@ -1,0 +1,14 @@
+/* The files beside a raster that say where it lies and what its values are. */
+#ifndef RELIEF_IO_SIDECARS_H
+#define RELIEF_IO_SIDECARS_H
+
+#include "io/raster/raster.h"
+
+/* Adds to `raster` what GDAL's .aux.xml, a world file and a .prj say, in that order of rank. The
+ * raster may then borrow `crs`, which starts as NULL and which the caller frees. */
+bool relief_sidecars_read(relief_reader *reader, relief_raster *raster, char **crs);
+
+/* Whether the name is that of a file which only describes another. */
+bool relief_sidecar_named(const char *name);
+
+#endif

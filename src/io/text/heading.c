@@ -1,0 +1,149 @@
+/* Which line above a table is its header, and where that puts each column. */
+#include "io/text/table.h"
+
+#include <string.h>
+
+/* In "x y elevation (ft)", the unit belongs to the name before it. */
+static void join_units(relief_fields *fields)
+{
+    int kept = 0;
+    bool open = false;
+    for (int k = 0; k < fields->count; k++) {
+        char *field = fields->items[k];
+        bool joined = kept > 0 && (open || *field == '(' || *field == '[');
+        open = (open || strpbrk(field, "([")) && !strpbrk(field, ")]");
+        if (joined)
+            fields->items[kept - 1][strlen(fields->items[kept - 1])] = ' ';
+        else
+            fields->items[kept++] = field;
+    }
+    fields->count = kept;
+}
+
+/* Tabs that only line the names up leave empty fields between them. */
+static bool is_aligned(const char *line)
+{
+    return strstr(line + strspn(line, "\t"), "\t\t");
+}
+
+static bool is_taken(const relief_heading *heading, int columns, int field)
+{
+    for (int column = 0; column < columns; column++)
+        if (heading->fields[column] == field)
+            return true;
+    return false;
+}
+
+/* Each column takes the field that ranks highest of those that are left, unless two tie. */
+static void find_columns(const relief_table *table, const relief_fields *names,
+                         relief_heading *heading)
+{
+    const relief_columns *columns = table->columns;
+    for (int column = 0; column < columns->count; column++) {
+        int *best = &heading->ranks[column];
+        heading->fields[column] = -1;
+        for (int k = 0; k < names->count; k++) {
+            int rank = is_taken(heading, column, k)
+                           ? 0
+                           : columns->rank(table->context, names->items[k], column);
+            if (rank > 0 && rank >= *best)
+                heading->fields[column] = rank > *best ? k : -1;
+            *best = rank > *best ? rank : *best;
+        }
+        if (heading->fields[column] < 0)
+            continue;
+        heading->score += *best;
+        snprintf(heading->names[column], RELIEF_NAME_SIZE, "%s",
+                 names->items[heading->fields[column]]);
+    }
+    heading->numbered =
+        !is_taken(heading, columns->count, 0) && relief_name_rank_height(names->items[0]) == 0;
+}
+
+/* Whether the line lies right under the heading and gives its columns' units, which join their
+ * names. */
+static bool take_units(relief_table *table, const relief_fields *units)
+{
+    relief_heading *heading = &table->heading;
+    bool all = heading->line + 1 == table->text.number && heading->width == units->count;
+    for (int column = 0; all && column < table->columns->count; column++) {
+        int field = heading->fields[column];
+        all = field >= 0 && (relief_name_metres(units->items[field]) > 0 ||
+                             relief_name_has(units->items[field], "deg degree degrees s"));
+    }
+    for (int column = 0; all && column < table->columns->count; column++) {
+        char *name = heading->names[column];
+        snprintf(name + strlen(name), RELIEF_NAME_SIZE - strlen(name), " %s",
+                 units->items[heading->fields[column]]);
+    }
+    return all;
+}
+
+void relief_heading_consider(relief_table *table, char *line, bool commented)
+{
+    relief_separator separator = relief_fields_separator(line, !is_aligned(line));
+    relief_fields names;
+    relief_fields_split(line, separator, &names);
+    if (separator == RELIEF_SEPARATOR_BLANKS)
+        join_units(&names);
+    while (names.count > 0 && !*names.items[names.count - 1])
+        names.count--;
+    if (names.count < table->columns->count || take_units(table, &names))
+        return;
+    relief_heading heading = {.width = names.count,
+                              .separator = separator,
+                              .commented = commented,
+                              .line = table->text.number};
+    find_columns(table, &names, &heading);
+    if (heading.score >= table->heading.score)
+        table->heading = heading;
+}
+
+/* A header that leaves columns unnamed is passed over only if it says nothing against their order.
+ */
+static bool check_unnamed(relief_table *table, int missing)
+{
+    const relief_heading *heading = &table->heading;
+    const relief_columns *columns = table->columns;
+    bool wider = heading->width > columns->count;
+    bool against = wider && heading->numbered;
+    for (int column = 0; column < columns->count; column++)
+        if (heading->fields[column] >= 0 && heading->ranks[column] >= RELIEF_RANK_SURE)
+            against |= heading->fields[column] != column || (wider && column < missing);
+    if (!against)
+        return true;
+    table->line = heading->line;
+    return relief_fail(table->text.error, RELIEF_ERROR_DATA,
+                       "the header names %s as %s; the columns are found by the names %s%s",
+                       heading->ranks[missing] > 0 ? "several columns" : "no column",
+                       columns->titles[missing], columns->summary,
+                       columns->advice ? columns->advice : "");
+}
+
+bool relief_heading_settle(relief_table *table, const relief_fields *row, bool labeled)
+{
+    relief_heading *heading = &table->heading;
+    int count = table->columns->count;
+    int width = row->count;
+    while (width > heading->width && width > count && !*row->items[width - 1])
+        width--;
+    /* R leaves the column of row labels out of the header. */
+    int shift = labeled && width == heading->width + 1;
+    bool fits = width == heading->width + shift;
+    int missing = 0;
+    while (missing < count && heading->width > 0 && heading->fields[missing] >= 0 &&
+           heading->fields[missing] < width)
+        missing++;
+    /* A title or a comment may hold the columns' names by chance, but hardly in as many fields. */
+    bool prose = heading->commented || heading->separator == RELIEF_SEPARATOR_BLANKS;
+    table->named = missing == count && (fits || !prose);
+    table->width = table->named ? heading->width + shift : width;
+    if (missing < count && fits && !heading->commented && !check_unnamed(table, missing))
+        return false;
+    if (!table->named)
+        *heading = (relief_heading){0};
+    for (int column = 0; column < count; column++)
+        heading->fields[column] =
+            table->named ? heading->fields[column] + shift : table->skipped + column;
+    return true;
+}
