@@ -175,7 +175,9 @@ bool crs_identify(const char *crs, relief_crs_name *found, relief_error *error)
         OSRDemoteTo2D(system, NULL);
     if (!epsg_code(system))
         OSRAutoIdentifyEPSG(system);
-    if (!epsg_code(system))
+    /* The search is slow, and in vain for a datum that has no name. */
+    const char *datum = OSRGetAttrValue(system, "DATUM", 0);
+    if (!epsg_code(system) && datum && !STARTS_WITH_CI(datum, "unknown"))
         matches = OSRFindMatches(system, NULL, &count, &confidences);
     found->epsg = epsg_code(system);
     for (int k = 0; k < count && confidences[k] >= EQUIVALENT && !found->epsg; k++)

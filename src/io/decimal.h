@@ -32,9 +32,8 @@ extern const double relief_tens[];
 /* As below, for a number with no sign that is known to start at `at`. */
 const char *relief_take_long_decimal(const char *at, double *size);
 
-/* Reads a number such as -12.5 or 1,25e3, to within a few parts in 10^16, and returns its end; or
- * `text`, if none starts there. Nearly all are short, and one division reads those exactly. */
-static inline const char *relief_take_decimal(const char *text, double *number)
+/* As below. Unless `commas`, one ends a number that is short. */
+static inline const char *relief_take_marked_decimal(const char *text, bool commas, double *number)
 {
     const char *first = text + (*text == '-' || *text == '+');
     const char *at = first;
@@ -43,7 +42,7 @@ static inline const char *relief_take_decimal(const char *text, double *number)
         digits = 10 * digits + (uint64_t)(*at++ - '0');
     ptrdiff_t whole = at - first;
     ptrdiff_t decimals = 0;
-    if (relief_is_point(*at))
+    if (*at == '.' || (commas && *at == ','))
         for (at++; relief_is_digit(*at); decimals++)
             digits = 10 * digits + (uint64_t)(*at++ - '0');
     if (whole + decimals == 0)
@@ -54,6 +53,13 @@ static inline const char *relief_take_decimal(const char *text, double *number)
         *number = (double)(int64_t)digits / relief_tens[decimals];
     *number = *text == '-' ? -*number : *number;
     return at;
+}
+
+/* Reads a number such as -12.5 or 1,25e3, to within a few parts in 10^16, and returns its end; or
+ * `text`, if none starts there. Nearly all are short, and one division reads those exactly. */
+static inline const char *relief_take_decimal(const char *text, double *number)
+{
+    return relief_take_marked_decimal(text, true, number);
 }
 
 #endif

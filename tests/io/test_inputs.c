@@ -78,9 +78,12 @@ TEST(a_zipped_srtm_tile_needs_no_plugin)
     memcpy(samples, (const uint8_t[]){0x01, 0x02, 0x80, 0x00}, 4);
     test_write_file("s09w078.hgt", samples, 2UL * SIDE * SIDE);
     free(samples);
-    pack("c", "tile.zip", "--format=zip", "s09w078.hgt");
+    assert_int_equal(link("s09w078.hgt", "s09w080.hgt"), 0);
+    pack("c", "tile.zip", "--format=zip", "s09w078.hgt", "s09w080.hgt");
+    relief_read_options options = relief_read_defaults();
+    memcpy(options.bounds, (const double[]){-78, -9, -77.5, -8}, sizeof options.bounds);
     setenv("RELIEF_GDAL_PLUGIN", "./absent.so", 1);
-    relief_field *field = read_terrain("tile.zip", NULL);
+    relief_field *field = read_terrain("tile.zip", &options);
     unsetenv("RELIEF_GDAL_PLUGIN");
     const float *north = relief_field_row(field, SIDE - 1);
     assert_true(north[0] == 258 && isnan(north[1]) && field->place.x == -78 &&

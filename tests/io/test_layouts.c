@@ -37,6 +37,7 @@ TEST(columns_are_found_by_their_names)
         {"# y x height [cm]\n", "yxz", "  ", 0.01},
         {"y,x,z\nm,m,feet\n", "yxz", ", ", 0.3048},
         {"# a survey in x and y and z\n", "xyz", " ", 1},
+        {"x,y,z\n-,-,dm\n", "xyz", ",", 0.1},
         {"a,b,c\n", "xyz", ",", 1},
         {"", "nxyz", ",", 1},
     };
@@ -57,6 +58,7 @@ TEST(a_table_in_doubt_is_refused_with_the_cause)
     expect_summit("t.csv", &options, 1, 0, 12.5);
     static const char *const cases[][2] = {
         {"x,y,z\n0,0,850\n9,0,1,250\n", "t.csv:3: expected 3 fields, not 4"},
+        {"x;y;z\n500.000,5;0;850\n", "t.csv:2: expected a number for X with no thousands"},
         {"0 0 850\n9 0 1,250\n0 9 1\n9 9 1\n", "t.csv:2: the comma in 1,250"},
         {"0 0 1\n9 0 1\n0 9 1\n9 9 1\n0 0 2\n9 0 2\n0 9 2\n9 9 2\n", "several heights"},
         {"5,9,7,7,8\n6,5,7,8,8\n9,6,8,8,9\n", "no header"},

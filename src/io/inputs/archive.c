@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/paths.h"
+#include "io/raster/raster.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -10,6 +11,7 @@
 #include <math.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum { PIECE_BYTES = 1 << 18, TAR_MARK_AT = 257, MOST_MEMBERS = 100000 };
@@ -44,6 +46,7 @@ bool relief_archive_recognized(const char *path)
 
 typedef struct unpacking {
     const char *path, *folder;
+    const double *bounds;
     const relief_job *job;
     relief_error *error;
     char *piece;
@@ -120,6 +123,18 @@ static bool copy_member(unpacking *all, const char *name)
     return done && (closed || refuse_to_write(all, strerror(errno)));
 }
 
+/* An SRTM tile's name and size are all of its header, so one that is not wanted stays empty. */
+static bool stand_in_for_member(const unpacking *all, const char *name, off_t size)
+{
+    FILE *stream = create_member(all, name);
+    bool done = stream && ftruncate(fileno(stream), size) == 0;
+    if (!done)
+        refuse_to_write(all, strerror(errno));
+    if (stream)
+        fclose(stream);
+    return done;
+}
+
 /* A single compressed file keeps its name, less the last extension. */
 static bool copy_only_member(unpacking *all)
 {
@@ -149,7 +164,9 @@ static bool copy_members(unpacking *all)
             return relief_fail(all->error, RELIEF_ERROR_DATA, "it has a password: unpack it first");
         if ((double)archive_entry_size(entry) > all->room)
             return refuse_to_write(all, strerror(ENOSPC));
-        if (!copy_member(all, name))
+        bool unwanted = all->bounds && relief_srtm_outside(name, all->bounds);
+        if (unwanted ? !stand_in_for_member(all, name, archive_entry_size(entry))
+                     : !copy_member(all, name))
             return false;
     }
     return relief_fail(all->error, RELIEF_ERROR_LIMIT, "it holds more than %d files", MOST_MEMBERS);
@@ -197,12 +214,17 @@ static bool unpack_with_zlib(unpacking *all)
     return done;
 }
 
-bool relief_archive_unpack(const char *path, const char *folder, const relief_job *go_on,
-                           relief_error *error)
+bool relief_archive_unpack(const char *path, const char *folder, const double *bounds,
+                           const relief_job *go_on, relief_error *error)
 {
     struct statvfs disk;
-    unpacking all = {
-        path, folder, go_on, error, relief_allocate(PIECE_BYTES, 1, error), .room = INFINITY};
+    unpacking all = {path,
+                     folder,
+                     bounds,
+                     go_on,
+                     error,
+                     relief_allocate(PIECE_BYTES, 1, error),
+                     .room = INFINITY};
     if (statvfs(folder, &disk) == 0 && disk.f_blocks > 0)
         all.room = (double)disk.f_bavail * (double)disk.f_frsize;
     packing kind = packing_of(path);

@@ -7,8 +7,9 @@
 bool relief_archive_recognized(const char *path);
 
 /* Writes its files under `folder`, which exists and is empty. Errors do not name the archive. Safe
- * from several threads, as it reports no progress: it only stops if `go_on` fails. */
-bool relief_archive_unpack(const char *path, const char *folder, const relief_job *go_on,
-                           relief_error *error);
+ * from several threads, as it reports no progress: it only stops if `go_on` fails. `bounds` are a
+ * reader's. */
+bool relief_archive_unpack(const char *path, const char *folder, const double *bounds,
+                           const relief_job *go_on, relief_error *error);
 
 #endif

@@ -111,6 +111,7 @@ static void link_sidecars(const char *archive, const char *folder)
 typedef struct batch {
     const relief_inputs *inputs;
     size_t first; /* Among the archives. */
+    const double *bounds;
     const relief_job *job;
     pthread_mutex_t lock; /* Over the rest, and the job's callback. */
     size_t finished;
@@ -139,7 +140,7 @@ static void unpack_one(void *context, int item, int worker)
     relief_job watch = {.progress = go_on, .listener = all};
     if (mkdir(folder, S_IRWXU) != 0)
         relief_fail_file(&error, folder);
-    else if (!relief_archive_unpack(archive, folder, &watch, &error))
+    else if (!relief_archive_unpack(archive, folder, all->bounds, &watch, &error))
         relief_fail_in(&error, archive);
     else
         link_sidecars(archive, folder);
@@ -166,7 +167,8 @@ static bool is_archive(const relief_reader *reader, const char *path)
 static bool unpack_all(relief_inputs *inputs, relief_reader *reader, const char *const *files,
                        size_t count)
 {
-    batch all = {inputs, inputs->archives.count, reader->job, .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch all = {inputs, inputs->archives.count, reader->bounds, reader->job,
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t k = 0; k < count; k++)
         if (is_archive(reader, files[k]) &&
             !(relief_lines_add(&inputs->archives, reader->error, "%s", files[k]) &&

@@ -81,7 +81,8 @@ struct relief_reader {
     bool heights;        /* The client wants a terrain, not a picture. */
     const char *band;    /* As in relief_read_options. */
     /* Each may be NULL. */
-    relief_lines *files; /* Gets the path of each file that is read. */
+    const double *bounds; /* As in relief_read_options: no sample outside them will be wanted. */
+    relief_lines *files;  /* Gets the path of each file that is read. */
     relief_lines *assumptions, *warnings;
 
     const relief_source *source;
@@ -157,6 +158,9 @@ bool relief_stb_decode(relief_reader *reader, const char *format, double densest
 
 bool relief_ascii_recognized(const relief_source *source);
 bool relief_srtm_recognized(const relief_source *source);
+
+/* Whether the name is that of an SRTM tile with no sample in the bounds, which may be NaN. */
+bool relief_srtm_outside(const char *name, const double bounds[4]);
 
 /* Whether the name has one of the extensions of headerless files. */
 bool relief_raw_named(const char *name);

@@ -46,6 +46,18 @@ bool relief_srtm_recognized(const relief_source *source)
            read_corner(source->name, corner);
 }
 
+bool relief_srtm_outside(const char *name, const double bounds[4])
+{
+    double corner[2];
+    if (!relief_path_ends_with(name, ".hgt") || !read_corner(name, corner))
+        return false;
+    const double margin = 0.01; /* Degrees: a window takes in no sample beyond it. */
+    double across = bounds[2] - bounds[0] + (bounds[2] < bounds[0] ? 360 : 0);
+    double apart = fabs(remainder(corner[0] + 0.5 - (bounds[0] + across / 2), 360));
+    return apart > (across + 1) / 2 + margin || corner[1] > bounds[3] + margin ||
+           corner[1] + 1 < bounds[1] - margin;
+}
+
 bool relief_srtm_decode(relief_reader *reader)
 {
     int side = side_of(reader->source);

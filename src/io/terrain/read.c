@@ -109,6 +109,7 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
         return NULL;
     reading.name = paths[0];
     reading.reader.raw = reading.options.raw;
+    reading.reader.bounds = reading.options.bounds;
     reading.reader.band = reading.options.band;
     relief_inputs inputs = {0};
     bool loaded = relief_inputs_open(&inputs, &reading.reader, paths, path_count) &&

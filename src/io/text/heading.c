@@ -68,8 +68,9 @@ static bool take_units(relief_table *table, const relief_fields *units)
     bool all = heading->line + 1 == table->text.number && heading->width == units->count;
     for (int column = 0; all && column < table->columns->count; column++) {
         int field = heading->fields[column];
-        all = field >= 0 && (relief_name_metres(units->items[field]) > 0 ||
-                             relief_name_has(units->items[field], "deg degree degrees s"));
+        all = field >= 0 &&
+              (relief_name_metres(units->items[field]) > 0 || *units->items[field] == '-' ||
+               relief_name_has(units->items[field], "deg degree degrees s"));
     }
     for (int column = 0; all && column < table->columns->count; column++) {
         char *name = heading->names[column];

@@ -71,13 +71,17 @@ static bool is_title(const relief_table *table, const relief_fields *row,
     for (int k = 0; k < row->count; k++) {
         bool number = is_number(row->items[k]) || is_spreadsheet_error(row->items[k]);
         numbers += number;
-        words += !number && !is_void(row->items[k]);
+        words += !number && (!is_void(row->items[k]) || *row->items[k] == '-');
     }
-    if (words == 0 || numbers == 0)
-        return words > 0;
-    if (row->count >= heading->width && heading->width > 0 && heading->fields[0] >= 0 &&
-        is_number(row->items[heading->fields[0]]))
+    bool under_header =
+        heading->width > 0 && row->count >= heading->width && heading->fields[0] >= 0;
+    double unused = 0;
+    const char *first = under_header ? row->items[heading->fields[0]] : "";
+    bool numeric = relief_take_decimal(first, &unused) != first;
+    if (words == 0 || (numeric && (numbers > 0 || heading->ranks[0] >= RELIEF_RANK_SURE)))
         return false;
+    if (numbers == 0)
+        return true;
     if (separator != RELIEF_SEPARATOR_BLANKS || (is_number(row->items[0]) && numbers >= count))
         return numbers < count - 1;
     return numbers <= words || numbers < count - 1;
@@ -100,8 +104,10 @@ static bool read_values(relief_table *table, const relief_fields *row, double *v
         } else if (column >= columns->first_optional && is_void(field)) {
             values[column] = NAN;
         } else {
-            char expected[64];
-            snprintf(expected, sizeof expected, "a number for %s", columns->titles[column]);
+            char expected[96];
+            bool grouped = end != field && *end && strchr("., '", *end) && relief_is_digit(end[1]);
+            snprintf(expected, sizeof expected, "a number for %s%s", columns->titles[column],
+                     grouped ? " with no thousands separator" : "");
             return relief_fail_expected(table->text.error, expected, field);
         }
     }
@@ -126,10 +132,39 @@ static bool check_width(const relief_table *table, const relief_fields *row,
                        width, count);
 }
 
+/* Nearly every row is like the one before: as many fields, and all of them plain numbers. Returns
+ * false for any other, which is then read with care. */
+static bool take_plain_row(const relief_table *table, const char *at, double *values)
+{
+    enum { LONGEST_PLAIN = 15 };
+    double numbers[RELIEF_MOST_FIELDS];
+    char separator = (char)table->separator;
+    for (int k = 0; k < table->width; k++) {
+        while (*at == ' ')
+            at++;
+        const char *end = relief_take_marked_decimal(at, false, &numbers[k]);
+        if (end == at || !isfinite(numbers[k]) ||
+            (end - at > LONGEST_PLAIN && memchr(at, ',', (size_t)(end - at))))
+            return false;
+        bool parted = *end == separator || (separator == ' ' && *end == '\t');
+        if (k + 1 < table->width ? !parted : *end)
+            return false;
+        at = end + 1;
+    }
+    for (int column = 0; column < table->columns->count; column++)
+        values[column] = numbers[table->heading.fields[column]];
+    return true;
+}
+
 /* Returns whether the line is a row. */
 static bool take_line(relief_table *table, char *line, double *values)
 {
     relief_text *text = &table->text;
+    if (table->rows > 0 && take_plain_row(table, line, values)) {
+        table->line = text->number;
+        table->rows++;
+        return true;
+    }
     char *comment = find_comment(table, line);
     if (comment && table->rows == 0 && comment == line + strspn(line, " \t"))
         relief_heading_consider(table, comment + strspn(comment, "#/"), true);
@@ -148,6 +183,7 @@ static bool take_line(relief_table *table, char *line, double *values)
     }
     /* Spreadsheets write semicolons where the comma is the decimal mark. */
     table->commas.decimal |= separator == RELIEF_SEPARATOR_SEMICOLON;
+    table->separator = separator;
     table->line = text->number;
     bool labeled = table->rows == 0 && whole[0] == '"' && row.count > 1 && row.items[1][-1] != '"';
     text->failed = (table->rows == 0 && !relief_heading_settle(table, &row, labeled)) ||

@@ -46,10 +46,11 @@ typedef struct relief_table {
     int skipped;         /* Fields to pass over at the start of a row, if there is no header. */
 
     size_t rows;
-    size_t line;            /* Where a failure lies; or 0. */
-    int width;              /* The fields of a row. */
-    bool named;             /* From the first row on: `heading` is the table's header. */
-    relief_heading heading; /* Its names are empty unless the table is named. */
+    size_t line;                /* Where a failure lies; or 0. */
+    int width;                  /* The fields of a row. */
+    relief_separator separator; /* Of the last row. */
+    bool named;                 /* From the first row on: `heading` is the table's header. */
+    relief_heading heading;     /* Its names are empty unless the table is named. */
     relief_commas commas;
 } relief_table;
 
