@@ -26,7 +26,8 @@ typedef struct row_sums {
 typedef struct survey {
     const relief_field *field;
     bool wrap;
-    float step; /* The span of heights over N. */
+    bool by_row_cell; /* Otherwise every row's samples count as equally far apart. */
+    float step;       /* The span of heights over N. */
     uint8_t *marks, *squares;
     row_sums *sums;
     size_t joined;
@@ -45,6 +46,10 @@ static void mark_slopes(void *context, int first, int end, int worker)
     float slopes[PIECE];
     for (int y = first; y < end; y++) {
         row_sums sums = {0};
+        double cell[2];
+        relief_field_row_cell(all->field, y, cell);
+        float across = all->by_row_cell ? (float)(all->field->cell_x / cell[0]) : 1;
+        float along = all->by_row_cell ? (float)(all->field->cell_y / cell[1]) : 1;
         for (int x = 0; x < all->field->width; x += PIECE) {
             int count = relief_mini(all->field->width - x, PIECE);
             relief_window_read(all->field, (relief_window){x - 1, y - 1, count + 2, 3, PIECE + 2},
@@ -54,10 +59,11 @@ static void mark_slopes(void *context, int first, int end, int worker)
 #pragma omp simd
             for (int k = 0; k < count; k++) {
                 float own = h[1][k + 1];
-                float slope = relief_maxf(fabsf(own - h[1][k]), own - own); /* NaN in a void. */
-                slope = relief_maxf(fabsf(own - h[1][k + 2]), slope);
-                slope = relief_maxf(fabsf(own - h[0][k + 1]), slope);
-                slopes[k] = relief_maxf(fabsf(own - h[2][k + 1]), slope);
+                float slope =
+                    relief_maxf(across * fabsf(own - h[1][k]), own - own); /* NaN in a void. */
+                slope = relief_maxf(across * fabsf(own - h[1][k + 2]), slope);
+                slope = relief_maxf(along * fabsf(own - h[0][k + 1]), slope);
+                slopes[k] = relief_maxf(along * fabsf(own - h[2][k + 1]), slope);
                 marks[k] = (slopes[k] < UNIT_SLOPE * step ? GENTLE : 0) |
                            (slopes[k] < BUILDING_SLOPE * step ? LEVEL : 0);
             }
@@ -253,7 +259,7 @@ relief_field *relief_walkable_map(const relief_field *field, bool wrap, const re
 {
     if (!relief_field_check(field, error))
         return NULL;
-    survey all = {.field = field, .wrap = wrap};
+    survey all = {.field = field, .wrap = wrap, .by_row_cell = true};
     relief_field *map = begin_survey(&all, job, error) ? relief_field_copy(field, error) : NULL;
     for (size_t k = 0; map && k < relief_field_samples(map); k++)
         map->heights[k] = isnan(map->heights[k]) ? NAN : all.marks[k] & JOINED ? 1 : 0;

@@ -268,6 +268,20 @@ TEST(the_overview_the_tour_and_the_walker_keep_to_the_land)
     relief_field_destroy(field);
 }
 
+TEST(ground_is_too_steep_to_walk_where_its_cells_are_narrow)
+{
+    /* Corrugations of 0.6 m, where the span of 12.9 m allows 0.8 m over the field's cell. */
+    relief_field *field = level_ground(41, 129, 10);
+    narrow_northward(field);
+    for (int j = 0; j < field->height; j++)
+        for (int i = 1; i < field->width; i += 2)
+            relief_field_row(field, j)[i] = 0.6F;
+    field->heights[0] = 12.9F;
+    assert_near(baked_at(field, RELIEF_MAP_WALKABLE, NULL, 20, 93), 1, 0);
+    assert_near(baked_at(field, RELIEF_MAP_WALKABLE, NULL, 20, 99), 0, 0);
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -280,6 +294,7 @@ int main(void)
         cmocka_unit_test(missing_land_casts_no_shadow_and_its_rim_is_no_cliff),
         cmocka_unit_test(filled_land_is_no_sea_but_a_lake_is),
         cmocka_unit_test(the_overview_the_tour_and_the_walker_keep_to_the_land),
+        cmocka_unit_test(ground_is_too_steep_to_walk_where_its_cells_are_narrow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

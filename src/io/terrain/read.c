@@ -80,8 +80,8 @@ static bool finish(relief_reading *reading)
     relief_field_stats stats;
     if (relief_reading_resolve_colors(reading) && relief_reading_void_markers(reading, &stats) &&
         despike(reading, &stats) && relief_reading_scale(reading, stats) && smooth_steps(reading) &&
-        relief_treat_voids(reading->field, reading->options.voids, reading->name,
-                           reading->reader.job, error))
+        relief_treat_voids(reading->field, &reading->options, reading->name, reading->reader.job,
+                           error))
         return true;
     const relief_lines *warnings = &reading->description->warnings;
     if (error->status == RELIEF_ERROR_DATA && warnings->count > 0)

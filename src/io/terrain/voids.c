@@ -2,13 +2,14 @@
 
 #include <relief/repair.h>
 
-bool relief_treat_voids(relief_field *field, relief_voids voids, const char *name,
+bool relief_treat_voids(relief_field *field, const relief_read_options *reading, const char *name,
                         const relief_job *job, relief_error *error)
 {
-    if (voids < RELIEF_VOIDS_FILL)
+    if (reading->voids < RELIEF_VOIDS_FILL)
         return true;
     relief_mend_options options = relief_mend_defaults();
-    options.cut = voids == RELIEF_VOIDS_CUT;
+    options.cut = reading->voids == RELIEF_VOIDS_CUT;
+    options.exaggeration = reading->exaggerate;
     relief_void_counts counts;
     if (!relief_field_mend_voids(field, &options, &counts, job, error))
         return false;

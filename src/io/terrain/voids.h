@@ -3,8 +3,8 @@
 
 #include <relief/io.h>
 
-/* Fills the voids that `voids` asks for, and says so in a note that starts with `name`. */
-bool relief_treat_voids(relief_field *field, relief_voids voids, const char *name,
+/* Fills the voids that `reading` asks for, and says so in a note that starts with `name`. */
+bool relief_treat_voids(relief_field *field, const relief_read_options *reading, const char *name,
                         const relief_job *job, relief_error *error);
 
 #endif
