@@ -30,11 +30,11 @@ static void upload_mesh(relief_figure *figure)
     figure->vertices =
         upload(GL_ARRAY_BUFFER, levels->vertices, levels->vertex_count, (size_t)stride);
     glVertexAttribIPointer(POINT, 1, GL_INT, stride,
-                           relief_gl_offset(offsetof(relief_figure_vertex, point)));
+                           relief_buffer_offset(offsetof(relief_figure_vertex, point)));
     glVertexAttribPointer(TEXCOORD, 2, GL_FLOAT, GL_FALSE, stride,
-                          relief_gl_offset(offsetof(relief_figure_vertex, texcoord)));
+                          relief_buffer_offset(offsetof(relief_figure_vertex, texcoord)));
     glVertexAttribPointer(COLOR, 4, GL_FLOAT, GL_FALSE, stride,
-                          relief_gl_offset(offsetof(relief_figure_vertex, color)));
+                          relief_buffer_offset(offsetof(relief_figure_vertex, color)));
     for (GLuint k = 0; k <= FIRST_OF_INSTANCE + INSTANCE_VECTORS; k++) {
         glEnableVertexAttribArray(k);
         glVertexAttribDivisor(k, k >= FIRST_OF_INSTANCE);
@@ -171,9 +171,9 @@ void relief_figure_bind(const relief_figure *figure, size_t first)
     glBindBuffer(GL_ARRAY_BUFFER, figure->instances);
     for (GLuint k = 0; k < INSTANCE_VECTORS; k++)
         glVertexAttribPointer(FIRST_OF_INSTANCE + k, 4, GL_FLOAT, GL_FALSE, stride,
-                              relief_gl_offset(start + sizeof(float[4]) * k));
+                              relief_buffer_offset(start + sizeof(float[4]) * k));
     glVertexAttribIPointer(FIRST_OF_INSTANCE + INSTANCE_VECTORS, 2, GL_INT, stride,
-                           relief_gl_offset(start + offsetof(relief_figure_instance, from)));
+                           relief_buffer_offset(start + offsetof(relief_figure_instance, from)));
     glActiveTexture(GL_TEXTURE0 + RELIEF_POSE_UNIT);
     glBindTexture(GL_TEXTURE_2D, figure->pose_texture);
 }
@@ -194,7 +194,7 @@ void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_b
                         state->nearest ? GL_NEAREST : GL_LINEAR);
     }
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)batch->count, GL_UNSIGNED_INT,
-                            relief_gl_offset(batch->first * sizeof(uint32_t)),
+                            relief_buffer_offset(batch->first * sizeof(uint32_t)),
                             (GLsizei)instance_count);
 }
 

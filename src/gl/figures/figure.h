@@ -50,12 +50,6 @@ struct relief_figure {
     bool anyone_rests;
 };
 
-/* OpenGL takes an offset into a buffer as a pointer. */
-static inline const void *relief_gl_offset(size_t bytes)
-{
-    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
-}
-
 /* Borrows `clip`. */
 relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *job,
                                     relief_error *error);

@@ -141,7 +141,7 @@ static void send(relief_shadows *shadows)
                  shadows->indices, GL_STREAM_DRAW);
     for (GLuint k = 0; k < VECTORS; k++) {
         glVertexAttribPointer(k, k + 1 < VECTORS ? 4 : 3, GL_FLOAT, GL_FALSE,
-                              sizeof *shadows->vertices, relief_gl_offset(sizeof(float[4]) * k));
+                              sizeof *shadows->vertices, relief_buffer_offset(sizeof(float[4]) * k));
         glEnableVertexAttribArray(k);
     }
 }
