@@ -1,5 +1,7 @@
 #include "inputs.h"
 
+#include "support/process.h"
+
 #include <sys/stat.h>
 
 enum { SIDE = 65, CELL = 8, PHOTO_SIDE = 48, FRAMES = 4 };
@@ -68,6 +70,10 @@ static void write_by_hand(void)
                             "\1\1\1\2\2\2\0\0\3\3\3\4\4\4\0\0");
     test_write_text("grid.asc", "ncols 2\nnrows 2\nxllcorner 1\nyllcorner 42\ncellsize 0.001\n"
                                 "1 2\n3 4\n");
+    test_write_text("grid.csv", "y,x,z\n0,5e5,1\n0,500010,2\n10,5e5,3\n10,500010,4\n");
+    assert_int_equal(mkdir("named", S_IRWXU), 0);
+    test_write_text("named/x0_y0.pgm", "P2 2 2 9 0 1 4 9\n");
+    test_write_text("named/x1_y0.pgm", "P2 2 2 9 1 2 9 5\n");
     test_write_text("keys.txt", "0 0 0 200 100 100 0\n2 300 0 200 100 100 0\n");
     test_write_text("scene.ini", "terrain = survey.tif\ntexture = photo.tif\nwater = 20\n"
                                  "[layer grass]\nimage = photo.png\n"
@@ -94,6 +100,9 @@ static void write_rasters(const inputs *all)
                   error);
         relief_field_destroy(half);
     }
+    assert_int_equal(
+        PROCESS_RUN("cmake", "-E", "tar", "cz", "tiles.tgz", "west.tif", "east.tif").status, 0);
+    assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "survey.nc").status, 0);
 }
 
 inputs inputs_create(void)

@@ -60,6 +60,15 @@ static bool made_image(relief_image *image)
     return made;
 }
 
+static bool read_points(const trial *run)
+{
+    relief_points points;
+    relief_point_reader *reader = relief_point_reader_create("points", false, run->error);
+    bool done = reader && relief_point_reader_take(reader, "y,x\n1,2\n", 8, &points, run->error);
+    relief_point_reader_destroy(reader);
+    return done;
+}
+
 static bool read_image(const trial *run)
 {
     return made_image(relief_image_read(run->scenario->path, run->job, run->error));
@@ -176,6 +185,11 @@ static const scenario scenarios[] = {
     FILE_JOB(read_terrain, PLAIN, "gray.pgm"),
     FILE_JOB(read_terrain, PLAIN, "gray.bmp"),
     FILE_JOB(read_terrain, PLAIN, "grid.asc"),
+    FILE_JOB(read_terrain, PLAIN, "grid.csv"),
+    FILE_JOB(read_terrain, PLAIN, "named"),
+    FILE_JOB(read_terrain, PLAIN, "tiles.tgz"),
+    FILE_JOB(read_terrain, PLAIN, "survey.nc"),
+    BRIEF(read_points),
     JOB(diagnose_tiles, 0),
     FILE_JOB(write_terrain, 0, OUT "a.png"),
     FILE_JOB(write_terrain, 0, OUT "a.tif"),

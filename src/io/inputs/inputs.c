@@ -227,6 +227,8 @@ bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char
                relief_members_choose(reader, paths[k], &members, &inputs->rasters);
         relief_lines_release(&members);
     }
+    if (reader->band_found) /* It has picked files, and so picks nothing in them. */
+        reader->band = NULL;
     return done;
 }
 

@@ -109,11 +109,15 @@ static bool covers(const member *first, const member *second)
     return share >= COVERED;
 }
 
+static const char *without_dot(const char *path)
+{
+    return strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
 static bool is_listed(const relief_lines *files, const char *path)
 {
     for (size_t k = 0; k < files->count; k++)
-        if (strcmp(files->items[k] + 2 * (strncmp(files->items[k], "./", 2) == 0),
-                   path + 2 * (strncmp(path, "./", 2) == 0)) == 0)
+        if (strcmp(without_dot(files->items[k]), without_dot(path)) == 0)
             return true;
     return false;
 }
@@ -128,7 +132,7 @@ static bool probe(const relief_reader *reader, member *all, size_t count, size_t
                        .error = &one->failure,
                        .raw = reader->raw,
                        .heights = reader->heights,
-                       .band = reader->band,
+                       .band = reader->band_found ? NULL : reader->band,
                        .files = &files},
                       one};
     one->is_raster = relief_reader_run_file(&probing.reader, one->path);

@@ -121,7 +121,7 @@ static void void_rows(void *context, int first, int end, int worker)
     size_t count = (size_t)(end - first) * (size_t)all.field->width;
 #pragma omp simd
     for (size_t k = 0; k < count; k++)
-        heights[k] = (heights[k] > all.low) & (heights[k] < all.high) ? heights[k] : NAN;
+        heights[k] = ((heights[k] > all.low) & (heights[k] < all.high)) ? heights[k] : NAN;
 }
 
 /* In a picture with no units, white may be meant. */

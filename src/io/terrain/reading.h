@@ -35,26 +35,26 @@ typedef struct relief_terrain_header {
     int width, height;
     relief_place place; /* Owned. */
     relief_crs_facts facts;
+    double map_unit; /* Metres in a unit of a map with no system, if its axes say; or 0. */
+    double cell[2];  /* Recorded by relief, or 0. */
+    bool true_cell;  /* As in the metadata. */
     bool rotated;
     bool maybe_degrees; /* The place names no system, and degrees stand in until the slopes tell. */
-    double map_unit;    /* Metres in a unit of a map with no system, if its axes say; or 0. */
-    double cell[2];     /* Recorded by relief, or 0. */
-    bool true_cell;     /* As in the metadata. */
 
-    relief_mapping mapping; /* From stored values to the field's first ones. */
-    double unit;            /* The metres in a unit of height, which `mapping` includes. */
+    bool color, packed; /* Packed: 8-bit RGB, held as 65536 R + 256 G + B until it is understood. */
+    bool has_alpha;
+    relief_sample_type type;
+    double white;      /* As stored. */
+    double void_color; /* The file's nodata value, packed; or NaN. */
+
+    relief_mapping mapping;  /* From stored values to the field's first ones. */
+    double unit;             /* The metres in a unit of height, which `mapping` includes. */
+    double shades[2];        /* The values of black and white, before `unit`. */
+    double assumed_range[2]; /* As in the metadata. */
     relief_values values;
     relief_positive positive; /* Not in `mapping`. */
     bool named_depth;
-    double shades[2];        /* The values of black and white, before `unit`. */
-    bool ranged;             /* By a range that relief recorded. */
-    double assumed_range[2]; /* As in the metadata. */
-
-    relief_sample_type type;
-    double white;       /* As stored. */
-    bool color, packed; /* Packed: 8-bit RGB, held as 65536 R + 256 G + B until it is understood. */
-    bool has_alpha;
-    double void_color; /* The file's nodata value, packed; or NaN. */
+    bool ranged; /* By a range that relief recorded. */
 } relief_terrain_header;
 
 /* Gathered from all pixels as they pass. */
