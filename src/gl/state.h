@@ -7,8 +7,8 @@
 enum {
     RELIEF_SWITCHES = 16,
     RELIEF_PIXEL_STORES = 12,
-    RELIEF_BUFFER_TARGETS = 7,
-    RELIEF_TEXTURE_TARGETS = 4
+    RELIEF_BUFFER_TARGETS = 6,
+    RELIEF_TEXTURE_TARGETS = 3
 };
 
 typedef struct relief_gl_state {
