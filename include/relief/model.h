@@ -19,10 +19,13 @@ RELIEF_BEGIN_API
 /* The most positions, texture coordinates, normals or corners in a model. */
 #define RELIEF_MAX_MODEL_ITEMS (1 << 26)
 
+/* As a corner's normal: that of its own face, with no smoothing across edges. */
+#define RELIEF_FLAT_NORMAL (-2)
+
 /* Indices count from 0. */
 typedef struct relief_corner {
     int32_t position;
-    int32_t texcoord, normal; /* -1 for none. */
+    int32_t texcoord, normal; /* -1 for none, or RELIEF_FLAT_NORMAL. */
 } relief_corner;
 
 /* Counter-clockwise from the front. It may be concave. */

@@ -57,7 +57,9 @@ static bool join_face(rig *normals, const relief_face *face, int32_t *newest, re
         bool given = relief_vec3_dot(direction, direction) > 0.5;
         if (!given)
             direction = relief_vec3_dot(flat, flat) > 0.5 ? flat : normals->clip->body.up;
-        corner->normal = find_joint(normals, newest[corner->position], direction, given);
+        bool shared = corner->normal != RELIEF_FLAT_NORMAL;
+        corner->normal =
+            shared ? find_joint(normals, newest[corner->position], direction, given) : -1;
         if (corner->normal >= 0)
             continue;
         joint *added = &normals->joints[normals->count];
@@ -66,7 +68,9 @@ static bool join_face(rig *normals, const relief_face *face, int32_t *newest, re
                          .earlier = newest[corner->position],
                          .given = given};
         relief_point_set(added->direction, 0, direction);
-        corner->normal = newest[corner->position] = (int32_t)normals->count++;
+        corner->normal = (int32_t)normals->count++;
+        if (shared)
+            newest[corner->position] = corner->normal;
     }
     return true;
 }

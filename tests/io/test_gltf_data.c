@@ -108,6 +108,21 @@ TEST(strips_and_fans_face_the_front)
     refuses("meshes[0] has an index past its last vertex");
 }
 
+TEST(a_primitive_with_no_normals_is_flat_shaded)
+{
+    /* The square, with a corner raised by less than would make a crease in an OBJ. */
+    write_gltf(ONE_NODE MESH
+               ",'mode':5" ACCESSORS
+               "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':4,'type':'VEC3'}]",
+               (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0.25F}, sizeof square);
+    relief_clip *clip = read_gltf();
+    const relief_model *model = clip->model;
+    for (size_t k = 0; k < 6; k++)
+        assert_near(relief_point_at(model->normals, model->corners[k].normal).z,
+                    k < 3 ? 1 : 1 / sqrt(1.125), 1e-6);
+    relief_clip_destroy(clip);
+}
+
 TEST(a_mirror_turns_the_winding_wherever_it_is)
 {
 #define STRIP MESH ",'mode':5" ACCESSORS SQUARE "]"
@@ -307,6 +322,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(strips_and_fans_face_the_front),
+        scratch_test(a_primitive_with_no_normals_is_flat_shaded),
         scratch_test(a_mirror_turns_the_winding_wherever_it_is),
         scratch_test(sparse_values_replace_stored_ones_or_zeros),
         scratch_test(any_spelling_of_a_number_and_any_extras_are_read),

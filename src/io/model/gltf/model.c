@@ -80,8 +80,9 @@ static void add_faces(relief_model *model, const relief_gltf_part *part, int32_t
         for (size_t k = 0; k < 3; k++) {
             size_t corner = 3 * t + (part->mirrored ? 2 - k : k);
             int32_t at = (int32_t)(part->first + primitive->triangles[corner]);
-            model->corners[model->corner_count++] = (relief_corner){
-                at, primitive->texcoords.values ? at : -1, primitive->normals.values ? at : -1};
+            model->corners[model->corner_count++] =
+                (relief_corner){at, primitive->texcoords.values ? at : -1,
+                                primitive->normals.values ? at : RELIEF_FLAT_NORMAL};
         }
     }
 }
