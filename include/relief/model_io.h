@@ -11,7 +11,8 @@ RELIEF_BEGIN_API
 relief_model *relief_model_read(const char *path, const relief_job *job, relief_error *error);
 
 /* Writes NAME.obj and, for any materials and textures, NAME.mtl and NAME_1.png onward. All appear
- * or none, and it refuses to replace one of the model's `files`. */
+ * or none. If another's file has one of those names, they are NAME_2.mtl and so on. It never
+ * replaces one of the model's `files`. */
 bool relief_model_write(const relief_model *model, const char *path, const relief_job *job,
                         relief_error *error);
 

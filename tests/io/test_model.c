@@ -158,9 +158,21 @@ TEST(materials_are_found_as_named_elsewhere_and_survive_writing)
     assert_memory_equal(again->positions, model->positions, sizeof(float[12]));
 
     int files = test_count_files();
-    assert_false(relief_model_write(model, "my things.obj", NULL, &error));
-    assert_contains(error.message, "my things.mtl: is an input");
+    assert_false(relief_model_write(model, "a.obj", NULL, &error));
+    assert_contains(error.message, "a.obj: is an input");
     assert_int_equal(test_count_files(), files);
+
+    test_write_text("c.mtl", "newmtl mine\n");
+    for (int run = 0; run < 2; run++)
+        assert_ok(relief_model_write(model, "c.obj", NULL, &error), error);
+    assert_int_equal(test_count_files(), files + 4); /* With c_2.mtl and c_2_1.png. */
+    char *kept = relief_file_read("c.mtl", 100, NULL, &error);
+    assert_string_equal(kept, "newmtl mine\n");
+    free(kept);
+    relief_model_destroy(again);
+    again = relief_model_read("c.obj", &job, &error);
+    assert_ok(again, error);
+    check_dressed(again);
     relief_model_destroy(model);
     relief_model_destroy(again);
 }

@@ -101,12 +101,13 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     if (!format)
         return false;
     relief_mesh_write_options chosen = options ? *options : relief_mesh_write_defaults();
-    relief_mesh_file file = {mesh, format->axes, .skin.scale = {1, 1}, .job = job};
+    relief_mesh_file file = {mesh, format->axes, .skin.scale = {1, 1},
+                             .placing.guard = chosen.guard, .job = job};
     bool textured = format->shaded && chosen.field && mesh->texcoords;
-    bool can_mirror = format->write == relief_glb_write;
+    bool has_sampler = format->write == relief_glb_write;
     bool done = relief_output_open(file.outputs, path, error) &&
                 (!mesh->place.crs || copy_crs(&file, error)) &&
-                (!textured || relief_skin_create(&file.skin, &chosen, can_mirror, job, error));
+                (!textured || relief_skin_create(&file.skin, &chosen, has_sampler, job, error));
     locale_t locale = relief_c_locale_enter();
     done = done && format->write(&file, error);
     relief_c_locale_leave(locale);
@@ -115,9 +116,8 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
         done = !file.outputs[k].path ||
                relief_lines_add(chosen.files, error, "%s", file.outputs[k].path);
-    relief_commit_options placing = {chosen.guard, file.leftovers};
-    done = relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &placing, job,
-                                error);
-    relief_lines_release(&file.leftovers);
+    done = relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &file.placing,
+                                job, error);
+    relief_lines_release(&file.placing.leftovers);
     return done;
 }

@@ -23,17 +23,18 @@ typedef struct relief_skin {
     bool lit; /* The picture has its light in it. */
 } relief_skin;
 
-/* The caller frees `bytes`. */
+/* `has_sampler` if the format can ask for mirrored copies and square texels. The caller frees
+ * `bytes`. */
 bool relief_skin_create(relief_skin *skin, const relief_mesh_write_options *options,
-                        bool can_mirror, const relief_job *job, relief_error *error);
+                        bool has_sampler, const relief_job *job, relief_error *error);
 
 typedef struct relief_mesh_file {
     const relief_mesh *mesh;
     relief_axes axes; /* The format's. */
     char *crs;        /* The mesh's, as one line of ASCII; or NULL. */
     relief_skin skin;
-    relief_output outputs[3]; /* The mesh's is open. A writer may open the others. */
-    relief_lines leftovers;   /* The files that went with the mesh that is replaced. */
+    relief_output outputs[3];      /* The mesh's is open. A writer may open the others. */
+    relief_commit_options placing; /* Its leftovers went with the mesh that is replaced. */
     const relief_job *job;
 } relief_mesh_file;
 

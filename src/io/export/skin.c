@@ -14,13 +14,14 @@ enum { PIXELS_PER_CELL = 2, LEAST_SIDE = 512, MOST_SIDE = 4096 };
 /* Past this, a PNG would outweigh the triangles. */
 enum { MOST_PNG_PIXELS = 1 << 20 };
 
-static bool needs_no_baking(const relief_mesh_write_options *options, bool can_mirror)
+static bool needs_no_baking(const relief_mesh_write_options *options, bool has_sampler)
 {
     const relief_look *look = options->look;
     if (!look || !look->texture || options->texture_size[0] > 0 || !isnan(relief_look_water(look)))
         return false;
     bool mirrored = look->texture_wrap == RELIEF_WRAP_MIRROR && look->texture_repeat > 1;
-    return (can_mirror || !mirrored) && look->texture_mode != RELIEF_TEXTURE_BLEND &&
+    bool needs_sampler = mirrored || look->texture_filter == RELIEF_FILTER_NEAREST;
+    return (has_sampler || !needs_sampler) && look->texture_mode != RELIEF_TEXTURE_BLEND &&
            relief_image_is_opaque(look->texture);
 }
 
@@ -93,10 +94,10 @@ static bool bake(relief_skin *skin, const relief_mesh_write_options *options, co
 }
 
 bool relief_skin_create(relief_skin *skin, const relief_mesh_write_options *options,
-                        bool can_mirror, const relief_job *job, relief_error *error)
+                        bool has_sampler, const relief_job *job, relief_error *error)
 {
     *skin = (relief_skin){.wrap = RELIEF_WRAP_CLAMP};
-    if (!needs_no_baking(options, can_mirror))
+    if (!needs_no_baking(options, has_sampler))
         return bake(skin, options, job, error);
     const relief_look *look = options->look;
     skin->scale[0] = skin->scale[1] = (float)look->texture_repeat;

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/srgb.h"
 #include "io/decimal.h"
+#include "io/output/companions.h"
 
 #include <string.h>
 
@@ -90,7 +91,7 @@ static bool put_faces(FILE *stream, const relief_model *model, const relief_job 
 static void put_library(const relief_output *outputs, const relief_model *model)
 {
     FILE *stream = outputs[MTL].stream;
-    fputs("# Written by relief", stream);
+    fputs(RELIEF_MODEL_OPENING, stream);
     for (size_t k = 0; k < model->material_count; k++) {
         const relief_model_material *material = &model->materials[k];
         put_material(stream, "\nnewmtl", model, (int)k);
@@ -115,23 +116,33 @@ static void put_library(const relief_output *outputs, const relief_model *model)
     fputc('\n', stream);
 }
 
-static bool open_output(relief_output *output, size_t index, const char *path,
-                        const relief_model *model, const relief_job *job, relief_error *error)
+static bool spares_sources(void *context, const char *path, relief_error *error)
 {
-    int stem = (int)(relief_path_extension(path) - path);
-    char *name = index == OBJ   ? relief_format(error, "%s", path)
-                 : index == MTL ? relief_format(error, "%.*s.mtl", stem, path)
-                                : relief_format(error, "%.*s_%zu.png", stem, path, index - MTL);
-    bool done = name != NULL;
-    for (size_t k = 0; done && k < model->files.count; k++)
-        done = !relief_path_same_file(model->files.items[k], name) ||
-               relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "%s: is an input, and relief never overwrites one", name);
-    done = done && (index < FIRST_TEXTURE
-                        ? relief_output_open(output, name, error)
-                        : relief_image_write_pending(model->textures[index - FIRST_TEXTURE], name,
-                                                     output, job, error));
-    free(name);
+    const relief_lines *files = context;
+    for (size_t k = 0; k < files->count; k++)
+        if (relief_path_same_file(files->items[k], path))
+            return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                               "%s: is an input, and relief never overwrites one", path);
+    return true;
+}
+
+/* Opens the library, and writes the textures. */
+static bool open_companions(relief_output *outputs, const relief_model *model,
+                            const relief_commit_options *placing, const relief_job *job,
+                            relief_error *error)
+{
+    relief_lines endings = {0};
+    relief_lines names = {0};
+    bool done = relief_lines_add(&endings, error, ".mtl");
+    for (size_t k = 0; done && k < model->texture_count; k++)
+        done = relief_lines_add(&endings, error, "_%zu.png", k + 1);
+    done = done && relief_companions_name(outputs[OBJ].path, &endings, placing, &names, error) &&
+           relief_output_open(&outputs[MTL], names.items[0], error);
+    for (size_t k = 0; done && k < model->texture_count; k++)
+        done = relief_image_write_pending(model->textures[k], names.items[k + 1],
+                                          &outputs[FIRST_TEXTURE + k], job, error);
+    relief_lines_release(&endings);
+    relief_lines_release(&names);
     return done;
 }
 
@@ -142,12 +153,15 @@ bool relief_model_write(const relief_model *model, const char *path, const relie
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s: a model is written as .obj", path);
     size_t count = model->material_count ? FIRST_TEXTURE + model->texture_count : 1;
     relief_output *outputs = relief_allocate_zeroed(count, sizeof *outputs, error);
-    bool done = outputs != NULL;
-    for (size_t k = 0; done && k < count; k++)
-        done = open_output(&outputs[k], k, path, model, job, error);
+    relief_lines sources = model->files;
+    relief_commit_options placing = {.guard = {spares_sources, &sources}};
+    bool done = outputs && spares_sources(&sources, path, error) &&
+                relief_output_open(&outputs[OBJ], path, error) &&
+                relief_companions_find(path, &placing.leftovers, error) &&
+                (count == 1 || open_companions(outputs, model, &placing, job, error));
     if (done) {
         FILE *stream = outputs[OBJ].stream;
-        fputs("# Written by relief", stream);
+        fputs(RELIEF_MODEL_OPENING, stream);
         if (count > MTL) {
             put_name(stream, "mtllib", basename(outputs[MTL].path));
             put_library(outputs, model);
@@ -155,7 +169,8 @@ bool relief_model_write(const relief_model *model, const char *path, const relie
         put_vertices(stream, model);
         done = put_faces(stream, model, job, error);
     }
-    done = outputs && relief_output_finish(outputs, count, done, error);
+    done = outputs && relief_output_commit(outputs, count, done, &placing, job, error);
+    relief_lines_release(&placing.leftovers);
     free(outputs);
     return done;
 }
