@@ -48,6 +48,7 @@ void arguments_release(invocation *call)
     json_decref(call->report);
     free(call->settings);
     free(call->operands);
+    free(call->typed);
 }
 
 option_table arguments_table(invocation *call)
@@ -77,6 +78,14 @@ static bool refuse_unknown(invocation *call, const option_table *table, const ch
                        "%s: unknown option; see relief %s --help", word, call->command->name);
 }
 
+static void remember_typed(invocation *call, const relief_option *option)
+{
+    for (int k = 0; k < call->typed_count; k++)
+        if (call->typed[k] == option)
+            return;
+    call->typed[call->typed_count++] = option;
+}
+
 /* Reads the option at words[*at], and moves *at past its value. */
 static bool take_option(invocation *call, int count, char **words, int *at)
 {
@@ -91,6 +100,7 @@ static bool take_option(invocation *call, int count, char **words, int *at)
     const relief_option *option = relief_option_find(table.bindings, table.count, name, &values);
     if (!option)
         return refuse_unknown(call, &table, word, name);
+    remember_typed(call, option);
 
     const char *equals = strchr(start, '=');
     if (!equals && option->argument && *at + 1 == count)
@@ -211,7 +221,8 @@ bool arguments_parse(invocation *call, int count, char **words)
     call->words = words;
     call->word_count = count;
     call->operands = calloc((size_t)count + 1, sizeof *call->operands);
-    if (!call->operands)
+    call->typed = calloc((size_t)count + 1, sizeof(const relief_option *));
+    if (!call->operands || !call->typed)
         return relief_fail_memory(&call->error);
     if (!take_words(call, count, words))
         return false;

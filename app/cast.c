@@ -1,5 +1,8 @@
 #include "cast.h"
 
+#include "demo.h"
+#include "needs.h"
+
 #include <stdlib.h>
 
 #define LEAST_SEEN 0.004 /* Of the picture's height. */
@@ -43,27 +46,51 @@ static bool add_troupe(cast *all, int entry, int count, invocation *call)
                         "others, for --clip",
                         character->model, clip->animations.items[clip->animation]);
     bool done = clip != NULL;
+    if (done && entry == 0)
+        needs_learn_clip(call, clip);
     for (size_t k = 0; done && k < clip->model->files.count; k++)
         done =
             relief_lines_add(&call->source.files, &call->error, "%s", clip->model->files.items[k]);
     return done && (!call->output || command_check_output(call, call->output));
 }
 
+/* How many there are of an entry; negative for the usual number. */
+static int count_entry(const relief_scene *scene, int entry)
+{
+    const relief_character *given = &scene->character;
+    int count = given->crowd.count;
+    /* --crowd with no --character is about the scene's own, if it has any. */
+    bool recounts = !given->model && count >= 0 && scene->character_count > 0;
+    if (entry > 0)
+        return recounts ? count : scene->characters[entry - 1].crowd.count;
+    return recounts || (!given->model && count < 0) ? 0 : count;
+}
+
+bool cast_has_own(const void *context)
+{
+    const invocation *call = context;
+    bool has_hiker = call->input_count == 0 && demo_adds_hiker(&call->scene);
+    return cast_is_input(call) || has_hiker || count_entry(&call->scene, 0) != 0;
+}
+
+bool cast_has_any(const void *context)
+{
+    const invocation *call = context;
+    bool any = cast_has_own(call);
+    for (int entry = 1; entry <= call->scene.character_count; entry++)
+        any |= count_entry(&call->scene, entry) != 0;
+    return any;
+}
+
 bool cast_read(cast *all, invocation *call)
 {
-    const relief_scene *scene = &call->scene;
-    const relief_character *given = &scene->character;
     all->solo = cast_is_input(call);
     if (all->solo)
         return add_troupe(all, 0, 1, call);
-    /* --crowd with no --character is about the scene's own, if it has any. */
-    int count = given->crowd.count;
-    bool recounts = !given->model && count >= 0 && scene->character_count > 0;
-    bool present = !recounts && (count > 0 || (given->model && count < 0));
-    bool done = !present || add_troupe(all, 0, count, call);
-    for (int k = 0; done && k < scene->character_count; k++) {
-        int own = recounts ? count : scene->characters[k].crowd.count;
-        done = own == 0 || add_troupe(all, k + 1, own, call);
+    bool done = true;
+    for (int entry = 0; done && entry <= call->scene.character_count; entry++) {
+        int count = count_entry(&call->scene, entry);
+        done = count == 0 || add_troupe(all, entry, count, call);
     }
     return done;
 }

@@ -28,6 +28,10 @@ relief_character *cast_entry(relief_scene *scene, int entry);
 /* Whether the call's input is a character. */
 bool cast_is_input(const invocation *call);
 
+/* Whether an invocation will show the character of its command line; and any at all. */
+bool cast_has_own(const void *context);
+bool cast_has_any(const void *context);
+
 /* Reads the scene's characters, or the input. It needs no OpenGL, and may run on any thread. */
 bool cast_read(cast *all, invocation *call);
 

@@ -50,10 +50,18 @@ bool command_check_output(invocation *call, const char *path)
     return relief_output_check(path, command_guard(call), &call->error);
 }
 
+bool command_commit_set(invocation *call, relief_output *outputs, size_t count,
+                        relief_lines *leftovers, bool keep)
+{
+    relief_commit_options options = {command_guard(call), *leftovers};
+    keep = relief_output_commit(outputs, count, keep, &options, &call->job, &call->error);
+    relief_lines_release(leftovers);
+    return keep;
+}
+
 bool command_commit(invocation *call, relief_output *outputs, size_t count, bool keep)
 {
-    relief_commit_options options = {.guard = command_guard(call)};
-    return relief_output_commit(outputs, count, keep, &options, &call->job, &call->error);
+    return command_commit_set(call, outputs, count, &(relief_lines){0}, keep);
 }
 
 bool command_write_terrain(invocation *call, const relief_field *field,

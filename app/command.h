@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum { MOST_SCENE_GROUPS = 6, MOST_OWN_GROUPS = 3 };
+enum { MOST_COMMANDS = 32, MOST_SCENE_GROUPS = 6, MOST_OWN_GROUPS = 3 };
 
 typedef struct invocation {
     const struct command *command;
@@ -17,6 +17,8 @@ typedef struct invocation {
     const char *scene_file; /* If one was among them, it is here instead; else NULL. */
     char **words;           /* The command line after the command's name. */
     int word_count;
+    const relief_option **typed; /* The options among them, each once. */
+    int typed_count;
 
     const char *output;
     bool help, json, quiet;
@@ -24,7 +26,8 @@ typedef struct invocation {
     relief_scene scene; /* From the defaults, then a scene file, then the command line. */
     void *settings;     /* The command's own. */
 
-    relief_description source; /* Of the terrain, once it is loaded. */
+    relief_description source;             /* Of the terrain, once it is loaded. */
+    bool clip_is_still, clip_is_generated; /* See needs_learn_clip. */
 
     json_t *report; /* Printed for --json: see report.h. */
     relief_error error;
@@ -42,6 +45,8 @@ typedef struct command {
     bool writes;                                                /* Needs -o FILE. */
     const relief_option_group *scene_groups[MOST_SCENE_GROUPS]; /* Over a relief_scene. */
     const relief_option_group *own_groups[MOST_OWN_GROUPS];     /* Over the settings. */
+    /* For each relief_trait, when the result has it. Or NULL. */
+    const relief_need *const *traits;
     size_t settings_size;
     void (*set_defaults)(void *settings); /* NULL leaves them zero. */
     /* Whether -o is not itself written, and only lends its name to frames or tiles. Or NULL. */
@@ -69,6 +74,10 @@ bool command_check_output(invocation *call, const char *path);
 
 /* relief_output_commit, sparing the call's inputs and with its notes. */
 bool command_commit(invocation *call, relief_output *outputs, size_t count, bool keep);
+
+/* The same, and the files of an earlier, larger set go. It releases `leftovers`. */
+bool command_commit_set(invocation *call, relief_output *outputs, size_t count,
+                        relief_lines *leftovers, bool keep);
 
 /* Writes a terrain to -o. */
 bool command_write_terrain(invocation *call, const relief_field *field,

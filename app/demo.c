@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+bool demo_adds_hiker(const relief_scene *scene)
+{
+    return scene->character.crowd.count < 0 && scene->character_count == 0;
+}
+
 relief_field *demo_create(relief_scene *scene, const relief_job *job, relief_error *error)
 {
     /* Seven kilometres: a few minutes' flight, with samples close enough together to walk among. */
@@ -13,7 +18,7 @@ relief_field *demo_create(relief_scene *scene, const relief_job *job, relief_err
     options.range[1] = 700;
     if (isnan(scene->look.water))
         scene->look.water = 0;
-    if (scene->character.crowd.count < 0 && scene->character_count == 0) {
+    if (demo_adds_hiker(scene)) {
         relief_crowd_options *hiker = &scene->character.crowd;
         hiker->count = 1;
         hiker->range = isnan(hiker->range) ? 300 : hiker->range;

@@ -7,4 +7,7 @@
  * the world needs, such as its water. The caller destroys the field. */
 relief_field *demo_create(relief_scene *scene, const relief_job *job, relief_error *error);
 
+/* Whether demo_create puts a walker in the scene. */
+bool demo_adds_hiker(const relief_scene *scene);
+
 #endif

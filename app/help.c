@@ -1,6 +1,7 @@
 #include "help.h"
 
 #include "arguments.h"
+#include "needs.h"
 
 #include <string.h>
 
@@ -33,7 +34,7 @@ static int print_folded(const char *text, int column, int indent)
     return column;
 }
 
-static void print_option(const relief_option *option, const void *values)
+static void print_option(invocation *defaults, const relief_option *option, const void *values)
 {
     int column = printf("  --%s %s", option->name, option->argument ? option->argument : "");
     if (column >= HELP_COLUMN)
@@ -48,6 +49,11 @@ static void print_option(const relief_option *option, const void *values)
         print_folded(text, column, HELP_COLUMN);
     }
     putchar('\n');
+    char condition[NEEDS_TEXT_SIZE];
+    if (needs_describe(defaults, option, condition)) {
+        print_folded(condition, printf("%*sIt", HELP_COLUMN, ""), HELP_COLUMN);
+        putchar('\n');
+    }
 }
 
 static void print_command(invocation *defaults)
@@ -66,7 +72,7 @@ static void print_command(invocation *defaults)
         const relief_option_binding *binding = &table.bindings[k];
         printf("\n%s:\n", binding->group->title);
         for (const relief_option *option = binding->group->options; option->name; option++)
-            print_option(option, binding->values);
+            print_option(defaults, option, binding->values);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "console.h"
 #include "help.h"
+#include "needs.h"
 #include "report.h"
 
 #include <malloc.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
-enum { MOST_COMMANDS = 32 };
 
 static const command *find_command(const char *name)
 {
@@ -46,7 +46,7 @@ static bool run(invocation *call)
     call->job.runner = pool;
     console out;
     console_attach(&out, call->quiet, &call->job);
-    bool done = call->command->run(call);
+    bool done = needs_run_and_note(call);
     console_clear(&out);
     if (!done && call->scene_file)
         relief_scene_locate_error(&call->scene, call->scene_file, &call->error);

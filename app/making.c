@@ -1,9 +1,11 @@
 #include "making.h"
+#include "needs.h"
 #include "report.h"
 
 static const relief_option options[] = {
     {"out-range", "LOW,HIGH", &relief_option_numbers, offsetof(relief_write_options, range),
-     .help = "Heights of black and white in a 16-bit output (default: the terrain's range)"},
+     .help = "Heights of black and white in a 16-bit output (default: the terrain's range)",
+     .needs = &needs_integer_output},
     {0},
 };
 

@@ -3,11 +3,28 @@
 #define APP_STAGE_H
 
 #include "cast.h"
+#include "needs.h"
 
 /* The option groups of a command that draws. */
 #define STAGE_OPTION_GROUPS                                                                        \
     &relief_reading_options, &relief_shot_options, &relief_look_options,                           \
         &relief_character_options, &relief_animation_options
+
+/* The traits that they have in common. */
+/* clang-format off */
+#define STAGE_TRAITS                                                                               \
+    [RELIEF_TRAIT_TERRAIN] = &needs_terrain,                                                       \
+    [RELIEF_TRAIT_VIEW] = RELIEF_ALWAYS,                                                           \
+    [RELIEF_TRAIT_LIGHT] = RELIEF_ALWAYS,                                                          \
+    [RELIEF_TRAIT_WATER] = RELIEF_ALWAYS,                                                          \
+    [RELIEF_TRAIT_TEXTURE] = RELIEF_ALWAYS,                                                        \
+    [RELIEF_TRAIT_COLORS] = &needs_bare_ground,                                                    \
+    [RELIEF_TRAIT_CHARACTER] = RELIEF_TEST("a --character", cast_has_own),                         \
+    [RELIEF_TRAIT_CROWD] = RELIEF_ALL(&needs_terrain, RELIEF_HAS(CHARACTER)),                      \
+    [RELIEF_TRAIT_CLIP] = &needs_moving_clip,                                                      \
+    [RELIEF_TRAIT_CLOCK] = RELIEF_ALL(RELIEF_TEST("a character", cast_has_any),                    \
+                                      RELIEF_ANY(&needs_terrain, &needs_moving_clip))
+/* clang-format on */
 
 /* Starts zeroed. */
 typedef struct stage {

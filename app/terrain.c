@@ -2,16 +2,10 @@
 
 #include "demo.h"
 
-#include <math.h>
-
 static relief_field *make_demo(invocation *call)
 {
     relief_field *field = demo_create(&call->scene, &call->job, &call->error);
     const relief_read_options *reading = &call->scene.reading;
-    if (!isnan(reading->cell[0]) || !isnan(reading->range[0]) || reading->crop[0] >= 0)
-        relief_job_note(
-            &call->job,
-            "the demo world has a fixed scale and size: --cell, --range and --crop are for files");
     if (field && reading->exaggerate != 1)
         relief_field_scale(field, reading->exaggerate, 0, &call->job);
     return field;

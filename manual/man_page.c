@@ -1,4 +1,5 @@
 #include "manual.h"
+#include "needs.h"
 
 #include <string.h>
 
@@ -48,7 +49,49 @@ static void put_line(FILE *out, const char *before, const char *text, const char
     fprintf(out, "%s\n", after);
 }
 
-static void put_options(FILE *out, const relief_option_binding *binding)
+static bool takes_group(invocation *call, const relief_option_group *group)
+{
+    option_table table = arguments_table(call);
+    bool takes = false;
+    for (size_t k = 0; k < table.count; k++)
+        takes |= table.bindings[k].group == group;
+    return takes;
+}
+
+/* One line for each condition, after the commands that have it unless all do. */
+static void put_conditions(FILE *out, invocation *calls, size_t count,
+                           const relief_option_group *group, const relief_option *option)
+{
+    char conditions[MOST_COMMANDS][NEEDS_TEXT_SIZE] = {0};
+    bool alike = true;
+    const char *first = NULL;
+    for (size_t c = 0; c < count; c++) {
+        if (!takes_group(&calls[c], group))
+            continue;
+        if (!needs_describe(&calls[c], option, conditions[c]))
+            conditions[c][0] = '\0';
+        first = first ? first : conditions[c];
+        alike &= strcmp(first, conditions[c]) == 0;
+    }
+    for (size_t c = 0; c < count; c++) {
+        if (!conditions[c][0])
+            continue;
+        fputs(alike ? ".br\nIt " : ".br\n", out);
+        if (!alike)
+            fprintf(out, "In %s", calls[c].command->name);
+        for (size_t other = c + 1; other < count; other++) {
+            if (strcmp(conditions[c], conditions[other]) != 0)
+                continue;
+            conditions[other][0] = '\0';
+            if (!alike)
+                fprintf(out, ", %s", calls[other].command->name);
+        }
+        put_line(out, alike ? "" : ": it ", conditions[c], ".");
+    }
+}
+
+static void put_options(FILE *out, invocation *calls, size_t count,
+                        const relief_option_binding *binding)
 {
     for (const relief_option *option = binding->group->options; option->name; option++) {
         fputs(".TP\n\\fB\\-\\-", out);
@@ -59,6 +102,7 @@ static void put_options(FILE *out, const relief_option_binding *binding)
         if (option->argument && !strstr(option->help, "(default") &&
             relief_option_format(option, binding->values, value, sizeof value))
             put_line(out, "(default: ", value, ")");
+        put_conditions(out, calls, count, binding->group, option);
     }
 }
 
@@ -66,11 +110,8 @@ static void put_options(FILE *out, const relief_option_binding *binding)
 static size_t count_users(invocation *calls, size_t count, const relief_option_group *group)
 {
     size_t users = 0;
-    for (size_t c = 0; c < count; c++) {
-        option_table table = arguments_table(&calls[c]);
-        for (size_t k = 0; k < table.count; k++)
-            users += table.bindings[k].group == group;
-    }
+    for (size_t c = 0; c < count; c++)
+        users += takes_group(&calls[c], group);
     return users;
 }
 
@@ -96,7 +137,7 @@ static void put_command(FILE *out, invocation *calls, size_t count, invocation *
     }
     for (size_t k = 0; k < table.count; k++)
         if (count_users(calls, count, table.bindings[k].group) == 1)
-            put_options(out, &table.bindings[k]);
+            put_options(out, calls, count, &table.bindings[k]);
 }
 
 void man_page_write(FILE *out, invocation *calls, size_t count)
@@ -111,7 +152,7 @@ void man_page_write(FILE *out, invocation *calls, size_t count)
             const relief_option_group *group = table.bindings[k].group;
             if (count_users(calls, c, group) == 0 && count_users(calls, count, group) > 1) {
                 put_line(out, ".SS ", group->title, "");
-                put_options(out, &table.bindings[k]);
+                put_options(out, calls, count, &table.bindings[k]);
             }
         }
     }

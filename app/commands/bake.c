@@ -1,9 +1,11 @@
+#include "needs.h"
 #include "report.h"
 #include "terrain.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAP_SPLAT = RELIEF_MAP_WALKABLE + 1 };
 
@@ -20,21 +22,48 @@ static const relief_option map_word = {
     "MAP", "color|bands|hillshade|normal|slope|occlusion|shadow|flow|walkable|splat",
     &relief_option_choice, AT(map), .help = "The map to make"};
 
+#define MAP(names) RELIEF_IS("MAP", names)
+
 static const relief_option options[] = {
     {"size", "N|WxH", &relief_option_size, AT(baking.size), "Pixels (default: one a sample)",
      .min = 2, .max = RELIEF_MAX_SIDE},
     {"green", "up|down", &relief_option_choice, AT(green),
-     .help = "Whether a normal map's green is north, as in OpenGL, or south, as in DirectX"},
+     .help = "Whether a normal map's green is north, as in OpenGL, or south, as in DirectX",
+     .needs = MAP("normal")},
     {"unlit", NULL, &relief_option_negation, AT(baking.lit),
-     .help = "Leave the light out of a color map, for an engine to add"},
+     .help = "Leave the light out of a color map, for an engine to add",
+     .needs = RELIEF_ALL(MAP("color"), &needs_lit_ground)},
     {"bits", "8|16|32", &relief_option_choice, AT(bits),
-     .help = "Of a normal or gray map; 32 is floats (default: 8, or floats where they matter)"},
+     .help = "Of a normal or gray map; 32 is floats (default: 8, or floats where they matter)",
+     .needs = RELIEF_ALL(RELIEF_IS_NOT("MAP", "color|bands|splat"),
+                         RELIEF_IS_NOT("output", ".jpg|.jpeg"))},
     {"wrap", NULL, &relief_option_flag, AT(baking.wrap),
-     .help = "For flow and walkable: the first sample follows the last"},
+     .help = "The first sample follows the last", .needs = MAP("flow|walkable")},
     {0},
 };
 
 static const relief_option_group bake_options = {"Baking", options};
+
+/* One of version 1 sets its water and layers on the exaggerated ground. */
+static bool has_scene_file(const void *call)
+{
+    return ((const invocation *)call)->scene_file != NULL;
+}
+
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    [RELIEF_TRAIT_LIGHT] =
+        RELIEF_ANY(MAP("hillshade|shadow"),
+                   RELIEF_ALL(MAP("color"), RELIEF_WITHOUT("unlit"), &needs_lit_ground)),
+    [RELIEF_TRAIT_WATER] = RELIEF_ANY(
+        RELIEF_IS_NOT("MAP", "splat"),
+        RELIEF_ALL(RELIEF_IS("colors", "natural"), RELIEF_HAS(LAYERS), RELIEF_WITHOUT("splat"))),
+    [RELIEF_TRAIT_HEIGHTS] =
+        RELIEF_ANY(RELIEF_IS_NOT("MAP", "bands|flow|walkable|splat"),
+                   RELIEF_WITH("fit-exaggerated"), RELIEF_TEST("a scene file", has_scene_file)),
+    [RELIEF_TRAIT_TEXTURE] = MAP("color"),
+    [RELIEF_TRAIT_COLORS] = RELIEF_ANY(MAP("splat"), RELIEF_ALL(MAP("color"), &needs_bare_ground)),
+    [RELIEF_TRAIT_BANDS] = MAP("bands"),
+};
 
 static void set_defaults(void *settings)
 {
@@ -75,6 +104,25 @@ static void report_map(invocation *call, const relief_image *image)
     report_add(call, "{sisi}", "width", image->width, "height", image->height);
 }
 
+/* Whether the two files are the halves of one splat map, whose weights sum to 255. */
+static bool are_one_splat(const char *first, const char *second)
+{
+    relief_image *extra = access(first, F_OK) == 0 && access(second, F_OK) == 0
+                              ? relief_image_read(second, NULL, NULL)
+                              : NULL;
+    relief_image *base = extra ? relief_image_read(first, NULL, NULL) : NULL;
+    bool fit = base && base->width == extra->width && base->height == extra->height;
+    for (size_t k = 0; fit && k < (size_t)base->width * (size_t)base->height; k++) {
+        int sum = 0;
+        for (size_t at = 4 * k; at < 4 * k + 4; at++)
+            sum += ((const uint8_t *)base->pixels)[at] + ((const uint8_t *)extra->pixels)[at];
+        fit = sum == UINT8_MAX;
+    }
+    relief_image_destroy(base);
+    relief_image_destroy(extra);
+    return fit;
+}
+
 /* Layers past the fourth go to NAME_1.EXT. */
 static bool write_splat(invocation *call, const relief_splat *splat)
 {
@@ -89,7 +137,10 @@ static bool write_splat(invocation *call, const relief_splat *splat)
                  (command_check_output(call, second) &&
                   relief_image_write_pending(splat->images[1], second, outputs + 1, &call->job,
                                              &call->error)));
-    done = relief_output_finish(outputs, 2, done, &call->error);
+    relief_lines leftovers = {0};
+    if (done && splat->image_count == 1 && are_one_splat(call->output, second))
+        done = relief_lines_add(&leftovers, &call->error, "%s", second);
+    done = command_commit_set(call, outputs, 2, &leftovers, done);
     report_add(call, "{s[]}", "layers");
     for (int k = 0; done && k < splat->layer_count; k++) {
         static const char *const channels[] = {"red", "green", "blue", "alpha"};
@@ -114,9 +165,12 @@ static bool bake(invocation *call, const bake_settings *own, const relief_field 
     }
     relief_image *image =
         relief_bake(field, own->map, look, &own->baking, &call->job, &call->error);
-    bool done = image && relief_image_write(image, call->output, &call->job, &call->error);
+    relief_output output = {0};
+    bool done =
+        image && relief_image_write_pending(image, call->output, &output, &call->job, &call->error);
     if (done)
         report_map(call, image);
+    done = command_commit(call, &output, 1, done);
     relief_image_destroy(image);
     return done;
 }
@@ -157,6 +211,7 @@ const command bake_command = {
     .writes = true,
     .scene_groups = {&relief_reading_options, &relief_look_options},
     .own_groups = {&bake_options},
+    .traits = traits,
     .settings_size = sizeof(bake_settings),
     .set_defaults = set_defaults,
     .run = run,

@@ -127,6 +127,11 @@ static bool run(invocation *call)
     return done;
 }
 
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    STAGE_TRAITS,
+    [RELIEF_TRAIT_FRAMES] = RELIEF_ALWAYS,
+};
+
 const command bench_command = {
     .name = "bench",
     .usage = "[INPUT...] [--path FILE]",
@@ -135,5 +140,6 @@ const command bench_command = {
                "and walks. Each frame is drawn to its end before the next begins.",
     .most_operands = INT32_MAX,
     .scene_groups = {STAGE_OPTION_GROUPS},
+    .traits = traits,
     .run = run,
 };

@@ -1,4 +1,5 @@
 #include "export.h"
+#include "needs.h"
 #include "report.h"
 #include "terrain.h"
 
@@ -12,7 +13,8 @@ static const relief_option options[] = {
     {"size", "N|WxH", &relief_option_size, AT(size),
      "Resample the same ground to this size; N is the longer side", .min = 2},
     {"out-range", "LOW,HIGH", &relief_option_numbers, AT(writing.range),
-     .help = "Heights of black and white in a 16-bit output (default: lowest, highest)"},
+     .help = "Heights of black and white in a 16-bit output (default: lowest, highest)",
+     .needs = &needs_integer_output},
     {0},
 };
 
@@ -20,7 +22,8 @@ static const relief_option_group convert_options = {"Converting", options};
 
 static const relief_option layer_options[] = {
     {"water", "METRES", &relief_option_numbers, offsetof(relief_scene, look.water),
-     .help = "The water's level: it places the sand, and is printed in the engine's units"},
+     .help = "The water's level: it places the sand, and is printed in the engine's units",
+     .needs = RELIEF_WITH("for")},
     {0},
 };
 
@@ -69,11 +72,9 @@ static bool run(invocation *call)
         !relief_field_check_format(call->output, &floats, &call->error))
         return false;
     bool for_engine = settings->engine != RELIEF_ENGINE_NONE;
-    if (for_engine && call->scene.reading.voids == RELIEF_VOIDS_KEEP)
-        relief_job_note(&call->job,
-                        "--voids keep: an engine's heightmap has no holes, so any are filled");
-    relief_field *field =
-        terrain_load(call, floats && !for_engine ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL);
+    if (for_engine) /* Its heightmap has no holes. */
+        call->scene.reading.voids = RELIEF_VOIDS_FILL;
+    relief_field *field = terrain_load(call, floats ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL);
     if (field && !for_engine)
         field = resize(call, field, settings->size);
     bool done = field && (for_engine || settings->tiles[0] ? export_terrain(call, field, *settings)

@@ -23,21 +23,25 @@ static const relief_option options[] = {
     {"method", "natural|thermal|hydraulic|olsen|droplets|rivers", &relief_option_choice,
      AT(erosion.method), .help = "natural is rivers and droplets in turn"},
     {"iterations", "N", &relief_option_integers, AT(erosion.iterations),
-     "On each grid; more wears deeper (default: by method)", .min = 0, .max = 1e7},
+     "On each grid; more wears deeper (default: by method)", .min = 0, .max = 1e7,
+     .needs = RELIEF_IS_NOT("method", "droplets")},
     {"talus", "DEG", &relief_option_numbers, AT(erosion.talus),
      "The steepest slope that stands (default: to suit the terrain)", .min = RELIEF_POSITIVE,
-     .max = 90},
+     .max = 90, .needs = RELIEF_IS_NOT("method", "hydraulic|droplets")},
     {"droplets", "N", &relief_option_integers, AT(erosion.droplets),
-     "Drops of rain (default: to suit the size)", .min = 0, .max = INT_MAX},
+     "Drops of rain (default: to suit the size)", .min = 0, .max = INT_MAX,
+     .needs = RELIEF_IS("method", "natural|droplets")},
     {"uplift", NULL, &relief_option_flag, AT(erosion.uplift),
-     .help = "Raise the land as rivers cut it, for a mature landscape of the same height"},
+     .help = "Raise the land as rivers cut it, for a mature landscape of the same height",
+     .needs = RELIEF_IS("method", "natural|rivers")},
     {"scale", "METRES", &relief_option_numbers, AT(erosion.scale),
      "The cell of the coarsest grid that is eroded (default: 1/128 of the map, at most 120)",
      .min = RELIEF_POSITIVE, .max = 1e12},
     {"sea", "METRES", &relief_option_numbers, AT(erosion.sea),
      .help = "Where water stops; no method cuts below it (default: a scene's water, else the "
              "lowest edge)"},
-    {"seed", "N", &relief_option_seed, AT(erosion.seed), .help = "Varies the rain and the rivers"},
+    {"seed", "N", &relief_option_seed, AT(erosion.seed), .help = "Varies the rain and the rivers",
+     .needs = RELIEF_IS("method", "natural|droplets|rivers")},
     {"wrap", NULL, &relief_option_flag, AT(erosion.wrap),
      .help = "Keep a tile seamless: what leaves one edge enters the other"},
     {"flow", "FILE", &relief_option_text, AT(paths[FLOW]),
@@ -84,7 +88,7 @@ static bool write_results(invocation *call, relief_field *const results[RESULTS]
         written =
             !results[k] || relief_field_write_pending(results[k], settings->paths[k], &writing[k],
                                                       &outputs[2 * k], &jobs[k], &call->error);
-    return relief_output_finish(outputs, sizeof outputs / sizeof *outputs, written, &call->error);
+    return command_commit(call, outputs, sizeof outputs / sizeof *outputs, written);
 }
 
 static bool erode(invocation *call, relief_field *results[RESULTS])

@@ -1,4 +1,5 @@
 #include "cast.h"
+#include "needs.h"
 #include "report.h"
 #include "terrain.h"
 
@@ -12,11 +13,17 @@ typedef struct info_settings {
 
 static const relief_option options[] = {
     {"scores", NULL, &relief_option_flag, offsetof(info_settings, scores),
-     .help = "Add Olsen's scores for erosion, units, buildings and games"},
+     .help = "Add Olsen's scores for erosion, units, buildings and games", .needs = &needs_terrain},
     {0},
 };
 
 static const relief_option_group info_options = {"Describing", options};
+
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    [RELIEF_TRAIT_TERRAIN] = &needs_terrain,
+    [RELIEF_TRAIT_CHARACTER] = &needs_character_file,
+    [RELIEF_TRAIT_CLIP] = &needs_moving_clip,
+};
 
 static void tell_source(invocation *call)
 {
@@ -144,6 +151,7 @@ const command info_command = {
     .most_operands = INT_MAX,
     .scene_groups = {&relief_reading_options, &relief_character_options, &relief_animation_options},
     .own_groups = {&info_options},
+    .traits = traits,
     .settings_size = sizeof(info_settings),
     .run = run,
 };

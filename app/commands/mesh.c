@@ -1,3 +1,4 @@
+#include "needs.h"
 #include "report.h"
 #include "terrain.h"
 
@@ -43,18 +44,32 @@ static const relief_option print_options[] = {
     {0},
 };
 
+#define SHADED RELIEF_IS("output", ".obj|.glb")
+#define TEXTURED RELIEF_ALL(SHADED, RELIEF_WITHOUT("no-texture"))
+#define BAKED RELIEF_ALL(TEXTURED, RELIEF_WITHOUT("texture"))
+
 static const relief_option texture_options[] = {
     {"texture-size", "N|WxH", &relief_option_size, AT(writing.texture_size),
-     "Pixels of the baked texture (default: two a cell, from 512 to 4096)", .min = 2, .max = 16384},
+     "Pixels of the baked texture (default: two a cell, from 512 to 4096)", .min = 2, .max = 16384,
+     .needs = TEXTURED},
     {"unlit", NULL, &relief_option_negation, AT(writing.lit),
-     .help = "Bake the ground's own color, with no sun or shadows, for an engine to light"},
-    {"no-texture", NULL, &relief_option_negation, AT(textured), .help = "Write the bare shape"},
+     .help = "Bake the ground's own color, with no sun or shadows, for an engine to light",
+     .needs = BAKED},
+    {"no-texture", NULL, &relief_option_negation, AT(textured), .help = "Write the bare shape",
+     .needs = SHADED},
     {0},
 };
 
 static const relief_option_group shape_group = {"Triangles", shape_options};
 static const relief_option_group print_group = {"Printing", print_options};
 static const relief_option_group texture_group = {"The texture of OBJ and GLB", texture_options};
+
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    [RELIEF_TRAIT_LIGHT] = RELIEF_ALL(BAKED, RELIEF_WITHOUT("unlit")),
+    [RELIEF_TRAIT_WATER] = RELIEF_ALWAYS,
+    [RELIEF_TRAIT_TEXTURE] = TEXTURED,
+    [RELIEF_TRAIT_COLORS] = RELIEF_ALL(TEXTURED, &needs_bare_ground),
+};
 
 static void set_defaults(void *settings)
 {
@@ -182,6 +197,7 @@ const command mesh_command = {
     .writes = true,
     .scene_groups = {&relief_reading_options, &relief_look_options},
     .own_groups = {&shape_group, &print_group, &texture_group},
+    .traits = traits,
     .settings_size = sizeof(mesh_settings),
     .set_defaults = set_defaults,
     .run = run,

@@ -1,8 +1,15 @@
 #include "command.h"
+#include "needs.h"
 #include "report.h"
 
 #include <limits.h>
 #include <stdlib.h>
+
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    [RELIEF_TRAIT_CHARACTER] = RELIEF_ALWAYS,
+    [RELIEF_TRAIT_CLIP] = RELIEF_ALL(&needs_moving_clip, RELIEF_WITH("time")),
+    [RELIEF_TRAIT_CLOCK] = &needs_moving_clip,
+};
 
 static bool write_pose(invocation *call, const relief_clip *clip)
 {
@@ -23,6 +30,7 @@ static bool run(invocation *call)
                                          &call->scene.character.clip, &call->job, &call->error);
     bool done = clip && write_pose(call, clip);
     if (done) {
+        needs_learn_clip(call, clip);
         command_say(call, "%s: %zu vertices and %zu faces, at %g s of %.4g s", call->output,
                     clip->model->position_count, clip->model->face_count, call->scene.time,
                     clip->duration);
@@ -48,5 +56,6 @@ const command pose_command = {
     .most_operands = INT_MAX,
     .writes = true,
     .scene_groups = {&relief_animation_options},
+    .traits = traits,
     .run = run,
 };

@@ -18,6 +18,18 @@ static const relief_option options[] = {
 
 static const relief_option_group group = {"Rendering", options};
 
+static bool writes_video(const void *call)
+{
+    return video_is_named(((const invocation *)call)->output);
+}
+
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    STAGE_TRAITS,
+    [RELIEF_TRAIT_FRAMES] =
+        RELIEF_ANY(RELIEF_WITH("path"), RELIEF_WITH("orbit"), RELIEF_TEST("a video", writes_video)),
+    [RELIEF_TRAIT_TEMPO] = RELIEF_ANY(&needs_terrain, RELIEF_WITH("time"), RELIEF_HAS(FRAMES)),
+};
+
 typedef struct filming {
     invocation *call;
     stage set;
@@ -102,16 +114,6 @@ static void note_surprises(const filming *film)
         relief_job_note(job,
                         "--background transparent: %s has no transparency; .png and .webm have",
                         relief_path_extension(film->call->output));
-    relief_scene usual = relief_scene_defaults();
-    const relief_lod_options *lod = &scene->shot.lod;
-    const relief_look *look = &scene->look;
-    if (lod->grid != usual.shot.lod.grid && lod->method != RELIEF_LOD_GRID)
-        relief_job_note(job, "--grid counts only with --lod grid");
-    if (!lod->stitch && lod->method != RELIEF_LOD_BLOCKS)
-        relief_job_note(job, "--no-stitch counts only with --lod blocks");
-    if ((look->snow != usual.look.snow || look->rock != usual.look.rock) &&
-        look->colors != RELIEF_COLORS_BANDS)
-        relief_job_note(job, "--snow and --rock count only with --colors bands");
 }
 
 static bool names_frames(const invocation *call)
@@ -177,6 +179,7 @@ const command render_command = {
     .writes = true,
     .scene_groups = {STAGE_OPTION_GROUPS},
     .own_groups = {&group},
+    .traits = traits,
     .settings_size = sizeof(settings),
     .names_a_set = names_frames,
     .run = run,

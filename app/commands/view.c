@@ -21,6 +21,10 @@ static bool run(invocation *call)
 #endif
 }
 
+static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
+    STAGE_TRAITS,
+};
+
 const command view_command = {
     .name = "view",
     .usage = "[INPUT...]",
@@ -31,5 +35,6 @@ const command view_command = {
         "and files that change on disk reload.",
     .most_operands = INT32_MAX,
     .scene_groups = {STAGE_OPTION_GROUPS},
+    .traits = traits,
     .run = run,
 };

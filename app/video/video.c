@@ -142,14 +142,10 @@ static bool prepare(invocation *call, recording *tape)
 
 static bool commit(invocation *call, recording *tape, bool keep)
 {
-    relief_commit_options options = {.guard = command_guard(call)};
-    keep = keep &&
-           (tape->is_video || sequence_find_leftovers(&tape->pictures, &options.leftovers, call)) &&
-           (!tape->plan->depth || sequence_find_leftovers(&tape->depths, &options.leftovers, call));
-    keep = relief_output_commit(tape->outputs, tape->output_count, keep, &options, &call->job,
-                                &call->error);
-    relief_lines_release(&options.leftovers);
-    return keep;
+    relief_lines leftovers = {0};
+    keep = keep && (tape->is_video || sequence_find_leftovers(&tape->pictures, &leftovers, call)) &&
+           (!tape->plan->depth || sequence_find_leftovers(&tape->depths, &leftovers, call));
+    return command_commit_set(call, tape->outputs, tape->output_count, &leftovers, keep);
 }
 
 static void report(invocation *call, const recording *tape)

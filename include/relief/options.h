@@ -17,13 +17,72 @@ typedef struct relief_option_type {
     bool (*format)(const relief_option *option, const void *value, char *text, size_t size);
 } relief_option_type;
 
+/* What a command's result may have, which the options that commands share depend on. Each command
+ * says when it has each. */
+typedef enum relief_trait {
+    RELIEF_TRAIT_TERRAIN,   /* It is of a terrain, and not of a character by itself. */
+    RELIEF_TRAIT_FILE,      /* The terrain is read from a file. */
+    RELIEF_TRAIT_HEIGHTS,   /* It depends on the vertical scale. */
+    RELIEF_TRAIT_VIEW,      /* It is seen through a camera. */
+    RELIEF_TRAIT_FRAMES,    /* The camera moves in steps of time. */
+    RELIEF_TRAIT_LIGHT,     /* The sun shines on it. */
+    RELIEF_TRAIT_WATER,     /* It shows water, or is shaped by it. */
+    RELIEF_TRAIT_TEXTURE,   /* An image can be draped over it. */
+    RELIEF_TRAIT_COLORS,    /* It shows the ground's colors or layers, as --colors chooses. */
+    RELIEF_TRAIT_LAYERS,    /* The layers are the default ones. */
+    RELIEF_TRAIT_BANDS,     /* It shows the bands, whatever --colors says. */
+    RELIEF_TRAIT_CHARACTER, /* It has the character that the scene's own options describe. */
+    RELIEF_TRAIT_CROWD,     /* That character walks on a terrain. */
+    RELIEF_TRAIT_MODEL,     /* Its model is read from a file. */
+    RELIEF_TRAIT_CLIP,      /* More than its first pose matters. */
+    RELIEF_TRAIT_TEMPO,     /* So does how long each pose lasts. */
+    RELIEF_TRAIT_CLOCK,     /* Something in it moves with time. */
+    RELIEF_TRAIT_COUNT
+} relief_trait;
+
+/* A condition, written with the macros below. */
+typedef struct relief_need {
+    enum {
+        RELIEF_NEED_ALL,
+        RELIEF_NEED_ANY,
+        RELIEF_NEED_WITH,
+        RELIEF_NEED_WITHOUT,
+        RELIEF_NEED_ABOVE,
+        RELIEF_NEED_TRAIT,
+        RELIEF_NEED_TEST
+    } kind;
+    const char *name, *values;
+    const struct relief_need *const *parts; /* Ended by NULL. */
+    relief_trait trait;
+    bool (*test)(const void *context);
+} relief_need;
+
+#define RELIEF_NEED(...) (&(const relief_need){.kind = __VA_ARGS__})
+#define RELIEF_PARTS(...) ((const relief_need *const[]){__VA_ARGS__, NULL})
+
+/* An option, or a command's word such as MAP, is away from its default, or is not. */
+#define RELIEF_WITH(option) RELIEF_NEED(RELIEF_NEED_WITH, option)
+#define RELIEF_WITHOUT(option) RELIEF_NEED(RELIEF_NEED_WITHOUT, option)
+/* Its value is among "first|second", or for a file its extension among ".a|.b"; or is not. */
+#define RELIEF_IS(option, choices) RELIEF_NEED(RELIEF_NEED_WITH, option, choices)
+#define RELIEF_IS_NOT(option, choices) RELIEF_NEED(RELIEF_NEED_WITHOUT, option, choices)
+#define RELIEF_ABOVE(option, number) RELIEF_NEED(RELIEF_NEED_ABOVE, option, #number)
+/* The result has RELIEF_TRAIT_`which`. */
+#define RELIEF_HAS(which) RELIEF_NEED(RELIEF_NEED_TRAIT, .trait = RELIEF_TRAIT_##which)
+/* What no option tells, as words and a function of the program's own context. */
+#define RELIEF_TEST(words, function) RELIEF_NEED(RELIEF_NEED_TEST, words, .test = (function))
+#define RELIEF_ALL(...) RELIEF_NEED(RELIEF_NEED_ALL, .parts = RELIEF_PARTS(__VA_ARGS__))
+#define RELIEF_ANY(...) RELIEF_NEED(RELIEF_NEED_ANY, .parts = RELIEF_PARTS(__VA_ARGS__))
+#define RELIEF_ALWAYS RELIEF_NEED(RELIEF_NEED_ALL)
+
 struct relief_option {
     const char *name;     /* Without dashes. */
     const char *argument; /* As help shows it; NULL for a flag. For a choice, "first|second|...". */
     const relief_option_type *type;
     size_t offset; /* Of the value, in the struct that the group describes. */
     const char *help;
-    double min, max; /* For numbers, both allowed. If both are 0, any finite number is. */
+    double min, max;          /* For numbers, both allowed. If both are 0, any finite number is. */
+    const relief_need *needs; /* Without this it has no effect. NULL if it always counts. */
 };
 
 typedef struct relief_option_group {

@@ -227,7 +227,7 @@ static void pose_normals(const relief_clip *clip, relief_blend blend, float *res
 {
     size_t size = 3 * clip->model->normal_count;
     mix(out, clip->normals, size, blend, blend.turn);
-    if (clip->interpolation == RELIEF_INTERPOLATION_LINEAR)
+    if (clip->interpolation == RELIEF_INTERPOLATION_LINEAR || blend.turn == 0)
         return;
     const float *from = clip->normals + (size_t)blend.from * size;
     for (size_t k = 0; k < size; k += 3) {

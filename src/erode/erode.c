@@ -51,19 +51,6 @@ static bool has_work(const relief_erode_options *o)
            (has_droplets(o) && o->droplets != 0);
 }
 
-static void note_unused(const relief_erode_options *o, const relief_job *job)
-{
-    bool drops_only = o->method == RELIEF_EROSION_DROPLETS;
-    bool no_talus = drops_only || o->method == RELIEF_EROSION_HYDRAULIC;
-    const char *unused[] = {o->iterations >= 0 && drops_only ? "iterations" : NULL,
-                            !isnan(o->talus) && no_talus ? "talus" : NULL,
-                            o->droplets >= 0 && !has_droplets(o) ? "droplets" : NULL,
-                            o->uplift && !has_rivers(o) ? "uplift" : NULL};
-    for (size_t k = 0; k < RELIEF_COUNT_OF(unused); k++)
-        if (unused[k])
-            relief_job_note(job, "%s has no effect on this method of erosion", unused[k]);
-}
-
 /* What changed on a coarser grid, and the ground that it left there, both on the field's grid. */
 typedef struct merging {
     relief_field *field;
@@ -304,7 +291,6 @@ bool relief_erode(relief_field *field, const relief_erode_options *options, reli
     bool has_water = has_rivers(&o) || has_droplets(&o);
     if (!relief_field_check(field, error) || (has_water && !relief_drainage_fits(field, error)))
         return false;
-    note_unused(&o, job);
     o.uplift &= has_rivers(&o);
     relief_field *bedrock = sediment ? relief_field_copy(field, error) : NULL;
     if ((sediment && !bedrock) || !erode_around_voids(field, &o, bedrock, job, error)) {

@@ -201,17 +201,6 @@ bool relief_generate_resolve(relief_generate_options *options, relief_error *err
     return true;
 }
 
-static void note_unused(const relief_generate_options *o, const relief_job *job)
-{
-    const method *chosen = &methods[o->method];
-    if (chosen->octaves == UNUSED && o->octaves)
-        relief_job_note(job, "octaves has no effect on %s", chosen->name);
-    if (chosen->wavelength == UNUSED && !isnan(o->wavelength))
-        relief_job_note(job, "wavelength has no effect on %s", chosen->name);
-    if (chosen->warp == UNUSED && !isnan(o->warp))
-        relief_job_note(job, "warp has no effect on %s", chosen->name);
-}
-
 static bool warp_whole(relief_field *field, const relief_generate_options *options,
                        const relief_job *job, relief_error *error)
 {
@@ -228,7 +217,6 @@ relief_field *relief_generate(const relief_generate_options *options, const reli
     relief_generate_options o = options ? *options : relief_generate_defaults();
     if (!relief_generate_resolve(&o, error))
         return NULL;
-    note_unused(&o, job);
     const method *chosen = &methods[o.method];
     relief_field *field = relief_field_create(o.size[0], o.size[1], o.cell[0], o.cell[1], error);
     if (!field || !chosen->make(field, &o, job, error) ||

@@ -50,6 +50,20 @@ TEST(a_fifth_layer_goes_to_a_second_file)
     json_decref(report);
 }
 
+TEST(a_second_file_goes_with_the_map_that_it_belonged_to)
+{
+    write_terrain("t.r32", NULL);
+    static const char *const names[][2] = {{"s.png", "s_1.png"}, {"s.tif", "s_1.tif"}};
+    for (int k = 0; k < 2; k++) {
+        run_ok("bake", "splat", "t.r32", "--water", "300", "-o", names[k][0]);
+        assert_contains(run_ok("bake", "splat", "t.r32", "-o", names[k][0]).err, names[k][1]);
+        assert_int_not_equal(access(names[k][1], F_OK), 0);
+        run_ok("bake", "splat", "t.r32", "-o", names[k][1]); /* The user's own. */
+        run_ok("bake", "splat", "t.r32", "-o", names[k][0]);
+        assert_int_equal(access(names[k][1], F_OK), 0);
+    }
+}
+
 TEST(a_format_that_would_lose_the_map_is_refused)
 {
     write_terrain("t.r32", NULL);
@@ -104,6 +118,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(every_map_is_written_at_the_size_asked),
         scratch_test(a_fifth_layer_goes_to_a_second_file),
+        scratch_test(a_second_file_goes_with_the_map_that_it_belonged_to),
         scratch_test(a_format_that_would_lose_the_map_is_refused),
         scratch_test(a_scenes_layers_have_images_and_masks_that_are_never_overwritten),
         scratch_test(a_georeferenced_texture_lands_where_it_belongs),

@@ -51,14 +51,6 @@ TEST(nonsense_is_refused_and_leaves_no_file)
     assert_int_equal(test_count_files(), 0);
 }
 
-TEST(an_option_without_effect_is_pointed_out)
-{
-    assert_contains(run_ok("generate", "waves", "--size", "9", "--octaves", "3", "-o", "a.png").err,
-                    "octaves has no effect");
-    assert_contains(run_ok("erode", "a.png", "--method", "thermal", "--uplift", "-o", "b.png").err,
-                    "uplift has no effect");
-}
-
 TEST(maps_appear_with_the_terrain_or_not_at_all)
 {
     run_ok("generate", "fbm", "--size", "65", "-o", "a.png");
@@ -118,7 +110,6 @@ int main(void)
         scratch_test(generate_reports_what_it_wrote),
         scratch_test(sixteen_bit_tiles_fit_exactly),
         scratch_test(nonsense_is_refused_and_leaves_no_file),
-        scratch_test(an_option_without_effect_is_pointed_out),
         scratch_test(maps_appear_with_the_terrain_or_not_at_all),
         scratch_test(saved_maps_mask_layers),
         scratch_test(info_gives_the_scores),

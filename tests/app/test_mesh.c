@@ -194,7 +194,7 @@ TEST(convert_prints_the_numbers_that_it_reports)
     json_decref(report);
     assert_contains(
         run_ok("convert", "a.r32", "--for", "godot", "--voids", "keep", "-o", "g.exr").err,
-        "are filled");
+        "--voids has no effect");
 }
 
 int main(void)

@@ -23,12 +23,15 @@ static const relief_option option_list[] = {
     {"for", "unreal|unity|godot", &relief_option_choice, AT(engine),
      .help = "Write what that engine imports, with layer weights and a normal map"},
     {"fit", "pad|crop", &relief_option_choice, AT(fit),
-     .help = "How the outline is made square for Unreal and Unity"},
+     .help = "How the outline is made to fit the engine's sizes",
+     .needs = RELIEF_ANY(RELIEF_IS("for", "unreal|unity"),
+                         RELIEF_ALL(RELIEF_IS("for", "godot"), RELIEF_WITH("tiles")))},
     {"tiles", "CxR", &relief_option_size, AT(tiles),
      "Cut into tiles that share their borders and one height range", .min = 1,
      .max = RELIEF_MAX_TILES},
     {"batch", NULL, &relief_option_flag, AT(batch),
-     .help = "For Unity: sides of 2^n samples, as the Terrain Toolbox's batch import takes"},
+     .help = "Sides of 2^n samples, as the Terrain Toolbox's batch import takes",
+     .needs = RELIEF_IS("for", "unity")},
     {0},
 };
 

@@ -73,53 +73,72 @@ relief_crowd *relief_character_crowd(const relief_character *character, const re
  * names would be unclear among a whole scene's take a prefix there. */
 #define AT(base, member) ((base) + offsetof(relief_character, member))
 
+#define MODELED RELIEF_ALL(RELIEF_HAS(CHARACTER), RELIEF_HAS(MODEL))
+#define PLAYING RELIEF_ALL(RELIEF_HAS(CHARACTER), RELIEF_HAS(CLIP))
+#define WANDERING RELIEF_ALL(RELIEF_HAS(CROWD), RELIEF_WITHOUT("route"))
+
 /* clang-format off */
 #define CLIP_OPTIONS(base)                                                                         \
     {"key-rate", "N", &relief_option_numbers, AT(base, clip.key_rate),                             \
-     "Numbered frames, or samples of a glTF animation, a second", .min = 0.001, .max = 1000},      \
+     "Numbered frames, or samples of a glTF animation, a second", .min = 0.001, .max = 1000,       \
+     .needs = RELIEF_ALL(PLAYING, RELIEF_HAS(TEMPO), RELIEF_HAS(MODEL))},                          \
     {"interpolation", "linear|smooth", &relief_option_choice, AT(base, clip.interpolation),        \
-     .help = "How poses between the keys are made"},                                               \
+     .help = "How poses between the keys are made",                                                \
+     .needs = RELIEF_ALL(RELIEF_HAS(CLOCK), PLAYING)},                                             \
     {"clip", "NAME", &relief_option_text, AT(base, clip.name),                                     \
-     .help = "The animation of a glTF file (default: the first; on a terrain, the walk)"},         \
+     .help = "The animation of a glTF file (default: the first; on a terrain, the walk)",          \
+     .needs = MODELED},                                                                            \
     {"once", NULL, &relief_option_flag, AT(base, clip.once),                                       \
-     .help = "Hold the last pose instead of looping"}
+     .help = "Hold the last pose instead of looping",                                              \
+     .needs = PLAYING}
 
 #define CROWD_OPTIONS(base, prefix)                                                                \
     {prefix "height", "METRES", &relief_option_numbers, AT(base, crowd.height),                    \
-     "How tall each character is", .min = 0.001, .max = 1e6},                                      \
+     "How tall each character is", .min = 0.001, .max = 1e6,                                       \
+     .needs = RELIEF_HAS(CHARACTER)},                                                              \
     {prefix "speed", "M/S", &relief_option_numbers, AT(base, crowd.speed),                         \
-     "How fast they go (default: the pace of their stride)", .min = 0, .max = 1e6},                \
+     "How fast they go (default: the pace of their stride)", .min = 0, .max = 1e6,                 \
+     .needs = RELIEF_HAS(CROWD)},                                                                  \
     {prefix "at", "X,Y", &relief_option_numbers, AT(base, crowd.at),                               \
-     "Where they start (default: around the looked-at point)", .min = -1e12, .max = 1e12},         \
+     "Where they start (default: around the looked-at point)", .min = -1e12, .max = 1e12,          \
+     .needs = WANDERING},                                                                          \
     {prefix "range", "METRES", &relief_option_numbers, AT(base, crowd.range),                      \
-     "How far from there they wander (default: to suit their number)", .min = 0.001, .max = 1e12}, \
+     "How far from there they wander (default: to suit their number)", .min = 0.001, .max = 1e12,  \
+     .needs = WANDERING},                                                                          \
     {"route", "X,Y X,Y...", &route_type, AT(base, route),                                          \
-     .help = "Waypoints to go round instead of wandering"},                                        \
+     .help = "Waypoints to go round instead of wandering",                                         \
+     .needs = RELIEF_HAS(CROWD)},                                                                  \
     {prefix "slope", "DEG", &relief_option_numbers, AT(base, crowd.max_slope),                     \
-     "The steepest ground that they take", .min = 1, .max = 90},                                   \
+     "The steepest ground that they take", .min = 1, .max = 90,                                    \
+     .needs = RELIEF_HAS(CROWD)},                                                                  \
     {prefix "seed", "N", &relief_option_seed, AT(base, crowd.seed),                                \
-     .help = "Picks the ways that they wander"},                                                   \
+     .help = "Picks the ways that they wander",                                                    \
+     .needs = WANDERING},                                                                          \
     {prefix "up", "z|y", &relief_option_choice, AT(base, clip.axes),                               \
-     .help = "The model's upward axis"},                                                           \
+     .help = "The model's upward axis",                                                            \
+     .needs = MODELED},                                                                            \
     {prefix "facing", "DEG", &relief_option_numbers, AT(base, clip.facing),                        \
      "Where the model faces, clockwise from north (default: read from its gait)", .min = -360,     \
-     .max = 360}
+     .max = 360,                                                                                   \
+     .needs = RELIEF_HAS(CHARACTER)}
 /* clang-format on */
 
 #define IN_SCENE offsetof(relief_scene, character)
 
 static const relief_option clip_options[] = {
     {"time", "SECONDS", &relief_option_numbers, offsetof(relief_scene, time),
-     "The moment to show, or to start from", .min = -1e9, .max = 1e9},
+     "The moment to show, or to start from", .min = -1e9, .max = 1e9, .needs = RELIEF_HAS(CLOCK)},
     CLIP_OPTIONS(IN_SCENE),
     {0},
 };
 
 static const relief_option character_options[] = {
     {"character", "SPEC", &relief_option_path, AT(IN_SCENE, model),
-     .help = "Who walks the terrain: OBJ frames (a folder or a pattern), glTF, GLB or 'walker'"},
+     .help = "Who walks the terrain: OBJ frames (a folder or a pattern), glTF, GLB or 'walker'",
+     .needs = RELIEF_ALL(RELIEF_HAS(VIEW), RELIEF_HAS(TERRAIN))},
     {"crowd", "N", &relief_option_integers, AT(IN_SCENE, crowd.count),
-     "How many of them (default: 1)", .min = 0, .max = RELIEF_MAX_CROWD},
+     "How many of them (default: 1)", .min = 0, .max = RELIEF_MAX_CROWD,
+     .needs = RELIEF_ALL(RELIEF_HAS(VIEW), RELIEF_HAS(TERRAIN))},
     CROWD_OPTIONS(IN_SCENE, "character-"),
     {0},
 };
