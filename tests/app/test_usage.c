@@ -63,7 +63,7 @@ TEST(quiet_leaves_only_the_result)
     assert_contains(run_ok("info", "t.r32", "--quiet").out, "9 x 9 samples");
 }
 
-TEST(floats_named_raw_get_a_hint_and_true_bytes_do_not)
+TEST(floats_named_raw_are_told_from_true_bytes)
 {
     relief_field *field = test_hills(64, 64, 1, 200, 1);
     test_write_file("floats.raw", field->heights, sizeof(float[64][64]));
@@ -72,7 +72,7 @@ TEST(floats_named_raw_get_a_hint_and_true_bytes_do_not)
         bytes[k] = (uint8_t)field->heights[k];
     relief_field_destroy(field);
     test_write_file("bytes.raw", bytes, sizeof bytes);
-    assert_contains(run_ok("info", "floats.raw").out, "--raw 64x64:f32le");
+    assert_contains(run_ok("info", "floats.raw").out, "32-bit float");
     assert_null(strstr(run_ok("info", "bytes.raw").out, "f32le"));
 }
 
@@ -82,7 +82,7 @@ int main(void)
         cmocka_unit_test(every_listed_command_has_help_with_the_common_options),
         scratch_test(bad_usage_exits_with_2_and_names_the_option),
         scratch_test(quiet_leaves_only_the_result),
-        scratch_test(floats_named_raw_get_a_hint_and_true_bytes_do_not),
+        scratch_test(floats_named_raw_are_told_from_true_bytes),
         scratch_test(options_are_taken_as_people_type_them),
         scratch_test(a_report_lists_files_whose_names_are_not_utf8),
     };
