@@ -131,6 +131,13 @@ TEST(a_raw_file_is_read_in_the_layout_that_makes_it_ground)
         expect_terrain(read_terrain(cases[k].path, &options), field, 0);
         relief_field_destroy(field);
     }
+    uint16_t mask[64 * 64];
+    for (int k = 0; k < 64 * 64; k++)
+        mask[k] = k % 64 < 20 ? 0 : UINT16_MAX;
+    test_write_file("t.raw", mask, sizeof mask);
+    relief_field *steps = read_terrain("t.raw", NULL);
+    assert_near(steps->heights[30], 63.0 / 8, 1e-5);
+    relief_field_destroy(steps);
     relief_field_destroy(write_raw("t.raw", 300, 200, RELIEF_RAW_U16LE, 0));
     expect_refusal("t.raw", NULL, RELIEF_ERROR_DATA, "it looks like 300x200:u16le");
 }

@@ -78,6 +78,7 @@ typedef struct roughness {
     bool high_varies; /* Not just the low byte does. */
     bool has_lowest;  /* Some sample is -32768, which marks voids among signed ones. */
     double largest;   /* The size of the largest other sample. */
+    size_t pairs, small; /* The neighbors that differ, and those that do so by little. */
 } roughness;
 
 static roughness measure_shorts(const probe *pieces, relief_raw_type type)
@@ -91,6 +92,8 @@ static roughness measure_shorts(const probe *pieces, relief_raw_type type)
             double value = value_at(bytes + at, type);
             found.plain += fabs(value - before);
             found.rooted += sqrt(fabs(value - before));
+            found.pairs += value != before;
+            found.small += value != before && fabs(value - before) < 200;
             found.high_varies |= bytes[at + high] != bytes[high];
             found.has_lowest |= value == INT16_MIN;
             if (value != INT16_MIN && fabs(value) > found.largest)
@@ -120,7 +123,9 @@ static relief_raw_type smoothest_shorts(const probe *pieces, relief_raw_type sup
     roughness as_signed = swap ? swapped : as_supposed;
     roughness as_unsigned = measure_shorts(pieces, short_type(false, big));
     bool marked = as_signed.has_lowest && as_signed.largest > 0 && as_signed.largest < 12000;
-    return short_type(marked || as_signed.plain * 2 < as_unsigned.plain, big);
+    /* A mask of black and white leaps too, and has no other slopes. */
+    bool sloping = as_unsigned.small * 2 > as_unsigned.pairs;
+    return short_type(sloping && (marked || as_signed.plain * 2 < as_unsigned.plain), big);
 }
 
 static relief_raw_type smoothest_type(const relief_source *source, relief_raw_type supposed)
