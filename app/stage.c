@@ -1,8 +1,10 @@
 #include "stage.h"
 
+#include "hint.h"
 #include "terrain.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Characters start around the point that the first picture looks at. */
 static bool plan_cast(stage *set, invocation *call)
@@ -24,6 +26,21 @@ static bool plan_cast(stage *set, invocation *call)
     return cast_plan(&set->cast, set->field, set->water, &call->job, &call->error);
 }
 
+/* A longitude and a latitude make a point near the south-west corner, with no other sign. */
+static void hint_at_camera(const invocation *call, const relief_field *field)
+{
+    const relief_shot *shot = &call->scene.shot;
+    const double *points[] = {shot->eye, shot->look};
+    for (int k = 0; k < 2; k++) {
+        const char *likely = hint_coordinates(call, field, points[k][0], points[k][1]);
+        if (likely)
+            relief_job_note(&call->job,
+                            "--%s is in metres from the south-west sample, and looks like %s",
+                            k == 0 ? "eye" : "look",
+                            strcmp(likely, "map") == 0 ? "a point of the map" : "degrees");
+    }
+}
+
 bool stage_load(stage *set, invocation *call)
 {
     bool solo = cast_is_input(call);
@@ -33,6 +50,8 @@ bool stage_load(stage *set, invocation *call)
         return false;
     if (solo)
         set->field = cast_floor(&set->cast, &call->scene, &call->error);
+    else
+        hint_at_camera(call, set->field);
     set->water = relief_look_water(&call->scene.look);
     set->lod = set->field ? relief_lod_create(set->field, &call->job, &call->error) : NULL;
     return set->lod &&

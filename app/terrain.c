@@ -38,3 +38,10 @@ relief_field *terrain_load(invocation *call, relief_voids voids)
             relief_job_note(&call->job, "%s: %s", call->inputs[0], lists[list]->items[k]);
     return field;
 }
+
+relief_write_options terrain_writing(const invocation *call, relief_write_options options)
+{
+    for (int k = 0; k < 2; k++)
+        options.assumed_range[k] = call->source.assumed_range[k];
+    return options;
+}

@@ -11,4 +11,7 @@ relief_field *terrain_load(invocation *call, relief_voids voids);
 /* The same, but what was assumed or looks wrong is left in call->source and not told. */
 relief_field *terrain_load_quietly(invocation *call, relief_voids voids);
 
+/* `options` for writing the terrain that was loaded: heights that were assumed stay marked so. */
+relief_write_options terrain_writing(const invocation *call, relief_write_options options);
+
 #endif

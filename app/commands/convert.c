@@ -66,7 +66,7 @@ static bool write_terrain(invocation *call, const relief_field *field)
 
 static bool run(invocation *call)
 {
-    const convert_settings *settings = call->settings;
+    convert_settings *settings = call->settings;
     bool floats = false;
     if (!relief_export_check(call->output, settings, &call->error) ||
         !relief_field_check_format(call->output, &floats, &call->error))
@@ -75,6 +75,7 @@ static bool run(invocation *call)
     if (for_engine) /* Its heightmap has no holes. */
         call->scene.reading.voids = RELIEF_VOIDS_FILL;
     relief_field *field = terrain_load(call, floats ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL);
+    settings->writing = terrain_writing(call, settings->writing);
     if (field && !for_engine)
         field = resize(call, field, settings->size);
     bool done = field && (for_engine || settings->tiles[0] ? export_terrain(call, field, *settings)

@@ -38,7 +38,7 @@ static const relief_option options[] = {
      "The cell of the coarsest grid that is eroded (default: 1/128 of the map, at most 120)",
      .min = RELIEF_POSITIVE, .max = 1e12},
     {"sea", "METRES", &relief_option_numbers, AT(erosion.sea),
-     .help = "Where water stops; no method cuts below it (default: a scene's water, else the "
+     .help = "Where water stops; no method cuts below it (default: --water, else the "
              "lowest edge)"},
     {"seed", "N", &relief_option_seed, AT(erosion.seed), .help = "Varies the rain and the rivers",
      .needs = RELIEF_IS("method", "natural|droplets|rivers")},
@@ -52,6 +52,15 @@ static const relief_option options[] = {
 };
 
 static const relief_option_group erode_options = {"Eroding", options};
+
+static const relief_option water_options[] = {
+    {"water", "METRES", &relief_option_numbers, offsetof(relief_scene, look.water),
+     .help = "The water's level, as in a scene: the default of --sea",
+     .needs = RELIEF_WITHOUT("sea")},
+    {0},
+};
+
+static const relief_option_group water_group = {"Water", water_options};
 
 static void set_defaults(void *settings)
 {
@@ -76,7 +85,7 @@ static bool write_results(invocation *call, relief_field *const results[RESULTS]
 {
     const erode_settings *settings = call->settings;
     relief_write_options writing[RESULTS] = {
-        settings->writing, {.range = {0, 1}}, {.range = {0, 1}}};
+        terrain_writing(call, settings->writing), {.range = {0, 1}}, {.range = {0, 1}}};
     double mean = results[SEDIMENT] ? relief_field_measure(results[SEDIMENT], &call->job).mean : 0;
     if (mean > 0)
         writing[SEDIMENT].range[1] = THICK_SEDIMENT * mean;
@@ -134,7 +143,7 @@ const command erode_command = {
         "and olsen are Olsen's rules; droplets cuts gullies; rivers cuts valleys that drain.",
     .most_operands = INT_MAX,
     .writes = true,
-    .scene_groups = {&relief_reading_options},
+    .scene_groups = {&relief_reading_options, &water_group},
     .own_groups = {&erode_options, &out_range_options},
     .settings_size = sizeof(erode_settings),
     .set_defaults = set_defaults,

@@ -67,8 +67,21 @@ TEST(sample_reads_points_as_people_write_them)
         assert_int_equal(result.status, 1);
         assert_contains(result.err, "standard input:2");
     }
+    assert_contains(
+        run_ok("render", "t.r32", "--eye", "7.25,46.25,500", "--size", "16", "-o", "p.png").err,
+        "--eye is in metres");
     write_hills("t.r32", 0);
     assert_contains(sample("lonlat", "").err, "--coords");
+}
+
+TEST(assumed_heights_stay_assumed_through_convert_and_erode)
+{
+    test_write_file("t.r8", (const uint8_t[81]){255}, 81);
+    run_ok("convert", "t.r8", "-o", "a.tif");
+    run_ok("erode", "a.tif", "--method", "thermal", "--iterations", "0", "-o", "b.r32");
+    json_t *report = run_json("info", "b.r32", "--range", "0,800");
+    assert_near(report_number(report, "max"), 800, 1e-3);
+    json_decref(report);
 }
 
 TEST(convert_keeps_voids_only_where_others_would_know_them)
@@ -123,6 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(info_names_each_fault_with_the_option_that_mends_it),
         scratch_test(sample_reads_points_as_people_write_them),
+        scratch_test(assumed_heights_stay_assumed_through_convert_and_erode),
         scratch_test(convert_keeps_voids_only_where_others_would_know_them),
         scratch_test(an_output_replaces_no_source_of_a_mosaic),
         scratch_test(a_full_disk_leaves_the_earlier_output),
