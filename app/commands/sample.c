@@ -62,6 +62,11 @@ static bool locate(sampler *all, relief_points *points)
                             points->x[0], points->y[0], likely);
         all->hinted = true;
     }
+    bool scaled = all->coordinates == RELIEF_COORDINATES_LOCAL && points->unit > 0;
+    for (size_t k = 0; scaled && k < points->count; k++) {
+        points->x[k] *= points->unit;
+        points->y[k] *= points->unit;
+    }
     if (all->coordinates < 0 ||
         relief_field_convert_points(all->field, all->coordinates, RELIEF_COORDINATES_LOCAL,
                                     points->x, points->y, points->count, &call->error))

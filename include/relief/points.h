@@ -18,6 +18,7 @@ typedef struct relief_points {
     double *x, *y;
     size_t count;
     relief_point_names names;
+    double unit; /* Metres in the unit that a header gives them, which is not applied; or 0. */
 } relief_points;
 
 /* Reads a table with a point on each line: docs/tables.md has its rules. */

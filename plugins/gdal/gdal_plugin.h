@@ -41,6 +41,9 @@ struct relief_gis_file {
     double white;
     bool indexed, signed_bytes;
     GDALRasterBandH mask; /* Or NULL. */
+    /* netCDF's other ways to mark voids, beside its fill value. */
+    bool limited;
+    double missing, valid[2];
     uint8_t palette[PALETTE_SIZE][4];
 };
 

@@ -85,8 +85,13 @@ static bool place_variable(relief_gis_file *file, const char *name, relief_gis_h
                  : GDALGetMetadataItem(GDALGetRasterBand(file->dataset, 1), "NETCDF_VARNAME", NULL);
     if (variable && !netcdf_read_axes(file->name, variable, header, error))
         return false;
+    double unused[6];
     if (header->transform[1] == 0)
-        return true;
+        return !GDALGetMetadata(file->dataset, "GEOLOCATION") ||
+               GDALGetGeoTransform(file->dataset, unused) == CE_None ||
+               relief_fail(error, RELIEF_ERROR_DATA,
+                           "each sample has its own longitude and latitude; gdalwarp -geoloc puts "
+                           "them on a regular grid");
     CPLSetThreadLocalConfigOption("GDAL_NETCDF_BOTTOMUP", "NO");
     return reopen(file, name, error);
 }

@@ -60,7 +60,13 @@ static bool read_axis(GDALDimensionH dimension, axis *line, relief_error *error)
     if (!array)
         return true;
     const char *unit = GDALMDArrayGetUnit(array);
-    snprintf(line->name, sizeof line->name, "%s %s", GDALDimensionGetName(dimension), unit);
+    GDALAttributeH role = GDALMDArrayGetAttribute(array, "axis");
+    if (!role)
+        role = GDALMDArrayGetAttribute(array, "standard_name");
+    const char *said = role ? GDALAttributeReadAsString(role) : NULL;
+    snprintf(line->name, sizeof line->name, "%s %s %s", GDALDimensionGetName(dimension), unit,
+             said ? said : "");
+    GDALAttributeRelease(role);
     GUInt64 count = GDALDimensionGetSize(dimension);
     /* A satellite's scanning angles are coordinates only by way of its height. */
     bool usable = GDALMDArrayGetDimensionCount(array) == 1 && count >= 2 && count < 1 << 25 &&

@@ -44,8 +44,9 @@ static const char *const *drivers(void)
 
 GDALDatasetH dataset_open(const char *name, unsigned flags)
 {
-    /* Otherwise a Northwood grid comes as a picture of itself. Other drivers pass over this. */
-    static const char *const options[] = {"@BAND_COUNT=1", NULL};
+    /* Otherwise a Northwood grid comes as a picture of itself, and netCDF's valid range is taken to
+     * be packed. Other drivers pass over these. */
+    static const char *const options[] = {"@BAND_COUNT=1", "@HONOUR_VALID_RANGE=NO", NULL};
     return GDALOpenEx(name, GDAL_OF_RASTER | flags, drivers(), options, NULL);
 }
 

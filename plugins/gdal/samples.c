@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
+#include <cpl_conv.h>
 #include <cpl_string.h>
 #include <string.h>
 
@@ -59,6 +60,44 @@ static void choose_bands(relief_gis_file *file, int band)
     file->channels = file->band_count;
 }
 
+static double read_item(GDALRasterBandH band, const char *key, double otherwise)
+{
+    const char *text = GDALGetMetadataItem(band, key, NULL);
+    return text ? CPLAtof(text + (*text == '{')) : otherwise;
+}
+
+static void read_limits(relief_gis_file *file, GDALRasterBandH band)
+{
+    const char *range = GDALGetMetadataItem(band, "valid_range", NULL);
+    const char *comma = range ? strchr(range, ',') : NULL;
+    file->missing = read_item(band, "missing_value", NAN);
+    file->valid[0] = read_item(band, comma ? "valid_range" : "valid_min", -INFINITY);
+    file->valid[1] = comma ? CPLAtof(comma + 1) : read_item(band, "valid_max", INFINITY);
+    /* A converted file keeps the attributes, whether or not they still hold. */
+    file->limited =
+        dataset_has_driver(file->dataset, "netCDF") && file->channels == 1 &&
+        (isfinite(file->valid[0]) || isfinite(file->valid[1]) ||
+         (!isnan(file->missing) && file->missing != GDALGetRasterNoDataValue(band, NULL)));
+}
+
+/* Writers give the valid range of packed values either packed or not. */
+static void apply_limits(const relief_gis_file *file, size_t count, double *values)
+{
+    GDALRasterBandH band = GDALGetRasterBand(file->dataset, file->bands[0]);
+    double scale = GDALGetRasterScale(band, NULL);
+    double offset = GDALGetRasterOffset(band, NULL);
+    double slack = 1e-6 * fmin(file->valid[1] - file->valid[0], 1e4); /* They are rounded text. */
+    double low = file->valid[0] - slack;
+    double high = file->valid[1] + slack;
+    for (size_t k = 0; k < count; k++) {
+        double unpacked = values[k] * scale + offset;
+        bool valid =
+            (values[k] >= low && values[k] <= high) || (unpacked >= low && unpacked <= high);
+        if (!valid || (float)values[k] == (float)file->missing)
+            values[k] = NAN;
+    }
+}
+
 void file_choose_samples(relief_gis_file *file, int band, relief_gis_header *header)
 {
     static const GDALDataType types[] = {
@@ -84,10 +123,12 @@ void file_choose_samples(relief_gis_file *file, int band, relief_gis_header *hea
     bool as_alpha = file->mask && !gray_heights && (stored == GDT_Byte || stored == GDT_UInt16);
     file->channels += as_alpha;
 
+    read_limits(file, first);
     raster->channels = file->channels;
     raster->type = RELIEF_SAMPLE_F64;
     for (size_t k = 0; k < RELIEF_COUNT_OF(types); k++)
-        if (types[k] == stored && !file->signed_bytes && (!file->mask || as_alpha))
+        if (types[k] == stored && !file->signed_bytes && !file->limited &&
+            (!file->mask || as_alpha))
             raster->type = (relief_sample_type)k;
     const char *bits = GDALGetMetadataItem(first, "NBITS", "IMAGE_STRUCTURE");
     if (bits && !file->indexed && raster->type <= RELIEF_SAMPLE_U16)
@@ -136,6 +177,8 @@ bool file_read(relief_gis_file *file, relief_rectangle piece, uint8_t *pixels, r
     for (size_t k = 0; k < count * (size_t)file->channels && file->signed_bytes; k++)
         if (((double *)pixels)[k] > INT8_MAX)
             ((double *)pixels)[k] -= UINT8_MAX + 1;
+    if (file->limited)
+        apply_limits(file, count, (double *)pixels);
     if (file->mask)
         apply_mask(file, extra, count, pixels);
     return true;

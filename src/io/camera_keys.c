@@ -31,6 +31,8 @@ static int rank_name(const void *context, const char *name, int column)
     static const char *const points[] = {"eye cam camera pos position from",
                                          "look lookat target at to focus"};
     (void)context;
+    if (relief_name_has(name, "pitch yaw roll heading azimuth tilt dir* frame"))
+        return -1;
     if (relief_name_has(name, brief[column]))
         return RELIEF_RANK_SURE;
     if (column == 0 || !relief_name_has(name, axes[(column - 1) % 3]))
@@ -50,8 +52,20 @@ static const relief_columns columns = {
     .exact = true,
 };
 
-static bool add_key(key_list *list, const double n[NUMBERS], relief_error *error)
+static double unit_of(const char *name, int column)
 {
+    if (column == 0)
+        return relief_name_has(name, "ms millisec*")  ? 0.001
+               : relief_name_has(name, "min minutes") ? 60
+                                                      : 1;
+    return relief_name_metres(name) > 0 ? relief_name_metres(name) : 1;
+}
+
+static bool add_key(key_list *list, const relief_heading *heading, double n[NUMBERS],
+                    relief_error *error)
+{
+    for (int column = 0; column < NUMBERS; column++)
+        n[column] *= unit_of(heading->names[column], column);
     relief_camera_key key = {n[0], {n[1], n[2], n[3]}, {n[4], n[5], n[6]}};
     if (!relief_camera_key_check(&key, list->count ? &list->keys[list->count - 1] : NULL, error))
         return false;
@@ -74,7 +88,7 @@ static bool take_keys(key_list *list, const char *file, const char *text, size_t
     relief_table table = {.text = {.source = &source, .error = error}, .columns = &columns};
     bool done = true;
     for (double numbers[NUMBERS]; done && relief_table_next(&table, numbers);)
-        done = add_key(list, numbers, error);
+        done = add_key(list, &table.heading, numbers, error);
     free(table.text.buffer);
     if (!done || !relief_table_check(&table))
         return relief_table_fail_in(&table, file);
@@ -107,10 +121,12 @@ static bool check_order(const char *file, const char *text, size_t size, relief_
     if (table.text.failed)
         return relief_table_fail_in(&table, file);
     for (int column = 0; column < NUMBERS && table.heading.width > 0; column++)
-        if (table.heading.fields[column] >= 0 && table.heading.fields[column] != column)
-            return relief_fail(error, RELIEF_ERROR_DATA,
-                               "%s: a key can be added only to columns in the order " COLUMNS,
-                               file);
+        if (table.heading.fields[column] >= 0 &&
+            (table.heading.fields[column] != column ||
+             unit_of(table.heading.names[column], column) != 1))
+            return relief_fail(
+                error, RELIEF_ERROR_DATA,
+                "%s: a key can be added only to seconds and metres, in the order " COLUMNS, file);
     return true;
 }
 

@@ -59,6 +59,9 @@ TEST(sample_reads_points_as_people_write_them)
     process_result named =
         process_run(RELIEF_WORDS("sample", "t.r32"), "name,lat,lon\nTop #1,46.5,7\n");
     assert_string_equal(named.out, "100\n");
+    assert_string_equal(sample("local", "x (cm),y (cm)\n500,0\n").out, "5\n");
+    assert_string_equal(sample("lonlat", "lon (W),lat\n353,46.5\n").out, "100\n");
+    assert_contains(sample("lonlat", "46.5N 7E\n").err, "standard input:1");
     assert_contains(sample("local", "7.25 46.25\n").err, "--coords lonlat");
     static const char *const faulty[] = {"1 1\n1,250 2\n", "1 1\n#N/A,2\n", "x,y\n1,5,2,5\n",
                                          "\n7\n"};

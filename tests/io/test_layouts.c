@@ -38,6 +38,10 @@ TEST(columns_are_found_by_their_names)
         {"y,x,z\nm,m,feet\n", "yxz", ", ", 0.3048},
         {"# a survey in x and y and z\n", "xyz", " ", 1},
         {"x,y,z\n-,-,dm\n", "xyz", ",", 0.1},
+        {"Point ID  Northing  Easting  Elevation\n", "nyxz", " ", 1},
+        {"X (Northing),Y (Easting),ELEVFT\n", "yxz", ",", 0.3048},
+        {"Norte,Este,Cota\n", "yxz", ",", 1},
+        {"x,y,canopy height,ground,snow depth\n", "xy0z0", ",", 1},
         {"a,b,c\n", "xyz", ",", 1},
         {"", "nxyz", ",", 1},
     };
@@ -59,6 +63,8 @@ TEST(a_table_in_doubt_is_refused_with_the_cause)
     static const char *const cases[][2] = {
         {"x,y,z\n0,0,850\n9,0,1,250\n", "t.csv:3: expected 3 fields, not 4"},
         {"x;y;z\n500.000,5;0;850\n", "t.csv:2: expected a number for X with no thousands"},
+        {"Grid Northing Grid Easting Z\n0 0 1\n", "t.csv:1: the header has 5 names for 3 fields"},
+        {"1 3 5\n8 20 5\n15.1 9 5\n36 14.5 5\n", "no X, Y and Z on a regular grid"},
         {"0 0 850\n9 0 1,250\n0 9 1\n9 9 1\n", "t.csv:2: the comma in 1,250"},
         {"0 0 1\n9 0 1\n0 9 1\n9 9 1\n0 0 2\n9 0 2\n0 9 2\n9 9 2\n", "several heights"},
         {"5,9,7,7,8\n6,5,7,8,8\n9,6,8,8,9\n", "no header"},
@@ -131,15 +137,45 @@ TEST(a_raw_file_is_read_in_the_layout_that_makes_it_ground)
         expect_terrain(read_terrain(cases[k].path, &options), field, 0);
         relief_field_destroy(field);
     }
-    uint16_t mask[64 * 64];
-    for (int k = 0; k < 64 * 64; k++)
-        mask[k] = k % 64 < 20 ? 0 : UINT16_MAX;
-    test_write_file("t.raw", mask, sizeof mask);
-    relief_field *steps = read_terrain("t.raw", NULL);
-    assert_near(steps->heights[30], 63.0 / 8, 1e-5);
-    relief_field_destroy(steps);
     relief_field_destroy(write_raw("t.raw", 300, 200, RELIEF_RAW_U16LE, 0));
     expect_refusal("t.raw", NULL, RELIEF_ERROR_DATA, "it looks like 300x200:u16le");
+}
+
+static int shape_at(int shape, int x, int y)
+{
+    const int values[] = {x < 20 ? 0 : UINT16_MAX, x * UINT16_MAX / 63,
+                          (x / 8 + y / 8) % 2 * UINT16_MAX, (x < 30 ? 60000 : 900) + 7 * x + 3 * y,
+                          (x + y) / 26 * 16383};
+    return values[shape];
+}
+
+TEST(masks_ramps_and_cliffs_in_a_square_are_read_as_they_are)
+{
+    for (int shape = 0; shape < 5; shape++) {
+        uint16_t samples[64 * 64];
+        for (int k = 0; k < 64 * 64; k++)
+            samples[k] = (uint16_t)shape_at(shape, k % 64, k / 64);
+        test_write_file("t.r16", samples, sizeof samples);
+        relief_read_options options = relief_read_defaults();
+        memcpy(options.range, (const double[]){0, UINT16_MAX}, sizeof options.range);
+        relief_field *field = read_terrain("t.r16", &options);
+        assert_int_equal(field->width, 64);
+        assert_near(field->heights[25], shape_at(shape, 25, 63), 0);
+        relief_field_destroy(field);
+    }
+}
+
+TEST(other_programs_words_for_a_void_are_voids)
+{
+    static const char *const forms[][2] = {
+        {"t.csv", "x,y,z\n5e5,0,-1.#IND\n500010,0,2\n5e5,10,3\n500010,10,4\n"},
+        {"t.csv", "x,y,z\n5e5,0,#N/A\n500010,0,2\n5e5,10,3\n500010,10,4\n"},
+        {"t.txt", "north: 15\nsouth: -5\neast:500015\nwest: 499995\nrows: 2\ncols: 2\n3 4\n* 2\n"}};
+    relief_field expected = {2, 2, 10, 10, (float[]){NAN, 2, 3, 4}, {5e5, 0, 10, 10, .crs = NULL}};
+    for (size_t k = 0; k < sizeof forms / sizeof *forms; k++) {
+        test_write_text(forms[k][0], forms[k][1]);
+        expect_terrain(read_terrain(forms[k][0], NULL), &expected, 0);
+    }
 }
 
 static void expect_pixels(const char *path, const uint8_t *rgba, size_t size)
@@ -197,6 +233,8 @@ int main(void)
         scratch_test(a_table_in_doubt_is_refused_with_the_cause),
         scratch_test(an_ascii_grid_may_have_other_settings_but_not_wide_letters),
         scratch_test(a_raw_file_is_read_in_the_layout_that_makes_it_ground),
+        scratch_test(masks_ramps_and_cliffs_in_a_square_are_read_as_they_are),
+        scratch_test(other_programs_words_for_a_void_are_voids),
         scratch_test(a_bmp_may_have_a_gap_and_a_tga_a_spare_byte),
         scratch_test(a_damaged_record_in_a_png_is_named),
         scratch_test(floats_are_read_under_every_compression_of_exr_but_dwa),

@@ -54,6 +54,9 @@ TEST(a_netcdf_variable_lies_as_its_axes_say)
     write_netcdf((netcdf_axis){"easting", "km", 20, 0.1}, (netcdf_axis){"northing", "km", 54, -0.1},
                  false, "z", "");
     expect_summit("t.nc", NULL, 1, 0, 100);
+    write_netcdf((netcdf_axis){"lon", "degrees_east", 359.5, 1.0 / 60}, latitudes, false, "z",
+                 "z:missing_value = 400.f; z:_FillValue = -1.f; z:units = \"m**2 s**-2\";");
+    assert_int_equal(expect_summit("t.nc", NULL, 1 / 9.80665, 0, ARC_MINUTE), 1);
     size_t size = 0;
     free(relief_file_read("t.nc", 1 << 20, &size, NULL));
     assert_int_equal(truncate("t.nc", (off_t)size - 8), 0);
@@ -149,6 +152,10 @@ TEST(with_no_system_the_slopes_tell_degrees_from_metres)
 {
     write_summit("t.tif", 1, 0, &(relief_place){7, 45, 1.0 / 60, 1.0 / 60, .crs = NULL});
     expect_summit("t.tif", NULL, 1, 0, ARC_MINUTE);
+    write_summit("t.tif", 1e-3, 0, &(relief_place){7, 45, 1.0 / 60, 1.0 / 60, .crs = NULL});
+    expect_summit("t.tif", NULL, 1e-3, 0, ARC_MINUTE);
+    write_summit("t.tif", 5, 0, &(relief_place){0.5, 0.5, 1, 1, .crs = NULL});
+    expect_summit("t.tif", NULL, 5, 0, 1);
     write_summit("t.tif", 1e-4, 0, &(relief_place){0, 0, 0.005, 0.005, .crs = NULL});
     expect_summit("t.tif", NULL, 1e-4, 0, 0.005);
     write_summit("t.tif", 1, 0, &(relief_place){7, 45, 1e-3, 1e-3, .crs = (char *)"EPSG:32632"});

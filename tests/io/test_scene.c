@@ -175,6 +175,7 @@ TEST(camera_keys_are_read_as_people_save_them)
         "0  1,2,3  4,5,6\n1.5  -1,2,3  4,5,7\n",
         "0;1;2;3;4;5;6\n1,5;-1;2;3;4;5;7,0\n",
         "shot,look x,look y,look z,Time (s),eye x,eye y,eye z\na,4,5,6,0,1,2,3\nb,4,5,7,1.5,-1,2,3",
+        "t (ms),ex,ey,ez (cm),lx,ly,lz\n0,1,2,300,4,5,6\n1500,-1,2,300,4,5,7\n",
         "# keys\n0;1;2;3;4;5;6 # start\n\n\"1.5\"\t-1\t2\t3\t4\t5\t7e0\n"};
     for (size_t k = 0; k < sizeof texts / sizeof *texts; k++) {
         size_t count = 0;
@@ -199,6 +200,7 @@ TEST(bad_camera_keys_name_their_line)
         {"1 1 2 3 4 5 6\n\n1 1 2 3 4 5 6", "p.txt:3: the time 1 is not after"},
         {"#REF!,1,2,3,4,5,6", "p.txt:1: expected a number for SECONDS, not '#REF!'"},
         {"t,lx,ly,lz,a,b,c\n0 1 2 3 4 5 6", "p.txt:1: the header names no column as EX"},
+        {"time,x,y,z,pitch,yaw,roll\n0,1,2,3,4,5,6", "p.txt:1: the header names no column as LX"},
         {"0 1 2 3 1 2 3", "p.txt:1: the eye and"},
         {"0 1 2 3 4 5 6\n1e9 1 2 3 4 5 6", "p.txt:2: a path lasts at most"},
         {"# relief camera path, version 2\n", "p.txt: written by a newer"},

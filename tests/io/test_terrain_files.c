@@ -241,7 +241,7 @@ TEST(text_grids_read_alike_however_they_were_saved)
     }
     test_write_text("b.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 x4\n");
     expect_refusal("b.asc", NULL, RELIEF_ERROR_DATA, "b.asc:7: expected a height");
-    test_write_text("b.xyz", "0 0 1\n1 0 1\n2.5 0 1\n6 1 1\n");
+    test_write_text("b.xyz", "0 0 1\n1 0 1\n2.4 0 1\n0 1 1\n1 1 1\n3 1 1\n");
     expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "b.xyz:3: the point is not on a regular grid");
     test_write_text("b.xyz", "O 0 1\n1 0 1\n0 1 1\n1 1 1\n");
     expect_refusal("b.xyz", NULL, RELIEF_ERROR_DATA, "b.xyz:1: expected a number for X");

@@ -12,16 +12,17 @@
 
 #define COVERED 0.95 /* The share of a raster that a rival must cover. */
 
-enum { MERITS = 5 };
+/* What makes one raster better than a rival, from the weightiest. */
+enum { PLACED, NAMED, SUITED, FINE, LARGE, DEEP, MERITS };
+enum { NAMED_OTHERWISE, UNNAMED, NAMED_HEIGHTS };
 
 typedef struct member {
     const char *path;
     bool is_raster, unrecognized, dropped;
     bool placed, color, indexed;
     int index[2];
-    float step;            /* Between columns, on the map. */
     double box[4];         /* West, south, east and north. */
-    double merits[MERITS]; /* In their order of weight; more is better. */
+    double merits[MERITS]; /* More is better. */
     relief_error failure;  /* If it is no raster. */
 } member;
 
@@ -69,18 +70,17 @@ static bool note_header(relief_reader *reader, int width, int height)
     int rank = relief_name_rank_height(basename(found->path));
     found->is_raster = true;
     found->placed = place->step_x > 0;
-    found->step = (float)place->step_x;
     found->color = raster->channels >= 3;
     found->indexed = !found->placed && relief_tile_named(found->path, found->index);
     const double box[4] = {place->x, place->y, place->x + width * place->step_x,
                            place->y + height * place->step_y};
-    const double merits[MERITS] = {found->placed,
-                                   !reader->heights           ? 0
-                                   : rank >= RELIEF_RANK_SURE ? 2
-                                                              : rank > 0,
-                                   found->color != reader->heights, -found->step,
-                                   (double)width * height *
-                                       (double)relief_sample_kinds[raster->type].bytes};
+    int named = rank >= RELIEF_RANK_SURE ? NAMED_HEIGHTS : rank > 0 ? UNNAMED : NAMED_OTHERWISE;
+    const double merits[MERITS] = {[PLACED] = found->placed,
+                                   [NAMED] = reader->heights ? named : UNNAMED,
+                                   [SUITED] = found->color != reader->heights,
+                                   [FINE] = -(float)place->step_x,
+                                   [LARGE] = (double)width * height,
+                                   [DEEP] = raster->type != RELIEF_SAMPLE_U8};
     memcpy(found->box, box, sizeof box);
     memcpy(found->merits, merits, sizeof merits);
     return true;
@@ -152,6 +152,14 @@ static bool is_kept(const member *one)
     return one->is_raster && !one->dropped;
 }
 
+/* A hillshade or an overview may cover several of the tiles that are better than it. */
+static bool gives_way(const member *one, const member *other)
+{
+    bool lesser =
+        one->merits[NAMED] < other->merits[NAMED] || one->merits[FINE] < other->merits[FINE];
+    return compare(other, one) > 0 && (covers(other, one) || (lesser && covers(one, other)));
+}
+
 /* Returns the best of all, or NULL. */
 static const member *drop_rivals(member *all, size_t count, const member **left_out)
 {
@@ -162,10 +170,11 @@ static const member *drop_rivals(member *all, size_t count, const member **left_
     for (member *one = all; best && one < all + count; one++) {
         if (!is_kept(one))
             continue;
-        one->dropped = one->placed != best->placed || one->color != best->color;
+        one->dropped =
+            one->placed != best->placed || one->color != best->color ||
+            (one->merits[NAMED] == NAMED_OTHERWISE && best->merits[NAMED] == NAMED_HEIGHTS);
         for (const member *other = all; other < all + count && !one->dropped; other++)
-            one->dropped = is_kept(other) && compare(other, one) > 0 &&
-                           (covers(other, one) || (covers(one, other) && one->step > other->step));
+            one->dropped = is_kept(other) && gives_way(one, other);
         *left_out = one->dropped ? one : *left_out;
     }
     return best;

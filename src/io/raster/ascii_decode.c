@@ -1,4 +1,5 @@
-/* ESRI's ASCII grid. GDAL's reader takes a word that is no number for a height of 0. */
+/* ESRI's and GRASS's ASCII grids. GDAL's reader takes a word that is no number for a height of 0.
+ */
 #include "io/raster/raster.h"
 
 #include "base/memory.h"
@@ -10,7 +11,22 @@
 
 #define BLANKS " \t\f\v\x1a"
 
-enum { COLUMNS, ROWS, X_CORNER, Y_CORNER, X_CENTER, Y_CENTER, CELL, CELL_X, CELL_Y, NODATA, KEYS };
+enum {
+    COLUMNS,
+    ROWS,
+    X_CORNER,
+    Y_CORNER,
+    X_CENTER,
+    Y_CENTER,
+    CELL,
+    CELL_X,
+    CELL_Y,
+    NODATA,
+    NORTH,
+    EAST,
+    MULTIPLIER,
+    KEYS
+};
 
 #define HIGHEST_FEET 30000
 
@@ -18,11 +34,29 @@ static const struct {
     const char *name;
     int key;
 } keys[] = {
-    {"ncols", COLUMNS},      {"nrows", ROWS},          {"xllcorner", X_CORNER},
-    {"yllcorner", Y_CORNER}, {"xllcenter", X_CENTER},  {"yllcenter", Y_CENTER},
-    {"xllcentre", X_CENTER}, {"yllcentre", Y_CENTER},  {"cellsize", CELL},
-    {"dx", CELL_X},          {"dy", CELL_Y},           {"xdim", CELL_X},
-    {"ydim", CELL_Y},        {"nodata_value", NODATA}, {"nodata", NODATA},
+    {"ncols", COLUMNS},
+    {"nrows", ROWS},
+    {"xllcorner", X_CORNER},
+    {"yllcorner", Y_CORNER},
+    {"xllcenter", X_CENTER},
+    {"yllcenter", Y_CENTER},
+    {"xllcentre", X_CENTER},
+    {"yllcentre", Y_CENTER},
+    {"cellsize", CELL},
+    {"dx", CELL_X},
+    {"dy", CELL_Y},
+    {"xdim", CELL_X},
+    {"ydim", CELL_Y},
+    {"nodata_value", NODATA},
+    {"nodata", NODATA},
+    {"cols:", COLUMNS},
+    {"rows:", ROWS},
+    {"west:", X_CORNER},
+    {"south:", Y_CORNER},
+    {"east:", EAST},
+    {"north:", NORTH},
+    {"null:", NODATA},
+    {"multiplier:", MULTIPLIER},
 };
 
 typedef struct ascii_input {
@@ -50,7 +84,9 @@ bool relief_ascii_recognized(const relief_source *source)
         if (start[k] || !wide)
             start[kept++] = start[k];
     start[kept] = '\0';
-    return strcasestr(start, "ncols") && strcasestr(start, "nrows") && strcasestr(start, "xllc");
+    return (strcasestr(start, "ncols") && strcasestr(start, "nrows") &&
+            strcasestr(start, "xllc")) ||
+           (strstr(start, "north:") && strstr(start, "west:") && strstr(start, "cols:"));
 }
 
 static bool refuse(ascii_input *in, const char *expected, const char *found)
@@ -71,7 +107,8 @@ static bool take_number(char **at, double *number)
     *number = NAN;
     const char *bare = word + (*word == '-');
     size_t letters = (size_t)(*at - bare);
-    return (letters == 3 &&
+    return (letters == 1 && *word == '*') ||
+           (letters == 3 &&
             (strncasecmp(bare, "nan", 3) == 0 || strncasecmp(bare, "inf", 3) == 0)) ||
            (letters == 4 && strncasecmp(bare, "null", 4) == 0);
 }
@@ -83,7 +120,7 @@ static bool is_setting(char *line, size_t length)
     char *value = line + length + strspn(line + length, BLANKS);
     char *rest = value + strcspn(value, BLANKS);
     return length > 3 &&
-           strspn(line, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_") == length &&
+           strspn(line, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_:") == length &&
            !take_number(&line, &unused) && rest > value && !rest[strspn(rest, BLANKS)];
 }
 
@@ -94,6 +131,8 @@ static char *read_header(ascii_input *in, double values[KEYS])
     for (char *line; (line = relief_text_next(&in->text));) {
         line += strspn(line, BLANKS);
         size_t length = strcspn(line, BLANKS);
+        const char *colon = memchr(line, ':', length);
+        length = colon ? (size_t)(colon + 1 - line) : length;
         int key = key_of(line, length);
         if (key < 0 && begun && *line && !is_setting(line, length))
             return line;
@@ -115,6 +154,11 @@ static bool begin(relief_reader *reader, const double values[KEYS])
 {
     relief_place place = {.step_x = isnan(values[CELL]) ? values[CELL_X] : values[CELL],
                           .step_y = isnan(values[CELL]) ? values[CELL_Y] : values[CELL]};
+    bool grass = !isnan(values[NORTH]);
+    if (grass) {
+        place.step_x = (values[EAST] - values[X_CORNER]) / values[COLUMNS];
+        place.step_y = (values[NORTH] - values[Y_CORNER]) / values[ROWS];
+    }
     place.x = isnan(values[X_CENTER]) ? values[X_CORNER] + place.step_x / 2 : values[X_CENTER];
     place.y = isnan(values[Y_CENTER]) ? values[Y_CORNER] + place.step_y / 2 : values[Y_CENTER];
     if (!(fabs(values[COLUMNS]) < 1e15 && fabs(values[ROWS]) < 1e15 && place.step_x > 0 &&
@@ -122,10 +166,12 @@ static bool begin(relief_reader *reader, const double values[KEYS])
         return relief_reader_damaged(
             reader, "ESRI ASCII",
             "its header needs ncols, nrows, xllcorner, yllcorner and a cellsize above zero");
-    relief_raster raster = relief_raster_of("ESRI ASCII grid", (int64_t)values[COLUMNS],
-                                            (int64_t)values[ROWS], 1, RELIEF_SAMPLE_F64);
+    relief_raster raster =
+        relief_raster_of(grass ? "GRASS ASCII grid" : "ESRI ASCII grid", (int64_t)values[COLUMNS],
+                         (int64_t)values[ROWS], 1, RELIEF_SAMPLE_F64);
     raster.place = place;
     raster.nodata = values[NODATA];
+    raster.scale = isnan(values[MULTIPLIER]) ? 1 : values[MULTIPLIER];
     raster.elevation = true;
     return relief_reader_begin(reader, &raster);
 }

@@ -82,6 +82,16 @@ bool relief_reader_begin(relief_reader *reader, const relief_raster *raster)
     return done;
 }
 
+/* Markers that a tile does not declare are found only later, and by then must have hidden nothing.
+ */
+static bool covers(float value, const char *element)
+{
+    float before = 0;
+    memcpy(&before, element, sizeof before);
+    bool marker = value == -9999 || value <= -INT16_MAX;
+    return !isnan(value) && (!marker || isnan(before));
+}
+
 static void scatter(relief_reader *reader, const char *pixels, int count, char *to, ptrdiff_t pace)
 {
     size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
@@ -90,7 +100,7 @@ static void scatter(relief_reader *reader, const char *pixels, int count, char *
         int length = relief_mini(CHUNK, count - first);
         reader->convert(reader, pixels + (size_t)first * pixel_bytes, length, elements);
         for (int k = 0; k < length; k++)
-            if (!reader->target.merge || !isnan(elements[k]))
+            if (!reader->target.merge || covers(elements[k], to + (first + k) * pace * 4))
                 memcpy(to + (first + k) * pace * 4, &elements[k], 4);
     }
 }

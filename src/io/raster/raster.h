@@ -64,7 +64,7 @@ typedef struct relief_destination {
     relief_rectangle window; /* Of the upright grid. If it is empty, no samples are decoded. */
     void *corner;            /* The element for the window's north-west sample. */
     ptrdiff_t pitch;         /* Elements from one row to the next one south. */
-    bool merge;              /* The elements are floats, and a NaN leaves one as it was. */
+    bool merge;              /* The elements are floats, and a void leaves one as it was. */
 } relief_destination;
 
 typedef struct relief_reader relief_reader;

@@ -2,6 +2,8 @@
  * spoils the first and a wrong width the second. Only a few pieces of the file are looked at. */
 #include "io/raster/raw_layout.h"
 
+#include "base/scalar.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +17,7 @@ enum {
 
 typedef struct probe {
     uint8_t bytes[PIECES][PIECE_BYTES];
+    uint64_t offsets[PIECES];
     size_t size; /* Of each piece: a multiple of 4, as is its offset. */
 } probe;
 
@@ -22,9 +25,10 @@ static void take_probe(const relief_source *source, probe *pieces)
 {
     uint64_t size = source->size / 4 * 4;
     pieces->size = size < PIECE_BYTES ? (size_t)size : PIECE_BYTES;
-    for (uint64_t k = 0; k < PIECES; k++)
-        relief_source_read(source, (size - pieces->size) / 4 * k / (PIECES - 1) * 4,
-                           pieces->bytes[k], pieces->size);
+    for (uint64_t k = 0; k < PIECES; k++) {
+        pieces->offsets[k] = (size - pieces->size) / 4 * k / (PIECES - 1) * 4;
+        relief_source_read(source, pieces->offsets[k], pieces->bytes[k], pieces->size);
+    }
 }
 
 /* The sum, over every four bytes, of how far the one at `lane` is from the one `lag` after it. */
@@ -72,70 +76,91 @@ static double value_at(const uint8_t *bytes, relief_raw_type type)
     return fabsf(value) < 1e30F ? value : NAN;
 }
 
+/* How 16-bit samples in one byte order change along the rows. Where ground passes below zero it
+ * leaps as unsigned numbers, and in the wrong order it leaps whenever the low byte carries. */
 typedef struct roughness {
-    double plain,
-        rooted;       /* Sums of the changes, and of their roots, in which cliffs count little. */
-    bool high_varies; /* Not just the low byte does. */
-    bool has_lowest;  /* Some sample is -32768, which marks voids among signed ones. */
-    double largest;   /* The size of the largest other sample. */
-    size_t pairs, small; /* The neighbors that differ, and those that do so by little. */
+    double rooted; /* The sum of the signed changes' roots, in which cliffs count little. */
+    int leaps;     /* Over three quarters of the unsigned range. */
+    int crossings; /* Changes of sign. */
+    int shores;    /* Those that are small, and so also leaps. */
+    int changes, gentle;
+    int lowest, highest_negative, highest; /* As signed numbers. */
 } roughness;
 
-static roughness measure_shorts(const probe *pieces, relief_raw_type type)
+static roughness measure_shorts(const probe *pieces, bool big_endian, int width)
 {
-    roughness found = {0};
-    size_t high = !relief_raw_kinds[type].big_endian;
+    enum { GENTLE = 2000, LEAP = 49152 };
+    roughness found = {.highest_negative = INT16_MIN};
     for (int k = 0; k < PIECES; k++) {
-        const uint8_t *bytes = pieces->bytes[k];
-        double before = value_at(bytes, type);
         for (size_t at = 2; at < pieces->size; at += 2) {
-            double value = value_at(bytes + at, type);
-            found.plain += fabs(value - before);
-            found.rooted += sqrt(fabs(value - before));
-            found.pairs += value != before;
-            found.small += value != before && fabs(value - before) < 200;
-            found.high_varies |= bytes[at + high] != bytes[high];
-            found.has_lowest |= value == INT16_MIN;
-            if (value != INT16_MIN && fabs(value) > found.largest)
-                found.largest = fabs(value);
-            before = value;
+            if (width > 0 && (pieces->offsets[k] + at) / 2 % (uint64_t)width == 0)
+                continue;
+            int before = (int)value_at(pieces->bytes[k] + at - 2, RELIEF_RAW_I16LE + big_endian);
+            int value = (int)value_at(pieces->bytes[k] + at, RELIEF_RAW_I16LE + big_endian);
+            int change = abs(value - before);
+            bool crosses = (value < 0) != (before < 0);
+            found.rooted += sqrt(change);
+            found.leaps += abs((uint16_t)value - (uint16_t)before) > LEAP;
+            found.crossings += crosses;
+            found.shores += crosses && change < GENTLE;
+            found.changes += change > 0 && !crosses;
+            found.gentle += change > 0 && !crosses && change < GENTLE;
+            found.lowest = relief_mini(value, found.lowest);
+            found.highest = relief_maxi(value, found.highest);
+            if (value < 0)
+                found.highest_negative = relief_maxi(value, found.highest_negative);
         }
     }
     return found;
 }
 
-static relief_raw_type short_type(bool is_signed, bool big_endian)
+/* Ground that slopes through zero, or whose only negative value is a marker of voids. */
+static bool is_signed(roughness found)
 {
-    return (is_signed ? RELIEF_RAW_I16LE : RELIEF_RAW_U16LE) + big_endian;
+    bool one_negative = found.lowest == found.highest_negative;
+    bool marked = one_negative && (found.lowest <= -INT16_MAX || found.lowest == -9999);
+    bool shored = !one_negative && found.shores * 2 > found.crossings;
+    return found.gentle * 2 > found.changes && (shored || (marked && found.highest < 9000));
 }
 
-static relief_raw_type smoothest_shorts(const probe *pieces, relief_raw_type supposed)
+static relief_raw_type smoothest_shorts(const probe *pieces, relief_raw supposed)
 {
-    bool big = relief_raw_kinds[supposed].big_endian;
-    roughness as_supposed = measure_shorts(pieces, short_type(true, big));
-    roughness swapped = measure_shorts(pieces, short_type(true, !big));
+    bool big = relief_raw_kinds[supposed.type].big_endian;
+    roughness as_supposed = measure_shorts(pieces, big, supposed.width);
+    roughness swapped = measure_shorts(pieces, !big, supposed.width);
+    int other_leaps = is_signed(swapped) ? 0 : swapped.leaps;
     /* 8-bit heights in the high byte of 16 are as smooth either way, but for their scale. */
-    bool swap = swapped.rooted * 2 < as_supposed.rooted && swapped.high_varies;
-    big ^= swap;
-    if (relief_raw_kinds[supposed].type == RELIEF_SAMPLE_I16)
-        return short_type(true, big);
-    /* Ground that passes below zero leaps, if it is taken as unsigned. */
-    roughness as_signed = swap ? swapped : as_supposed;
-    roughness as_unsigned = measure_shorts(pieces, short_type(false, big));
-    bool marked = as_signed.has_lowest && as_signed.largest > 0 && as_signed.largest < 12000;
-    /* A mask of black and white leaps too, and has no other slopes. */
-    bool sloping = as_unsigned.small * 2 > as_unsigned.pairs;
-    return short_type(sloping && (marked || as_signed.plain * 2 < as_unsigned.plain), big);
+    bool one_byte = swapped.lowest == 0 && swapped.highest <= UINT8_MAX;
+    bool swap = !one_byte && swapped.rooted * 2 < as_supposed.rooted &&
+                as_supposed.leaps > 4 * other_leaps + 2 && swapped.gentle * 20 > swapped.changes;
+    bool has_sign = relief_raw_kinds[supposed.type].type == RELIEF_SAMPLE_I16 ||
+                    is_signed(swap ? swapped : as_supposed);
+    return (has_sign ? RELIEF_RAW_I16LE : RELIEF_RAW_U16LE) + (big != swap);
 }
 
-static relief_raw_type smoothest_type(const relief_source *source, relief_raw_type supposed)
+/* A mask, a checkerboard or a few terraces look as good in many layouts. */
+static bool has_few_levels(const probe *pieces)
 {
-    probe pieces;
-    take_probe(source, &pieces);
+    enum { FEW = 16 };
+    bool seen[UINT8_MAX + 1] = {false};
+    int count = 0;
+    for (int k = 0; k < PIECES; k++) {
+        for (size_t at = 0; at < pieces->size; at++) {
+            count += !seen[pieces->bytes[k][at]];
+            seen[pieces->bytes[k][at]] = true;
+        }
+    }
+    return count <= FEW;
+}
+
+static relief_raw_type smoothest_type(const relief_source *source, const probe *pieces,
+                                      relief_raw supposed)
+{
     for (int big = 0; big < 2 && source->size % 4 == 0; big++)
-        if (has_floats(&pieces, big))
+        if (has_floats(pieces, big))
             return RELIEF_RAW_F32LE + big;
-    return relief_raw_sample_bytes(supposed) == 2 ? smoothest_shorts(&pieces, supposed) : supposed;
+    return relief_raw_sample_bytes(supposed.type) == 2 ? smoothest_shorts(pieces, supposed)
+                                                       : supposed.type;
 }
 
 /* The mean change between samples `lag` apart. Runs of `run` samples are compared, which start at a
@@ -189,7 +214,8 @@ static uint64_t smoothest_width(const relief_source *source, relief_raw_type typ
         return supposed;
     /* Twice the true width passes as well, with two rows side by side. */
     bool plausible = supposed > 0 && is_row_length(source, type, supposed);
-    double least = supposed > 0 ? change_between_rows(source, type, supposed) : INFINITY;
+    double as_supposed = supposed > 0 ? change_between_rows(source, type, supposed) : INFINITY;
+    double least = as_supposed;
     uint64_t best = supposed;
     uint64_t narrowest = (uint64_t)ceil(sqrt((double)samples / MOST_OBLONG));
     uint64_t widest = plausible ? supposed / 2 : (uint64_t)sqrt((double)samples * MOST_OBLONG);
@@ -197,8 +223,11 @@ static uint64_t smoothest_width(const relief_source *source, relief_raw_type typ
         if ((plausible ? supposed : samples) % width != 0)
             continue;
         double change = change_between_rows(source, type, width);
-        if (change < (plausible ? 0.75 : 0.5) * least && is_row_length(source, type, width) &&
-            (!plausible || has_seams(source, type, width))) {
+        /* A pattern that repeats along the rows is far more alike than any rows of ground are. */
+        bool pattern =
+            supposed > width && 2 * change * (double)supposed < as_supposed * (double)width;
+        if (change < (plausible ? 0.75 : 0.5) * least && !pattern &&
+            is_row_length(source, type, width) && (!plausible || has_seams(source, type, width))) {
             best = width;
             least = change;
         }
@@ -210,7 +239,11 @@ relief_raw relief_raw_smoothest(const relief_source *source, relief_raw supposed
 {
     if (source->size < FEWEST_BYTES)
         return supposed;
-    relief_raw_type type = smoothest_type(source, supposed.type);
+    probe pieces;
+    take_probe(source, &pieces);
+    if (has_few_levels(&pieces))
+        return supposed;
+    relief_raw_type type = smoothest_type(source, &pieces, supposed);
     uint64_t bytes = relief_raw_sample_bytes(type);
     uint64_t samples = source->size / bytes;
     uint64_t width = (uint64_t)supposed.width;

@@ -221,7 +221,7 @@ static bool decode(relief_reader *reader, relief_tiff *file)
     /* gdalwarp marks the voids of a terrain of any type with a second band. */
     bool masked = (reader->heights && raster.channels == 2 && raster.type > RELIEF_SAMPLE_U16) ||
                   (!raster.metadata && relief_source_has_sidecar(reader->source, true, ".msk"));
-    bool banded = reader->band && raster.channels > 1;
+    bool banded = raster.channels > 1 && (reader->band || relief_geotiff_names_colors(file->tiff));
     if (!plain || masked || banded || (has_hidden_voids(file) && !file->cut_short))
         return relief_gis_decode(reader, orientation);
     if (needs_gis || raster.place.step_x > 0)

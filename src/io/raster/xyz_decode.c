@@ -91,11 +91,13 @@ static bool check_grid(const xyz_input *in, double samples)
 {
     const relief_table *table = &in->table;
     double points = (double)table->rows;
+    /* A handful of points lie near some grid by chance. */
+    double sparsest = fmin(fmax(points / 4, 1.5), MOST_SAMPLES_PER_POINT);
     const char *fault = NULL;
     /* Any three columns of whole numbers lie on some grid, with many gaps. */
     if (!table->named && table->width > 4 && !(samples <= 2 * points && points <= samples))
         fault = "it has many columns, and no header that names X, Y and Z among them";
-    else if (!(samples <= points * MOST_SAMPLES_PER_POINT))
+    else if (!(samples <= points * sparsest))
         fault = "it has no X, Y and Z on a regular grid; " SCATTERED;
     else if (points > 1.5 * samples)
         fault = "it has several heights for each X and Y; keep the rows of one band or time";

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define STANDARD_GRAVITY 9.80665
+
 static bool nearly(double a, double b, double step)
 {
     return fabs(a - b) <= 1e-6 * step;
@@ -70,13 +72,13 @@ static bool apply_metadata(relief_reading *reading)
     return done;
 }
 
-/* The outermost samples may lie a cell past the poles, and longitudes may run to 360. */
-static bool fits_degrees(const relief_terrain_header *tile)
+/* The outermost samples may lie a cell past the poles, and past the `farthest` longitude. */
+static bool fits_degrees(const relief_terrain_header *tile, double farthest)
 {
     const relief_place *place = &tile->place;
     double east = place->x + (tile->width - 1) * place->step_x;
     double north = place->y + (tile->height - 1) * place->step_y;
-    return place->x >= -360 - place->step_x && east <= 360 + place->step_x &&
+    return place->x >= -farthest - place->step_x && east <= farthest + place->step_x &&
            east - place->x <= 360 + place->step_x && place->y >= -90 - place->step_y / 2 &&
            north <= 90 + place->step_y / 2;
 }
@@ -93,7 +95,7 @@ static bool find_map(relief_reading *reading, const relief_terrain_header *befor
     if (!place->crs && place->step_x > 0 && tile->cell[0] == 0) {
         tile->map_unit = axis_unit;
         /* A column may be called "longitude" whatever it holds. */
-        bool degrees = axis_unit == 0 && fits_degrees(tile);
+        bool degrees = axis_unit == 0 && fits_degrees(tile, said_degrees ? 720 : 360);
         tile->maybe_degrees = degrees && !said_degrees;
         if (degrees && !(place->crs = relief_format(error, RELIEF_CRS_LONLAT)))
             return false;
@@ -122,7 +124,13 @@ static bool read_unit(const char *text, double *metres, relief_error *error)
 {
     static const char *const silent = "unknown unspecified undefined unitless none dn value* elev* "
                                       "height* dimensionless n a na";
-    bool rate = strchr(text, '/') || strstr(text, "s-") || strstr(text, "m2") || strstr(text, "m^");
+    bool per_second = relief_name_has(text, "s") && !strstr(text, "s.");
+    bool rate = per_second || strchr(text, '/') || strstr(text, "m2") || strpbrk(text, "^*");
+    const char *square = strchr(text, '2');
+    if (per_second && relief_name_has(text, "m") && square && strchr(square + 1, '2')) {
+        *metres = 1 / STANDARD_GRAVITY; /* Weather models give the ground as geopotential. */
+        return true;
+    }
     double multiple = 1; /* As in "0.01 m". */
     relief_take_decimal(text, &multiple);
     *metres = rate ? 0 : multiple * relief_name_metres(text);

@@ -75,6 +75,7 @@ typedef struct relief_reading {
     relief_read_options options;
     relief_description *description;
     const char *name;            /* The first input's, for messages. */
+    const char *first_file;      /* Its first raster, while they are loaded. */
     relief_terrain_header whole; /* The first file's, grown to cover the others. */
     relief_terrain_header tile;  /* The file in hand. */
     bool by_name;

@@ -11,11 +11,13 @@
 #define MOST_UNEARTHLY 0.01 /* The share of the samples that may be spikes. */
 #define MOST_SAMPLES_FOR_SCALE 0x1p26
 
-/* Mean slopes, as rise over run. A degree is 100,000 times a metre, so ground that is gentler than
- * the first in metres would be a plain without a ripple in degrees. */
+/* Mean slopes, as rise over run. The finer a cell, the less likely it is in metres, and the less
+ * steepness it takes to show that it is in degrees. */
+#define STEEPEST_USUAL 1.0
+#define STEEPEST_RUGGED 3.0
 #define STEEPEST_NATURAL 10.0
 #define STEEPEST_CONCEIVABLE 200.0
-#define FINEST_LIKELY_METRES 0.01 /* Of a cell, where the slopes tell nothing. */
+#define FINEST_LIKELY_METRES 0.01 /* Of a cell. */
 
 bool relief_reading_needs_whole(const relief_reading *reading)
 {
@@ -56,14 +58,29 @@ static bool takes_range(const relief_terrain_header *whole, relief_field_stats s
 }
 
 /* `slope` is the mean one if the map is in metres, or 0 if that is unknown. */
+static bool looks_like_degrees(const relief_place *place, double slope)
+{
+    /* No one picks 0.008333 m, which is a round number of seconds only as degrees. */
+    double seconds = place->step_y * 3600;
+    double millimetres = place->step_y * 1000;
+    if (seconds > 0.99 && fabs(seconds / round(seconds) - 1) < 1e-3 &&
+        fabs(millimetres * 20 - round(millimetres * 20)) > 0.1 && place->step_y < 0.1)
+        return true;
+    /* A model or a scan starts at its origin, where the Earth has only sea. */
+    bool at_origin = fabs(place->x) <= place->step_x && fabs(place->y) <= place->step_y;
+    if (at_origin)
+        return slope > STEEPEST_CONCEIVABLE;
+    if (place->step_y < FINEST_LIKELY_METRES)
+        return !(slope > 0 && slope < STEEPEST_USUAL);
+    return slope > (place->step_y < 1 ? STEEPEST_RUGGED : STEEPEST_NATURAL);
+}
+
 static bool settle_degrees(relief_reading *reading, double slope)
 {
     relief_terrain_header *whole = &reading->whole;
     if (!whole->maybe_degrees)
         return true;
-    bool degrees =
-        slope > 0 ? slope > STEEPEST_NATURAL : whole->place.step_y < FINEST_LIKELY_METRES;
-    if (degrees || !isnan(reading->options.bounds[0]))
+    if (looks_like_degrees(&whole->place, slope) || !isnan(reading->options.bounds[0]))
         return relief_reading_assume(reading,
                                      "the file names no coordinate system, and its coordinates are "
                                      "taken as degrees; --cell overrides the cell size");

@@ -81,7 +81,7 @@ static bool begin_only_file(relief_reader *reader, int width, int height)
 static bool refuse_tile(const relief_reading *reading, const char *cause)
 {
     return relief_fail(reading->reader.error, RELIEF_ERROR_DATA, "cannot be joined to %s: %s",
-                       reading->name, cause);
+                       reading->first_file, cause);
 }
 
 static bool check_values(const relief_reading *reading)
@@ -221,6 +221,7 @@ static bool read_tiles(relief_reading *reading, const relief_lines *paths)
 bool relief_reading_load(relief_reading *reading, const relief_lines *paths)
 {
     relief_reader *reader = &reading->reader;
+    reading->first_file = paths->items[0];
     bool single = paths->count == 1;
     reader->begin = single ? begin_only_file : begin_survey;
     reading->by_name = !single && relief_named_tiles_plan(reading, paths);

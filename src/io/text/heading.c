@@ -3,14 +3,16 @@
 
 #include <string.h>
 
-/* In "x y elevation (ft)", the unit belongs to the name before it. */
-static void join_units(relief_fields *fields)
+/* In "Point ID x y elevation (ft)", "ID" and the unit belong to the names before them. */
+static void join_words(relief_fields *fields)
 {
     int kept = 0;
     bool open = false;
     for (int k = 0; k < fields->count; k++) {
         char *field = fields->items[k];
-        bool joined = kept > 0 && (open || *field == '(' || *field == '[');
+        bool label = kept == 1 && relief_name_has(fields->items[0], "point pt station") &&
+                     relief_name_has(field, "id no nr name number");
+        bool joined = kept > 0 && (open || label || *field == '(' || *field == '[');
         open = (open || strpbrk(field, "([")) && !strpbrk(field, ")]");
         if (joined)
             fields->items[kept - 1][strlen(fields->items[kept - 1])] = ' ';
@@ -46,6 +48,7 @@ static void find_columns(const relief_table *table, const relief_fields *names,
             int rank = is_taken(heading, column, k)
                            ? 0
                            : columns->rank(table->context, names->items[k], column);
+            heading->contrary |= rank < 0 && k == column;
             if (rank > 0 && rank >= *best)
                 heading->fields[column] = rank > *best ? k : -1;
             *best = rank > *best ? rank : *best;
@@ -86,7 +89,7 @@ void relief_heading_consider(relief_table *table, char *line, bool commented)
     relief_fields names;
     relief_fields_split(line, separator, &names);
     if (separator == RELIEF_SEPARATOR_BLANKS)
-        join_units(&names);
+        join_words(&names);
     while (names.count > 0 && !*names.items[names.count - 1])
         names.count--;
     if (names.count < table->columns->count || take_units(table, &names))
@@ -107,7 +110,7 @@ static bool check_unnamed(relief_table *table, int missing)
     const relief_heading *heading = &table->heading;
     const relief_columns *columns = table->columns;
     bool wider = heading->width > columns->count;
-    bool against = wider && heading->numbered;
+    bool against = heading->contrary || (wider && heading->numbered);
     for (int column = 0; column < columns->count; column++)
         if (heading->fields[column] >= 0 && heading->ranks[column] >= RELIEF_RANK_SURE)
             against |= heading->fields[column] != column || (wider && column < missing);
@@ -119,6 +122,21 @@ static bool check_unnamed(relief_table *table, int missing)
                        heading->ranks[missing] > 0 ? "several columns" : "no column",
                        columns->titles[missing], columns->summary,
                        columns->advice ? columns->advice : "");
+}
+
+/* A header with spaces in its names cannot be matched to the fields. It must not be passed over if
+ * it says that they are in another order. */
+static bool check_unfit(relief_table *table, int width)
+{
+    const relief_heading *heading = &table->heading;
+    bool sure = heading->ranks[0] >= RELIEF_RANK_SURE && heading->ranks[1] >= RELIEF_RANK_SURE &&
+                heading->line + 1 == table->text.number && !heading->commented;
+    if (!sure || (heading->fields[0] < heading->fields[1] && width == table->columns->count))
+        return true;
+    table->line = heading->line;
+    return relief_fail(table->text.error, RELIEF_ERROR_DATA,
+                       "the header has %d names for %d fields; put quotes round a name with spaces",
+                       heading->width, width);
 }
 
 bool relief_heading_settle(relief_table *table, const relief_fields *row, bool labeled)
@@ -141,10 +159,16 @@ bool relief_heading_settle(relief_table *table, const relief_fields *row, bool l
     table->width = table->named ? heading->width + shift : width;
     if (missing < count && fits && !heading->commented && !check_unnamed(table, missing))
         return false;
+    if (!table->named && !fits && !check_unfit(table, width))
+        return false;
     if (!table->named)
         *heading = (relief_heading){0};
-    for (int column = 0; column < count; column++)
+    for (int column = 0; column < count; column++) {
+        const char *name = heading->names[column];
+        heading->negated[column] =
+            relief_name_is_degrees(name) && relief_name_has(name, "w west s south");
         heading->fields[column] =
             table->named ? heading->fields[column] + shift : table->skipped + column;
+    }
     return true;
 }

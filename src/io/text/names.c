@@ -10,10 +10,15 @@
 #define DEGREES "deg degree degrees dd"
 #define DEPTHS "depth* tiefe profondeur profundidad sounding*"
 #define NOT_MEASURES                                                                               \
-    "id fid oid objectid index idx no nr num number count row col column ref source tid mask msk " \
-    "stk swb hem edm flm wbm err error uncert* std stdev sigma accuracy quality flag class "       \
-    "intensity time date hillshade shade* slope aspect preview browse thumb* matchtag name "       \
-    "unnamed bnds bounds thickness"
+    "id fid oid objectid pointid index idx no nr num number count ref source tid mask msk stk "    \
+    "swb hem "                                                                                     \
+    "edm flm wbm err error uncert* std stdev sigma accuracy quality flag class intensity time "    \
+    "date "                                                                                        \
+    "hillshade shade* slope aspect curvature diff* tpi tri twi ndvi rough* preview browse thumb* " \
+    "matchtag name unnamed bnds bounds thickness"
+/* Things whose height or depth is not that of the ground. */
+#define COVERS                                                                                     \
+    "canopy chm tree trees veg* building* snow ice soil sediment flood cloud wave sensor antenna"
 
 static const struct {
     const char *words;
@@ -21,7 +26,7 @@ static const struct {
 } units[] = {
     {"km kilomet*", 1000},    {"dm decimet*", 0.1},
     {"cm centimet*", 0.01},   {"mm millimet*", 0.001},
-    {"ftus usft", US_FOOT},   {"ft foot feet", 0.3048},
+    {"ftus usft", US_FOOT},   {"ft foot feet elevft zft heightft altft depthft", 0.3048},
     {"fathom* fath", 1.8288}, {"yd yard yards", 0.9144},
     {"inch inches", 0.0254},  {"m metre metres meter meters metro metros masl mamsl gpm", 1},
 };
@@ -93,15 +98,19 @@ static int rank_among(const char *name, const char *const *lists, int count)
     return 0;
 }
 
-static const char *const angles[2] = {"lon long lng longitud*", "lat latitud*"};
+static const char *const angles[2] = {"lon long lng longitud* laenge l\xc3\xa4nge",
+                                      "lat latitud* breite"};
 
 int relief_name_rank_axis(const char *name, int axis, bool degrees)
 {
-    static const char *const plain[2] = {"x xcoord coordx utmx", "y ycoord coordy utmy"};
-    static const char *const compass[2] = {"east easting eastings rechts rechtswert ost utme",
-                                           "north northing northings hoch hochwert nord utmn"};
+    static const char *const plain[2] = {"x xc xcoord coordx utmx", "y yc ycoord coordy utmy"};
+    static const char *const compass[2] = {
+        "east easting eastings rechts rechtswert ost est este oost utme",
+        "north northing northings hoch hochwert nord norte noord utmn"};
     static const char *const initials[2] = {"e", "n"};
-    if (relief_name_has(name, "err error std stdev sigma index idx"))
+    /* Surveyors call the northing X. */
+    if (relief_name_has(name, "err error std stdev sigma index idx") ||
+        (relief_name_has(name, plain[axis]) && relief_name_has(name, compass[1 - axis])))
         return 0;
     const char *const lists[] = {degrees ? angles[axis] : "", plain[axis], compass[axis],
                                  angles[axis]};
@@ -118,20 +127,28 @@ bool relief_name_is_degrees(const char *name)
 int relief_name_rank_height(const char *name)
 {
     static const char *const lists[] = {
-        "z zcoord elev* alt altitud* height* hgt hoehe h\xc3\xb6he hohe topo* dem dtm dsm dgm mnt "
-        "terrain orog* relief bathy* surface bed bedrock",
+        "z zcoord elev* alt altitud* height* hgt hoehe h\xc3\xb6he hohe hoogte cota quota topo* "
+        "dem dtm "
+        "dsm dgm mnt srtm gdem nasadem gebco etopo terrain ground orog* hsurf relief bathy* "
+        "surface "
+        "bed bedrock",
         DEPTHS,
     };
     if (relief_name_has(name, NOT_MEASURES) || !name[strspn(name, " \t")] ||
-        strcasecmp(name, "band") == 0)
+        strcasecmp(name, "band") == 0 || strcasecmp(name, "z0") == 0 ||
+        (is_bare(name) && relief_name_has(name, "row col column")))
         return 0;
+    if (relief_name_has(name, COVERS " water"))
+        return 1;
     int rank = rank_among(name, lists, RELIEF_COUNT_OF(lists));
-    return rank > 0 ? rank : relief_name_has(name, "h rl level value val data") ? 2 : 1;
+    return rank > 0                                                           ? rank
+           : relief_name_has(name, "h rl level value val data gridcode grid") ? 2
+                                                                              : 1;
 }
 
 bool relief_name_is_depth(const char *name)
 {
-    return relief_name_has(name, DEPTHS);
+    return relief_name_has(name, DEPTHS) && !relief_name_has(name, COVERS);
 }
 
 double relief_name_metres(const char *name)

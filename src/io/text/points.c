@@ -77,6 +77,7 @@ bool relief_point_reader_take(relief_point_reader *reader, const char *bytes, si
     *points = (relief_points){0};
     if (!relief_text_feed(&table->text, bytes, size) || !take_rows(reader, &count))
         return relief_table_fail_in(table, reader->name);
-    *points = (relief_points){reader->axes[0], reader->axes[1], count, names_of(table)};
+    *points = (relief_points){reader->axes[0], reader->axes[1], count, names_of(table),
+                              relief_name_metres(table->heading.names[0])};
     return true;
 }

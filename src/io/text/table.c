@@ -23,6 +23,8 @@ static char *find_comment(const relief_table *table, char *line)
     if (!mark || is_spreadsheet_error(mark) ||
         start + strspn(start, "0123456789+-.eE \t,;|\"") < mark)
         return NULL;
+    if (mark > start && mark[-1] == '.') /* Windows writes NaN as -1.#IND. */
+        return NULL;
     const relief_heading *heading = &table->heading;
     bool among_names = heading->width > table->columns->count && !heading->commented &&
                        heading->separator != RELIEF_SEPARATOR_BLANKS;
@@ -31,7 +33,8 @@ static char *find_comment(const relief_table *table, char *line)
 
 static bool is_void(const char *field)
 {
-    static const char *const words[] = {"", "nan", "inf", "na", "n/a", "null", "none"};
+    static const char *const words[] = {"",     "nan",  "inf",    "na",      "n/a",
+                                        "null", "none", "1.#ind", "1.#qnan", "1.#inf"};
     field += *field == '-';
     for (size_t k = 0; k < sizeof words / sizeof *words; k++)
         if (strcasecmp(field, words[k]) == 0)
@@ -101,7 +104,8 @@ static bool read_values(relief_table *table, const relief_fields *row, double *v
         if (end != field && !*end && isfinite(values[column])) {
             relief_commas_see(&table->commas, field, end, values[column], INFINITY,
                               table->text.number);
-        } else if (column >= columns->first_optional && is_void(field)) {
+        } else if (column >= columns->first_optional &&
+                   (is_void(field) || (column > 1 && strcmp(field, "#N/A") == 0))) {
             values[column] = NAN;
         } else {
             char expected[96];
@@ -178,6 +182,8 @@ static bool take_line(relief_table *table, char *line, double *values)
     relief_fields row;
     relief_separator separator = split_row(table, line, &row);
     if (table->rows == 0 && is_title(table, &row, separator) && text->number <= MOST_TITLE_LINES) {
+        if (table->numeric_title == 0 && relief_is_digit(row.items[0][*row.items[0] == '-']))
+            table->numeric_title = text->number;
         relief_heading_consider(table, whole, false);
         return false;
     }
@@ -194,17 +200,27 @@ static bool take_line(relief_table *table, char *line, double *values)
 
 bool relief_table_next(relief_table *table, double *values)
 {
-    for (char *line; (line = relief_text_next(&table->text));)
-        if (take_line(table, line, values))
+    for (char *line; (line = relief_text_next(&table->text));) {
+        if (take_line(table, line, values)) {
+            for (int column = 0; column < table->columns->count; column++)
+                if (table->heading.negated[column])
+                    values[column] = -fabs(values[column]);
             return true;
-        else if (table->text.failed)
+        }
+        if (table->text.failed)
             return false;
+    }
     table->line = 0;
     return false;
 }
 
 bool relief_table_check(relief_table *table)
 {
+    if (!table->text.failed && table->text.ended && table->rows == 0 && table->numeric_title > 0) {
+        table->line = table->numeric_title;
+        return relief_fail(table->text.error, RELIEF_ERROR_DATA, "expected plain numbers for %s",
+                           table->columns->summary);
+    }
     return !table->text.failed &&
            relief_commas_check(&table->commas, &table->line, table->text.error);
 }

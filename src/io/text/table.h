@@ -17,7 +17,8 @@ typedef struct relief_columns {
     const char *titles[RELIEF_MOST_COLUMNS]; /* For messages. */
     const char *summary;                     /* Such as "X and Y". */
     const char *advice; /* Ends the message on a header that is unclear; or NULL. */
-    /* How surely `name` is that of a column, as in names.h. */
+    /* How surely `name` is that of a column, as in names.h; negative if it says that the
+     * column holds something else. */
     int (*rank)(const void *context, const char *name, int column);
     int first_optional; /* From this column on, an empty field or a word such as NaN gives NaN. */
     bool exact;         /* With no header, a row has no other fields. */
@@ -30,6 +31,8 @@ typedef struct relief_heading {
     relief_separator separator;
     bool commented;
     bool numbered; /* Its first field names none of the columns, and no measure either. */
+    bool contrary; /* A name says that the column in its place holds something else. */
+    bool negated[RELIEF_MOST_COLUMNS]; /* Degrees west or south. */
     size_t line;
     int score;
     int fields[RELIEF_MOST_COLUMNS]; /* Where each column stands; -1 if that is unclear. */
@@ -46,8 +49,9 @@ typedef struct relief_table {
     int skipped;         /* Fields to pass over at the start of a row, if there is no header. */
 
     size_t rows;
-    size_t line;                /* Where a failure lies; or 0. */
-    int width;                  /* The fields of a row. */
+    size_t line;          /* Where a failure lies; or 0. */
+    size_t numeric_title; /* The first line that was passed over, and starts with a digit; or 0. */
+    int width;            /* The fields of a row. */
     relief_separator separator; /* Of the last row. */
     bool named;                 /* From the first row on: `heading` is the table's header. */
     relief_heading heading;     /* Its names are empty unless the table is named. */
@@ -57,7 +61,8 @@ typedef struct relief_table {
 /* Reads the next row. False at the end of the text, until more is fed, and if `text.failed`. */
 bool relief_table_next(relief_table *table, double *values);
 
-/* Fails if the rows so far leave their commas in doubt. */
+/* Fails if the rows so far leave their commas in doubt, or if the text has ended and all that
+ * looked like rows was passed over. */
 bool relief_table_check(relief_table *table);
 
 /* Puts "NAME:LINE", or the name alone, before the message of a failure. Returns false. */
