@@ -41,7 +41,7 @@ relief_test_target(test-support)
 
 relief_tests(core)
 if(RELIEF_IO)
-  relief_tests(io LIBRARIES relief-io PACKAGES jansson libpng)
+  relief_tests(io LIBRARIES relief-io PACKAGES jansson libpng libtiff-4)
 endif()
 if(RELIEF_GL)
   relief_tests(gl LIBRARIES relief-gl PACKAGES epoxy)

@@ -1,6 +1,7 @@
 /* What files and their sidecars say of place, unit, sign and voids. */
 #include "terrain_files.h"
 
+#include <tiffio.h>
 #include <unistd.h>
 
 #define US_FOOT (1200.0 / 3937)
@@ -251,6 +252,45 @@ TEST(encoded_colors_have_black_voids_and_are_not_guessed)
     expect_refusal("centimetres.png", NULL, RELIEF_ERROR_DATA, "--encoding");
 }
 
+TEST(nodata_and_masks_make_voids)
+{
+    write_encoded("t.png", 100000, 10);
+    run_tool("gdal_translate", "-a_nodata", "0", "t.png", "declared.tif");
+    assert_int_equal(expect_summit("declared.tif", NULL, 1, 0, 0), 5);
+    write_summit("t.tif", 1, -100, NULL);
+    run_tool("gdalbuildvrt", "-separate", "both.vrt", "t.tif", "t.tif");
+    relief_field *field = read_terrain("t.tif", NULL);
+    size_t lowest = 0;
+    for (size_t k = 0; k < relief_field_samples(field); k++)
+        lowest += field->heights[k] == 0;
+    relief_field_destroy(field);
+    run_tool("gdal_translate", "-b", "1", "-mask", "2", "both.vrt", "masked.tif");
+    assert_true(lowest > 0);
+    assert_int_equal(expect_summit("masked.tif", NULL, 1, -100, 10), lowest);
+}
+
+TEST(bytes_may_be_signed)
+{
+    test_write_file("t.bil", (const int8_t[]){-100, -1, 5, 127}, 4);
+    test_write_text("t.hdr",
+                    "NROWS 2\nNCOLS 2\nNBITS 8\nPIXELTYPE SIGNEDINT\nULXMAP 5e5\nULYMAP 9\n"
+                    "XDIM 30\nYDIM 30\n");
+    relief_field *field = read_terrain("t.bil", NULL);
+    assert_memory_equal(field->heights, ((float[]){5, 127, -100, -1}), sizeof(float[4]));
+    relief_field_destroy(field);
+}
+
+TEST(a_geotiffs_place_outranks_its_orientation)
+{
+    write_summit("t.tif", 1, 0, NULL);
+    TIFFSetWarningHandler(NULL);
+    TIFF *tiff = TIFFOpen("t.tif", "r+");
+    assert_true(tiff && TIFFSetField(tiff, TIFFTAG_ORIENTATION, ORIENTATION_BOTLEFT) &&
+                TIFFRewriteDirectory(tiff));
+    TIFFClose(tiff);
+    expect_summit("t.tif", NULL, 1, 0, 10);
+}
+
 TEST(a_window_goes_round_any_globe)
 {
     static const char *const systems[] = {"EPSG:4326", "+proj=longlat +R=3396190"};
@@ -355,6 +395,9 @@ int main(void)
         scratch_test(sixteen_bits_are_heights_unless_they_pass_the_earths),
         scratch_test(a_marker_that_stands_apart_is_a_void),
         scratch_test(encoded_colors_have_black_voids_and_are_not_guessed),
+        scratch_test(nodata_and_masks_make_voids),
+        scratch_test(bytes_may_be_signed),
+        scratch_test(a_geotiffs_place_outranks_its_orientation),
         scratch_test(a_window_goes_round_any_globe),
         scratch_test(a_place_knows_its_rows_cells_and_true_north),
         scratch_test(a_geotiff_has_one_scale_and_a_system_that_gdal_reads),
