@@ -22,7 +22,7 @@ endif()
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "ffmpeg, relief-gdal")
 
 set(CPACK_DEBIAN_GDAL_PACKAGE_NAME relief-gdal)
-set(CPACK_DEBIAN_GDAL_DESCRIPTION "The plug-in for GeoTIFF, SRTM and other GIS files.")
+set(CPACK_DEBIAN_GDAL_DESCRIPTION "The plug-in for most GIS formats and coordinate systems.")
 set(CPACK_DEBIAN_GDAL_PACKAGE_DEPENDS ${same_relief})
 
 set(CPACK_DEBIAN_DEV_PACKAGE_NAME librelief-dev)

@@ -65,6 +65,10 @@ static bool decode_other(relief_reader *reader)
     if (reader->unrecognized) {
         *reader->error = first;
         reader->line = 0;
+    } else if (first.status == RELIEF_ERROR_UNSUPPORTED &&
+               reader->error->status == RELIEF_ERROR_DATA) {
+        relief_fail(reader->error, first.status, "%s; if it is no table, it is %s",
+                    reader->error->message, first.message);
     }
     return false;
 }
