@@ -8,8 +8,9 @@
 RELIEF_BEGIN_API
 
 /* Fills each void smoothly from its rim, never above or below it. A wide expanse that reaches the
- * border settles to a flat at the lowest height of its rim. Valid samples do not change. If
- * `filled` is not NULL it gets the number of voids. Fails if all samples are voids. */
+ * border becomes flat: at 0 m up to the coast if it is a sea, and otherwise at the lowest height of
+ * its rim. Valid samples do not change. If `filled` is not NULL it gets the number of voids. Fails
+ * if all samples are voids. */
 bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_job *job,
                              relief_error *error);
 

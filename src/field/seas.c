@@ -12,7 +12,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* In samples. An expanse reaches this far from land; its shore slopes over the second distance. */
+/* In samples. An expanse reaches this far from land; missing land slopes to its flat over the
+ * second distance. */
 enum {
     LEAST_REACH = 12,
     SIDE_PER_REACH = 40,
@@ -37,7 +38,8 @@ typedef struct rim {
 /* A connected void. */
 typedef struct body {
     float lowest; /* Of the rim. */
-    rim rim;      /* Only of those that are wide. */
+    rim rim;      /* Only of those at the border. */
+    relief_void_kind kind;
     bool at_border;
     atomic_bool wide;
 } body;
@@ -67,7 +69,7 @@ static bool measure_rims(const survey *all)
     const relief_field *field = all->field;
     bool any = false;
     for (size_t k = 0; k < all->voids->starts[field->height]; k++)
-        all->bodies[k] = (body){.lowest = INFINITY};
+        all->bodies[k] = (body){.lowest = INFINITY, .kind = VOID_GAP};
     for (int j = 0; j < field->height; j++) {
         for (size_t k = all->voids->starts[j]; k < all->voids->starts[j + 1]; k++) {
             relief_row_run run = all->voids->runs[k];
@@ -146,7 +148,7 @@ static void count_rims(const survey *all)
         for (size_t k = starts[j]; k < starts[j + 1]; k++) {
             relief_row_run run = all->voids->runs[k];
             body *whole = &all->bodies[all->roots[k]];
-            if (!whole->wide)
+            if (!whole->at_border)
                 continue;
             if (run.first > 0)
                 count_side(all, run.first, j, -1, 0, &whole->rim);
@@ -161,14 +163,40 @@ static void count_rims(const survey *all)
 }
 
 /* A coast may have cliffs, but a watershed, a frontier or a tile's edge runs far up the hills. */
-static relief_void_kind kind_of(const body *whole)
+static bool is_coast(const rim *counts)
 {
-    if (!whole->wide)
-        return VOID_GAP;
-    double sides = whole->rim.sides;
-    bool coast = whole->rim.shore >= 0.5 * sides && whole->rim.inland <= 0.15 * sides &&
-                 whole->rim.sliced <= 0.1 * sides;
-    return coast ? VOID_SEA : VOID_MISSING_LAND;
+    double sides = counts->sides;
+    return counts->shore >= 0.5 * sides && counts->inland <= 0.15 * sides &&
+           counts->sliced <= 0.1 * sides;
+}
+
+/* Where there is a sea, the bays that the border cuts off from it are sea too, however narrow. */
+static void classify(const survey *all)
+{
+    size_t count = all->voids->starts[all->field->height];
+    bool has_sea = false;
+    for (size_t k = 0; k < count; k++)
+        has_sea |= all->bodies[k].wide && is_coast(&all->bodies[k].rim);
+    for (size_t k = 0; k < count; k++) {
+        body *whole = &all->bodies[k];
+        if (has_sea && whole->at_border && is_coast(&whole->rim))
+            whole->kind = VOID_SEA;
+        else if (whole->wide)
+            whole->kind = VOID_MISSING_LAND;
+    }
+}
+
+static void level_seas(void *context, int first, int end, int worker)
+{
+    (void)worker;
+    const survey *all = context;
+    for (int j = first; j < end; j++) {
+        float *row = relief_field_row(all->field, j);
+        for (size_t k = all->voids->starts[j]; k < all->voids->starts[j + 1]; k++)
+            if (all->bodies[all->roots[k]].kind == VOID_SEA)
+                for (int i = all->voids->runs[k].first; i < all->voids->runs[k].end; i++)
+                    row[i] = 0;
+    }
 }
 
 /* Sets near[i] to nonzero where valid ground lies within the radius of sample (i, j). */
@@ -193,7 +221,7 @@ static void find_near(const survey *all, int j, int *near)
         near[i] += near[i - 1];
 }
 
-static void visit_open_water(void *context, int first, int end, int worker)
+static void visit_open_parts(void *context, int first, int end, int worker)
 {
     const survey *all = context;
     int width = all->field->width;
@@ -204,8 +232,9 @@ static void visit_open_water(void *context, int first, int end, int worker)
         for (size_t k = all->voids->starts[j]; k < all->voids->starts[j + 1]; k++) {
             relief_row_run run = all->voids->runs[k];
             body *whole = &all->bodies[all->roots[k]];
-            if (!whole->at_border || whole->wide != all->settling ||
-                run.end - run.first < relief_mini(all->radius, width))
+            bool wanted =
+                all->settling ? whole->kind == VOID_MISSING_LAND : whole->at_border && !whole->wide;
+            if (!wanted || run.end - run.first < relief_mini(all->radius, width))
                 continue;
             if (!found)
                 find_near(all, j, near);
@@ -226,14 +255,16 @@ static bool settle(survey *all, const relief_job *job, relief_error *error)
     const relief_field *field = all->field;
     int side = relief_maxi(field->width, field->height);
     all->radius = relief_maxi(side / SIDE_PER_REACH, LEAST_REACH);
-    if (!relief_parallel_rows(job, "finding seas", field->width, field->height, visit_open_water,
+    if (!relief_parallel_rows(job, "finding seas", field->width, field->height, visit_open_parts,
                               all, error))
         return false;
     count_rims(all);
+    classify(all);
+    relief_parallel_rows(job, NULL, field->width, field->height, level_seas, all, NULL);
     all->radius = relief_clampi(side / SIDE_PER_SHORE, LEAST_SHORE, MOST_SHORE);
     all->settling = true;
-    return relief_parallel_rows(job, "settling seas", field->width, field->height, visit_open_water,
-                                all, error);
+    return relief_parallel_rows(job, "leveling voids", field->width, field->height,
+                                visit_open_parts, all, error);
 }
 
 uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *voids,
@@ -250,7 +281,7 @@ uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *void
                 (!measure_rims(&all) || settle(&all, &pinned, error));
     uint8_t *kinds = done ? relief_allocate(count, sizeof *kinds, error) : NULL;
     for (size_t k = 0; kinds && k < count; k++)
-        kinds[k] = (uint8_t)kind_of(&all.bodies[all.roots[k]]);
+        kinds[k] = (uint8_t)all.bodies[all.roots[k]].kind;
     free(all.roots);
     free(all.bodies);
     free(all.scratch);

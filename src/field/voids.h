@@ -13,8 +13,9 @@ typedef enum relief_void_kind { VOID_GAP, VOID_SEA, VOID_MISSING_LAND } relief_v
 /* What counts as near 0 m on one terrain, in its own heights. */
 double relief_shore_height(const relief_field *field, double highest, double exaggeration);
 
-/* Gives the open part of each wide expanse the lowest height of its rim. Returns each run's
- * relief_void_kind, for the caller to free. The runs then hold more than is still void. */
+/* Sets each sea to 0, and the open part of missing land to the lowest height of its rim. Returns
+ * each run's relief_void_kind, for the caller to free. The runs then hold more than is still void.
+ */
 uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *voids,
                                 double shore_height, const relief_job *job, relief_error *error);
 

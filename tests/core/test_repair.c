@@ -39,7 +39,7 @@ TEST(a_void_of_any_size_continues_the_slope_around_it)
     relief_field_destroy(ramp);
 }
 
-TEST(a_sea_is_flat_at_its_lowest_shore_but_a_sliver_is_no_trench)
+TEST(missing_land_is_flat_at_its_lowest_rim_but_a_sliver_is_no_trench)
 {
     relief_field *field = create_ramp(200, 160, 2);
     set_patch(field, 50, 0, 150, 70, NAN);
@@ -95,6 +95,25 @@ TEST(an_expanse_is_a_sea_only_if_its_rim_is_a_coast)
         assert_int_equal(counts.sea, rims[at].sea ? expanse : 0);
         assert_int_equal(counts.missing_land, rims[at].sea ? 0 : expanse);
         assert_int_equal(relief_field_measure(field, NULL).voids, counts.missing_land);
+        relief_field_destroy(field);
+    }
+}
+
+TEST(a_sea_lies_at_sea_level_up_to_its_coast_and_in_its_bays)
+{
+    static const float beaches[] = {1, 0.003F, 40, -2};
+    for (size_t k = 0; k < sizeof beaches / sizeof *beaches; k++) {
+        relief_field *field = create_coast(9, beaches[k], 0, 0);
+        set_patch(field, 0, 0, 14, 14, 500);
+        set_patch(field, 60, 90, 40, 5, beaches[k]);
+        set_patch(field, 61, 92, 39, 1, NAN); /* A fjord. */
+        set_patch(field, 30, 195, 9, 5, beaches[k]);
+        set_patch(field, 32, 197, 5, 3, NAN); /* A bay that the border cuts off. */
+        relief_field *filled = relief_field_copy(field, NULL);
+        assert_true(relief_field_fill_voids(filled, NULL, NULL, NULL));
+        for (size_t at = 0; at < relief_field_samples(field); at++)
+            assert_near(filled->heights[at], isnan(field->heights[at]) ? 0 : field->heights[at], 0);
+        relief_field_destroy(filled);
         relief_field_destroy(field);
     }
 }
@@ -202,8 +221,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_void_of_any_size_continues_the_slope_around_it),
-        cmocka_unit_test(a_sea_is_flat_at_its_lowest_shore_but_a_sliver_is_no_trench),
+        cmocka_unit_test(missing_land_is_flat_at_its_lowest_rim_but_a_sliver_is_no_trench),
         cmocka_unit_test(an_expanse_is_a_sea_only_if_its_rim_is_a_coast),
+        cmocka_unit_test(a_sea_lies_at_sea_level_up_to_its_coast_and_in_its_bays),
         cmocka_unit_test(one_valid_sample_is_enough_and_none_is_an_error),
         cmocka_unit_test(spikes_go_while_cliffs_walls_summits_and_voids_stay),
         cmocka_unit_test(smoothing_steps_comes_nearer_the_truth_within_half_a_step),

@@ -17,10 +17,11 @@ bool relief_treat_voids(relief_field *field, const relief_read_options *reading,
         relief_job_note(job, "%s: filled %zu void sample%s; --voids keep leaves holes", name,
                         counts.gaps, counts.gaps == 1 ? "" : "s");
     if (counts.sea > 0)
-        relief_job_note(job,
-                        "%s: filled %zu void samples as a flat sea, since their rim lies near 0 m; "
-                        "--voids keep leaves holes",
-                        name, counts.sea);
+        relief_job_note(
+            job,
+            "%s: filled %zu void samples as a flat sea at 0 m, since their rim is a coast; "
+            "--voids keep leaves holes",
+            name, counts.sea);
     if (counts.missing_land > 0 && options.cut)
         relief_job_note(job,
                         "%s: cut out %zu void samples as missing land; --voids fill levels them",
