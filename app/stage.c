@@ -23,7 +23,8 @@ static bool plan_cast(stage *set, invocation *call)
     }
     cast_note_size(&set->cast, call, &camera);
     cast_gather(&set->cast, &call->scene, camera.look);
-    return cast_plan(&set->cast, set->field, set->water, &call->job, &call->error);
+    double shore = relief_look_shore(&call->scene.look, set->field);
+    return cast_plan(&set->cast, set->field, shore, &call->job, &call->error);
 }
 
 /* A longitude and a latitude make a point near the south-west corner, with no other sign. */

@@ -112,6 +112,11 @@ relief_look relief_look_defaults(void);
 /* The water's level among the field's heights, which are exaggerated; NaN for none. */
 double relief_look_water(const relief_look *look);
 
+/* The level up to which `field` shows as water, to keep walkers out: the look's water, or else a
+ * sea that the default layers paint, which is a dead flat near 0 m on a real place. NaN for
+ * neither. */
+double relief_look_shore(const relief_look *look, const relief_field *field);
+
 /* The same look in a field's own terms: its heights are exaggerated, and its sun is set, with an
  * azimuth from the grid's north. It is for drawing of your own; relief's calls do this themselves.
  */

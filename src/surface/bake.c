@@ -138,8 +138,10 @@ static void weigh_piece(void *context, int item, int worker)
 static bool prepare_painter(baking *work, bool lit)
 {
     work->painter = relief_painter_create(work->field, work->job, work->error);
-    return work->painter &&
-           relief_painter_set_look(work->painter, &work->look, work->job, work->error) &&
+    if (!work->painter)
+        return false;
+    work->painter->true_cells = true;
+    return relief_painter_set_look(work->painter, &work->look, work->job, work->error) &&
            (!lit || relief_painter_light(work->painter, work->job, work->error));
 }
 

@@ -31,6 +31,11 @@ static double lay_lines(relief_sweep *sweep, const relief_terrain_grid *terrain,
     sweep->breadth = sizes[!along];
     sweep->forward = steps[along];
     sweep->sideways = steps[!along];
+    int row_step = speeds[1] < 0 ? -1 : 1;
+    sweep->rows_forward = along ? row_step : 0;
+    sweep->rows_sideways = along ? 0 : row_step;
+    if (terrain->scales)
+        sweep->scales = terrain->scales + (row_step < 0 ? sizes[1] - 1 : 0);
     sweep->shear = fabs(speeds[!along] / speeds[along]);
     int lines = sweep->breadth + (int)((sweep->length - 1) * sweep->shear);
     sweep->band_count = (lines + SWEEP_LINES - 1) / SWEEP_LINES;

@@ -16,12 +16,14 @@ typedef struct relief_terrain_grid {
     relief_grid grid;
     double step_x, step_y;
     const float *casters; /* The same with NaN for what casts no shadow; or NULL. */
+    const float *scales;  /* For each row, what its steps are multiplied by; or NULL. */
 } relief_terrain_grid;
 
 static inline relief_terrain_grid relief_heights_level(const relief_mipmap *heights, int level)
 {
-    return (relief_terrain_grid){heights->levels[level], heights->step_x * (1 << level),
-                                 heights->step_y * (1 << level), NULL};
+    return (relief_terrain_grid){.grid = heights->levels[level],
+                                 .step_x = heights->step_x * (1 << level),
+                                 .step_y = heights->step_y * (1 << level)};
 }
 
 typedef struct relief_sweep {
@@ -30,6 +32,8 @@ typedef struct relief_sweep {
     int length, breadth;                /* Samples along the lines' main axis, and across it. */
     ptrdiff_t start, forward, sideways; /* The first sample's index, and the steps from it. */
     double shear;                       /* Samples sideways for each one forward: 0 to 1. */
+    const float *scales;                /* At the first sample's row; or NULL. */
+    int rows_forward, rows_sideways;    /* The rows that those steps cross: -1, 0 or 1. */
     int band_count;                     /* Of SWEEP_LINES lines. Bands are independent. */
     int altitudes;
     float drops[SWEEP_ALTITUDES];     /* Metres that a shadow sinks in one step. */

@@ -16,7 +16,8 @@ typedef struct block {
     int steps;
     int first, end; /* The samples of each step that are on the map. */
     float heights[STEPS][SPAN], casters[STEPS][SPAN];
-    int light[STEPS][SPAN]; /* UNSET where the sample is another band's. */
+    float scales[SPAN], per_scales[SPAN]; /* Of the step in hand. */
+    int light[STEPS][SPAN];               /* UNSET where the sample is another band's. */
 } block;
 
 static inline void load_rows(const relief_sweep *sweep, const float *grid, ptrdiff_t sideways,
@@ -52,6 +53,26 @@ static void load_block(const relief_sweep *sweep, const float *grid, const block
         for (int k = part->end; k < SPAN; k++)
             heights[k] = heights[part->end - 1];
     }
+}
+
+/* `place` is that of the block's first sample, across the lines. */
+static void load_scales(const relief_sweep *sweep, int step, int place, block *part)
+{
+    const float *scales = sweep->scales + (ptrdiff_t)step * sweep->rows_forward;
+    if (sweep->rows_sideways == 0) {
+        float scale = scales[0];
+        FOR_LANES (k, SPAN) {
+            part->scales[k] = scale;
+            part->per_scales[k] = 1 / scale;
+        }
+        return;
+    }
+    for (int k = 0; k < SPAN; k++) {
+        ptrdiff_t across = relief_clampi(place + k, 0, sweep->breadth - 1);
+        part->scales[k] = scales[across * sweep->rows_sideways];
+    }
+    FOR_LANES (k, SPAN)
+        part->per_scales[k] = 1 / part->scales[k];
 }
 
 static inline void store_run(const relief_sweep *sweep, ptrdiff_t at, ptrdiff_t stride,
@@ -102,10 +123,24 @@ static inline void meet_ground(const float *restrict samples, float lowest, floa
     }
 }
 
-/* Moves the lines one step, onto `samples`. Sets the light of all but the first and the last. */
-static void advance(const relief_sweep *sweep, float shadows[][LANES], const float *samples,
-                    const float *casters, float share, int *out)
+/* Sinks a line's shadow by one step, and returns the light on its ground. */
+static inline float shine(float *shadow, float top, float height, float drop, float sharpness)
 {
+    float sunk = *shadow - drop;
+    *shadow = relief_maxf(top, sunk); /* A NaN top leaves it sunk. */
+    return relief_saturate(0.5F + (height - sunk) * sharpness);
+}
+
+/* Moves the lines onto a step's samples from `offset` on. Sets the light of all but the first and
+ * the last. */
+static void advance(const relief_sweep *sweep, float shadows[restrict][LANES], block *restrict part,
+                    int step, int offset, float share)
+{
+    const float *samples = part->heights[step] + offset;
+    const float *casters = part->casters[step] + offset;
+    const float *scales = part->scales + offset;
+    const float *per_scales = part->per_scales + offset;
+    int *out = part->light[step] + offset;
     float heights[LANES];
     float solid[LANES];
     float light[LANES];
@@ -119,10 +154,13 @@ static void advance(const relief_sweep *sweep, float shadows[][LANES], const flo
         float *shadow = shadows[altitude];
         float drop = sweep->drops[altitude];
         float sharpness = sweep->sharpness[altitude];
-        FOR_LANES (k, LANES) {
-            float sunk = shadow[k] - drop;
-            shadow[k] = relief_maxf(tops[k], sunk); /* A NaN top leaves it sunk. */
-            light[k] += relief_saturate(0.5F + (heights[k] - sunk) * sharpness);
+        if (sweep->scales) {
+            FOR_LANES (k, LANES)
+                light[k] += shine(&shadow[k], tops[k], heights[k], drop * scales[k],
+                                  sharpness * per_scales[k]);
+        } else {
+            FOR_LANES (k, LANES)
+                light[k] += shine(&shadow[k], tops[k], heights[k], drop, sharpness);
         }
     }
     float worth = sweep->worth;
@@ -154,8 +192,9 @@ void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
         for (int step = 0; step < part.steps; step++) {
             double shift = (start + step) * sweep->shear;
             int offset = (int)shift - moved;
-            advance(sweep, shadows, part.heights[step] + offset, part.casters[step] + offset,
-                    (float)(shift - (int)shift), part.light[step] + offset);
+            if (sweep->scales && (step == 0 || sweep->rows_forward))
+                load_scales(sweep, start + step, place, &part);
+            advance(sweep, shadows, &part, step, offset, (float)(shift - (int)shift));
         }
         store_block(sweep, &part);
     }

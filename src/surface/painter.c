@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "field/voids.h"
+#include "surface/conformal.h"
 
 #include <math.h>
 #include <string.h>
@@ -210,6 +211,13 @@ static bool find_flats(relief_painter *painter, const relief_job *job, relief_er
     return true;
 }
 
+static relief_placed_grid place_grid(const relief_painter *painter, relief_terrain_grid terrain,
+                                     double most)
+{
+    return (relief_placed_grid){terrain, painter->true_cells ? painter->field : NULL,
+                                level_within(&painter->heights, most)};
+}
+
 static bool find_sky(relief_painter *painter, const relief_job *job, relief_error *error)
 {
     relief_terrain_grid terrain;
@@ -223,7 +231,8 @@ static bool find_sky(relief_painter *painter, const relief_job *job, relief_erro
     bool done = open && copy_casters(painter, MOST_SKY_SAMPLES, &casters, error);
     if (casters)
         terrain.casters = casters;
-    done = done && relief_open_sky(&terrain, NAN, open, job, error);
+    relief_placed_grid grid = place_grid(painter, terrain, MOST_SKY_SAMPLES);
+    done = done && relief_placed_open_sky(&grid, NAN, open, job, error);
     uint8_t *bytes = painter->sky.levels[0].values;
     for (size_t k = 0; done && k < count; k++)
         bytes[k] = (uint8_t)(open[k] >> 8);
@@ -271,14 +280,22 @@ bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
     return done && find_flats(painter, job, error) && (!new_sky || find_sky(painter, job, error));
 }
 
+static bool lay_shadows(const relief_painter *painter, relief_mipmap *shadows,
+                        relief_terrain_grid *terrain, relief_error *error)
+{
+    if (!lay_bytes(painter, MOST_SHADOW_SAMPLES, shadows, terrain, error))
+        return false;
+    if (painter->casters)
+        terrain->casters = painter->casters;
+    return true;
+}
+
 bool relief_painter_begin_casting(const relief_painter *painter, const relief_look *look,
                                   relief_casting *casting, relief_error *error)
 {
     relief_terrain_grid terrain;
-    if (!lay_bytes(painter, MOST_SHADOW_SAMPLES, &casting->shadows, &terrain, error))
+    if (!lay_shadows(painter, &casting->shadows, &terrain, error))
         return false;
-    if (painter->casters)
-        terrain.casters = painter->casters;
     casting->light = relief_look_light(look);
     casting->sweep = relief_sweep_shadows(&terrain, casting->light.direction, look->water,
                                           casting->shadows.levels[0].values);
@@ -295,17 +312,17 @@ void relief_painter_end_casting(relief_painter *painter, relief_casting *casting
 
 bool relief_painter_light(relief_painter *painter, const relief_job *job, relief_error *error)
 {
-    relief_casting casting = {0};
-    painter->lit = find_sky(painter, job, error) &&
-                   copy_casters(painter, MOST_SHADOW_SAMPLES, &painter->casters, error) &&
-                   relief_painter_begin_casting(painter, &painter->look, &casting, error) &&
-                   relief_sweep_run(&casting.sweep, 0, casting.sweep.band_count, "casting shadows",
-                                    job, error);
-    if (painter->lit) {
-        relief_mipmap_reduce(&casting.shadows, job);
-        relief_painter_end_casting(painter, &casting);
-    }
-    relief_mipmap_release(&casting.shadows);
+    relief_terrain_grid terrain;
+    if (!find_sky(painter, job, error) ||
+        !copy_casters(painter, MOST_SHADOW_SAMPLES, &painter->casters, error) ||
+        !lay_shadows(painter, &painter->shadows, &terrain, error))
+        return false;
+    relief_placed_grid grid = place_grid(painter, terrain, MOST_SHADOW_SAMPLES);
+    painter->light = relief_look_light(&painter->look);
+    painter->lit = relief_placed_shadows(&grid, painter->light.direction, painter->look.water,
+                                         painter->shadows.levels[0].values, job, error);
+    if (painter->lit)
+        relief_mipmap_reduce(&painter->shadows, job);
     return painter->lit;
 }
 

@@ -44,7 +44,8 @@ typedef struct relief_painter {
 
     relief_mipmap flats; /* 255 on the survey's flat. Only if water covers it. */
 
-    float *casters; /* For the shadows' level, if it has voids and is not the field's own. */
+    float *casters;  /* For the shadows' level, if it has voids and is not the field's own. */
+    bool true_cells; /* Light takes each row's own cell, as a map does; a mesh has only one. */
     bool lit;
     relief_light light;
     relief_mipmap sky, shadows; /* Only if `lit`. */

@@ -7,15 +7,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "field/voids.h"
-#include "surface/horizon.h"
+#include "surface/conformal.h"
 #include "surface/maps.h"
-
-#include <string.h>
-
-/* A sweep has one cell, so it takes a strip of rows in which cells differ by this share. */
-#define STRIP_SPREAD 0.02
-/* The tangent of the lowest altitude at which a ridge hides any of the open sky. */
-#define LOWEST_SKY 0.04
 
 enum { COPIES = 3 };
 
@@ -82,74 +75,18 @@ static void store_shares(shaping *work, relief_shares shares)
                          NULL);
 }
 
-/* The row after a strip that starts at `first` and has at least `least` rows. */
-static int find_strip_end(const relief_field *field, int first, int least)
-{
-    double start[2];
-    relief_field_row_cell(field, first, start);
-    for (int end = first + least; end < field->height - least / 2; end++) {
-        double cell[2];
-        relief_field_row_cell(field, end, cell);
-        if (fmax(fabs(cell[0] / start[0] - 1), fabs(cell[1] / start[1] - 1)) > STRIP_SPREAD)
-            return end;
-    }
-    return field->height;
-}
-
-/* The most rows over which any ground can darken other ground. */
-static int find_reach(const shaping *work)
+static bool sweep(const shaping *work, void *swept)
 {
     const relief_field *field = work->ground;
-    if (find_strip_end(field, 0, 1) == field->height)
-        return field->height;
-    relief_field_stats stats = relief_field_measure(field, work->job);
-    double tangent = work->map == RELIEF_MAP_SHADOW
-                         ? fabs(tan(relief_radians(work->look.sun[1]))) + 1e-9
-                         : LOWEST_SKY;
-    double south[2];
-    double north[2];
-    relief_field_row_cell(field, 0, south);
-    relief_field_row_cell(field, field->height - 1, north);
-    double rows = (stats.max - stats.min) / tangent / fmin(south[1], north[1]);
-    return (int)fmin(rows + 2, field->height);
-}
-
-/* Sweeps the rows from `first` up to `end` into `swept`, with the cell of row `middle`. */
-static bool sweep_rows(const shaping *work, int first, int end, double middle, void *swept)
-{
-    const relief_field *field = work->ground;
-    double cell[2];
-    relief_field_row_cell(field, middle, cell);
-    relief_terrain_grid terrain = {{field->width, end - first, relief_field_row(field, first)},
-                                   cell[0],
-                                   cell[1],
-                                   work->holed ? relief_field_row(work->holed, first) : NULL};
+    relief_placed_grid grid = {.terrain = {.grid = {field->width, field->height, field->heights},
+                                           .step_x = field->cell_x,
+                                           .step_y = field->cell_y,
+                                           .casters = work->holed ? work->holed->heights : NULL},
+                               .field = field};
     if (work->map == RELIEF_MAP_OCCLUSION)
-        return relief_open_sky(&terrain, work->look.water, swept, work->job, work->error);
-    relief_sweep sweep = relief_sweep_shadows(&terrain, relief_look_light(&work->look).direction,
-                                              work->look.water, swept);
-    return relief_sweep_run(&sweep, 0, sweep.band_count, "casting shadows", work->job, work->error);
-}
-
-/* Each strip is swept with the rows around it. Those to the south are done, and are put back. */
-static bool sweep_strips(const shaping *work, uint8_t *swept, size_t stride)
-{
-    int height = work->ground->height;
-    int reach = find_reach(work);
-    uint8_t *kept = relief_allocate(reach < height ? (size_t)reach : 1, stride, work->error);
-    bool done = kept;
-    for (int first = 0, end = 0; done && first < height; first = end) {
-        end = find_strip_end(work->ground, first, 2 * reach);
-        int south = relief_maxi(first - reach, 0);
-        uint8_t *start = swept + (size_t)south * stride;
-        size_t finished = (size_t)(first - south) * stride;
-        memcpy(kept, start, finished);
-        done = sweep_rows(work, south, relief_mini(end + reach, height), (first + end - 1) / 2.0,
-                          start);
-        memcpy(start, kept, finished);
-    }
-    free(kept);
-    return done;
+        return relief_placed_open_sky(&grid, work->look.water, swept, work->job, work->error);
+    return relief_placed_shadows(&grid, relief_look_light(&work->look).direction, work->look.water,
+                                 swept, work->job, work->error);
 }
 
 static bool bake_light(shaping *work)
@@ -157,7 +94,7 @@ static bool bake_light(shaping *work)
     bool shadow = work->map == RELIEF_MAP_SHADOW;
     size_t stride = (size_t)work->ground->width * (shadow ? sizeof(uint8_t) : sizeof(uint16_t));
     void *swept = relief_allocate((size_t)work->ground->height, stride, work->error);
-    bool done = swept && sweep_strips(work, swept, stride);
+    bool done = swept && sweep(work, swept);
     if (done)
         store_shares(work,
                      shadow ? (relief_shares){.clearance = swept} : (relief_shares){.open = swept});

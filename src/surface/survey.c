@@ -6,6 +6,9 @@
 /* The survey looks at no more than this many samples along a side. */
 enum { SURVEY_SIDE = 96 };
 
+/* Metres by which datums and tides put a sea off 0. */
+enum { SEA_LEVEL_MARGIN = 5 };
+
 typedef struct level_survey {
     double rise;  /* The mean slope. */
     double bend;  /* The mean distance, in metres, from the mean of the four neighbors. */
@@ -102,31 +105,22 @@ static double find_flat(const relief_field *field)
     return 100 * lead > total ? leader : NAN;
 }
 
-/* Whether a flat is missing land that was filled, and no lake: the bank around it is then a
- * membrane, which slopes but does not bend. */
-static bool is_filled_land(const relief_field *field, float flat)
+/* A flat elsewhere may as well be a salt pan or a plain, and so may one on a map with no place. */
+static bool is_sea(const relief_field *field, double flat, double metre)
 {
-    double aspect = field->cell_x / field->cell_y;
-    double across = 1 / (1 + aspect * aspect);
-    int votes = 0;
-    for (int axis = 0; axis < 2; axis++) {
-        int length = axis ? field->height : field->width;
-        int lines = axis ? field->width : field->height;
-        ptrdiff_t along = axis ? field->width : 1;
-        for (int line = 1; line < lines - 1; line += lines / SURVEY_SIDE + 1) {
-            const float *start = field->heights + line * (axis ? 1 : (ptrdiff_t)field->width);
-            for (int k = 2; k < length - 2; k++) {
-                const float *at = start + k * along;
-                bool before = at[-2 * along] == flat;
-                if (before == (at[2 * along] == flat) || at[before ? -along : along] == flat)
-                    continue;
-                double mean = across * (at[-1] + at[1]) / 2 +
-                              (1 - across) * (at[-field->width] + at[field->width]) / 2;
-                votes += fabs(at[0] - mean) < 0.01 * (at[0] - flat) ? 1 : -1;
-            }
-        }
-    }
-    return votes > 0;
+    bool real = field->place.step_x > 0 && fmin(field->cell_x, field->cell_y) >= 10;
+    if (!real || !(fabs(flat) < SEA_LEVEL_MARGIN * metre))
+        return false;
+    for (size_t k = 0; k < relief_field_samples(field); k++)
+        if (field->heights[k] > flat)
+            return true;
+    return false;
+}
+
+static bool has_default_layers(const relief_look *look)
+{
+    return look->colors == RELIEF_COLORS_NATURAL && look->layer_count == 0 && !look->splats[0] &&
+           !look->splats[1];
 }
 
 static double exaggeration_of(const relief_look *look)
@@ -138,9 +132,14 @@ static double exaggeration_of(const relief_look *look)
  * it is. */
 static double metre_of(const relief_look *look)
 {
-    bool fitted = look->colors == RELIEF_COLORS_NATURAL && look->layer_count == 0 &&
-                  !look->splats[0] && !look->splats[1];
-    return fitted ? exaggeration_of(look) : 1;
+    return has_default_layers(look) ? exaggeration_of(look) : 1;
+}
+
+double relief_look_shore(const relief_look *look, const relief_field *field)
+{
+    double water = relief_look_water(look);
+    double flat = has_default_layers(look) ? find_flat(field) : NAN;
+    return is_sea(field, flat, metre_of(look)) ? fmax(water, flat) : water;
 }
 
 bool relief_painter_has_surveyed(const relief_painter *painter, const relief_look *look)
@@ -172,10 +171,7 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look)
     relief_survey *survey = &painter->survey;
     survey->lofty = find_lofty(painter->given, survey);
     double cell = fmin(field->cell_x, field->cell_y);
-    survey->has_sea = field->place.step_x > 0 && cell >= 10 &&
-                      survey->flat < fmax(survey->low, 0) + 5 * metre &&
-                      survey->high > survey->flat &&
-                      (survey->flat < 5 * metre || !is_filled_land(field, (float)survey->flat));
+    survey->has_sea = is_sea(field, survey->flat, metre);
     double emphasis = fmin(fmax(sqrt(cell / 120), 1), 5);
     painter->sky_widening = (float)fmin(fmax(painter->exaggeration, 1), emphasis * emphasis);
     painter->emphasis = (float)fmin(fmax(emphasis / painter->exaggeration, 1), emphasis);

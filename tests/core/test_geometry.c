@@ -147,6 +147,72 @@ TEST(a_shadow_has_one_length_on_the_ground_in_every_row)
     relief_field_destroy(field);
 }
 
+/* Follows the sun's azimuth from a sample, a metre at a time, over each row's own cells. Returns by
+ * how many metres the ray clears the ground. */
+static double trace_to_sun(const relief_field *field, double i, double j, double azimuth,
+                           double altitude)
+{
+    relief_vec3 level = relief_vec3_from_angles(azimuth, 0);
+    double least = INFINITY;
+    for (int metres = 0; metres < 900; metres++) {
+        double height = relief_field_height(field, i * field->cell_x, j * field->cell_y);
+        if (height > 0)
+            least = fmin(least, metres * tan(relief_radians(altitude)) - height);
+        double cell[2];
+        relief_field_row_cell(field, j, cell);
+        i += level.x / cell[0];
+        j += level.y / cell[1];
+    }
+    return least;
+}
+
+static void compare_shadows_with_rays(const relief_field *field, double azimuth)
+{
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.sun[0] = azimuth;
+    look.sun[1] = 20;
+    relief_image *shadow = bake(field, RELIEF_MAP_SHADOW, &look);
+    relief_image *color = relief_bake(field, RELIEF_MAP_COLOR, &look, NULL, NULL, NULL);
+    int shaded = 0;
+    for (int j = 0; j < field->height; j += 3) {
+        for (int i = 0; i < field->width; i += 3) {
+            double clearance = trace_to_sun(field, i, j, azimuth, look.sun[1]);
+            if (relief_field_row(field, j)[i] > 0 || fabs(clearance) < 25)
+                continue;
+            shaded += clearance < 0;
+            double lit = value_at(shadow, i, j, 0);
+            double red = value_at(color, i, j, 0);
+            require((lit < 0.5) == (clearance < 0) && (red < 135) == (clearance < 0),
+                    "from %g degrees, (%d, %d) clears by %g m, with light %g and red %g", azimuth,
+                    i, j, clearance, lit, red);
+        }
+    }
+    assert_true(shaded > 20);
+    relief_image_destroy(shadow);
+    relief_image_destroy(color);
+}
+
+TEST(shadows_and_colors_follow_the_sun_across_rows_of_any_cell)
+{
+    for (int mercator = 0; mercator < 2; mercator++) {
+        relief_field *field = level_ground(120, 150, 10);
+        narrow_northward(field);
+        for (int k = 0; mercator && k < RELIEF_SCALE_KNOTS; k++)
+            field->place.scale.factors[k][1] = field->place.scale.factors[k][0];
+        for (int j = 0; j < field->height; j++) {
+            for (int i = 0; i < field->width; i++) {
+                double apart = hypot(i - 60, fmin(abs(j - 30), abs(j - 115)));
+                relief_field_row(field, j)[i] = (float)fmax(200 - 16 * apart, 0);
+            }
+        }
+        static const double azimuths[] = {20, 50, 90, 160, 245};
+        for (size_t k = 0; k < sizeof azimuths / sizeof *azimuths; k++)
+            compare_shadows_with_rays(field, azimuths[k]);
+        relief_field_destroy(field);
+    }
+}
+
 TEST(azimuths_are_from_true_north_but_for_a_hillshade)
 {
     relief_field *grid = test_hills(60, 60, 10, 150, 4);
@@ -226,19 +292,32 @@ TEST(missing_land_casts_no_shadow_and_its_rim_is_no_cliff)
     relief_field_destroy(field);
 }
 
-TEST(filled_land_is_no_sea_but_a_lake_is)
+TEST(only_a_flat_near_sea_level_on_a_real_place_is_painted_as_sea_and_is_a_shore)
 {
-    for (int lake = 0; lake < 2; lake++) {
+    static const struct {
+        float flat;
+        bool placed, sea;
+    } flats[] = {{0, true, true},     {1, true, true},    {0, false, false},
+                 {1000, true, false}, {-86, true, false}, {NAN, true, false}};
+    for (size_t k = 0; k < sizeof flats / sizeof *flats; k++) {
         relief_field *field = test_hills(120, 120, 30, 600, 5);
-        field->place = (relief_place){0, 0, 30, 30, .crs = NULL};
-        relief_field_scale(field, 1, 900, NULL);
-        relief_field_row(field, 60)[59] = 899;
+        if (flats[k].placed)
+            field->place = (relief_place){0, 0, 30, 30, .crs = NULL};
+        relief_field_scale(field, 1, 1100, NULL);
         for (int j = 0; j < field->height; j++)
             for (int i = 60; i < field->width; i++)
-                relief_field_row(field, j)[i] = lake ? 899 : NAN;
+                relief_field_row(field, j)[i] = flats[k].flat;
         assert_true(relief_field_fill_voids(field, NULL, NULL, NULL));
         relief_image *color = bake(field, RELIEF_MAP_COLOR, NULL);
-        assert_int_equal(value_at(color, 100, 60, 2) > value_at(color, 100, 60, 1), lake);
+        assert_int_equal(value_at(color, 100, 60, 2) > value_at(color, 100, 60, 1), flats[k].sea);
+        relief_look look = relief_look_defaults();
+        double shore = relief_look_shore(&look, field);
+        assert_true(flats[k].sea ? shore == flats[k].flat : isnan(shore));
+        look.colors = RELIEF_COLORS_PLAIN;
+        assert_true(isnan(relief_look_shore(&look, field)));
+        look = relief_look_defaults();
+        look.water = 7;
+        assert_near(relief_look_shore(&look, field), 7, 0);
         relief_image_destroy(color);
         relief_field_destroy(field);
     }
@@ -289,10 +368,12 @@ int main(void)
         cmocka_unit_test(a_layers_height_is_before_exaggeration),
         cmocka_unit_test(slopes_and_their_layers_use_the_cell_of_each_row_in_any_piece_or_size),
         cmocka_unit_test(a_shadow_has_one_length_on_the_ground_in_every_row),
+        cmocka_unit_test(shadows_and_colors_follow_the_sun_across_rows_of_any_cell),
         cmocka_unit_test(azimuths_are_from_true_north_but_for_a_hillshade),
         cmocka_unit_test(water_is_level_and_open_and_parts_the_land),
         cmocka_unit_test(missing_land_casts_no_shadow_and_its_rim_is_no_cliff),
-        cmocka_unit_test(filled_land_is_no_sea_but_a_lake_is),
+        cmocka_unit_test(
+            only_a_flat_near_sea_level_on_a_real_place_is_painted_as_sea_and_is_a_shore),
         cmocka_unit_test(the_overview_the_tour_and_the_walker_keep_to_the_land),
         cmocka_unit_test(ground_is_too_steep_to_walk_where_its_cells_are_narrow),
     };

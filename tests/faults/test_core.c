@@ -203,6 +203,24 @@ static bool bake(const trial *run)
     return done;
 }
 
+/* Its cells narrow toward the north. */
+static bool bake_in_degrees(const trial *run)
+{
+    relief_field field = *run->inputs->survey;
+    field.place = (relief_place){0, 0, 1, 1, .scale = {0, field.height, .factors = {{0}}}};
+    for (int k = 0; k < RELIEF_SCALE_KNOTS; k++) {
+        field.place.scale.factors[k][0] = 1.5F - (float)k / RELIEF_SCALE_KNOTS;
+        field.place.scale.factors[k][1] = 1;
+    }
+    relief_bake_options options = relief_bake_defaults();
+    options.size[0] = SMALL;
+    relief_image *map =
+        relief_bake(&field, run->scenario->variant, NULL, &options, run->job, run->error);
+    bool done = map != NULL;
+    relief_image_destroy(map);
+    return done;
+}
+
 static bool bake_splat(const trial *run)
 {
     relief_splat *splat =
@@ -318,6 +336,8 @@ static const scenario scenarios[] = {
     JOB(bake, RELIEF_MAP_SHADOW),
     JOB(bake, RELIEF_MAP_FLOW),
     JOB(bake, RELIEF_MAP_WALKABLE),
+    JOB(bake_in_degrees, RELIEF_MAP_SHADOW),
+    JOB(bake_in_degrees, RELIEF_MAP_OCCLUSION),
     JOB(bake_splat, 0),
     JOB(mesh_and_split, BY_ERROR),
     JOB(mesh_and_split, BY_COUNT),
