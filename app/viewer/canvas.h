@@ -1,20 +1,34 @@
-/* The last picture of the terrain, kept so that the overlay can change without drawing it again. */
+/* Text, panels and lines over the picture. Positions are pixels from the top left. */
 #ifndef APP_VIEWER_CANVAS_H
 #define APP_VIEWER_CANVAS_H
 
 #include <relief/base.h>
 
-typedef struct canvas {
-    unsigned framebuffer, buffers[2];
-    int width, height;
-} canvas;
+typedef uint32_t rgba; /* 0xRRGGBBAA, in sRGB. */
 
-/* Binds it for drawing, at this size. It starts zeroed. */
-bool canvas_bind(canvas *self, int width, int height, relief_error *error);
+typedef struct canvas canvas;
 
-/* Binds the window, and stretches the picture over it; an empty canvas gives a dark one. */
-void canvas_show(const canvas *self, int width, int height);
+/* Needs a current OpenGL context. */
+canvas *canvas_create(relief_error *error);
+void canvas_destroy(canvas *self);
 
-void canvas_release(canvas *self);
+/* Starts on the bound framebuffer. No text may be larger than `largest_text` pixels a line. */
+void canvas_begin(canvas *self, int width, int height, int largest_text);
+void canvas_end(canvas *self);
+
+void canvas_box(canvas *self, double left, double top, double width, double height,
+                double corner_radius, rgba color);
+void canvas_line(canvas *self, double from_x, double from_y, double to_x, double to_y,
+                 double thickness, rgba color);
+
+/* One line of `length` bytes of UTF-8, `size` pixels high. Returns its width. */
+double canvas_text(canvas *self, double left, double top, int size, const char *text, size_t length,
+                   rgba color);
+
+/* The width that canvas_text would return. */
+double canvas_measure(const canvas *self, int size, const char *text, size_t length);
+
+/* How many bytes of `text` fit in `width`, ending at a space if one does; at least one glyph. */
+size_t canvas_wrap(const canvas *self, int size, const char *text, double width);
 
 #endif

@@ -8,7 +8,7 @@
 #define MOUSE_LOOK_DEGREES 0.12
 #define FAST_FACTOR 4.0
 #define NARROWEST_FOV 0.01
-#define WALKER_SIGHT 20.0 /* Metres to a walker's looked-at point. */
+#define WALKER_LOOK_DISTANCE 20.0 /* Metres to a walker's looked-at point. */
 
 static const relief_field *field_of(const navigator *self)
 {
@@ -32,7 +32,7 @@ static void glide_to(navigator *self, relief_camera camera)
     self->camera.ortho = camera.ortho;
     self->glide_from = self->camera;
     self->glide_to = camera;
-    self->glide_share = 0;
+    self->glide_t = 0;
     self->gliding = true;
     self->zoom_left = 0;
     self->drag = DRAG_NONE;
@@ -67,8 +67,8 @@ static relief_camera stand_at(navigator *self, relief_vec3 place, double pitch)
     self->walker = relief_walker_start(field_of(self), place, &options);
     relief_vec3 eye = relief_walker_eye(field_of(self), &self->walker, &options);
     relief_vec3 ahead = relief_vec3_from_angles(relief_camera_heading(&self->camera), pitch);
-    return (relief_camera){eye, relief_vec3_along(eye, ahead, WALKER_SIGHT), self->camera.fov,
-                           false};
+    return (relief_camera){eye, relief_vec3_along(eye, ahead, WALKER_LOOK_DISTANCE),
+                           self->camera.fov, false};
 }
 
 void navigator_change_ground(navigator *self, const relief_pyramid *ground)
@@ -141,7 +141,8 @@ void navigator_set_mode(navigator *self, travel_mode mode)
     } else if (was == TRAVEL_WALK) {
         camera.look = self->walker.feet;
         relief_vec3 back = relief_vec3_from_angles(relief_camera_heading(&self->camera) + 180, 35);
-        camera.eye = relief_vec3_along(camera.look, back, fmax(span_of(field) / 8, WALKER_SIGHT));
+        camera.eye =
+            relief_vec3_along(camera.look, back, fmax(span_of(field) / 8, WALKER_LOOK_DISTANCE));
         camera = relief_camera_fly(&camera, field, &(relief_fly_input){0}, 0);
     } else {
         camera.look = navigator_ground_ahead(self, &camera);
@@ -311,9 +312,9 @@ static bool advance_walk(navigator *self, const held_keys *keys, double seconds)
 
 static void advance_glide(navigator *self, double seconds)
 {
-    self->glide_share += seconds / GLIDE_SECONDS;
-    self->gliding = self->glide_share < 1;
-    self->camera = relief_camera_glide(&self->glide_from, &self->glide_to, self->glide_share);
+    self->glide_t += seconds / GLIDE_SECONDS;
+    self->gliding = self->glide_t < 1;
+    self->camera = relief_camera_glide(&self->glide_from, &self->glide_to, self->glide_t);
     if (self->mode != TRAVEL_ORBIT)
         self->camera = relief_camera_fly(&self->camera, field_of(self), &(relief_fly_input){0}, 0);
 }

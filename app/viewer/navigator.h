@@ -23,7 +23,7 @@ typedef struct navigator {
 
     bool gliding;
     relief_camera glide_from, glide_to;
-    double glide_share;
+    double glide_t; /* From 0 to 1. */
 
     relief_camera_path *path; /* Being played, or NULL. */
     double path_seconds;

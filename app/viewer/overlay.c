@@ -1,5 +1,6 @@
-/* What is painted over the picture: figures, messages, progress and help. */
-#include "viewer/keys.h"
+#include "viewer/overlay.h"
+
+#include "viewer/keymap.h"
 
 #include <string.h>
 
@@ -18,35 +19,34 @@ enum { TEXT_PIXELS = 16, SMALLEST_TEXT = 8, MOST_LINES = 8, HELP_COLUMNS = 2 };
 
 /* Every length follows the text's size. */
 typedef struct layout {
-    painter *painter;
+    canvas *canvas;
     int size;
     double line, margin, width, height;
 } layout;
 
-static layout lay_out(const viewer *self, int size)
+static layout lay_out(canvas *onto, const window_state *screen, int size)
 {
-    return (layout){self->painter,      size,
-                    round(size * 1.35), round(size * 0.7),
-                    self->screen.width, self->screen.height};
+    return (layout){onto,          size,          round(size * 1.35), round(size * 0.7),
+                    screen->width, screen->height};
 }
 
 static double measure(const layout *in, const char *text)
 {
-    return painter_measure(in->painter, in->size, text, strlen(text));
+    return canvas_measure(in->canvas, in->size, text, strlen(text));
 }
 
-static double put(const layout *in, double left, double top, const char *text, paint color)
+static double put(const layout *in, double left, double top, const char *text, rgba color)
 {
-    return painter_text(in->painter, left, top, in->size, text, strlen(text), color);
+    return canvas_text(in->canvas, left, top, in->size, text, strlen(text), color);
 }
 
 /* Behind text that takes this room. */
 static void panel(const layout *in, double left, double top, double width, double height,
-                  paint color)
+                  rgba color)
 {
     double pad = in->margin;
-    painter_box(in->painter, round(left - pad), round(top - pad), round(width + 2 * pad),
-                round(height + 2 * pad - (in->line - in->size)), pad * 0.6, color);
+    canvas_box(in->canvas, round(left - pad), round(top - pad), round(width + 2 * pad),
+               round(height + 2 * pad - (in->line - in->size)), pad * 0.6, color);
 }
 
 typedef struct figure {
@@ -54,36 +54,37 @@ typedef struct figure {
     char value[96];
 } figure;
 
-static void describe_mesh(const viewer *self, char *text, size_t size)
+static void describe_mesh(const workspace *space, char *text, size_t size)
 {
-    relief_shot shot = viewer_present_scene(self).shot;
+    relief_shot shot = viewport_scene(&space->viewport).shot;
     const char *frozen = isnan(shot.detail_eye[0]) ? "" : ", frozen";
     if (shot.lod.method == RELIEF_LOD_GRID)
-        snprintf(text, size, "%zu triangles, grid %d%s", self->triangles, shot.lod.grid, frozen);
+        snprintf(text, size, "%zu triangles, grid %d%s", space->viewport.triangles, shot.lod.grid,
+                 frozen);
     else if (shot.lod.method == RELIEF_LOD_FULL)
-        snprintf(text, size, "%zu triangles, full%s", self->triangles, frozen);
+        snprintf(text, size, "%zu triangles, full%s", space->viewport.triangles, frozen);
     else
-        snprintf(text, size, "%zu triangles, %s %.3g px%s", self->triangles,
+        snprintf(text, size, "%zu triangles, %s %.3g px%s", space->viewport.triangles,
                  shot.lod.method == RELIEF_LOD_BLOCKS ? "blocks" : "adaptive", shot.lod.pixel_error,
                  frozen);
 }
 
-static void paint_status(const viewer *self, const layout *in)
+static void draw_status(const workspace *space, const layout *in)
 {
     static const char *const modes[] = {"Orbit", "Fly", "Walk"};
     figure figures[] = {
-        {self->actors.following ? "Steer" : modes[self->navigator.mode], "h for help"},
+        {space->characters.following ? "Steer" : modes[space->navigator.mode], "h for help"},
         {"Frame", ""},
         {"Mesh", ""},
         {"Eye", ""},
         {"Ground", "–"}};
     enum { COUNT = sizeof figures / sizeof *figures, SIZE = sizeof figures->value };
-    snprintf(figures[1].value, SIZE, "%.1f ms, %d×%d", self->frame_seconds * 1000,
-             self->canvas.width, self->canvas.height);
-    describe_mesh(self, figures[2].value, SIZE);
-    relief_vec3 at = self->navigator.camera.eye;
+    snprintf(figures[1].value, SIZE, "%.1f ms, %d×%d", space->viewport.frame_seconds * 1000,
+             space->viewport.target.width, space->viewport.target.height);
+    describe_mesh(space, figures[2].value, SIZE);
+    relief_vec3 at = space->navigator.camera.eye;
     snprintf(figures[3].value, SIZE, "%.1f, %.1f, %.1f m", at.x, at.y, at.z);
-    if (navigator_pick(&self->navigator, &self->screen, &at))
+    if (navigator_pick(&space->navigator, &space->viewport.screen, &at))
         snprintf(figures[4].value, SIZE, "%.1f m high at %.1f, %.1f", at.z, at.x, at.y);
 
     double left = 2 * in->margin;
@@ -101,31 +102,31 @@ static void paint_status(const viewer *self, const layout *in)
 }
 
 /* Folded text, centered above `bottom`. Returns the bottom for what comes above it. */
-static double paint_banner(const layout *in, double bottom, const char *text, paint color)
+static double draw_banner(const layout *in, double bottom, const char *text, rgba color)
 {
     size_t ends[MOST_LINES + 1] = {0};
     int count = 0;
     double width = 0;
     for (; count < MOST_LINES && text[ends[count]]; count++) {
         const char *line = text + ends[count];
-        size_t length = painter_fit(in->painter, in->size, line, in->width - 4 * in->margin);
-        width = fmax(width, painter_measure(in->painter, in->size, line, length));
+        size_t length = canvas_wrap(in->canvas, in->size, line, in->width - 4 * in->margin);
+        width = fmax(width, canvas_measure(in->canvas, in->size, line, length));
         ends[count + 1] = ends[count] + length;
     }
     double left = (in->width - width) / 2;
     double top = bottom - count * in->line;
     panel(in, left, top, width, count * in->line, color);
     for (int k = 0; k < count; k++)
-        painter_text(in->painter, left, top + k * in->line, in->size, text + ends[k],
-                     ends[k + 1] - ends[k], WHITE);
+        canvas_text(in->canvas, left, top + k * in->line, in->size, text + ends[k],
+                    ends[k + 1] - ends[k], WHITE);
     return top - 2.5 * in->margin;
 }
 
-static void paint_progress(const viewer *self, const layout *in, double bottom)
+static void draw_progress(const workspace *space, const layout *in, double bottom)
 {
-    world_progress progress = world_look(self->loading);
-    const char *name = self->loading->name;
-    char text[sizeof self->loading->name + sizeof progress.stage + 2];
+    job_progress progress = background_job_progress(&space->loader.loading->job);
+    const char *name = space->loader.loading->name;
+    char text[sizeof space->loader.loading->name + sizeof progress.stage + 2];
     snprintf(text, sizeof text, "%s: %s", *name ? name : "The demo world",
              *progress.stage ? progress.stage : "opening");
     double width = fmax(measure(in, text), 18 * in->size);
@@ -135,21 +136,16 @@ static void paint_progress(const viewer *self, const layout *in, double bottom)
     panel(in, left, top, width, bottom - top, PANEL);
     put(in, left, top, text, WHITE);
     top = round(top + 1.15 * in->line);
-    painter_box(in->painter, left, top, width, thickness, thickness / 2, TRACK);
-    painter_box(in->painter, left, top, fmax(width * progress.done, thickness), thickness,
-                thickness / 2, BLUE);
-}
-
-static bool is_listed(const viewer *self, const key_group *group)
-{
-    return !group->applies || group->applies(self);
+    canvas_box(in->canvas, left, top, width, thickness, thickness / 2, TRACK);
+    canvas_box(in->canvas, left, top, fmax(width * progress.done, thickness), thickness,
+               thickness / 2, BLUE);
 }
 
 /* With its title and the gap after it. */
 static double count_lines(const key_group *group)
 {
     double lines = 1.5;
-    for (const key_row *row = group->rows; row->label; row++)
+    for (const key_binding *binding = group->bindings; binding->label; binding++)
         lines++;
     return lines;
 }
@@ -164,20 +160,20 @@ typedef struct help_sheet {
     double width, height;
 } help_sheet;
 
-/* Paints a label's words as key caps, unless `top` is NaN. Returns their width. */
+/* Draws a label's words as key caps, unless `top` is NaN. Returns their width. */
 static double put_caps(const layout *in, double left, double top, const char *label)
 {
     double gap = round(in->size / 4.0);
     double width = 0;
     while (*label) {
         size_t length = strcspn(label, " ");
-        double letters = painter_measure(in->painter, in->size, label, length);
+        double letters = canvas_measure(in->canvas, in->size, label, length);
         double cap = fmax(letters + 2 * gap, in->size + gap / 2);
         if (!isnan(top)) {
-            painter_box(in->painter, round(left + width), round(top) - 1, round(cap), in->size + 2,
-                        gap, TRACK);
-            painter_text(in->painter, left + width + (cap - letters) / 2, top, in->size, label,
-                         length, GOLD);
+            canvas_box(in->canvas, round(left + width), round(top) - 1, round(cap), in->size + 2,
+                       gap, TRACK);
+            canvas_text(in->canvas, left + width + (cap - letters) / 2, top, in->size, label,
+                        length, GOLD);
         }
         width += round(cap) + gap;
         label += length + strspn(label + length, " ");
@@ -188,19 +184,19 @@ static double put_caps(const layout *in, double left, double top, const char *la
 static void extend_column(const layout *in, help_column *column, const key_group *group)
 {
     column->lines += count_lines(group);
-    for (const key_row *row = group->rows; row->label; row++) {
+    for (const key_binding *binding = group->bindings; binding->label; binding++) {
         column->label_width =
-            fmax(column->label_width, put_caps(in, 0, NAN, row->label) + in->margin);
-        column->help_width = fmax(column->help_width, measure(in, row->help));
+            fmax(column->label_width, put_caps(in, 0, NAN, binding->label) + in->margin);
+        column->help_width = fmax(column->help_width, measure(in, binding->help));
     }
 }
 
-static help_sheet plan_help(const viewer *self, const layout *in)
+static help_sheet plan_help(const workspace *space, const layout *in)
 {
     double lines = 0;
     const key_group *const *group = key_groups;
     for (; *group; group++)
-        lines += is_listed(self, *group) ? count_lines(*group) : 0;
+        lines += keymap_applies(*group, space) ? count_lines(*group) : 0;
     help_sheet sheet = {.width = (HELP_COLUMNS - 1) * 2 * in->size};
     group = key_groups;
     for (help_column *column = sheet.columns; column < sheet.columns + HELP_COLUMNS; column++) {
@@ -209,7 +205,7 @@ static help_sheet plan_help(const viewer *self, const layout *in)
         for (;
              *group && (is_last || column->lines + count_lines(*group) / 2 <= lines / HELP_COLUMNS);
              group++)
-            if (is_listed(self, *group))
+            if (keymap_applies(*group, space))
                 extend_column(in, column, *group);
         column->end = group;
         sheet.width += column->label_width + column->help_width;
@@ -219,13 +215,13 @@ static help_sheet plan_help(const viewer *self, const layout *in)
 }
 
 /* The text shrinks until all of it fits the window. */
-static void paint_help(const viewer *self, layout in)
+static void draw_help(const workspace *space, layout in)
 {
-    help_sheet sheet = plan_help(self, &in);
+    help_sheet sheet = plan_help(space, &in);
     while (in.size > SMALLEST_TEXT &&
            (sheet.width + 4 * in.margin > in.width || sheet.height + 4 * in.margin > in.height)) {
-        in = lay_out(self, in.size - 1);
-        sheet = plan_help(self, &in);
+        in = lay_out(in.canvas, &space->viewport.screen, in.size - 1);
+        sheet = plan_help(space, &in);
     }
     double left = fmax(in.width - sheet.width, 0) / 2;
     double top = fmax(in.height - sheet.height, 0) / 2;
@@ -235,13 +231,13 @@ static void paint_help(const viewer *self, layout in)
          column++) {
         double y = top;
         for (const key_group *const *group = column->first; group < column->end; group++) {
-            if (!is_listed(self, *group))
+            if (!keymap_applies(*group, space))
                 continue;
             put(&in, left, y, (*group)->title, BLUE);
-            for (const key_row *row = (*group)->rows; row->label; row++) {
+            for (const key_binding *binding = (*group)->bindings; binding->label; binding++) {
                 y += in.line;
-                put_caps(&in, left, y, row->label);
-                put(&in, left + column->label_width, y, row->help, WHITE);
+                put_caps(&in, left, y, binding->label);
+                put(&in, left + column->label_width, y, binding->help, WHITE);
             }
             y += 1.5 * in.line;
         }
@@ -249,18 +245,17 @@ static void paint_help(const viewer *self, layout in)
     }
 }
 
-static void paint_segment(const layout *in, const relief_view *view, relief_vec3 from,
-                          relief_vec3 to)
+static void draw_segment(const layout *in, const relief_view *view, relief_vec3 from,
+                         relief_vec3 to)
 {
     from = relief_view_project(view, from);
     to = relief_view_project(view, to);
     if (view->ortho || (from.z > 0 && to.z > 0))
-        painter_line(in->painter, from.x, from.y, to.x, to.y, in->size / 10.0, GOLD);
+        canvas_line(in->canvas, from.x, from.y, to.x, to.y, in->size / 10.0, GOLD);
 }
 
 /* The frozen camera, as a small pyramid. */
-static void paint_frozen_camera(const layout *in, const relief_view *view,
-                                const relief_view *frozen)
+static void draw_frozen_camera(const layout *in, const relief_view *view, const relief_view *frozen)
 {
     double depth = relief_vec3_distance(view->eye, frozen->eye) / 12;
     relief_vec3 starts[4];
@@ -271,50 +266,51 @@ static void paint_frozen_camera(const layout *in, const relief_view *view,
         ends[k] = relief_vec3_along(starts[k], ends[k], depth);
     }
     for (int k = 0; k < 4 && depth > 0; k++) {
-        paint_segment(in, view, starts[k], ends[k]);
-        paint_segment(in, view, ends[k], ends[(k + 1) % 4]);
+        draw_segment(in, view, starts[k], ends[k]);
+        draw_segment(in, view, ends[k], ends[(k + 1) % 4]);
     }
 }
 
-static void paint_dot(const layout *in, double x, double y)
+static void draw_dot(const layout *in, double x, double y)
 {
     double radius = in->size / 6.0;
-    painter_box(in->painter, x - 1.6 * radius, y - 1.6 * radius, 3.2 * radius, 3.2 * radius,
-                1.6 * radius, PANEL);
-    painter_box(in->painter, x - radius, y - radius, 2 * radius, 2 * radius, radius, WHITE);
+    canvas_box(in->canvas, x - 1.6 * radius, y - 1.6 * radius, 3.2 * radius, 3.2 * radius,
+               1.6 * radius, PANEL);
+    canvas_box(in->canvas, x - radius, y - radius, 2 * radius, 2 * radius, radius, WHITE);
 }
 
-static void paint_markers(const viewer *self, const layout *in)
+static void draw_markers(const workspace *space, const layout *in)
 {
-    const navigator *steering = &self->navigator;
+    const navigator *steering = &space->navigator;
     relief_view view = relief_camera_view(&steering->camera, (int)in->width, (int)in->height);
     relief_view frozen;
-    if (stage_detail_view(&viewer_scene(self)->shot, &steering->camera, view.width, view.height,
-                          &frozen))
-        paint_frozen_camera(in, &view, &frozen);
+    if (stage_detail_view(&document_scene(&space->document)->shot, &steering->camera, view.width,
+                          view.height, &frozen))
+        draw_frozen_camera(in, &view, &frozen);
     relief_vec3 pivot = relief_view_project(&view, steering->pivot);
-    if (self->screen.captured && !self->actors.following)
-        paint_dot(in, view.axis_x, view.axis_y);
+    if (space->viewport.screen.captured && !space->characters.following)
+        draw_dot(in, view.axis_x, view.axis_y);
     else if (steering->mode == TRAVEL_ORBIT && steering->drag == DRAG_TURN)
-        paint_dot(in, pivot.x, pivot.y);
+        draw_dot(in, pivot.x, pivot.y);
 }
 
-void viewer_paint_overlay(viewer *self, double now)
+void overlay_draw(canvas *onto, const workspace *space, double now)
 {
-    layout in = lay_out(self, (int)lround(TEXT_PIXELS * self->screen.scale));
-    painter_begin(self->painter, self->screen.width, self->screen.height, in.size);
-    if (self->world && !self->status_hidden && !self->help_shown) {
-        paint_markers(self, &in);
-        paint_status(self, &in);
+    layout in = lay_out(onto, &space->viewport.screen,
+                        (int)lround(TEXT_PIXELS * space->viewport.screen.scale));
+    canvas_begin(onto, space->viewport.screen.width, space->viewport.screen.height, in.size);
+    if (space->document.world && !space->status_hidden && !space->help_shown) {
+        draw_markers(space, &in);
+        draw_status(space, &in);
     }
-    if (self->help_shown)
-        paint_help(self, in);
-    double bottom = self->world ? in.height - 2.5 * in.margin : in.height / 2 + in.line;
-    if (*self->problem)
-        bottom = paint_banner(&in, bottom, self->problem, RED_PANEL);
-    if (*self->message)
-        bottom = paint_banner(&in, bottom, self->message, PANEL);
-    if (self->loading && now - self->load_started > QUIET_LOAD_SECONDS)
-        paint_progress(self, &in, bottom);
-    painter_end(self->painter);
+    if (space->help_shown)
+        draw_help(space, in);
+    double bottom = space->document.world ? in.height - 2.5 * in.margin : in.height / 2 + in.line;
+    if (*space->messages.error)
+        bottom = draw_banner(&in, bottom, space->messages.error, RED_PANEL);
+    if (*space->messages.toast)
+        bottom = draw_banner(&in, bottom, space->messages.toast, PANEL);
+    if (space->loader.loading && now - space->loader.started > QUIET_LOAD_SECONDS)
+        draw_progress(space, &in, bottom);
+    canvas_end(onto);
 }

@@ -1,5 +1,4 @@
-/* The keys that change the scene: its mesh, and how it looks. */
-#include "viewer/keys.h"
+#include "viewer/scene_keys.h"
 
 #include <string.h>
 
@@ -11,16 +10,16 @@ enum { FINEST_GRID = 4096 };
 #define WATER_STEPS 100 /* From the lowest ground to the highest. */
 #define FIRST_WATER_STEPS 20
 
-static relief_shot *shot_of(const viewer *self)
+static relief_shot *shot_of(const workspace *self)
 {
-    return &viewer_scene(self)->shot;
+    return &document_scene(&self->document)->shot;
 }
 
-static void flip(viewer *self, bool *flag, const char *name)
+static void flip(workspace *self, bool *flag, const char *name)
 {
     *flag = !*flag;
-    viewer_scene_changed(self);
-    viewer_say(self, "%s %s", name, *flag ? "on" : "off");
+    document_mark_edited(&self->document);
+    messages_show(&self->messages, "%s %s", name, *flag ? "on" : "off");
 }
 
 /* The next of 1, 1.5, 2, 3, 4, 6, 8... up or down from a value; below 1 they go on likewise. */
@@ -32,83 +31,83 @@ static double next_step(double value, bool up)
     return value > 1.5 * power ? 1.5 * power : value > power ? power : 0.75 * power;
 }
 
-static void change_density(viewer *self, int which)
+static void change_density(workspace *self, int which)
 {
     bool denser = which % 2 == 0;
     relief_lod_options *lod = &shot_of(self)->lod;
     if (lod->method == RELIEF_LOD_GRID) {
         double grid = next_step(lod->grid, denser);
         lod->grid = (int)relief_clamp(denser ? ceil(grid) : floor(grid), 1, FINEST_GRID);
-        viewer_say(self, "%d subdivisions a side", lod->grid);
+        messages_show(&self->messages, "%d subdivisions a side", lod->grid);
     } else if (lod->method == RELIEF_LOD_FULL) {
-        viewer_say(self, "Every cell is drawn; m picks another method");
+        messages_show(&self->messages, "Every cell is drawn; m picks another method");
     } else {
-        double now = viewer_present_scene(self).shot.lod.pixel_error;
+        double now = viewport_scene(&self->viewport).shot.lod.pixel_error;
         lod->pixel_error = relief_clamp(next_step(now, !denser), 0.125, 256);
-        viewer_say(self, "Pixel error %.3g", lod->pixel_error);
+        messages_show(&self->messages, "Pixel error %.3g", lod->pixel_error);
     }
-    viewer_scene_changed(self);
+    document_mark_edited(&self->document);
 }
 
 /* A camera's heights are after exaggeration, so they follow. */
-static void change_scale(viewer *self, int which)
+static void change_scale(workspace *self, int which)
 {
-    relief_scene *scene = viewer_scene(self);
+    relief_scene *scene = document_scene(&self->document);
     bool raise = which % 2 == 0;
     double factor = raise ? SCALE_STEP : 1 / SCALE_STEP;
     double scale = scene->reading.exaggerate * factor;
     if (raise ? scale <= LARGEST_SCALE : scale >= 1 / LARGEST_SCALE) {
         scene->reading.exaggerate = fabs(scale - 1) < 1e-9 ? 1 : scale;
         relief_scene_settle(scene);
-        self->world->stage.water *= factor;
+        self->document.world->stage.water *= factor;
         self->navigator.water = relief_look_water(&scene->look);
         scene->shot.eye[2] *= factor;
         scene->shot.look[2] *= factor;
-        relief_renderer_exaggerate(self->world->stage.renderer, factor);
+        relief_renderer_exaggerate(self->document.world->stage.renderer, factor);
         navigator_follow_scale(&self->navigator, factor);
-        viewer_scene_changed(self);
+        document_mark_edited(&self->document);
     }
-    viewer_say(self, "Vertical scale ×%.3g", scene->reading.exaggerate);
+    messages_show(&self->messages, "Vertical scale ×%.3g", scene->reading.exaggerate);
 }
 
-static void toggle_wireframe(viewer *self, int which)
+static void toggle_wireframe(workspace *self, int which)
 {
     (void)which;
     flip(self, &shot_of(self)->wireframe, "Wireframe");
 }
 
-static void toggle_diagonals(viewer *self, int which)
+static void toggle_diagonals(workspace *self, int which)
 {
     (void)which;
     flip(self, &shot_of(self)->diagonals,
          shot_of(self)->wireframe ? "Diagonals" : "The wireframe's diagonals");
 }
 
-static void toggle_culling(viewer *self, int which)
+static void toggle_culling(workspace *self, int which)
 {
     (void)which;
     flip(self, &shot_of(self)->lod.cull_hidden, "Back-face and horizon culling");
 }
 
-static void toggle_axes(viewer *self, int which)
+static void toggle_axes(workspace *self, int which)
 {
     (void)which;
     flip(self, &shot_of(self)->axes, "Axes");
 }
 
-static void next_method(viewer *self, int which)
+static void next_method(workspace *self, int which)
 {
     (void)which;
     static const char *const names[] = {"Adaptive mesh", "Quadtree of blocks", "Fixed grid",
                                         "Every cell"};
     relief_lod_options *lod = &shot_of(self)->lod;
     lod->method = (lod->method + 1) % (RELIEF_LOD_FULL + 1);
-    viewer_scene_changed(self);
-    viewer_say(self, "%s", names[lod->method]);
+    document_mark_edited(&self->document);
+    messages_show(&self->messages, "%s", names[lod->method]);
 }
 
 /* These two show only with blocks, so they bring those. */
-static void toggle_block_feature(viewer *self, int which)
+static void toggle_block_feature(workspace *self, int which)
 {
     relief_shot *shot = shot_of(self);
     if (shot->lod.method != RELIEF_LOD_BLOCKS) {
@@ -120,7 +119,7 @@ static void toggle_block_feature(viewer *self, int which)
          which ? "Blocks: stitching" : "Blocks: the quadtree's boxes");
 }
 
-static void toggle_freeze(viewer *self, int which)
+static void toggle_freeze(workspace *self, int which)
 {
     (void)which;
     relief_shot *shot = shot_of(self);
@@ -128,12 +127,13 @@ static void toggle_freeze(viewer *self, int which)
     relief_vec3 unset = {NAN, NAN, NAN};
     memcpy(shot->detail_eye, frozen ? &self->navigator.camera.eye : &unset, sizeof unset);
     memcpy(shot->detail_look, frozen ? &self->navigator.camera.look : &unset, sizeof unset);
-    viewer_scene_changed(self);
-    viewer_say(self, frozen ? "Detail frozen: move away to see what this view leaves out"
-                            : "Detail follows the camera");
+    document_mark_edited(&self->document);
+    messages_show(&self->messages, frozen
+                                       ? "Detail frozen: move away to see what this view leaves out"
+                                       : "Detail follows the camera");
 }
 
-static const key_row mesh_rows[] = {
+static const key_binding mesh_bindings[] = {
     {"+ -", "Denser, coarser", {'+', '-', '=', '_'}, change_density, true},
     {"p o PgUp PgDn",
      "Raise, lower the vertical scale",
@@ -150,112 +150,114 @@ static const key_row mesh_rows[] = {
     {0},
 };
 
-const key_group mesh_keys = {"Mesh", mesh_rows, keys_have_world};
+const key_group mesh_keys = {"Mesh", mesh_bindings, workspace_has_world};
 
-static void show_colors(viewer *self, relief_colors colors)
+static void show_colors(workspace *self, relief_colors colors)
 {
     static const char *const names[] = {"Natural colors", "Bands by height",
                                         "Colors by level of detail", "Plain"};
-    relief_scene *scene = viewer_scene(self);
+    relief_scene *scene = document_scene(&self->document);
     scene->look.colors = colors;
-    viewer_scene_changed(self);
-    bool draped = scene->texture && !self->texture_hidden && colors != RELIEF_COLORS_LEVELS;
-    viewer_say(self, "%s", draped ? "Texture" : names[colors]);
+    document_mark_edited(&self->document);
+    bool draped =
+        scene->texture && !self->document.texture_hidden && colors != RELIEF_COLORS_LEVELS;
+    messages_show(&self->messages, "%s", draped ? "Texture" : names[colors]);
 }
 
 /* A texture takes its turn after the last color mode. */
-static void next_colors(viewer *self, int which)
+static void next_colors(workspace *self, int which)
 {
     (void)which;
-    const relief_scene *scene = viewer_scene(self);
-    bool draped = scene->texture && !self->texture_hidden;
+    const relief_scene *scene = document_scene(&self->document);
+    bool draped = scene->texture && !self->document.texture_hidden;
     bool last = scene->look.colors == RELIEF_COLORS_PLAIN;
-    self->texture_hidden = scene->texture && (draped || !last);
+    self->document.texture_hidden = scene->texture && (draped || !last);
     show_colors(self, draped || last ? RELIEF_COLORS_NATURAL : scene->look.colors + 1);
 }
 
-static void toggle_levels(viewer *self, int which)
+static void toggle_levels(workspace *self, int which)
 {
     (void)which;
-    relief_colors colors = viewer_scene(self)->look.colors;
+    relief_colors colors = document_scene(&self->document)->look.colors;
     if (colors != RELIEF_COLORS_LEVELS)
-        self->usual_colors = colors;
-    show_colors(self, colors == RELIEF_COLORS_LEVELS ? self->usual_colors : RELIEF_COLORS_LEVELS);
+        self->document.usual_colors = colors;
+    show_colors(self, colors == RELIEF_COLORS_LEVELS ? self->document.usual_colors
+                                                     : RELIEF_COLORS_LEVELS);
 }
 
-static void toggle_quality(viewer *self, int which)
+static void toggle_quality(workspace *self, int which)
 {
     (void)which;
-    bool high = viewer_present_scene(self).shot.quality != RELIEF_QUALITY_HIGH;
+    bool high = viewport_scene(&self->viewport).shot.quality != RELIEF_QUALITY_HIGH;
     shot_of(self)->quality = high ? RELIEF_QUALITY_HIGH : RELIEF_QUALITY_FAST;
-    viewer_scene_changed(self);
-    viewer_say(self, high ? "High quality" : "Fast drawing");
+    document_mark_edited(&self->document);
+    messages_show(&self->messages, high ? "High quality" : "Fast drawing");
 }
 
-static void move_sun(viewer *self, double around, double up)
+static void move_sun(workspace *self, double around, double up)
 {
-    relief_look *look = &viewer_scene(self)->look;
+    relief_look *look = &document_scene(&self->document)->look;
     double sun[2];
     relief_look_sun(look, sun);
     look->sun[0] = fmod(sun[0] + around + 720, 360);
     look->sun[1] = relief_clamp(sun[1] + up, 0, 90);
-    viewer_scene_changed(self);
-    viewer_say(self, "Sun at %.4g°, %.3g° high", look->sun[0], look->sun[1]);
+    document_mark_edited(&self->document);
+    messages_show(&self->messages, "Sun at %.4g°, %.3g° high", look->sun[0], look->sun[1]);
 }
 
-static void turn_sun(viewer *self, int which)
+static void turn_sun(workspace *self, int which)
 {
     move_sun(self, which ? SUN_STEP : -SUN_STEP, 0);
 }
 
-static void raise_sun(viewer *self, int which)
+static void raise_sun(workspace *self, int which)
 {
     move_sun(self, 0, (which ? SUN_STEP : -SUN_STEP) / 2);
 }
 
 /* A height of the field, as it was before exaggeration. */
-static double own_metres(const viewer *self, double height)
+static double own_metres(const workspace *self, double height)
 {
-    return height / viewer_scene(self)->look.exaggeration;
+    return height / document_scene(&self->document)->look.exaggeration;
 }
 
-static double water_step(const viewer *self)
+static double water_step(const workspace *self)
 {
     relief_span span = relief_pyramid_span(self->navigator.ground);
     return fmax(own_metres(self, span.high - span.low), 1) / WATER_STEPS;
 }
 
-static void set_water(viewer *self, double level)
+static void set_water(workspace *self, double level)
 {
-    viewer_scene(self)->look.water = level;
-    viewer_scene_changed(self);
+    document_scene(&self->document)->look.water = level;
+    document_mark_edited(&self->document);
     if (isnan(level))
-        viewer_say(self, "No water");
+        messages_show(&self->messages, "No water");
     else
-        viewer_say(self, "Water at %.1f m", level);
+        messages_show(&self->messages, "Water at %.1f m", level);
 }
 
-static void toggle_water(viewer *self, int which)
+static void toggle_water(workspace *self, int which)
 {
     (void)which;
-    double level = self->usual_water;
+    double level = self->document.usual_water;
     if (isnan(level))
         level = own_metres(self, relief_pyramid_span(self->navigator.ground).low) +
                 FIRST_WATER_STEPS * water_step(self);
-    self->usual_water = viewer_scene(self)->look.water;
-    set_water(self, isnan(self->usual_water) ? level : NAN);
+    self->document.usual_water = document_scene(&self->document)->look.water;
+    set_water(self, isnan(self->document.usual_water) ? level : NAN);
 }
 
-static void move_water(viewer *self, int which)
+static void move_water(workspace *self, int which)
 {
-    double level = viewer_scene(self)->look.water;
+    double level = document_scene(&self->document)->look.water;
     if (isnan(level))
         toggle_water(self, 0);
     else
         set_water(self, level + (which ? 1 : -1) * water_step(self));
 }
 
-static const key_row look_rows[] = {
+static const key_binding look_bindings[] = {
     {"n", "Next color mode", {'n'}, next_colors, false},
     {"g", "Color by level of detail", {'g'}, toggle_levels, false},
     {"z", "Fast or high quality", {'z'}, toggle_quality, false},
@@ -266,4 +268,4 @@ static const key_row look_rows[] = {
     {0},
 };
 
-const key_group look_keys = {"Color, light and water", look_rows, keys_have_world};
+const key_group look_keys = {"Color, light and water", look_bindings, workspace_has_world};

@@ -1,11 +1,11 @@
-/* The viewer's loop: it waits for input, moves what moves, and draws only what has changed. */
 #include "viewer/viewer.h"
 
 #include "console.h"
 #include "report.h"
-#include "viewer/keys.h"
+#include "viewer/keymap.h"
+#include "viewer/mouse.h"
+#include "viewer/overlay.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 /* Seconds. */
@@ -13,182 +13,102 @@
 #define LOADING_WAIT 0.1
 #define SHORTEST_FRAME (1.0 / 240) /* Where the screen sets no pace. */
 #define LONGEST_FRAME 0.5          /* A longer stall does not fling the camera further. */
-#define DOUBLE_CLICK_SECONDS 0.35
-#define MESSAGE_SECONDS 2.5
+#define FIRST_FRAME (1.0 / 60)     /* The step after a rest. */
 
-enum { DOUBLE_CLICK_PIXELS = 5, LARGEST_WINDOW = 16384 };
+enum { LARGEST_WINDOW = 16384 };
 
-__attribute__((format(printf, 3, 0))) static void
-show_message(viewer *self, double seconds, const char *format, va_list arguments)
-{
-    vsnprintf(self->message, sizeof self->message, format, arguments);
-    self->message_until = console_seconds() + seconds;
-    self->overlay_stale = true;
-}
-
-void viewer_say(viewer *self, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    show_message(self, MESSAGE_SECONDS, format, arguments);
-    va_end(arguments);
-}
-
-void viewer_announce(viewer *self, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    show_message(self, 2 * MESSAGE_SECONDS, format, arguments);
-    va_end(arguments);
-    relief_job_note(&self->launch->job, "%s", self->message);
-}
-
-void viewer_give_up(viewer *self, const relief_error *error)
-{
-    self->launch->error = *error;
-    self->failed = true;
-}
-
-void viewer_complain(viewer *self, const relief_error *error)
-{
-    if (!self->world) {
-        viewer_give_up(self, error);
-        return;
-    }
-    snprintf(self->problem, sizeof self->problem, "%s", error->message);
-    fprintf(stderr, "relief: %s\n", error->message);
-    *self->message = '\0';
-    self->overlay_stale = true;
-}
-
-void viewer_scene_changed(viewer *self)
-{
-    self->picture_stale = true;
-    /* A copy of the scene from before this change would undo it. */
-    if (self->loading && (self->purpose == LOAD_REVISION || self->purpose == LOAD_ADDITION))
-        self->scene_outran_load = true;
-}
+typedef struct viewer {
+    window *window;
+    canvas *canvas;
+    workspace workspace;
+    mouse mouse;
+    bool window_stale; /* The picture and the overlay must be put on it again. */
+} viewer;
 
 static bool on_key(void *context, int key, bool repeated)
 {
-    return keys_press(context, key, repeated);
-}
-
-static bool is_double_click(viewer *self)
-{
-    const window_state *screen = &self->screen;
-    double now = console_seconds();
-    bool doubled = now - self->last_click < DOUBLE_CLICK_SECONDS + self->frame_seconds &&
-                   hypot(screen->cursor_x - self->click_x, screen->cursor_y - self->click_y) <
-                       DOUBLE_CLICK_PIXELS * screen->scale;
-    self->last_click = doubled ? 0 : now;
-    self->click_x = screen->cursor_x;
-    self->click_y = screen->cursor_y;
-    return doubled;
-}
-
-/* Reads the window's state, and says whether there is a picture for the mouse to act on. */
-static bool is_ready(viewer *self)
-{
-    self->screen = window_look(self->window);
-    return self->world && self->screen.width > 0 && self->screen.height > 0;
+    viewer *self = context;
+    bool bound = keymap_press(&self->workspace, key, repeated);
+    self->window_stale |= bound;
+    return bound;
 }
 
 static void on_button(void *context, mouse_button button, bool down, bool shifted)
 {
     viewer *self = context;
-    if (!is_ready(self))
-        return;
-    self->overlay_stale = true;
-    navigator *steering = &self->navigator;
-    if (!down) {
-        navigator_let_go(steering);
-        if (steering->camera.eye.z < relief_pyramid_span(steering->ground).low &&
-            viewer_scene(self)->shot.lod.cull_hidden)
-            viewer_say(self, "From underneath, c shows the back faces");
-    } else if (button == BUTTON_LEFT && is_double_click(self)) {
-        navigator_go_there(steering, &self->screen);
-    } else {
-        navigator_grab(steering, &self->screen,
-                       button != BUTTON_LEFT || (shifted && steering->mode == TRAVEL_ORBIT));
-    }
+    self->window_stale |= mouse_press(&self->mouse, button, down, shifted);
 }
 
 static void on_move(void *context, double right, double down)
 {
     viewer *self = context;
-    if (!is_ready(self))
-        return;
-    navigator_move_mouse(&self->navigator, &self->screen, right, down);
-    self->overlay_stale |= !self->status_hidden;
+    self->window_stale |= mouse_move(&self->mouse, right, down);
 }
 
 static void on_scroll(void *context, double notches)
 {
     viewer *self = context;
-    if (!is_ready(self) || actors_scroll(self, notches))
-        return;
-    navigator_scroll(&self->navigator, &self->screen, notches);
-    if (self->navigator.mode != TRAVEL_ORBIT)
-        viewer_say(self, "Speed ×%.3g", self->navigator.pace);
+    mouse_scroll(&self->mouse, notches);
 }
 
 static void on_drop(void *context, const char *const *paths, int count)
 {
-    viewer_drop(context, paths, count);
+    viewer *self = context;
+    workspace_drop(&self->workspace, paths, count);
 }
 
 static void on_damage(void *context)
 {
-    ((viewer *)context)->overlay_stale = true;
+    viewer *self = context;
+    self->window_stale = true;
 }
 
-/* Moves everything that moves by the clock. Returns whether anything will go on doing so. */
-static bool advance(viewer *self, double seconds)
+static void present(viewer *self, double now)
 {
-    held_keys held = window_take_held_keys(self->window);
-    self->navigator.water = relief_look_water(&viewer_scene(self)->look);
-    actors_release_camera(self);
-    bool moving = navigator_advance(&self->navigator, &held, seconds);
-    return actors_advance(self, seconds) || moving;
+    const viewport *view = &self->workspace.viewport;
+    self->window_stale = false;
+    render_target_blit(&view->target, view->screen.width, view->screen.height);
+    overlay_draw(self->canvas, &self->workspace, now);
+    window_show_frame(self->window);
+}
+
+/* Lets some seconds pass. Returns whether the next frame is wanted at once. */
+static bool run_frame(viewer *self, double now, double seconds)
+{
+    workspace *space = &self->workspace;
+    if (!workspace_read_window(space))
+        return false;
+    bool shows_progress = space->loader.loading;
+    int frames_before = space->viewport.frames;
+    bool busy = false;
+    workspace_poll_files(space, now);
+    if (workspace_has_world(space)) {
+        busy = workspace_advance(space, seconds);
+        busy |= viewport_update(&space->viewport, now);
+    }
+    bool new_picture = space->viewport.frames != frames_before;
+    bool new_text = messages_update(&space->messages, now);
+    if (self->window_stale || shows_progress || new_picture || new_text)
+        present(self, now);
+    return busy;
 }
 
 static void run_loop(viewer *self)
 {
+    const workspace *space = &self->workspace;
     double last = console_seconds();
     bool busy = false;
-    while (!self->failed && !self->screen.closing && !console_interruption()) {
-        window_wait(self->window, busy            ? last + SHORTEST_FRAME - console_seconds()
-                                  : self->loading ? LOADING_WAIT
-                                                  : IDLE_WAIT);
+    while (!space->messages.failed && !space->viewport.screen.closing && !console_interruption()) {
+        double rest = space->loader.loading ? LOADING_WAIT : IDLE_WAIT;
+        window_wait(self->window, busy ? last + SHORTEST_FRAME - console_seconds() : rest);
         double now = console_seconds();
-        double seconds = busy ? fmin(now - last, LONGEST_FRAME) : 1.0 / 60;
+        busy = run_frame(self, now, busy ? fmin(now - last, LONGEST_FRAME) : FIRST_FRAME);
         last = now;
-        busy = false;
-        self->screen = window_look(self->window);
-        if (self->screen.width == 0 || self->screen.height == 0)
-            continue;
-        viewer_tend_files(self, now);
-        if (self->world) {
-            busy = advance(self, seconds);
-            busy |= viewer_update_picture(self, now);
-        }
-        if (*self->message && now > self->message_until) {
-            *self->message = '\0';
-            self->overlay_stale = true;
-        }
-        if (self->overlay_stale) {
-            self->overlay_stale = false;
-            canvas_show(&self->canvas, self->screen.width, self->screen.height);
-            viewer_paint_overlay(self, now);
-            window_show_frame(self->window);
-        }
     }
 }
 
-static bool open_window(viewer *self)
+static bool open_window(viewer *self, invocation *call)
 {
-    invocation *call = self->launch;
     int size[2];
     stage_size(&call->scene.shot, size);
     if (size[0] > LARGEST_WINDOW || size[1] > LARGEST_WINDOW)
@@ -208,20 +128,18 @@ static bool open_window(viewer *self)
 
 bool viewer_run(invocation *call)
 {
-    viewer self = {.launch = call, .detail = 1, .overlay_stale = true};
-    if (!open_window(&self))
+    viewer self = {.mouse = {.workspace = &self.workspace}, .window_stale = true};
+    if (!open_window(&self, call))
         return false;
-    viewer_load_call(&self, call, LOAD_NEW);
-    self.painter = self.failed ? NULL : painter_create(&call->error);
-    if (self.painter)
+    workspace *space = &self.workspace;
+    workspace_start(space, call, self.window);
+    self.canvas = space->messages.failed ? NULL : canvas_create(&call->error);
+    if (self.canvas)
         run_loop(&self);
-    report_add(call, "{si}", "frames", self.frames);
-    navigator_stop_playing(&self.navigator);
-    world_destroy(self.waiting);
-    world_destroy(self.loading);
-    world_destroy(self.world);
-    canvas_release(&self.canvas);
-    painter_destroy(self.painter);
+    bool succeeded = self.canvas && !space->messages.failed;
+    report_add(call, "{si}", "frames", space->viewport.frames);
+    workspace_release(space);
+    canvas_destroy(self.canvas);
     window_close(self.window);
-    return self.painter && !self.failed;
+    return succeeded;
 }

@@ -14,8 +14,8 @@ flat out vec4 color;
 
 void main()
 {
-    vec2 share = position_and_texel.xy / picture_size;
-    gl_Position = vec4(2.0 * share.x - 1.0, 1.0 - 2.0 * share.y, 0.0, 1.0);
+    vec2 uv = position_and_texel.xy / picture_size;
+    gl_Position = vec4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0);
     texel = position_and_texel.zw;
     box = offset_and_half_size;
     radius = corner_radius;

@@ -2,10 +2,10 @@
 
 in vec2 texel;
 in vec4 box;          // Pixels from its middle, and half its size.
-flat in float radius; // Negative for a letter.
+flat in float radius; // Negative for a glyph.
 flat in vec4 color;
 
-uniform sampler2D letters;
+uniform sampler2D glyphs;
 
 out vec4 result;
 
@@ -13,7 +13,7 @@ void main()
 {
     float cover;
     if (radius < 0.0) {
-        cover = texelFetch(letters, ivec2(texel), 0).r;
+        cover = texelFetch(glyphs, ivec2(texel), 0).r;
     } else {
         vec2 past = abs(box.xy) - box.zw + radius;
         float outside = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - radius;

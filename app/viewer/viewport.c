@@ -1,6 +1,6 @@
-/* The terrain's picture: what it shows, and when and how finely it is drawn. */
+#include "viewer/viewport.h"
+
 #include "console.h"
-#include "viewer/viewer.h"
 
 #include <epoxy/gl.h>
 #include <string.h>
@@ -9,19 +9,35 @@
 #define SHARPEN_AFTER 0.15
 #define FEWEST_ROWS 360 /* That a slow renderer draws while the camera moves. */
 
-relief_camera viewer_camera(const viewer *self)
+void viewport_release(viewport *self)
 {
-    /* A frozen view borrows the lens, which must then stay as it is. */
-    bool frozen = !isnan(viewer_scene(self)->shot.detail_eye[0]);
-    return frozen ? self->navigator.camera : navigator_unclipped_camera(&self->navigator);
+    render_target_release(&self->target);
 }
 
-relief_scene viewer_present_scene(const viewer *self)
+void viewport_invalidate(viewport *self)
 {
-    relief_scene scene = *viewer_scene(self);
+    self->stale = true;
+}
+
+void viewport_change_world(viewport *self)
+{
+    self->stale = true;
+    self->world_is_new = true;
+}
+
+relief_camera viewport_camera(const viewport *self)
+{
+    /* A frozen view borrows the lens, which must then stay as it is. */
+    bool frozen = !isnan(document_scene(self->document)->shot.detail_eye[0]);
+    return frozen ? self->navigator->camera : navigator_unclipped_camera(self->navigator);
+}
+
+relief_scene viewport_scene(const viewport *self)
+{
+    relief_scene scene = *document_scene(self->document);
     relief_shot *shot = &scene.shot;
     const relief_shot unset = relief_scene_defaults().shot;
-    relief_camera camera = viewer_camera(self);
+    relief_camera camera = viewport_camera(self);
     shot->size[0] = self->screen.width;
     shot->size[1] = self->screen.height;
     memcpy(shot->eye, &camera.eye, sizeof shot->eye);
@@ -34,22 +50,23 @@ relief_scene viewer_present_scene(const viewer *self)
     relief_draw_options drawn = stage_draw_options(shot, stage_live_quality());
     shot->quality = (int)drawn.quality;
     shot->lod.pixel_error = relief_draw_pixel_error(&drawn);
-    if (self->texture_hidden) {
+    if (self->document->texture_hidden) {
         scene.texture = NULL;
         scene.look.texture = NULL;
     }
     /* The demo world has a sea unless a level is given. */
     if (scene.terrain_count == 0 && isnan(scene.look.water))
         scene.look.water =
-            floor(relief_pyramid_span(self->navigator.ground).low / scene.look.exaggeration) - 1;
+            floor(relief_pyramid_span(self->navigator->ground).low / scene.look.exaggeration) - 1;
     return scene;
 }
 
-static bool draw(viewer *self, int width, int height, relief_draw_stats *stats, relief_error *error)
+static bool draw(viewport *self, int width, int height, relief_draw_stats *stats,
+                 relief_error *error)
 {
-    relief_scene scene = viewer_present_scene(self);
-    relief_renderer *renderer = self->world->stage.renderer;
-    relief_camera camera = viewer_camera(self);
+    relief_scene scene = viewport_scene(self);
+    relief_renderer *renderer = self->document->world->stage.renderer;
+    relief_camera camera = viewport_camera(self);
     relief_view view = relief_camera_view(&camera, width, height);
     relief_view frozen;
     relief_draw_options options = stage_draw_options(&scene.shot, RELIEF_QUALITY_FAST);
@@ -65,47 +82,47 @@ static bool same_camera(const relief_camera *a, const relief_camera *b)
 }
 
 /* A renderer that cannot keep up draws fewer pixels while the camera moves. */
-static void adapt_detail(viewer *self)
+static void adapt_resolution(viewport *self)
 {
     double slowness = self->frame_seconds / WANTED_FRAME;
     double step = slowness > 1.25 ? 0.85 : slowness < 0.7 ? 1 / 0.85 : 1;
     double least = fmin(1, (double)FEWEST_ROWS / self->screen.height);
-    self->detail = relief_clamp(self->detail * step, least, 1);
+    self->resolution = relief_clamp(self->resolution * step, least, 1);
 }
 
-static void draw_picture(viewer *self, int width, int height)
+static void draw_frame(viewport *self, int width, int height)
 {
     double started = console_seconds();
     relief_error error;
     relief_draw_stats stats = {0};
-    if (!canvas_bind(&self->canvas, width, height, &error) ||
+    if (!render_target_bind(&self->target, width, height, &error) ||
         !draw(self, width, height, &stats, &error))
-        viewer_give_up(self, &error);
+        messages_fail(self->messages, &error);
     glFinish();
     self->frame_seconds = console_seconds() - started;
     self->triangles = stats.triangles;
     self->frames++;
-    self->drawn_camera = self->navigator.camera;
-    /* A world's first frame also compiles shaders: draw another, for a time that means something.
-     */
-    self->picture_stale = !stats.settled || !self->world->drawn;
-    self->world->drawn = true;
-    self->overlay_stale = true;
+    self->drawn_camera = self->navigator->camera;
+    self->drawn_revision = self->document->revision;
+    /* A world's first frame also compiles shaders, so only a second one's time means something. */
+    self->stale = !stats.settled || self->world_is_new;
+    self->world_is_new = false;
 }
 
-bool viewer_update_picture(viewer *self, double now)
+bool viewport_update(viewport *self, double now)
 {
-    bool moved = self->frames > 0 && !same_camera(&self->navigator.camera, &self->drawn_camera);
+    bool moved = self->frames > 0 && !same_camera(&self->navigator->camera, &self->drawn_camera);
     if (moved)
         self->last_motion = now;
-    double detail =
-        now - self->last_motion < SHARPEN_AFTER + self->frame_seconds ? self->detail : 1;
-    int width = (int)ceil(self->screen.width * detail);
-    int height = (int)ceil(self->screen.height * detail);
-    if (moved || self->picture_stale || width != self->canvas.width ||
-        height != self->canvas.height)
-        draw_picture(self, width, height);
+    double resolution =
+        now - self->last_motion < SHARPEN_AFTER + self->frame_seconds ? self->resolution : 1;
+    int width = (int)ceil(self->screen.width * resolution);
+    int height = (int)ceil(self->screen.height * resolution);
+    bool resized = width != self->target.width || height != self->target.height;
+    bool edited = self->drawn_revision != self->document->revision;
+    if (moved || resized || edited || self->stale)
+        draw_frame(self, width, height);
     if (moved)
-        adapt_detail(self);
-    return self->picture_stale || detail < 1;
+        adapt_resolution(self);
+    return self->stale || resolution < 1;
 }
