@@ -1,22 +1,26 @@
 #include "gl/decal.h"
 
+#include "base/memory.h"
 #include "gl/air.h"
 #include "gl/program.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static const char decal_glsl[] = {
 #include "decal.glsl.inc"
 };
 
 /* Past this many texels across the map, floats place them too coarsely for a walker. */
-enum { MOST_TEXELS = 1 << 16, ANISOTROPY = 8 };
+enum { MOST_TEXELS = 1 << 16, ANISOTROPY = 8, MOST_TAPS = 24 };
+
+static const char anisotropy_extension[] = "GL_EXT_texture_filter_anisotropic";
 
 void relief_decal_release(relief_decal *decal)
 {
     glDeleteTextures(1, &decal->texture);
-    glDeleteProgram(decal->programs[0]);
-    glDeleteProgram(decal->programs[1]);
+    for (size_t k = 0; k < RELIEF_COUNT_OF(decal->programs); k++)
+        glDeleteProgram(decal->programs[k]);
 }
 
 static bool upload(relief_decal *decal, const relief_image *image, relief_error *error)
@@ -58,15 +62,29 @@ bool relief_decal_set_look(relief_decal *decal, const relief_look *look, relief_
     return true;
 }
 
+static bool is_anisotropic(const relief_frame *frame)
+{
+    return frame->options->quality == RELIEF_QUALITY_HIGH &&
+           frame->look->texture_filter != RELIEF_FILTER_NEAREST;
+}
+
 bool relief_decal_prepare(relief_decal *decal, const relief_frame *frame, relief_error *error)
 {
     bool hazy = frame->look->haze > 0;
-    return relief_air_compile(&decal->programs[hazy], hazy ? "#define HAZE\n" : "", decal_glsl,
+    /* llvmpipe's own filter can take seconds over a grazing view. */
+    decal->own_taps = is_anisotropic(frame) &&
+                      (relief_gl_is_software() || !epoxy_has_gl_extension(anisotropy_extension));
+    char defines[64];
+    snprintf(defines, sizeof defines, "#define MOST_TAPS %d\n%s", decal->own_taps ? MOST_TAPS : 1,
+             hazy ? "#define HAZE\n" : "");
+    return relief_air_compile(&decal->programs[hazy | decal->own_taps << 1], defines, decal_glsl,
                               error);
 }
 
-static void set_sampling(const relief_look *look, bool high)
+static void set_sampling(const relief_decal *decal, const relief_frame *frame)
 {
+    const relief_look *look = frame->look;
+    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
     static const GLint wraps[] = {[RELIEF_WRAP_REPEAT] = GL_REPEAT,
                                   [RELIEF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [RELIEF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
@@ -79,16 +97,16 @@ static void set_sampling(const relief_look *look, bool high)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, shrinking[nearest][high]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-    if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+    if (epoxy_has_gl_extension(anisotropy_extension))
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
-                        high && !nearest ? ANISOTROPY : 1);
+                        is_anisotropic(frame) && !decal->own_taps ? ANISOTROPY : 1);
 }
 
 bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream,
                        relief_error *error)
 {
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    GLuint program = decal->programs[frame->look->haze > 0];
+    GLuint program = decal->programs[(frame->look->haze > 0) | decal->own_taps << 1];
     relief_air_use(program, frame);
     double repeat = frame->look->texture_repeat;
     double per_x = repeat / relief_field_extent_x(field);
@@ -98,7 +116,7 @@ bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, rel
                 (float)(repeat - frame->mesh->origin.y * per_y));
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, decal->texture);
-    set_sampling(frame->look, frame->options->quality == RELIEF_QUALITY_HIGH);
+    set_sampling(decal, frame);
     const relief_lod_mesh *mesh = frame->mesh;
     relief_stream_fill(stream, mesh->vertices, mesh->vertex_count, mesh->indices,
                        3 * mesh->triangle_count);

@@ -1,4 +1,4 @@
-/* An opaque, unlit texture needs no painting: it is drawn with one fetch of its own. */
+/* An opaque, unlit texture needs no painting: it is drawn straight from the image. */
 #ifndef RELIEF_GL_DECAL_H
 #define RELIEF_GL_DECAL_H
 
@@ -9,8 +9,10 @@ typedef struct relief_decal {
     bool active;         /* The look can be drawn this way. */
     relief_image source; /* What was last looked at. */
     bool opaque;
-    GLuint texture, programs[2];
-    unsigned revision; /* The look's, when the source was loaded. */
+    bool own_taps; /* In this frame the shader filters along the view, in place of the driver. */
+    GLuint texture;
+    GLuint programs[4]; /* 1 for haze, plus 2 for own taps. */
+    unsigned revision;  /* The look's, when the source was loaded. */
 } relief_decal;
 
 void relief_decal_release(relief_decal *decal);

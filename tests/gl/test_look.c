@@ -62,6 +62,44 @@ TEST(a_decal_lies_alike_with_and_without_tiles)
     studio_close(&set);
 }
 
+/* The lowest and highest red in the middle of a row. */
+static void measure_row(const relief_image *image, int row, int range[2])
+{
+    range[0] = 255;
+    range[1] = 0;
+    for (int column = STUDIO_WIDTH / 2 - 20; column < STUDIO_WIDTH / 2 + 20; column++) {
+        range[0] = (int)fmin(range[0], pixel(image, column, row)[0]);
+        range[1] = (int)fmax(range[1], pixel(image, column, row)[0]);
+    }
+}
+
+TEST(a_grazing_decal_keeps_stripes_along_the_view_and_blends_those_across_it)
+{
+    enum { SIDE = 16 };
+    studio set = studio_open(test_hills(65, 65, 8, 0, 3), NULL);
+    relief_look look = relief_look_defaults();
+    look.texture_mode = RELIEF_TEXTURE_DECAL;
+    look.texture_repeat = 128; /* A dark stripe and a light one take 4 m. */
+    look.haze = 0;
+    /* In the middle row, a pixel covers about 0.6 m by 9 m. */
+    relief_camera camera = {{256, 100, 6}, {256, 190, 0}, 60, false};
+    for (int along = 0; along < 2; along++) {
+        uint8_t texels[SIDE * SIDE];
+        for (int k = 0; k < SIDE * SIDE; k++)
+            texels[k] = (along ? k % SIDE : k / SIDE) < SIDE / 2 ? 0 : 255;
+        relief_image stripes = {SIDE, SIDE, 1, RELIEF_PIXEL_U8, texels, .place = {.crs = NULL}};
+        look.texture = &stripes;
+        look.image_revision++;
+        relief_image *drawn = shoot(&set, &look, camera, RELIEF_QUALITY_HIGH);
+        int range[2];
+        measure_row(drawn, STUDIO_HEIGHT / 2, range);
+        require(along ? range[0] < 50 && range[1] > 205 : range[0] > 108 && range[1] < 148,
+                "the row runs from %d to %d", range[0], range[1]);
+        relief_image_destroy(drawn);
+    }
+    studio_close(&set);
+}
+
 TEST(the_shore_does_not_move_with_the_mesh_from_20_km)
 {
     relief_look look = relief_look_defaults();
@@ -202,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_picture_from_above_is_the_baked_map),
         cmocka_unit_test(a_decal_lies_alike_with_and_without_tiles),
+        cmocka_unit_test(a_grazing_decal_keeps_stripes_along_the_view_and_blends_those_across_it),
         cmocka_unit_test(the_shore_does_not_move_with_the_mesh_from_20_km),
         cmocka_unit_test(sides_are_solid_down_to_below_the_lowest_ground),
         cmocka_unit_test(haze_grows_with_distance_under_a_blue_sky),
