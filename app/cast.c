@@ -11,6 +11,10 @@
 #define SOLO_TURN 40
 #define SOLO_ALTITUDE 0.4 /* Of an overview's. */
 
+/* Of the floor's width: how far a model stands above it, so that a flat base is not in its plane.
+ */
+#define SOLO_CLEARANCE 2e-4
+
 relief_character *cast_entry(relief_scene *scene, int entry)
 {
     return entry ? &scene->characters[entry - 1] : &scene->character;
@@ -154,7 +158,8 @@ static bool plan_solo(troupe *alone, const relief_field *floor, relief_error *er
     relief_vec3 facing =
         relief_vec3_from_angles(relief_scene_defaults().shot.from[0] + SOLO_TURN, 0);
     alone->placements[0] = (relief_placement){
-        .feet = {relief_field_extent_x(floor) / 2, relief_field_extent_y(floor) / 2, 0},
+        .feet = {relief_field_extent_x(floor) / 2, relief_field_extent_y(floor) / 2,
+                 SOLO_CLEARANCE * relief_field_extent_x(floor)},
         .facing = {facing.x, facing.y},
         .height = alone->character.crowd.height};
     return true;

@@ -12,6 +12,18 @@ static const char *axis_name(relief_vec3 axis)
     return names[best];
 }
 
+/* An axis, or else the angle that --character-facing would take. */
+static const char *facing_text(const relief_body *body, relief_axes axes, char *text, size_t size)
+{
+    relief_vec3 east = relief_vec3_to_axes(relief_vec3_make(1, 0, 0), axes);
+    relief_vec3 north = relief_vec3_to_axes(relief_vec3_make(0, 1, 0), axes);
+    double angle =
+        atan2(relief_vec3_dot(body->forward, east), relief_vec3_dot(body->forward, north));
+    long degrees = (lround(angle / relief_radians(1)) + 360) % 360;
+    snprintf(text, size, "%ld°", degrees);
+    return degrees % 90 ? text : axis_name(body->forward);
+}
+
 static void say_clip(const invocation *call, const relief_clip *clip, double speed)
 {
     const relief_model *model = clip->model;
@@ -29,8 +41,10 @@ static void say_clip(const invocation *call, const relief_clip *clip, double spe
     for (size_t k = 0; k < clip->animations.count; k++)
         command_say(call, "%-10s %s%s", k ? "" : "Clips", clip->animations.items[k],
                     (int)k == clip->animation ? " (this one)" : "");
+    char angle[32];
     command_say(call, "Body       %.4g units tall along %s, facing %s%s", body->height,
-                axis_name(body->up), axis_name(body->forward),
+                axis_name(body->up),
+                facing_text(body, call->scene.character.clip.axes, angle, sizeof angle),
                 body->stride > 0 || !isnan(call->scene.character.clip.facing)
                     ? ""
                     : " (assumed; --character-facing sets it)");

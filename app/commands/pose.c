@@ -3,7 +3,6 @@
 #include "report.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
     [RELIEF_TRAIT_CHARACTER] = RELIEF_ALWAYS,
@@ -11,34 +10,22 @@ static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
     [RELIEF_TRAIT_CLOCK] = &needs_moving_clip,
 };
 
-static bool write_pose(invocation *call, const relief_clip *clip)
-{
-    relief_model posed = *clip->model;
-    posed.positions = calloc(posed.position_count + posed.normal_count, 3 * sizeof(float));
-    if (!posed.positions)
-        return relief_fail_memory(&call->error);
-    posed.normals = posed.positions + 3 * posed.position_count;
-    relief_clip_pose(clip, call->scene.time, posed.positions, posed.normals);
-    bool done = relief_model_write(&posed, call->output, &call->job, &call->error);
-    free(posed.positions);
-    return done;
-}
-
 static bool run(invocation *call)
 {
-    relief_clip *clip = relief_clip_read(call->inputs, call->input_count,
-                                         &call->scene.character.clip, &call->job, &call->error);
-    bool done = clip && write_pose(call, clip);
+    relief_moment moment = {.seconds = call->scene.time};
+    relief_model *model =
+        relief_pose_read(call->inputs, call->input_count, &call->scene.character.clip, &moment,
+                         &call->job, &call->error);
+    bool done = model && relief_model_write(model, call->output, &call->job, &call->error);
     if (done) {
-        needs_learn_clip(call, clip);
+        needs_learn_clip(call, &(relief_clip){.key_count = moment.key_count, .model = model});
         command_say(call, "%s: %zu vertices and %zu faces, at %g s of %.4g s", call->output,
-                    clip->model->position_count, clip->model->face_count, call->scene.time,
-                    clip->duration);
-        report_add(call, "{sf sf sI sI}", "time", call->scene.time, "duration", clip->duration,
-                   "vertices", (json_int_t)clip->model->position_count, "faces",
-                   (json_int_t)clip->model->face_count);
+                    model->position_count, model->face_count, moment.seconds, moment.duration);
+        report_add(call, "{sf sf sI sI}", "time", moment.seconds, "duration", moment.duration,
+                   "vertices", (json_int_t)model->position_count, "faces",
+                   (json_int_t)model->face_count);
     }
-    relief_clip_destroy(clip);
+    relief_model_destroy(model);
     return done;
 }
 

@@ -65,6 +65,8 @@ typedef struct relief_clip {
     relief_body body;
     relief_lines animations; /* All that its file holds. */
     int animation;           /* Which of them this is, or -1. */
+    double start;            /* The second at which a loop shows its first key. */
+    bool sampled;            /* As its keys were. */
 } relief_clip;
 
 typedef struct relief_keys {
@@ -73,6 +75,9 @@ typedef struct relief_keys {
     const float *positions; /* A pose for each key, in the order of the model's positions. */
     const float *rest;      /* The pose to stand still in, or NULL for the key most like one. */
     bool may_close; /* A last key that repeats the first only marks the loop's end, as in glTF. */
+    /* They are close samples of a motion that may have steps and corners, so no coordinate is to
+     * swing past its keys. */
+    bool sampled;
 } relief_keys;
 
 /* Copies `model`, which stays the caller's. It gives the faces and materials of every key, and

@@ -49,6 +49,12 @@ typedef struct relief_model_material {
 
     relief_texture_wrap wrap[2]; /* Along u and v. */
     bool nearest;                /* Enlarged texels stay squares. */
+    bool single_sided;           /* Its faces are not drawn from behind. */
+
+    /* The light that it gives off, as linear RGB. If any, it is multiplied by `emission_texture`
+     * unless that is -1, which lies and wraps as `texture` does. */
+    float emission[3];
+    int emission_texture;
 } relief_model_material;
 
 /* It owns all that it points to. To hand in arrays of your own, fill one in and never pass it to
@@ -76,6 +82,11 @@ void relief_model_destroy(relief_model *model);
 
 /* A light gray with no name or texture: what a face without a material has. */
 relief_model_material relief_model_material_defaults(void);
+
+static inline bool relief_model_material_glows(const relief_model_material *material)
+{
+    return material->emission[0] + material->emission[1] + material->emission[2] > 0;
+}
 
 /* A face of n corners makes n - 2. */
 size_t relief_model_triangle_count(const relief_model *model);

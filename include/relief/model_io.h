@@ -26,6 +26,19 @@ relief_clip *relief_clip_read(const char *const *sources, int source_count,
                               const relief_clip_options *options, const relief_job *job,
                               relief_error *error);
 
+/* A time in a character's clip, and what relief_pose_read tells of that clip. */
+typedef struct relief_moment {
+    double seconds;  /* Set by the caller: any finite time. */
+    double duration; /* This and the next are as in relief_clip. */
+    int key_count;
+} relief_moment;
+
+/* Reads a character in its pose at one moment. That of a glTF file is worked out from the file's
+ * own keys, whatever the key rate and the interpolation. */
+relief_model *relief_pose_read(const char *const *sources, int source_count,
+                               const relief_clip_options *options, relief_moment *moment,
+                               const relief_job *job, relief_error *error);
+
 RELIEF_END_API
 
 #endif

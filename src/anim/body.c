@@ -20,6 +20,8 @@
 #define GOING 0.4
 #define STILL 0.2
 
+#define NEAR_AXIS 5.0 /* Degrees. A gait that is so little off an axis only limps or sways. */
+
 typedef struct bounds {
     relief_vec3 low, high;
 } bounds;
@@ -133,6 +135,7 @@ static int compare_doubles(const void *first, const void *second)
 static void find_ground(relief_clip *clip, double *scratch)
 {
     relief_body *body = &clip->body;
+    body->origin = (relief_vec3){0};
     relief_vec3 middle = {0};
     double top = -INFINITY;
     double breadth = 0;
@@ -168,22 +171,26 @@ static void find_feet(const relief_clip *clip, foot_list *feet)
     }
 }
 
-/* The axis along which the feet move most, pointing the way that they go while they are high: along
+/* The line along which the feet move most, pointing the way that they go while they are high: along
  * right and forward. Zero if they make no loops. */
 static relief_vec3 gait_direction(const relief_clip *clip, const foot_list *feet)
 {
     relief_vec3 area = {0};
-    double more_sideways = 0;
+    double doubled[2] = {0}; /* The steps at twice their angle, where back and forth agree. */
     for (int key = 0; key < clip->key_count; key++) {
         for (size_t k = 0; k < feet->count; k++) {
             relief_vec3 from = body_point(clip, key, feet->positions[k]);
             relief_vec3 to = body_point(clip, (key + 1) % clip->key_count, feet->positions[k]);
             relief_vec3 step = relief_vec3_sub(to, from);
             area = relief_vec3_along(area, step, (from.z + to.z) / 2);
-            more_sideways += fabs(step.x) - fabs(step.y);
+            doubled[0] += step.y * step.y - step.x * step.x;
+            doubled[1] += 2 * step.x * step.y;
         }
     }
-    relief_vec3 axis = {more_sideways > 0, more_sideways <= 0, 0};
+    double angle = atan2(doubled[1], doubled[0]) / 2;
+    relief_vec3 axis = {sin(angle), cos(angle), 0};
+    if (fmin(fabs(axis.x), fabs(axis.y)) < sin(relief_radians(NEAR_AXIS)))
+        axis = (relief_vec3){round(axis.x), round(axis.y), 0};
     double loops = relief_vec3_dot(area, axis);
     double least = LEAST_LOOP * clip->body.height * clip->body.height * (double)feet->count;
     return relief_vec3_scale(axis, fabs(loops) > least ? loops : 0);
@@ -314,6 +321,12 @@ static void read_gait(relief_clip *clip, const relief_clip_options *options, rel
         body->stride = speed * clip->duration;
 }
 
+static bool is_oblique(const relief_body *body)
+{
+    relief_vec3 ahead = body->forward;
+    return fmax(fabs(ahead.x), fmax(fabs(ahead.y), fabs(ahead.z))) < cos(relief_radians(NEAR_AXIS));
+}
+
 bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *options,
                               relief_vec3 travel, bool has_rest, relief_error *error)
 {
@@ -325,6 +338,8 @@ bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *opti
         find_ground(clip, scratch);
         find_feet(clip, &feet);
         read_gait(clip, options, travel, &feet, scratch);
+        if (is_oblique(&clip->body)) /* Its middle is that of a box that has now turned. */
+            find_ground(clip, scratch);
         clip->body.stance = find_stance(clip, &feet);
         int rest = clip->key_count;
         if (!has_rest)

@@ -142,7 +142,8 @@ relief_clip *relief_clip_adopt(relief_model *model, const relief_keys *keys,
     *clip = (relief_clip){.model = model,
                           .interpolation = chosen.interpolation,
                           .once = chosen.once,
-                          .animation = -1};
+                          .animation = -1,
+                          .sampled = keys->sampled};
     if (build(clip, keys, &chosen, job, error))
         return clip;
     relief_clip_destroy(clip);
@@ -183,6 +184,7 @@ relief_blend relief_clip_blend(const relief_clip *clip, double seconds)
 {
     if (clip->knot_count == 1)
         return (relief_blend){0};
+    seconds -= clip->start;
     if (!clip->once)
         seconds -= floor(seconds / clip->duration) * clip->duration;
     int from = 0;

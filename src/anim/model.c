@@ -109,7 +109,8 @@ relief_model_material relief_model_material_defaults(void)
                                    .texture = -1,
                                    .texture_scale = {1, 1},
                                    .opacity = 1,
-                                   .cutoff = 0.5F};
+                                   .cutoff = 0.5F,
+                                   .emission_texture = -1};
 }
 
 size_t relief_model_triangle_count(const relief_model *model)

@@ -1,6 +1,7 @@
 /* The velocities that give a cubic spline through the knots continuous acceleration as well (de
  * Boor, "A Practical Guide to Splines", chapter IV). It follows a swinging limb more closely than
- * Catmull-Rom does, and costs the same to play. */
+ * Catmull-Rom does, and costs the same to play. But it rings around a step or a corner, so sampled
+ * keys get velocities that keep it monotone (Fritsch and Carlson, 1980). */
 #include "clip_parts.h"
 
 #include "base/memory.h"
@@ -32,6 +33,35 @@ static equation equation_of(const relief_clip *clip, int knot)
                       (float)before, (float)after};
 }
 
+/* Where the slope changes abruptly, the gentler one is that of the motion beside the step. */
+static float monotone_velocity(float before, float after)
+{
+    float gentler = fabsf(before) < fabsf(after) ? before : after;
+    bool abrupt = fabsf(before + after) > 4 * fabsf(gentler);
+    float velocity = abrupt ? gentler : (before + after) / 2;
+    return (before > 0) == (after > 0) ? velocity : 0;
+}
+
+static void fit_monotone(const relief_clip *clip, size_t first, size_t end)
+{
+    int knots = clip->knot_count;
+    int gaps = relief_clip_gaps(clip);
+    for (int knot = 0; knots > 1 && knot < knots; knot++) {
+        /* The end of an open clip has its one gap on both sides. */
+        int before = clip->once && knot == 0 ? 0 : (knot + knots - 1) % knots;
+        int after = knot < gaps ? knot : before;
+        const float *poses[] = {
+            relief_knot_pose(clip, before), relief_knot_pose(clip, (before + 1) % knots),
+            relief_knot_pose(clip, after), relief_knot_pose(clip, (after + 1) % knots)};
+        float rate_before = (float)(1 / relief_knot_gap(clip, before));
+        float rate_after = (float)(1 / relief_knot_gap(clip, after));
+        float *velocities = clip->velocities + (size_t)knot * relief_pose_size(clip);
+        for (size_t k = first; k < end; k++)
+            velocities[k] = monotone_velocity(rate_before * (poses[1][k] - poses[0][k]),
+                                              rate_after * (poses[3][k] - poses[2][k]));
+    }
+}
+
 static void fit_columns(void *context, int task, int worker)
 {
     (void)worker;
@@ -39,6 +69,10 @@ static void fit_columns(void *context, int task, int worker)
     size_t size = relief_pose_size(clip);
     size_t first = (size_t)task * FLOATS_A_TASK;
     size_t end = first + FLOATS_A_TASK < size ? first + FLOATS_A_TASK : size;
+    if (clip->sampled) {
+        fit_monotone(clip, first, end);
+        return;
+    }
     size_t knots = (size_t)clip->knot_count;
     const float *p = clip->positions;
     float *v = clip->velocities;

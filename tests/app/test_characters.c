@@ -91,6 +91,22 @@ TEST(a_time_gives_one_picture_from_options_or_from_a_scene_file)
     run_refused(2, "--route", "render", "t.r32", "--route", "1,2 3", "-o", "h.png");
 }
 
+TEST(a_flat_base_shows_whole_above_the_floor)
+{
+    test_write_text("a.obj", "v -9 0 -9 0 0 1\nv -9 0 9 0 0 1\nv 9 0 9 0 0 1\nv 9 0 -9 0 0 1\n"
+                             "v 0 3 0 0 0 1\nv 0 0 0 0 0 1\nv 0.1 0 0 0 0 1\nf 1 2 3 4\nf 5 6 7\n");
+    run_ok("render", "a.obj", "--from", "180,80", "--size", "96x96", "-o", "a.png");
+    relief_image *image = relief_image_read("a.png", NULL, NULL);
+    require(image, "no picture");
+    for (int row = 36; row < 60; row++) {
+        for (size_t column = 36; column < 60; column++) {
+            const uint8_t *pixel = (const uint8_t *)relief_image_row(image, row) + 4 * column;
+            assert_true(pixel[2] > pixel[0] + 50);
+        }
+    }
+    relief_image_destroy(image);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +114,7 @@ int main(void)
         scratch_test(no_file_of_a_character_is_overwritten),
         scratch_test(info_describes_a_character),
         scratch_test(a_time_gives_one_picture_from_options_or_from_a_scene_file),
+        scratch_test(a_flat_base_shows_whole_above_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

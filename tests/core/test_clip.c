@@ -351,6 +351,30 @@ TEST(a_lunge_and_a_fall_have_no_stride_where_steps_do)
     assert_near(body_of(fall).forward.z, 1, 0);
 }
 
+TEST(a_gait_may_face_any_way)
+{
+    for (int degrees = 20; degrees < 360; degrees += 65) {
+        relief_clip *walker = make_walker(NULL);
+        double sine = sin(relief_radians(degrees));
+        double cosine = cos(relief_radians(degrees));
+        for (size_t k = 0; k < walker->model->position_count * (size_t)walker->key_count; k++) {
+            relief_vec3 p = relief_point_at(walker->positions, k);
+            relief_point_set(
+                walker->positions, k,
+                relief_vec3_make(cosine * p.x + sine * p.z, p.y, cosine * p.z - sine * p.x));
+        }
+        relief_keys keys = {
+            .count = walker->key_count, .times = walker->times, .positions = walker->positions};
+        relief_clip *clip = relief_clip_create(walker->model, &keys, NULL, NULL, NULL);
+        require(clip, "no memory");
+        assert_near(clip->body.forward.x, sine, 0.01);
+        assert_near(clip->body.forward.z, cosine, 0.01);
+        assert_near(clip->body.stride, 1.42, 0.03);
+        relief_clip_destroy(clip);
+        relief_clip_destroy(walker);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -366,6 +390,7 @@ int main(void)
         cmocka_unit_test(a_clip_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(a_clip_leaves_the_callers_model_alone),
         cmocka_unit_test(a_lunge_and_a_fall_have_no_stride_where_steps_do),
+        cmocka_unit_test(a_gait_may_face_any_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,6 +139,15 @@ static bool read_clip(const trial *run)
     return true;
 }
 
+static bool read_pose(const trial *run)
+{
+    relief_model *model = relief_pose_read(&run->scenario->path, 1, NULL,
+                                           &(relief_moment){.seconds = 0.3}, run->job, run->error);
+    bool done = model != NULL;
+    relief_model_destroy(model);
+    return done;
+}
+
 static bool copy_key(const trial *run)
 {
     size_t count = 0;
@@ -224,6 +233,7 @@ static const scenario scenarios[] = {
     {"read_clip FOLDER", read_clip, "sway", FOLDER, .retries = true},
     {"read_clip PATTERN", read_clip, "sway/sway_*.obj", PATTERN, .retries = true},
     {"read_clip GLTF", read_clip, "rising.gltf", GLTF, .retries = true},
+    {"read_pose", read_pose, "rising.gltf", GLTF, .retries = true},
     {"read_clip GLB", read_clip, "mesh.glb", GLB, .retries = true},
     BRIEF_FILE(copy_key, OUT "keys.txt"),
     JOB(load_scene, 0),

@@ -318,6 +318,84 @@ TEST(a_texture_wraps_as_its_material_says)
     }
 }
 
+TEST(a_single_sided_face_shows_from_the_front_alone)
+{
+    relief_model_material material = red(); /* Its front is to the south. */
+    assert_true(tint_of_sheet(material, 0, 0, 1) > 50);
+    material.single_sided = true;
+    assert_true(tint_of_sheet(material, 0, 0, 1) < 20);
+}
+
+TEST(a_black_material_shows_its_emission)
+{
+    relief_model_material material = red();
+    material.color[0] = 0;
+    material.emission[0] = 1;
+    assert_true(tint_of_sheet(material, 0, 0, 1) > 100);
+    material.emission[1] = 1;
+    material.emission_texture = 0;
+    assert_true(tint_of_sheet(material, 0, 0.45, 1) > 100);
+    assert_true(tint_of_sheet(material, 0, 1.35, 1) < -100);
+}
+
+/* An upright square, checkered with two materials below and two others above, so that only a far
+ * level can simplify it. */
+static relief_clip *pane(relief_model_material materials[4])
+{
+    enum { CELLS = 12, SIDE = CELLS + 1, POINTS = SIDE * SIDE, FACES = CELLS * CELLS };
+    float points[3 * POINTS];
+    relief_corner corners[FACES][4];
+    relief_face faces[FACES];
+    for (int k = 0; k < POINTS; k++) {
+        int row = k / SIDE;
+        relief_point_set(points, (size_t)k, relief_vec3_make(k % SIDE, row, 0));
+    }
+    for (int k = 0; k < FACES; k++) {
+        int first = k / CELLS * SIDE + k % CELLS;
+        int around[] = {first, first + 1, first + SIDE + 1, first + SIDE};
+        for (int corner = 0; corner < 4; corner++)
+            corners[k][corner] = (relief_corner){around[corner], -1, -1};
+        faces[k] = (relief_face){4 * (uint32_t)k, 4, 2 * (k >= FACES / 2) + first % 2, -1};
+    }
+    relief_model model = {.positions = points,
+                          .corners = corners[0],
+                          .faces = faces,
+                          .materials = materials,
+                          .position_count = POINTS,
+                          .corner_count = 4 * (size_t)FACES,
+                          .face_count = FACES,
+                          .material_count = 4};
+    relief_keys keys = {.count = 1, .times = (double[]){0}, .positions = points};
+    return relief_clip_create(&model, &keys, NULL, NULL, NULL);
+}
+
+TEST(sheets_and_sheer_parts_outlast_distance_from_either_side)
+{
+    relief_model_material materials[] = {red(), red(), red(), red()};
+    materials[1].color[1] = materials[3].color[1] = 1e-6F;
+    materials[2].blended = materials[3].blended = true;
+    materials[2].opacity = materials[3].opacity = 0.3F;
+    scene made = open_scene(pane(materials), 0);
+    relief_draw_options whole = relief_draw_defaults();
+    whole.lod.method = RELIEF_LOD_FULL;
+    relief_view view = view_from((relief_vec3){100, 40, 2}, (relief_vec3){100, 20, 3});
+    for (int side = -1; side <= 1; side += 2) {
+        relief_placement at = {.feet = {100, 20, 2}, .facing = {0, side}, .height = 1.8};
+        assert_true(count_drawn(&made, &view, at).character_triangles < 100);
+        relief_figure_show(made.figure, &at, 1);
+        relief_image *far = capture(&made, &view, NULL);
+        relief_image *near = studio_capture(&made.set, &view, &whole, NULL);
+        for (int upper = 0; upper < 2; upper++) {
+            relief_vec3 point = {100, 20, 2.45 + 0.9 * upper};
+            for (int c = 0; c < 3; c++)
+                assert_near(pixel_at(far, &view, point)[c], pixel_at(near, &view, point)[c], 3);
+        }
+        relief_image_destroy(far);
+        relief_image_destroy(near);
+    }
+    close_scene(&made);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -330,6 +408,9 @@ int main(void)
         cmocka_unit_test(a_long_body_is_pitched_on_a_slope_and_not_sheared),
         cmocka_unit_test(alpha_cuts_out_or_blends_with_the_sky),
         cmocka_unit_test(a_texture_wraps_as_its_material_says),
+        cmocka_unit_test(a_single_sided_face_shows_from_the_front_alone),
+        cmocka_unit_test(a_black_material_shows_its_emission),
+        cmocka_unit_test(sheets_and_sheer_parts_outlast_distance_from_either_side),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -334,6 +334,100 @@ TEST(a_walk_is_preferred_by_name_then_by_stride_and_else_idling)
     assert_int_equal(preferred_clip(), 1);
 }
 
+static relief_model *pose_at(double seconds, const char *name)
+{
+    relief_clip_options options = relief_clip_defaults();
+    options.name = name;
+    relief_error error;
+    relief_model *model = relief_pose_read((const char *[]){"a.gltf"}, 1, &options,
+                                           &(relief_moment){.seconds = seconds}, NULL, &error);
+    assert_ok(model, error);
+    return model;
+}
+
+static void check_lift(double seconds, double expected)
+{
+    relief_model *model = pose_at(seconds, "Lift");
+    assert_near(model->positions[8], expected, 1e-5);
+    relief_model_destroy(model);
+}
+
+TEST(a_pose_is_exact_between_samples_and_playing_never_overshoots)
+{
+    for (int stepped = 0; stepped < 2; stepped++) {
+        write_gltf((variant){0});
+        if (stepped)
+            edit("\"output\":6", "\"output\":6,\"interpolation\":\"STEP\"");
+        check_lift(0.98, stepped ? 0 : 3.92);
+        check_lift(1, 4);
+        check_lift(1 + 0.5 / 24, 2);
+        relief_clip *clip = try_read("a.gltf", "Lift", NULL);
+        require(clip, "not read");
+        for (int step = 0; step < 210; step++) {
+            float pose[9];
+            relief_clip_pose(clip, step / 200.0, pose, NULL);
+            assert_near(pose[8], 2, 2 + 1e-5);
+        }
+        relief_clip_destroy(clip);
+    }
+}
+
+TEST(a_late_animation_loops_without_its_wait_and_keeps_its_clock)
+{
+    write_gltf((variant){0}); /* The keys are at 2 s and 3 s. */
+    replace_accessor(132, "\"componentType\":5126", "AAAAQAAAQEAAAAAA");
+    check_lift(0.5, 0);
+    check_lift(2.25, 1);
+    check_lift(2.25 + 25.0 / 24, 1);
+    check_corner("a.gltf", "Lift", 2.25, 2, relief_vec3_make(0, 1, 1));
+    check_corner("a.gltf", "Lift", 2.25 + 25.0 / 24, 2, relief_vec3_make(0, 1, 1));
+}
+
+TEST(a_part_that_turns_into_its_mirror_image_faces_outward_throughout)
+{
+    write_gltf((variant){.node = "'name':'its scale goes from 1, 1, 1 to -1, 1, 1'"});
+    replace_accessor(172, "\"componentType\":5120", "AQEB/wEBAAAAAAAA");
+    edit("5120,\"count\":2,\"type\":\"SCALAR", "5120,\"count\":2,\"type\":\"VEC3");
+    edit("\"path\":\"weights\"", "\"path\":\"scale\"");
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        relief_model *model = pose_at(mirrored, "Lift");
+        assert_int_equal(model->corners[0].position, mirrored ? 2 : 0);
+        assert_near(model->normals[2], 1, 1e-6);
+        assert_true(model->materials[0].single_sided);
+        relief_model_destroy(model);
+    }
+    relief_clip *clip = try_read("a.gltf", "Lift", NULL);
+    require(clip, "not read");
+    assert_false(clip->model->materials[0].single_sided);
+    relief_clip_destroy(clip);
+}
+
+TEST(a_morph_target_may_have_only_normals)
+{
+    write_gltf((variant){0}); /* The third normal goes from 0, 1, 0 to 0, 1, 4. */
+    edit("{\"POSITION\":1}", "{\"NORMAL\":1}");
+    edit("\"POSITION\":0", "\"POSITION\":0,\"NORMAL\":0");
+    relief_model *model = pose_at(0.25, "Lift");
+    relief_vec3 normal = relief_point_at(model->normals, (size_t)model->corners[2].normal);
+    assert_near(normal.y, sqrt(0.5), 1e-5);
+    assert_near(normal.z, sqrt(0.5), 1e-5);
+    relief_model_destroy(model);
+}
+
+TEST(emission_needs_its_texture_and_sides_are_as_the_material_says)
+{
+    for (int missing = 0; missing < 2; missing++) {
+        write_gltf((variant){.image = missing ? "gone.png" : NULL});
+        edit("\"pbrMetallicRoughness\"", "\"doubleSided\":true,\"emissiveFactor\":[1,0.5,0],"
+                                         "\"emissiveTexture\":{\"index\":0},\"extras\"");
+        relief_model *model = pose_at(0, NULL);
+        assert_near(model->materials[0].emission[1], missing ? 0 : 0.5, 0);
+        assert_int_equal(model->materials[0].emission_texture, missing ? -1 : 0);
+        assert_false(model->materials[0].single_sided);
+        relief_model_destroy(model);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +446,11 @@ int main(void)
         scratch_test(a_rotation_takes_the_short_way),
         scratch_test(the_walk_is_told_by_its_name),
         scratch_test(a_walk_is_preferred_by_name_then_by_stride_and_else_idling),
+        scratch_test(a_pose_is_exact_between_samples_and_playing_never_overshoots),
+        scratch_test(a_late_animation_loops_without_its_wait_and_keeps_its_clock),
+        scratch_test(a_part_that_turns_into_its_mirror_image_faces_outward_throughout),
+        scratch_test(a_morph_target_may_have_only_normals),
+        scratch_test(emission_needs_its_texture_and_sides_are_as_the_material_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,6 +238,55 @@ TEST(sequences_that_do_not_fit_are_refused_by_name)
     assert_contains(error.message, "b1.obj: has the same number as ./a1.obj");
 }
 
+TEST(dissolve_blends_unless_it_would_hide_the_model)
+{
+    static const struct {
+        const char *library;
+        float opacity;
+    } cases[] = {{"newmtl a\nd 0.25\n", 0.25F},
+                 {"newmtl a\nTr 0.25\n", 0.75F},
+                 {"newmtl a\nd 1\nTr 0.5\n", 1},
+                 {"newmtl a\nd 0\n", 1}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        test_write_text("a.mtl", cases[k].library);
+        relief_model *model = read_text("mtllib a.mtl\nusemtl a\n" TRIANGLE "f 1 2 3\n");
+        assert_near(model->materials[0].opacity, cases[k].opacity, 0);
+        assert_int_equal(model->materials[0].blended, cases[k].opacity < 1);
+        relief_model_destroy(model);
+    }
+}
+
+TEST(wrapping_alpha_sides_and_emission_survive_writing)
+{
+    write_red_pixel("skin.png");
+    test_write_text("a.mtl", "newmtl a\nmap_Kd skin.png\nKe 2 1 0\nmap_Ke skin.png\n");
+    relief_model *model = read_text("mtllib a.mtl\nusemtl a\n" TRIANGLE "f 1 2 3\n");
+    relief_model_material *own = model->materials;
+    own->wrap[0] = RELIEF_WRAP_MIRROR;
+    own->wrap[1] = RELIEF_WRAP_CLAMP;
+    own->nearest = own->single_sided = true;
+    for (int blended = 0; blended < 2; blended++) {
+        own->blended = blended;
+        own->cutout = !blended;
+        own->opacity = blended ? 1 : 0.75F;
+        own->cutoff = blended ? 0.5F : 0.625F;
+        relief_error error;
+        assert_ok(relief_model_write(model, "b.obj", NULL, &error), error);
+        relief_model *again = relief_model_read("b.obj", NULL, &error);
+        assert_ok(again, error);
+        const relief_model_material *read = again->materials;
+        assert_memory_equal(read->wrap, own->wrap, sizeof own->wrap);
+        assert_true(read->nearest && read->single_sided);
+        assert_true(read->blended == own->blended && read->cutout == own->cutout);
+        assert_near(read->opacity, own->opacity, 0);
+        assert_near(read->cutoff, own->cutoff, 0);
+        assert_near(read->emission[0], 2, 0);
+        assert_int_equal(read->emission_texture, 0);
+        relief_model_destroy(again);
+    }
+    relief_model_destroy(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +297,8 @@ int main(void)
         scratch_test(materials_are_found_as_named_elsewhere_and_survive_writing),
         scratch_test(frames_go_by_their_numbers_and_only_their_vertices_count),
         scratch_test(sequences_that_do_not_fit_are_refused_by_name),
+        scratch_test(dissolve_blends_unless_it_would_hide_the_model),
+        scratch_test(wrapping_alpha_sides_and_emission_survive_writing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

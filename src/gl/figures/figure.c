@@ -178,21 +178,26 @@ void relief_figure_bind(const relief_figure *figure, size_t first)
     glBindTexture(GL_TEXTURE_2D, figure->pose_texture);
 }
 
-void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_batch *batch,
-                              size_t instance_count)
+static void bind_texture(const relief_figure *figure, const relief_draw_state *state, int texture,
+                         GLenum unit)
 {
     static const GLint wraps[] = {[RELIEF_WRAP_REPEAT] = GL_REPEAT,
                                   [RELIEF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [RELIEF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    const relief_draw_state *state = &batch->state;
-    if (state->texture >= 0) {
-        glActiveTexture(GL_TEXTURE0 + RELIEF_SKIN_UNIT);
-        glBindTexture(GL_TEXTURE_2D, figure->textures[state->texture]);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[state->wrap[0]]);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[state->wrap[1]]);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                        state->nearest ? GL_NEAREST : GL_LINEAR);
-    }
+    if (texture < 0)
+        return;
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, figure->textures[texture]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[state->wrap[0]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[state->wrap[1]]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, state->nearest ? GL_NEAREST : GL_LINEAR);
+}
+
+void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_batch *batch,
+                              size_t instance_count)
+{
+    bind_texture(figure, &batch->state, batch->state.emission_texture, RELIEF_GLOW_UNIT);
+    bind_texture(figure, &batch->state, batch->state.texture, RELIEF_SKIN_UNIT);
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)batch->count, GL_UNSIGNED_INT,
                             relief_buffer_offset(batch->first * sizeof(uint32_t)),
                             (GLsizei)instance_count);

@@ -6,7 +6,7 @@
 #include "gl/shading.h"
 
 /* Texture units. */
-enum { RELIEF_SKIN_UNIT, RELIEF_POSE_UNIT };
+enum { RELIEF_SKIN_UNIT, RELIEF_POSE_UNIT, RELIEF_GLOW_UNIT };
 
 /* The largest in the picture cast their own outline, drawn from the sun into a cell of an atlas. */
 enum { RELIEF_ATLAS_CELLS = 8, RELIEF_CELL_PIXELS = 128 };
@@ -58,7 +58,7 @@ void relief_figure_destroy(relief_figure *figure);
 /* Binds its vertex array and its poses, with instance 0 at `first` in the instance buffer. */
 void relief_figure_bind(const relief_figure *figure, size_t first);
 
-/* With its texture, if it has one. */
+/* With its textures. */
 void relief_figure_draw_batch(const relief_figure *figure, const relief_figure_batch *batch,
                               size_t instance_count);
 

@@ -25,13 +25,8 @@ static const char shadow_glsl[] = {
  * error. */
 #define SWELL 0.7
 
-/* A blended material is drawn twice: first what is this opaque, which hides what lies behind it in
- * any order, and after all else the rest. */
-#define NEARLY_OPAQUE 0.98F
-#define NEARLY_CLEAR 0.02F
-
 typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
-enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4 }; /* The bits of a program's variant. */
+enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8 }; /* Bits of a variant. */
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
@@ -187,11 +182,12 @@ static GLuint use_program(const pass *work, program_name name, int variant,
 {
     static const char *const names[RELIEF_FIGURE_PROGRAMS] = {"NEAR", "FAR", "OUTLINE", "ELLIPSE",
                                                               "OUTLINED"};
-    char defines[80];
-    snprintf(defines, sizeof defines, "#define %s\n%s%s%s", names[name],
+    char defines[100];
+    snprintf(defines, sizeof defines, "#define %s\n%s%s%s%s", names[name],
              variant & TEXTURED ? "#define TEXTURED\n" : "",
              variant & WITH_ALPHA ? "#define ALPHA\n" : "",
-             variant & RESTING ? "#define RESTING\n" : "");
+             variant & RESTING ? "#define RESTING\n" : "",
+             variant & GLOWING ? "#define GLOWING\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
     if (!relief_air_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl, work->error))
         return 0;
@@ -228,11 +224,18 @@ static void set_alpha_range(GLuint program, relief_alpha_mode mode, layer part)
 {
     GLint location = glGetUniformLocation(program, "alpha_range");
     if (part == SHEER)
-        glUniform2f(location, NEARLY_CLEAR, NEARLY_OPAQUE);
+        glUniform2f(location, RELIEF_NEARLY_CLEAR, RELIEF_NEARLY_OPAQUE);
     else if (part == SOLID && mode == RELIEF_ALPHA_BLENDED)
-        glUniform2f(location, NEARLY_OPAQUE, FLT_MAX);
+        glUniform2f(location, RELIEF_NEARLY_OPAQUE, FLT_MAX);
     else
         glUniform2f(location, RELIEF_CUTOFF, FLT_MAX);
+}
+
+static void set_emission(GLuint program, const relief_draw_state *state)
+{
+    glUniform3fv(glGetUniformLocation(program, "emission"), 1, state->emission);
+    glUniform1i(glGetUniformLocation(program, "glow_map"), RELIEF_GLOW_UNIT);
+    glUniform1i(glGetUniformLocation(program, "has_glow_map"), state->emission_texture >= 0);
 }
 
 /* Draws `count` of the instances that are bound. */
@@ -251,6 +254,8 @@ static bool draw_level(const pass *work, const relief_figure *figure,
             variant |= TEXTURED;
         if (figure->anyone_rests)
             variant |= RESTING;
+        if (batch->state.glows && name == NEAR)
+            variant |= GLOWING;
         GLuint program = use_program(work, name, variant, figure);
         if (!program)
             return false;
@@ -262,7 +267,9 @@ static bool draw_level(const pass *work, const relief_figure *figure,
             set_vector(program, "sun_up", sun.up);
             set_vector(program, "sun_middle", sun.middle);
         }
-        if (name == FAR)
+        if (variant & GLOWING)
+            set_emission(program, &batch->state);
+        if (batch->state.single_sided && name != OUTLINE)
             glEnable(GL_CULL_FACE);
         relief_figure_draw_batch(figure, batch, count);
         glDisable(GL_CULL_FACE);

@@ -4,6 +4,7 @@
  * the seams of color and texture, and each corner then takes the normal that best suits its new
  * triangle. Far levels keep none, and each vertex takes the mean color of the surface around it. */
 #include "gl/figures/levels.h"
+#include "gl/figures/sheets.h"
 
 #include <relief/vec3.h>
 
@@ -20,10 +21,17 @@
 #define FAR_LEVELS 12
 #define FAR_LEVELS_A_DOUBLING 3
 
+/* A far level also loses texture and sharp edges, however well it keeps the shape. */
+#define LEAST_FAR_ERROR (FIRST_FAR_ERROR / 2)
+
 #define LEAST_SAVING 0.85 /* A level has at most this share of the triangles of the one before. */
 #define NONE UINT32_MAX
 
 enum { MOST_COMPARED = 64, MOST_SPREADING_PASSES = 256, FEWEST_INDICES = 3 * 16 };
+
+/* The bits of a far part's number. Far levels are drawn from the front alone, so a sheet gets a
+ * second side. */
+enum { SHEET = 1, SHEER = 2, FAR_PARTS = 4, LEFT_OUT = FAR_PARTS };
 
 /* What is known of each vertex of the whole model. */
 typedef struct origin {
@@ -46,6 +54,8 @@ typedef struct builder {
     uint32_t *working;          /* The last level's triangles, as wedges or as places. */
     relief_figure_batch *parts; /* Of `working`. */
     size_t part_count;
+    relief_figure_batch *near_parts, far_parts[FAR_PARTS]; /* What `parts` is, in turn. */
+    bool far;                                              /* The levels that are being made. */
     double error_so_far;
     size_t vertex_capacity, index_capacity, batch_capacity, point_capacity;
 } builder;
@@ -76,13 +86,6 @@ static relief_model_material material_of(const relief_model *model, const relief
     return face->material < 0 ? relief_model_material_defaults() : model->materials[face->material];
 }
 
-/* There is a part for each draw state. */
-static size_t part_of(const relief_model_material *material)
-{
-    relief_draw_state state = relief_draw_state_of(material);
-    return relief_draw_state_number(&state);
-}
-
 static bool look_alike(const relief_figure_vertex *a, const relief_figure_vertex *b)
 {
     bool alike = a->texcoord[0] == b->texcoord[0] && a->texcoord[1] == b->texcoord[1];
@@ -91,18 +94,21 @@ static bool look_alike(const relief_figure_vertex *a, const relief_figure_vertex
     return alike;
 }
 
-static uint32_t find_vertex(builder *b, const relief_model_material *material, relief_corner corner)
+static uint32_t find_vertex(builder *b, const relief_model_material *material, size_t part,
+                            relief_corner corner)
 {
     const relief_model *model = b->clip->model;
     relief_figure_vertex vertex = {.point = (uint32_t)corner.normal};
-    for (int k = 0; k < 2 && material->texture >= 0 && corner.texcoord >= 0; k++)
+    const relief_draw_state *state = &b->parts[part].state;
+    bool mapped = state->texture >= 0 || state->emission_texture >= 0;
+    for (int k = 0; k < 2 && mapped && corner.texcoord >= 0; k++)
         vertex.texcoord[k] =
             model->texcoords[2 * (size_t)corner.texcoord + (size_t)k] * material->texture_scale[k] +
             material->texture_offset[k];
     vertex.texcoord[1] = 1 - vertex.texcoord[1];
     relief_vertex_color(model, material, (size_t)corner.position, vertex.color);
     uint32_t place = b->clip->twins[corner.position];
-    origin added = {NONE, b->newest[place], place, (uint32_t)part_of(material)};
+    origin added = {NONE, b->newest[place], place, (uint32_t)part};
     uint32_t other = added.earlier;
     for (int k = 0; other != NONE && k < MOST_COMPARED; k++, other = b->origins[other].earlier) {
         const relief_figure_vertex *known = &b->out->vertices[other];
@@ -125,13 +131,15 @@ static uint32_t find_vertex(builder *b, const relief_model_material *material, r
     return b->newest[place] = index;
 }
 
-/* The whole model's triangles, part by part, as vertices and in `working` as wedges. */
+/* The whole model's triangles, part by part, as vertices and in `working` as wedges. There is a
+ * part for each draw state. */
 static void gather_triangles(builder *b)
 {
     const relief_model *model = b->clip->model;
     for (size_t f = 0; f < model->face_count; f++) {
         relief_model_material material = material_of(model, &model->faces[f]);
-        relief_figure_batch *part = &b->parts[part_of(&material)];
+        relief_figure_batch *part =
+            &b->parts[relief_draw_state_number(model, model->faces[f].material)];
         part->count += 3 * (size_t)(model->faces[f].corner_count - 2);
         part->state = relief_draw_state_of(&material);
     }
@@ -143,25 +151,31 @@ static void gather_triangles(builder *b)
     const uint32_t *corner = b->clip->triangles;
     for (size_t f = 0; f < model->face_count; f++) {
         relief_model_material material = material_of(model, &model->faces[f]);
-        relief_figure_batch *part = &b->parts[part_of(&material)];
+        size_t number = relief_draw_state_number(model, model->faces[f].material);
+        relief_figure_batch *part = &b->parts[number];
         for (size_t k = 0; k < 3 * (size_t)(model->faces[f].corner_count - 2); k++) {
             size_t at = part->first + part->count++;
-            b->out->indices[at] = find_vertex(b, &material, model->corners[*corner++]);
+            b->out->indices[at] = find_vertex(b, &material, number, model->corners[*corner++]);
             b->working[at] = b->origins[b->out->indices[at]].wedge;
         }
     }
+}
+
+static size_t sides_of(const builder *b, size_t part)
+{
+    return b->far && part & SHEET ? 2 : 1;
 }
 
 static size_t working_count(const builder *b)
 {
     size_t count = 0;
     for (size_t k = 0; k < b->part_count; k++)
-        count += b->parts[k].count;
+        count += sides_of(b, k) * b->parts[k].count;
     return count;
 }
 
 /* Lists the parts as a new level, whose indices are to follow those so far. */
-static bool add_level(builder *b, bool far)
+static bool add_level(builder *b)
 {
     relief_figure_levels *out = b->out;
     size_t count = working_count(b);
@@ -171,12 +185,14 @@ static bool add_level(builder *b, bool far)
                         sizeof *out->indices, b->error))
         return false;
     relief_figure_level *level = &out->levels[out->count++];
-    *level = (relief_figure_level){b->error_so_far, far, out->batch_count, 0, count / 3};
+    double error = fmax(b->error_so_far, b->far ? LEAST_FAR_ERROR : 0);
+    *level = (relief_figure_level){error, b->far, out->batch_count, 0, count / 3};
     for (size_t k = 0; k < b->part_count; k++) {
         if (b->parts[k].count == 0)
             continue;
         relief_figure_batch *batch = &out->batches[out->batch_count++];
         *batch = b->parts[k];
+        batch->count *= sides_of(b, k);
         batch->first = out->index_count;
         out->index_count += batch->count;
         level->batch_count++;
@@ -228,7 +244,7 @@ static uint32_t best_vertex(const builder *b, uint32_t wedge, relief_vec3 facing
 static bool add_near_level(builder *b)
 {
     size_t at = b->out->index_count;
-    if (!add_level(b, false))
+    if (!add_level(b))
         return false;
     for (const relief_figure_batch *part = b->parts; part < b->parts + b->part_count; part++) {
         for (size_t k = part->first; k < part->first + part->count; k += 3) {
@@ -238,6 +254,11 @@ static bool add_near_level(builder *b)
         }
     }
     return true;
+}
+
+static const relief_draw_state *state_of(const builder *b, uint32_t vertex)
+{
+    return &b->near_parts[b->origins[vertex].batch].state;
 }
 
 /* The color and alpha at the middle of a triangle of the whole model's vertices. */
@@ -252,27 +273,54 @@ static void triangle_color(const builder *b, const uint32_t corners[3], double c
         uv[0] += vertex->texcoord[0] / 3;
         uv[1] += vertex->texcoord[1] / 3;
     }
-    relief_apply_texel(b->clip->model, &b->parts[b->origins[corners[0]].batch].state, uv, color);
+    relief_apply_texel(b->clip->model, state_of(b, corners[0]), uv, color);
 }
 
-/* Makes `working` one part, of places. That has no alpha, so it leaves out what is mostly clear. */
-static void drop_seams(builder *b)
+static bool is_sheer(const relief_draw_state *state, double alpha)
+{
+    return state->alpha == RELIEF_ALPHA_BLENDED && alpha < RELIEF_NEARLY_OPAQUE;
+}
+
+/* For a triangle of the whole model's vertices. Far levels have no textures to cut holes with. */
+static size_t far_part_of(const builder *b, const uint32_t corners[3], const bool *in_sheet)
+{
+    const relief_draw_state *state = state_of(b, corners[0]);
+    size_t part = !state->single_sided && in_sheet[b->origins[corners[0]].place] ? SHEET : 0;
+    if (state->alpha == RELIEF_ALPHA_IGNORED)
+        return part;
+    double color[4];
+    triangle_color(b, corners, color);
+    bool blended = state->alpha == RELIEF_ALPHA_BLENDED;
+    if (color[3] < (blended ? RELIEF_NEARLY_CLEAR : RELIEF_CUTOFF))
+        return LEFT_OUT;
+    return is_sheer(state, color[3]) ? part | SHEER : part;
+}
+
+/* Sorts the triangles of `working` into the far parts of `fine`, as places. */
+static void drop_seams(const builder *b, const bool *in_sheet, uint32_t *fine,
+                       relief_figure_batch parts[FAR_PARTS])
 {
     size_t count = 0;
-    for (const relief_figure_batch *part = b->parts; part < b->parts + b->part_count; part++) {
-        for (size_t k = part->first; k < part->first + part->count; k += 3) {
-            const uint32_t *wedge = b->working + k;
-            uint32_t corners[3] = {b->wedges[wedge[0]], b->wedges[wedge[1]], b->wedges[wedge[2]]};
-            double color[4] = {1, 1, 1, 1};
-            if (part->state.alpha != RELIEF_ALPHA_IGNORED)
-                triangle_color(b, corners, color);
-            for (int corner = 0; corner < 3 && color[3] >= RELIEF_CUTOFF; corner++)
-                b->working[count++] = b->origins[corners[corner]].place;
+    for (size_t number = 0; number < FAR_PARTS; number++) {
+        size_t first = count;
+        for (const relief_figure_batch *part = b->parts; part < b->parts + b->part_count; part++) {
+            for (size_t k = part->first; k < part->first + part->count; k += 3) {
+                const uint32_t *wedge = b->working + k;
+                uint32_t corners[3] = {b->wedges[wedge[0]], b->wedges[wedge[1]],
+                                       b->wedges[wedge[2]]};
+                if (far_part_of(b, corners, in_sheet) != number)
+                    continue;
+                for (int corner = 0; corner < 3; corner++)
+                    fine[count++] = b->origins[corners[corner]].place;
+            }
         }
+        relief_draw_state state = {.texture = -1,
+                                   .emission_texture = -1,
+                                   .single_sided = true,
+                                   .alpha = number & SHEER ? RELIEF_ALPHA_BLENDED
+                                                           : RELIEF_ALPHA_IGNORED};
+        parts[number] = (relief_figure_batch){first, count - first, state};
     }
-    b->parts[0] = (relief_figure_batch){.count = count, .state.texture = -1};
-    b->part_count = 1;
-    b->out->first_far_index = b->out->index_count;
 }
 
 /* Gives each place that has no vertex in `owners` that of a place near it along the surface. */
@@ -293,40 +341,45 @@ static void spread_owners(const builder *b, uint32_t *owners)
 
 /* The mean is of square roots, as the eye takes it, and favors large triangles: small ones are
  * mostly trim, much of it hidden. */
-static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners)
+static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners, bool sheer)
 {
     relief_figure_levels *out = b->out;
-    double(*sums)[4] = relief_allocate_zeroed(out->vertex_count - first, sizeof *sums, b->error);
+    enum { WEIGHT = 4 };
+    double(*sums)[WEIGHT + 1] =
+        relief_allocate_zeroed(out->vertex_count - first, sizeof *sums, b->error);
     if (!sums)
         return false;
     for (size_t k = 0; k < 3 * b->clip->triangle_count; k += 3) {
         uint32_t places[3];
         for (size_t corner = 0; corner < 3; corner++)
             places[corner] = b->origins[out->indices[k + corner]].place;
-        double color[4];
+        if (owners[places[0]] == NONE && owners[places[1]] == NONE && owners[places[2]] == NONE)
+            continue;
+        double color[WEIGHT + 1] = {[WEIGHT] = 1};
         triangle_color(b, out->indices + k, color);
         double area = relief_vec3_length(relief_triangle_area(b->pose, places));
-        area = area * fmin(color[3], 1) + 1e-30;
-        color[3] = 1; /* The last sum is of the weights. */
+        bool belongs = is_sheer(state_of(b, out->indices[k]), color[3]) == sheer;
+        area = (belongs ? area * fmin(color[3], 1) : 0) + 1e-30;
+        for (int c = 0; c <= WEIGHT; c++)
+            color[c] = area * sqrt(area * color[c]);
         for (int corner = 0; corner < 3; corner++)
-            for (int c = 0; c < 4 && owners[places[corner]] != NONE; c++)
-                sums[owners[places[corner]] - first][c] += area * sqrt(area * color[c]);
+            for (int c = 0; c <= WEIGHT && owners[places[corner]] != NONE; c++)
+                sums[owners[places[corner]] - first][c] += color[c];
     }
     for (size_t k = first; k < out->vertex_count; k++)
-        for (int c = 0; c < 3; c++)
-            out->vertices[k].color[c] = (float)pow(sums[k - first][c] / sums[k - first][3], 2);
+        for (int c = 0; c < WEIGHT; c++)
+            out->vertices[k].color[c] = (float)pow(sums[k - first][c] / sums[k - first][WEIGHT], 2);
     free(sums);
     return true;
 }
 
-static bool add_far_level(builder *b)
+/* Writes one side of a part to the indices from `at` on. */
+static bool add_far_side(builder *b, const relief_figure_batch *part, bool back, size_t at)
 {
     relief_figure_levels *out = b->out;
-    size_t at = out->index_count;
     size_t first = out->vertex_count;
-    size_t count = b->parts[0].count;
-    if (!add_level(b, true) ||
-        !relief_reserve(&out->vertices, &b->vertex_capacity, first + count, sizeof *out->vertices,
+    size_t count = part->count;
+    if (!relief_reserve(&out->vertices, &b->vertex_capacity, first + count, sizeof *out->vertices,
                         b->error) ||
         !relief_reserve(&out->positions, &b->point_capacity, out->point_count + count,
                         sizeof *out->positions, b->error))
@@ -334,7 +387,7 @@ static bool add_far_level(builder *b)
     uint32_t *owners = b->newest; /* The near levels are done with it. */
     memset(owners, 0xff, b->clip->model->position_count * sizeof *owners);
     for (size_t k = 0; k < count; k++) {
-        uint32_t place = b->working[k];
+        uint32_t place = b->working[part->first + (back ? count - 1 - k : k)];
         if (owners[place] == NONE) {
             owners[place] = (uint32_t)out->vertex_count;
             out->vertices[out->vertex_count++] =
@@ -344,7 +397,20 @@ static bool add_far_level(builder *b)
         out->indices[at + k] = owners[place];
     }
     spread_owners(b, owners);
-    return color_far_vertices(b, first, owners);
+    return color_far_vertices(b, first, owners, part->state.alpha == RELIEF_ALPHA_BLENDED);
+}
+
+static bool add_far_level(builder *b)
+{
+    size_t at = b->out->index_count;
+    bool done = add_level(b);
+    for (size_t k = 0; k < b->part_count; k++) {
+        for (size_t side = 0; done && b->parts[k].count > 0 && side < sides_of(b, k); side++) {
+            done = add_far_side(b, &b->parts[k], side, at);
+            at += b->parts[k].count;
+        }
+    }
+    return done;
 }
 
 static bool add_near_levels(builder *b, const relief_job *job)
@@ -352,7 +418,7 @@ static bool add_near_levels(builder *b, const relief_job *job)
     memset(b->newest, 0xff, b->clip->model->position_count * sizeof *b->newest);
     choose_pose(b);
     gather_triangles(b);
-    bool done = add_level(b, false);
+    bool done = add_level(b);
     for (int k = 0; done && k < NEAR_LEVELS; k++)
         done = relief_job_progress(job, "simplifying", (double)k / NEAR_LEVELS, b->error) &&
                (!simplify(b, b->wedge_points, b->wedge_count, ldexp(FINEST_ERROR, k)) ||
@@ -365,27 +431,33 @@ static bool add_far_levels(builder *b)
 {
     const relief_clip *clip = b->clip;
     size_t count = clip->model->position_count;
-    drop_seams(b);
     float *points = relief_allocate(count, 3 * sizeof(float), b->error);
-    uint32_t *fine = relief_allocate(b->parts[0].count, sizeof *fine, b->error);
-    bool done = points && fine;
+    uint32_t *fine = relief_allocate(working_count(b), sizeof *fine, b->error);
+    bool *in_sheet = relief_find_sheets(clip, b->pose, b->error);
+    bool done = points && fine && in_sheet;
     /* Twins that are not used would count as seams, so they are put out of the way. */
     for (size_t k = 0; done && k < count; k++)
         relief_point_set(points, k,
                          clip->twins[k] == k ? relief_point_at(b->pose, k) : clip->body.origin);
-    size_t fine_count = b->parts[0].count;
-    double fine_error = b->error_so_far;
+    relief_figure_batch fine_parts[FAR_PARTS] = {0};
     if (done)
-        memcpy(fine, b->working, fine_count * sizeof *fine);
+        drop_seams(b, in_sheet, fine, fine_parts);
+    size_t fine_count = fine_parts[FAR_PARTS - 1].first + fine_parts[FAR_PARTS - 1].count;
+    double fine_error = b->error_so_far;
+    b->parts = b->far_parts;
+    b->part_count = FAR_PARTS;
+    b->far = true;
+    b->out->first_far_index = b->out->index_count;
     for (int k = 0; done && k < FAR_LEVELS; k++) {
         memcpy(b->working, fine, fine_count * sizeof *fine);
-        b->parts[0].count = fine_count;
+        memcpy(b->parts, fine_parts, sizeof fine_parts);
         b->error_so_far = fine_error;
         double error = FIRST_FAR_ERROR * exp2((double)k / FAR_LEVELS_A_DOUBLING);
         done = !simplify(b, points, count, error) || add_far_level(b);
     }
     free(points);
     free(fine);
+    free(in_sheet);
     return done;
 }
 
@@ -414,6 +486,7 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
                  .vertex_capacity = most,
                  .index_capacity = index_count,
                  .point_capacity = model->normal_count};
+    b.near_parts = b.parts;
     bool done = levels->vertices && levels->indices && levels->positions && b.origins && b.newest &&
                 b.wedges && b.wedge_points && b.working && b.parts && add_near_levels(&b, job) &&
                 add_far_levels(&b);
@@ -422,7 +495,7 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
     free(b.wedges);
     free(b.wedge_points);
     free(b.working);
-    free(b.parts);
+    free(b.near_parts);
     return done;
 }
 

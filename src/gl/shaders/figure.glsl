@@ -1,6 +1,6 @@
 // Characters, blended from two poses. NEAR lights each pixel and FAR each vertex; OUTLINE draws
-// them as the sun sees them, each in a cell of its own. TEXTURED and ALPHA are for the materials
-// that have those. Without RESTING, all of them walk, which saves a fetch. It follows air.glsl.
+// them as the sun sees them, each in a cell of its own. TEXTURED, ALPHA and GLOWING are for the
+// materials that need them. Without RESTING, all walk, which saves a fetch. It follows air.glsl.
 
 #ifdef VERTEX
 #define VARYING out
@@ -17,7 +17,7 @@ VARYING vec3 surface_normal;
 VARYING vec3 place;      // From the eye.
 flat VARYING vec2 light; // The shares of sun and sky.
 #endif
-#ifdef TEXTURED
+#if defined(TEXTURED) || defined(GLOWING)
 VARYING vec2 skin_place;
 #endif
 #ifdef ALPHA
@@ -115,7 +115,7 @@ void main()
     light = state.yz;
 #endif
 #endif
-#ifdef TEXTURED
+#if defined(TEXTURED) || defined(GLOWING)
     skin_place = texcoord;
 #endif
 #ifdef ALPHA
@@ -125,7 +125,9 @@ void main()
 
 #else
 
-uniform sampler2D skin;
+uniform sampler2D skin, glow_map;
+uniform vec3 emission;
+uniform bool has_glow_map;
 uniform float unit_normals;
 uniform vec2 alpha_range; // What is drawn: from the first, and below the second.
 out vec4 fragment;
@@ -147,14 +149,18 @@ void main()
 #if defined(OUTLINE)
     fragment = vec4(1.0);
 #elif defined(FAR)
-    fragment = vec4(paint, 1.0);
+    fragment = vec4(paint, alpha);
 #else
     vec3 albedo = paint * texel.rgb;
     vec3 n = surface_normal *
              mix(1.0, inversesqrt(dot(surface_normal, surface_normal) + 1e-9), unit_normals);
     // The back of a sheet is lit as a front. A face that is only wound backward is left alone.
     n = !gl_FrontFacing && dot(n, sight(place).path) > 0.0 ? -n : n;
-    fragment = vec4(seen(expose(albedo * irradiance(n, light.x, light.y)), place), alpha);
+    vec3 lit = albedo * irradiance(n, light.x, light.y);
+#ifdef GLOWING
+    lit += has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;
+#endif
+    fragment = vec4(seen(expose(lit), place), alpha);
 #endif
 }
 

@@ -30,9 +30,10 @@ bool relief_is_character(const char *source)
     return frames || is_gltf(source) || is_walker(source);
 }
 
-relief_clip *relief_clip_read(const char *const *sources, int source_count,
-                              const relief_clip_options *options, const relief_job *job,
-                              relief_error *error)
+/* A glTF file fills in any `moment`, and gives the pose at that time as the only key. */
+static relief_clip *read_clip(const char *const *sources, int source_count,
+                              const relief_clip_options *options, relief_moment *moment,
+                              const relief_job *job, relief_error *error)
 {
     relief_clip_options chosen = options ? *options : relief_clip_defaults();
     if (source_count < 1 || !(chosen.key_rate > 0 && isfinite(chosen.key_rate))) {
@@ -40,7 +41,7 @@ relief_clip *relief_clip_read(const char *const *sources, int source_count,
         return NULL;
     }
     if (source_count == 1 && is_gltf(sources[0]))
-        return relief_gltf_read(sources[0], &chosen, job, error);
+        return relief_gltf_read(sources[0], &chosen, moment, job, error);
     if (chosen.name) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT, "clip: only glTF has named clips, not %s",
                     sources[0]);
@@ -49,4 +50,30 @@ relief_clip *relief_clip_read(const char *const *sources, int source_count,
     if (source_count == 1 && is_walker(sources[0]))
         return relief_clip_walker(&chosen, job, error);
     return relief_frames_read(sources, source_count, &chosen, job, error);
+}
+
+relief_clip *relief_clip_read(const char *const *sources, int source_count,
+                              const relief_clip_options *options, const relief_job *job,
+                              relief_error *error)
+{
+    return read_clip(sources, source_count, options, NULL, job, error);
+}
+
+relief_model *relief_pose_read(const char *const *sources, int source_count,
+                               const relief_clip_options *options, relief_moment *moment,
+                               const relief_job *job, relief_error *error)
+{
+    *moment = (relief_moment){.seconds = moment->seconds};
+    relief_clip *clip = read_clip(sources, source_count, options, moment, job, error);
+    if (!clip)
+        return NULL;
+    relief_model *model = clip->model;
+    if (moment->key_count == 0) {
+        moment->duration = clip->duration;
+        moment->key_count = clip->key_count;
+        relief_clip_pose(clip, moment->seconds, model->positions, model->normals);
+    }
+    clip->model = NULL;
+    relief_clip_destroy(clip);
+    return model;
 }

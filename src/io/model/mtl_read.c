@@ -1,4 +1,4 @@
-/* MTL files: each material's diffuse color and texture. */
+/* MTL files: each material's diffuse color and texture, its alpha and its emission. */
 #include "parts.h"
 #include "words.h"
 
@@ -16,6 +16,8 @@ typedef struct reader {
     const char *path;               /* Of the MTL file. */
     relief_model_material *current; /* NULL in one that the model does not use. */
     bool *defined;                  /* For each of the model's materials. */
+    bool has_dissolve;              /* The current one has a `d`, which overrules `Tr`. */
+    bool lacks_glow_map;            /* Its `map_Ke` could not be read. */
     const relief_job *job;
     relief_error *error;
 } reader;
@@ -25,6 +27,7 @@ static void start_material(reader *in, relief_word name)
 {
     relief_model *model = in->shelf.model;
     in->current = NULL;
+    in->has_dissolve = in->lacks_glow_map = false;
     for (size_t k = 0; k < model->material_count; k++) {
         const char *known = model->materials[k].name;
         if (!relief_word_is(name, known))
@@ -44,7 +47,7 @@ static void start_material(reader *in, relief_word name)
     in->current->color[0] = NAN;
 }
 
-static void read_color(reader *in, const char *at)
+static void read_color(reader *in, const char *at, float color[3], float most)
 {
     float numbers[3];
     int count = relief_take_numbers(&at, numbers, 3);
@@ -54,7 +57,7 @@ static void read_color(reader *in, const char *at)
         return;
     }
     for (int k = 0; k < 3; k++)
-        in->current->color[k] = relief_clampf(numbers[count == 3 ? k : 0], 0, 1);
+        color[k] = relief_clampf(numbers[count == 3 ? k : 0], 0, most);
 }
 
 /* Moves past the options before a texture's name, and keeps those that place it. */
@@ -86,14 +89,77 @@ static void take_map_options(relief_model_material *material, const char **at)
     }
 }
 
-static bool read_texture(reader *in, const char *at)
+static bool read_texture(reader *in, const char *at, int *texture)
 {
     take_map_options(in->current, &at);
     relief_word word = relief_take_name(&at);
     char *name = relief_format(in->error, "%.*s", word.length, word.start);
-    bool done = name && (!*name || relief_texture_find(&in->shelf, in->path, name, NULL, 0,
-                                                       &in->current->texture, in->job, in->error));
+    bool done = name && (!*name || relief_texture_find(&in->shelf, in->path, name, NULL, 0, texture,
+                                                       in->job, in->error));
     free(name);
+    return done;
+}
+
+/* Some exporters have the scale backward, so what would be wholly clear is taken as opaque. */
+static void read_dissolve(reader *in, const char *at, bool inverted)
+{
+    float value = 0;
+    if (relief_take_numbers(&at, &value, 1) != 1 || (inverted && in->has_dissolve))
+        return;
+    in->has_dissolve = !inverted;
+    float opacity = inverted ? 1 - value : value;
+    in->current->blended = opacity > 0 && opacity < 1;
+    in->current->opacity = in->current->blended ? opacity : 1;
+}
+
+static void read_remark(relief_model_material *material, const char *at)
+{
+    relief_word subject = relief_take_word(&at);
+    material->nearest |= relief_word_is(subject, "nearest");
+    material->single_sided |= relief_word_is(subject, "single-sided");
+    for (int axis = 0; axis < 2 && relief_word_is(subject, "wrap"); axis++) {
+        relief_word name = relief_take_word(&at);
+        for (relief_texture_wrap wrap = 0; wrap <= RELIEF_WRAP_MIRROR; wrap++)
+            if (relief_word_is(name, relief_wrap_name(wrap)))
+                material->wrap[axis] = wrap;
+    }
+    if (!relief_word_is(subject, "blend") && !relief_word_is(subject, "cutout"))
+        return;
+    float numbers[2] = {material->opacity, material->cutoff};
+    relief_take_numbers(&at, numbers, 2);
+    material->blended = relief_word_is(subject, "blend");
+    material->cutout = !material->blended;
+    material->opacity = fminf(fmaxf(numbers[0], 0), 1);
+    material->cutoff = fminf(fmaxf(numbers[1], 0), 2);
+}
+
+/* A line of the current material. */
+static bool read_statement(reader *in, const char *line)
+{
+    relief_model_material *material = in->current;
+    const char *at = relief_skip_blanks(line);
+    if (strncmp(at, RELIEF_MTL_REMARK " ", strlen(RELIEF_MTL_REMARK " ")) == 0) {
+        read_remark(material, at + strlen(RELIEF_MTL_REMARK));
+        return true;
+    }
+    relief_word keyword = relief_take_word(&at);
+    bool done = true;
+    if (relief_word_is(keyword, "Kd")) {
+        read_color(in, at, material->color, 1);
+    } else if (relief_word_is(keyword, "Ke")) {
+        read_color(in, at, material->emission, RELIEF_MOST_EMISSION);
+    } else if (relief_word_is(keyword, "d") || relief_word_is(keyword, "Tr")) {
+        read_dissolve(in, at, relief_word_is(keyword, "Tr"));
+    } else if (relief_word_is(keyword, "map_d")) {
+        material->cutout = true;
+    } else if (relief_word_is(keyword, "map_Kd")) {
+        done = read_texture(in, at, &material->texture);
+    } else if (relief_word_is(keyword, "map_Ke")) {
+        done = read_texture(in, at, &material->emission_texture);
+        in->lacks_glow_map = material->emission_texture < 0;
+    }
+    if (in->lacks_glow_map) /* Or the whole surface would glow. */
+        memset(material->emission, 0, sizeof material->emission);
     return done;
 }
 
@@ -109,15 +175,11 @@ static bool read_file(reader *in, const char *path)
     in->current = NULL;
     bool done = relief_lines_add(&in->shelf.model->files, in->error, "%s", path);
     for (const char *at = text; done && at && *at; at = relief_next_line(at)) {
-        relief_word keyword = relief_take_word(&at);
-        if (relief_word_is(keyword, "newmtl"))
+        const char *line = at;
+        if (relief_word_is(relief_take_word(&at), "newmtl"))
             start_material(in, relief_take_name(&at));
-        else if (in->current && relief_word_is(keyword, "Kd"))
-            read_color(in, at);
-        else if (in->current && relief_word_is(keyword, "map_Kd"))
-            done = read_texture(in, at);
-        else if (in->current && relief_word_is(keyword, "map_d"))
-            in->current->cutout = true;
+        else if (in->current)
+            done = read_statement(in, line);
     }
     free(text);
     return done;
@@ -170,7 +232,8 @@ static bool read_libraries(reader *in, const char *path, const relief_lines *lib
 static void settle_color(relief_model_material *material)
 {
     bool unset = isnan(material->color[0]);
-    bool black = material->color[0] + material->color[1] + material->color[2] == 0;
+    bool black = material->color[0] + material->color[1] + material->color[2] == 0 &&
+                 !relief_model_material_glows(material);
     for (int k = 0; k < 3; k++) {
         if (material->texture >= 0 && (unset || black))
             material->color[k] = 1;

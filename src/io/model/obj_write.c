@@ -88,6 +88,41 @@ static bool put_faces(FILE *stream, const relief_model *model, const relief_job 
     return true;
 }
 
+static void put_map(const relief_output *outputs, const char *keyword,
+                    const relief_model_material *material, int texture)
+{
+    if (texture < 0)
+        return;
+    FILE *stream = outputs[MTL].stream;
+    fputs(keyword, stream);
+    if (material->wrap[0] == RELIEF_WRAP_CLAMP && material->wrap[1] == RELIEF_WRAP_CLAMP)
+        fputs(" -clamp on", stream);
+    bool placed = material->texture_scale[0] != 1 || material->texture_scale[1] != 1 ||
+                  material->texture_offset[0] != 0 || material->texture_offset[1] != 0;
+    if (placed) {
+        put_numbers(stream, " -s", material->texture_scale, 2);
+        put_numbers(stream, " 1 -o", material->texture_offset, 2);
+        fputs(" 0", stream);
+    }
+    fprintf(stream, " %s", basename(outputs[FIRST_TEXTURE + texture].path));
+}
+
+static void put_remarks(FILE *stream, const relief_model_material *material)
+{
+    if (material->wrap[0] != material->wrap[1] || material->wrap[0] == RELIEF_WRAP_MIRROR)
+        fprintf(stream, "\n" RELIEF_MTL_REMARK " wrap %s %s", relief_wrap_name(material->wrap[0]),
+                relief_wrap_name(material->wrap[1]));
+    if (material->nearest)
+        fputs("\n" RELIEF_MTL_REMARK " nearest", stream);
+    if (material->single_sided)
+        fputs("\n" RELIEF_MTL_REMARK " single-sided", stream);
+    if (material->blended)
+        put_numbers(stream, "\n" RELIEF_MTL_REMARK " blend", &material->opacity, 1);
+    else if (material->cutout)
+        put_numbers(stream, "\n" RELIEF_MTL_REMARK " cutout",
+                    (float[]){material->opacity, material->cutoff}, 2);
+}
+
 static void put_library(const relief_output *outputs, const relief_model *model)
 {
     FILE *stream = outputs[MTL].stream;
@@ -96,22 +131,17 @@ static void put_library(const relief_output *outputs, const relief_model *model)
         const relief_model_material *material = &model->materials[k];
         put_material(stream, "\nnewmtl", model, (int)k);
         put_numbers(stream, "\nKd", material->color, 3);
-        bool placed = material->texture_scale[0] != 1 || material->texture_scale[1] != 1 ||
-                      material->texture_offset[0] != 0 || material->texture_offset[1] != 0;
-        bool has_alpha = material->cutout || material->blended;
+        bool has_alpha = material->blended || (material->cutout && material->cutoff > 0);
         if (has_alpha && material->opacity < 1)
             put_numbers(stream, "\nd", &material->opacity, 1);
-        for (int map = 0; material->texture >= 0 && map <= has_alpha; map++) {
-            fputs(map ? "\nmap_d" : "\nmap_Kd", stream);
-            if (material->wrap[0] == RELIEF_WRAP_CLAMP && material->wrap[1] == RELIEF_WRAP_CLAMP)
-                fputs(" -clamp on", stream);
-            if (placed) {
-                put_numbers(stream, " -s", material->texture_scale, 2);
-                put_numbers(stream, " 1 -o", material->texture_offset, 2);
-                fputs(" 0", stream);
-            }
-            fprintf(stream, " %s", basename(outputs[FIRST_TEXTURE + material->texture].path));
+        put_map(outputs, "\nmap_Kd", material, material->texture);
+        if (has_alpha)
+            put_map(outputs, "\nmap_d", material, material->texture);
+        if (relief_model_material_glows(material)) {
+            put_numbers(stream, "\nKe", material->emission, 3);
+            put_map(outputs, "\nmap_Ke", material, material->emission_texture);
         }
+        put_remarks(stream, material);
     }
     fputc('\n', stream);
 }

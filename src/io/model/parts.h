@@ -4,6 +4,19 @@
 
 #include <relief/model_io.h>
 
+#define RELIEF_MOST_EMISSION 100 /* Far into white. */
+
+/* Starts a comment in an MTL file that holds what the format has no statement for. */
+#define RELIEF_MTL_REMARK "#relief"
+
+static inline const char *relief_wrap_name(relief_texture_wrap wrap)
+{
+    static const char *const names[] = {[RELIEF_WRAP_REPEAT] = "repeat",
+                                        [RELIEF_WRAP_CLAMP] = "clamp",
+                                        [RELIEF_WRAP_MIRROR] = "mirror"};
+    return names[wrap];
+}
+
 /* Reads only the `v` lines of an OBJ file: stores the first `room` and counts them all. */
 bool relief_obj_read_positions(const char *path, float *positions, size_t room, size_t *count,
                                relief_error *error);
@@ -43,7 +56,8 @@ relief_clip *relief_frames_read(const char *const *sources, int source_count,
                                 const relief_clip_options *options, const relief_job *job,
                                 relief_error *error);
 
+/* With a `moment`, the clip has one key: the pose at that time. */
 relief_clip *relief_gltf_read(const char *path, const relief_clip_options *options,
-                              const relief_job *job, relief_error *error);
+                              relief_moment *moment, const relief_job *job, relief_error *error);
 
 #endif

@@ -57,6 +57,7 @@ bool relief_gltf_read_animation(relief_gltf *gltf, size_t index, relief_gltf_ani
         .channels = relief_gltf_allocate(gltf, node_count, sizeof *animation->channels)};
     if (!animation->channels)
         return false;
+    double first = INFINITY;
     const json_t *json = relief_gltf_item(gltf, "animations", index);
     const json_t *channels = json_object_get(json, "channels");
     for (size_t k = 0; k < json_array_size(channels); k++) {
@@ -71,8 +72,11 @@ bool relief_gltf_read_animation(relief_gltf *gltf, size_t index, relief_gltf_ani
         relief_gltf_channel *channel = &animation->channels[node][path];
         if (!read_channel(gltf, index, sampler, path, channel))
             return false;
-        animation->seconds = fmax(animation->seconds, channel->times[channel->key_count - 1]);
+        if (channel->key_count > 1)
+            first = fmin(first, channel->times[0]);
+        animation->end = fmax(animation->end, channel->times[channel->key_count - 1]);
     }
+    animation->start = relief_clamp(first, 0, animation->end);
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* A material's base color: its factor, its texture and where that lies, and its alpha. */
+/* A material's base color: its factor, its texture and where that lies, and its alpha. Also the
+ * light that it gives off. */
 #include "scene.h"
 
 #include "base/memory.h"
@@ -10,6 +11,7 @@ enum { NEAREST = 9728, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 typedef struct base_color {
     double factor[4];
     const json_t *texture;   /* A textureInfo, or NULL. */
+    const json_t *placing;   /* The one whose coordinates are used: that, or else the emission's. */
     const json_t *transform; /* Its KHR_texture_transform, or NULL. */
 } base_color;
 
@@ -20,7 +22,8 @@ static base_color base_color_of(const json_t *material)
     base_color color = {.factor = {1, 1, 1, 1}};
     relief_gltf_vector(holder, glossy ? "diffuseFactor" : "baseColorFactor", color.factor, 4);
     color.texture = json_object_get(holder, glossy ? "diffuseTexture" : "baseColorTexture");
-    color.transform = relief_gltf_extension(color.texture, "KHR_texture_transform");
+    color.placing = color.texture ? color.texture : json_object_get(material, "emissiveTexture");
+    color.transform = relief_gltf_extension(color.placing, "KHR_texture_transform");
     return color;
 }
 
@@ -29,11 +32,15 @@ static const json_t *material_of(const relief_gltf *gltf, const json_t *primitiv
     return relief_gltf_item(gltf, "materials", relief_gltf_member(primitive, "material"));
 }
 
+static size_t set_of(const json_t *texture)
+{
+    return relief_gltf_member_or(relief_gltf_extension(texture, "KHR_texture_transform"),
+                                 "texCoord", relief_gltf_member_or(texture, "texCoord", 0));
+}
+
 size_t relief_gltf_texcoord_set(const relief_gltf *gltf, const json_t *primitive)
 {
-    base_color color = base_color_of(material_of(gltf, primitive));
-    return relief_gltf_member_or(color.transform, "texCoord",
-                                 relief_gltf_member_or(color.texture, "texCoord", 0));
+    return set_of(base_color_of(material_of(gltf, primitive)).placing);
 }
 
 void relief_gltf_place_texcoords(const relief_gltf *gltf, const relief_gltf_primitive *primitive,
@@ -84,7 +91,7 @@ static bool read_image(relief_gltf *gltf, size_t index, relief_texture_shelf *sh
 }
 
 static bool read_texture(relief_gltf *gltf, size_t index, relief_texture_shelf *shelf,
-                         relief_model_material *material)
+                         relief_model_material *material, int *found)
 {
     const json_t *texture = relief_gltf_item(gltf, "textures", index);
     if (!texture)
@@ -97,10 +104,32 @@ static bool read_texture(relief_gltf *gltf, size_t index, relief_texture_shelf *
     size_t image = relief_gltf_member_or(relief_gltf_extension(texture, "EXT_texture_webp"),
                                          "source", relief_gltf_member(texture, "source"));
     if (image != RELIEF_GLTF_NONE)
-        return read_image(gltf, image, shelf, &material->texture);
+        return read_image(gltf, image, shelf, found);
     relief_job_note(gltf->job, "%s: textures[%zu] has no PNG, JPEG or WebP, and is left out",
                     gltf->path, index);
     return true;
+}
+
+/* Without its texture the whole surface would glow, so then none of it does. */
+static bool read_emission(relief_gltf *gltf, const json_t *json, relief_texture_shelf *shelf,
+                          relief_model_material *material)
+{
+    double factor[3] = {0};
+    relief_gltf_vector(json, "emissiveFactor", factor, 3);
+    const json_t *strength = json_object_get(
+        relief_gltf_extension(json, "KHR_materials_emissive_strength"), "emissiveStrength");
+    double scale = json_is_number(strength) ? json_number_value(strength) : 1;
+    for (int k = 0; k < 3; k++)
+        material->emission[k] = (float)relief_clamp(scale * factor[k], 0, RELIEF_MOST_EMISSION);
+    const json_t *texture = json_object_get(json, "emissiveTexture");
+    if (!texture || !relief_model_material_glows(material))
+        return true;
+    bool done = set_of(texture) != set_of(base_color_of(json).placing) ||
+                read_texture(gltf, relief_gltf_member(texture, "index"), shelf, material,
+                             &material->emission_texture);
+    if (material->emission_texture < 0)
+        memset(material->emission, 0, sizeof material->emission);
+    return done;
 }
 
 bool relief_gltf_read_material(relief_gltf *gltf, size_t index, relief_texture_shelf *shelf,
@@ -114,14 +143,15 @@ bool relief_gltf_read_material(relief_gltf *gltf, size_t index, relief_texture_s
     material->opacity = (float)relief_clamp(color.factor[3], 0, 1);
     material->cutout = strcmp(relief_gltf_text(json, "alphaMode"), "MASK") == 0;
     material->blended = strcmp(relief_gltf_text(json, "alphaMode"), "BLEND") == 0;
+    material->single_sided = json && !json_is_true(json_object_get(json, "doubleSided"));
     const json_t *cutoff = json_object_get(json, "alphaCutoff");
     if (json_is_number(cutoff))
         material->cutoff = (float)relief_clamp(json_number_value(cutoff), 0, 2);
     /* glTF's names may be missing or alike; those of an MTL file may not. */
     const char *name = relief_gltf_text(json, "name");
     material->name = relief_format(gltf->error, "%s.%zu", *name ? name : "material", index);
-    if (!material->name)
+    if (!material->name || !read_emission(gltf, json, shelf, material))
         return false;
-    return !color.texture ||
-           read_texture(gltf, relief_gltf_member(color.texture, "index"), shelf, material);
+    return !color.texture || read_texture(gltf, relief_gltf_member(color.texture, "index"), shelf,
+                                          material, &material->texture);
 }

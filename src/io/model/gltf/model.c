@@ -59,7 +59,8 @@ static void copy_vertices(const maker *work, const relief_gltf_part *part)
     float *normals = model->normals + 3 * part->first;
     memcpy(positions, primitive->positions.values, count * sizeof(float[3]));
     if (primitive->normals.values)
-        memcpy(normals, primitive->normals.values, count * sizeof(float[3]));
+        memcpy(normals, part->normals ? part->normals : primitive->normals.values,
+               count * sizeof(float[3]));
     for (size_t k = 0; part->mirrored && k < count; k++) {
         positions[3 * k] = -positions[3 * k];
         normals[3 * k] = -normals[3 * k];
@@ -115,6 +116,8 @@ static bool add_part(maker *work, const relief_gltf_part *part)
     int32_t material = -1;
     if (!named || !find_material(work, part, &material))
         return false;
+    if (part->flips) /* Its faces are wound backward for some of the time. */
+        work->model->materials[material].single_sided = false;
     copy_vertices(work, part);
     add_faces(work->model, part, material);
     return true;

@@ -28,15 +28,55 @@ static const relief_gltf_channel *weights_of(const poser *work, const relief_glt
     return &work->animation->channels[part->node][RELIEF_GLTF_WEIGHTS];
 }
 
+static float weight_at(const poser *work, const morph *shape, double seconds)
+{
+    const relief_gltf_channel *channel = weights_of(work, &work->scene->parts[shape->part]);
+    return (float)(shape->target < channel->width
+                       ? relief_gltf_channel_value(channel, seconds, shape->target)
+                       : shape->weight);
+}
+
+/* `vectors` are those of the morph's part. */
+static void apply_morph(const poser *work, const morph *shape, double seconds, float *vectors)
+{
+    float weight = weight_at(work, shape, seconds);
+    if (weight == 0)
+        return;
+    size_t count = 3 * work->scene->parts[shape->part].primitive->positions.count;
+    for (size_t k = 0; k < count; k++)
+        vectors[k] += weight * shape->offsets[k];
+}
+
+static bool morph_normals(relief_gltf *gltf, const poser *work, const morph *shape)
+{
+    relief_gltf_part *part = &work->scene->parts[shape->part];
+    relief_gltf_numbers own = part->primitive->normals;
+    if (!part->normals) {
+        part->normals = relief_gltf_allocate(gltf, own.count, sizeof(float[3]));
+        if (!part->normals)
+            return false;
+        memcpy(part->normals, own.values, own.count * sizeof(float[3]));
+    }
+    apply_morph(work, shape, work->times[0], part->normals);
+    return true;
+}
+
+/* Normals turn with the faces that a target moves, so its own count only if it moves none. */
 static bool list_morphs(relief_gltf *gltf, poser *work, size_t index)
 {
-    const relief_gltf_part *part = &work->scene->parts[index];
-    const json_t *targets = json_object_get(part->primitive->json, "targets");
+    relief_gltf_part *part = &work->scene->parts[index];
+    const relief_gltf_primitive *primitive = part->primitive;
+    if (part->normals)
+        memcpy(part->normals, primitive->normals.values,
+               primitive->normals.count * sizeof(float[3]));
+    const json_t *targets = json_object_get(primitive->json, "targets");
     const json_t *weights = json_object_get(relief_gltf_item(gltf, "nodes", part->node), "weights");
     if (!weights)
         weights = json_object_get(relief_gltf_item(gltf, "meshes", part->mesh), "weights");
     for (size_t k = 0; k < json_array_size(targets); k++) {
-        const json_t *accessor = json_object_get(json_array_get(targets, k), "POSITION");
+        const json_t *target = json_array_get(targets, k);
+        bool moves = json_object_get(target, "POSITION") || !primitive->normals.values;
+        const json_t *accessor = json_object_get(target, moves ? "POSITION" : "NORMAL");
         double weight = json_number_value(json_array_get(weights, k));
         if (!accessor || (weight == 0 && k >= weights_of(work, part)->width))
             continue;
@@ -45,26 +85,16 @@ static bool list_morphs(relief_gltf *gltf, poser *work, size_t index)
             !relief_reserve(&work->morphs, &work->morph_capacity, work->morph_count + 1,
                             sizeof(morph), gltf->error))
             return false;
-        if (offsets.count != part->primitive->positions.count)
+        if (offsets.count != primitive->positions.count)
             return relief_gltf_refuse(gltf, "meshes", part->mesh,
                                       "has a morph target of another length");
-        work->morphs[work->morph_count++] = (morph){index, k, offsets.values, weight};
+        morph shape = {index, k, offsets.values, weight};
+        if (moves)
+            work->morphs[work->morph_count++] = shape;
+        else if (!morph_normals(gltf, work, &shape))
+            return false;
     }
     return true;
-}
-
-static void apply_morph(const poser *work, const morph *shape, double seconds, float *pose)
-{
-    const relief_gltf_part *part = &work->scene->parts[shape->part];
-    const relief_gltf_channel *channel = weights_of(work, part);
-    float weight = (float)(shape->target < channel->width
-                               ? relief_gltf_channel_value(channel, seconds, shape->target)
-                               : shape->weight);
-    if (weight == 0)
-        return;
-    float *points = pose + 3 * part->first;
-    for (size_t k = 0; k < 3 * part->primitive->positions.count; k++)
-        points[k] += weight * shape->offsets[k];
 }
 
 static void place_joints(const relief_gltf_part *part, const relief_gltf_transform *worlds,
@@ -138,7 +168,8 @@ static void make_pose(void *context, int key, int worker)
                positions.count * sizeof(float[3]));
     }
     for (size_t k = 0; k < work->morph_count; k++)
-        apply_morph(work, &work->morphs[k], seconds, pose);
+        apply_morph(work, &work->morphs[k], seconds,
+                    pose + 3 * scene->parts[work->morphs[k].part].first);
     relief_gltf_transform *worlds = work->scratch + (size_t)worker * work->scratch_length;
     relief_gltf_place_nodes(scene, work->animation, seconds, worlds);
     for (size_t k = 0; k < scene->part_count; k++)
@@ -169,10 +200,14 @@ bool relief_gltf_pose(relief_gltf *gltf, relief_gltf_scene *scene,
            relief_parallel_stage(gltf->job, "sampling poses", count, make_pose, &work, gltf->error);
     /* A model's faces have one winding, so a part whose scale changes sign gets its usual one. */
     for (size_t k = 0; done && k < scene->part_count; k++) {
-        int sum = 0;
-        for (size_t key = 0; key < (size_t)count; key++)
-            sum += work.handedness[key * scene->part_count + k];
-        scene->parts[k].mirrored = sum < 0;
+        int mirrored = 0;
+        int plain = 0;
+        for (size_t key = 0; key < (size_t)count; key++) {
+            mirrored += work.handedness[key * scene->part_count + k] < 0;
+            plain += work.handedness[key * scene->part_count + k] > 0;
+        }
+        scene->parts[k].mirrored = mirrored > plain;
+        scene->parts[k].flips = mirrored > 0 && plain > 0;
     }
     free(work.morphs);
     free(work.scratch);

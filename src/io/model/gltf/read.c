@@ -1,4 +1,4 @@
-/* A glTF file as a clip: one of its animations, sampled into keys. */
+/* A glTF file as a clip: one of its animations, sampled into keys. Or as one exact pose. */
 #include "scene.h"
 
 #include "base/memory.h"
@@ -8,12 +8,16 @@
 
 enum { MOST_KEYS = 100000, MOST_TRIED_FOR_A_STRIDE = 16 };
 
+#define TIME_ROUNDING 1e-5 /* Seconds. A file has its times as floats. */
+
 typedef struct reader {
     relief_gltf gltf;
     relief_gltf_scene scene;
     const relief_clip_options *options;
-    relief_lines names; /* Of the animations. */
-    int key_count;      /* Of the one that was sampled last. */
+    relief_lines names;              /* Of the animations. */
+    relief_gltf_animation animation; /* The one that was sampled last. */
+    double start;                    /* The animation's second at the first key. */
+    int key_count;
     double *times;
     float *poses;
 } reader;
@@ -31,16 +35,17 @@ static bool list_names(reader *in)
     return done;
 }
 
-/* The keys are evenly spaced from 0 to the animation's end, at about the key rate. */
+/* The keys are evenly spaced up to the animation's end, at about the key rate. A loop leaves out
+ * the wait before the first of the file's keys. */
 static bool sample(reader *in, size_t index)
 {
     relief_gltf *gltf = &in->gltf;
-    relief_gltf_animation animation;
-    if (!relief_gltf_read_animation(gltf, index, &animation))
+    if (!relief_gltf_read_animation(gltf, index, &in->animation))
         return false;
+    in->start = in->options->once ? 0 : in->animation.start;
+    double seconds = in->animation.end - in->start;
     size_t vertices = in->scene.position_count;
-    double gaps =
-        animation.seconds > 1e-6 ? fmax(round(animation.seconds * in->options->key_rate), 1) : 0;
+    double gaps = seconds > 1e-6 ? fmax(round(seconds * in->options->key_rate), 1) : 0;
     if (gaps >= MOST_KEYS || (gaps + 1) * (double)vertices > RELIEF_MAX_CLIP_POINTS)
         return relief_fail(gltf->error, RELIEF_ERROR_LIMIT,
                            "%s: %.0f keys of %zu vertices are above the limit of %d keys or %d in "
@@ -54,14 +59,31 @@ static bool sample(reader *in, size_t index)
     if (!in->times || !in->poses)
         return false;
     for (int k = 0; k < in->key_count; k++)
-        in->times[k] = k ? animation.seconds * k / gaps : 0;
-    return relief_gltf_pose(gltf, &in->scene, &animation, in->times, in->key_count, in->poses);
+        in->times[k] = in->start + (k ? seconds * k / gaps : 0);
+    bool done =
+        relief_gltf_pose(gltf, &in->scene, &in->animation, in->times, in->key_count, in->poses);
+    for (int k = 0; k < in->key_count; k++)
+        in->times[k] -= in->start;
+    return done;
 }
 
 static relief_keys sampled_keys(const reader *in)
 {
-    return (relief_keys){
-        .count = in->key_count, .times = in->times, .positions = in->poses, .may_close = true};
+    return (relief_keys){.count = in->key_count,
+                         .times = in->times,
+                         .positions = in->poses,
+                         .may_close = true,
+                         .sampled = true};
+}
+
+/* The samples as a clip with no faces, which is quick to make. */
+static relief_clip *clip_of_points(const reader *in)
+{
+    relief_model points = {.positions = in->poses, .position_count = in->scene.position_count};
+    relief_keys keys = sampled_keys(in);
+    relief_clip_options plain = *in->options;
+    plain.interpolation = RELIEF_INTERPOLATION_LINEAR;
+    return relief_clip_create(&points, &keys, &plain, in->gltf.job, in->gltf.error);
 }
 
 /* A stride shows in the positions alone. An animation that cannot be played has none. */
@@ -70,14 +92,7 @@ static bool try_for_stride(reader *in, size_t index, bool *strides)
     relief_error *error = in->gltf.error;
     relief_error failure = {0};
     in->gltf.error = &failure;
-    relief_clip *clip = NULL;
-    if (sample(in, index)) {
-        relief_model points = {.positions = in->poses, .position_count = in->scene.position_count};
-        relief_keys keys = sampled_keys(in);
-        relief_clip_options plain = *in->options;
-        plain.interpolation = RELIEF_INTERPOLATION_LINEAR;
-        clip = relief_clip_create(&points, &keys, &plain, in->gltf.job, &failure);
-    }
+    relief_clip *clip = sample(in, index) ? clip_of_points(in) : NULL;
     in->gltf.error = error;
     *strides = clip && clip->body.stride > 0;
     relief_clip_destroy(clip);
@@ -131,8 +146,30 @@ static bool choose_animation(reader *in, size_t *chosen)
     return true;
 }
 
+/* Replaces the samples with the one pose at that time. */
+static bool sample_moment(reader *in, relief_moment *moment)
+{
+    relief_clip *loop = clip_of_points(in);
+    if (!loop) {
+        relief_fail_in(in->gltf.error, in->gltf.path);
+        return false;
+    }
+    moment->duration = loop->duration;
+    moment->key_count = loop->key_count;
+    double seconds = moment->seconds;
+    double end = in->animation.end + TIME_ROUNDING;
+    if (!loop->once && loop->duration > 0 && (seconds < 0 || seconds > end))
+        seconds -= floor((seconds - in->start) / loop->duration) * loop->duration;
+    in->key_count = 1;
+    bool done = relief_gltf_pose(&in->gltf, &in->scene, &in->animation, &seconds, 1, in->poses);
+    if (!loop->once && seconds > end) /* On its way back to the first key. */
+        relief_clip_pose(loop, seconds - in->start, in->poses, NULL);
+    relief_clip_destroy(loop);
+    return done;
+}
+
 relief_clip *relief_gltf_read(const char *path, const relief_clip_options *options,
-                              const relief_job *job, relief_error *error)
+                              relief_moment *moment, const relief_job *job, relief_error *error)
 {
     relief_model *model = relief_allocate_zeroed(1, sizeof *model, error);
     if (!model)
@@ -142,12 +179,14 @@ relief_clip *relief_gltf_read(const char *path, const relief_clip_options *optio
     size_t chosen = RELIEF_GLTF_NONE;
     bool ready = relief_gltf_open(&in.gltf) && relief_gltf_read_scene(&in.gltf, &in.scene) &&
                  list_names(&in) && choose_animation(&in, &chosen) && sample(&in, chosen) &&
+                 (!moment || sample_moment(&in, moment)) &&
                  relief_gltf_make_model(&in.gltf, &in.scene, model);
     relief_gltf_close(&in.gltf);
 
     relief_keys keys = sampled_keys(&in);
     relief_clip *clip = ready ? relief_clip_adopt(model, &keys, options, job, error) : NULL;
     if (clip) {
+        clip->start = in.start;
         clip->animations = in.names;
         clip->animation = chosen == RELIEF_GLTF_NONE ? -1 : (int)chosen;
     } else {

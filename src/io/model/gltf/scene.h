@@ -42,7 +42,11 @@ typedef struct relief_gltf_part {
     const relief_gltf_primitive *primitive;
     const relief_gltf_skin *skin; /* Or NULL. */
     size_t first;                 /* Its first position in the model. */
-    bool mirrored;                /* Known once it has been posed. */
+
+    /* Known once it has been posed. */
+    bool mirrored;  /* In most of the poses. */
+    bool flips;     /* Mirrored in some and not in others. */
+    float *normals; /* As morphed in the first pose, or NULL for the primitive's. */
 } relief_gltf_part;
 
 typedef struct relief_gltf_scene {
@@ -70,7 +74,7 @@ typedef struct relief_gltf_channel {
 
 typedef struct relief_gltf_animation {
     relief_gltf_channel (*channels)[RELIEF_GLTF_PATHS]; /* For each node. */
-    double seconds;
+    double start, end;                                  /* Seconds, of its first and last keys. */
 } relief_gltf_animation;
 
 /* nodes.c: fills in the nodes and their order. */
@@ -98,7 +102,7 @@ void relief_gltf_channel_rotation(const relief_gltf_channel *channel, double sec
 void relief_gltf_place_nodes(const relief_gltf_scene *scene, const relief_gltf_animation *animation,
                              double seconds, relief_gltf_transform *worlds);
 
-/* poses.c: writes a pose for each time, and tells each part whether it is mirrored. */
+/* poses.c: writes a pose for each time, and fills in the rest of each part. */
 bool relief_gltf_pose(relief_gltf *gltf, relief_gltf_scene *scene,
                       const relief_gltf_animation *animation, const double *times, int count,
                       float *poses);
