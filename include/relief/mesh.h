@@ -55,7 +55,8 @@ typedef struct relief_mesh {
 } relief_mesh;
 
 /* Meshes a field, with no seams. A cell with a void at a corner is a hole. `options` may be NULL.
- * Fails with RELIEF_ERROR_ARGUMENT if the options conflict or `triangles` cannot hold the outline,
+ * If `triangles` cannot hold the rims, they are followed in coarser steps, with a note.
+ * Fails with RELIEF_ERROR_ARGUMENT if the options conflict or `triangles` cannot hold a rectangle,
  * and with RELIEF_ERROR_DATA if every cell is a hole. */
 relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
                                 const relief_job *job, relief_error *error);

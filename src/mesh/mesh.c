@@ -156,16 +156,61 @@ static bool add_normals(relief_mesh *mesh, relief_error *error)
     return true;
 }
 
-/* `grid` is the field whose samples the vertices are. */
-static bool build(relief_mesh *mesh, const relief_field *field, const relief_field *grid,
-                  const relief_mesh_options *options, const relief_job *job, relief_error *error)
+/* Makes `coarse` a copy of the field whose outline leaves half of the triangles to the ground
+ * within it. The field's own takes `outline`. The caller destroys the copy, also on failure. */
+static bool coarsen_outline(const relief_field *field, const relief_mesh_options *options,
+                            double outline, relief_field **coarse, const relief_job *job,
+                            relief_error *error)
 {
-    relief_field_stats stats = relief_field_measure(field, job);
-    if (isinf(stats.max - stats.min))
-        return relief_fail(error, RELIEF_ERROR_DATA, "the terrain has an infinite height");
-    if (!(options->grid[0] ? relief_mesh_grid(mesh, grid, field, job, error)
-                           : relief_mesh_simplify(mesh, field, stats, options, job, error)))
+    int cells[2] = {field->width - 1, field->height - 1};
+    double goal = options->triangles / 2.0;
+    for (bool holes = true; holes && outline > goal;) {
+        for (int k = 0; k < 2; k++)
+            cells[k] = relief_maxi((int)(cells[k] * relief_clamp(goal / outline, 0.5, 0.9)), 1);
+        relief_field_destroy(*coarse);
+        *coarse = relief_outline_coarsen(field, cells, job, error);
+        if (!*coarse)
+            return false;
+        relief_field_stats stats = relief_field_measure(*coarse, job);
+        holes = stats.voids > 0;
+        if (!relief_mesh_simplify(NULL, *coarse, stats, options, &outline, job, error))
+            return false;
+    }
+    return true;
+}
+
+/* Sets `coarse` if the vertices are the samples of that, not the field's. The caller destroys it.
+ */
+static bool simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
+                     const relief_mesh_options *options, relief_field **coarse,
+                     const relief_job *job, relief_error *error)
+{
+    double outline = 0;
+    if (!relief_mesh_simplify(mesh, field, stats, options, &outline, job, error))
         return false;
+    double exact = outline;
+    if (outline > 0 && stats.voids > 0 &&
+        !(coarsen_outline(field, options, outline, coarse, job, error) &&
+          relief_mesh_simplify(mesh, *coarse, relief_field_measure(*coarse, job), options, &outline,
+                               job, error)))
+        return false;
+    if (outline > 0)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "--triangles: this terrain's outline alone takes %.0f", outline);
+    if (!*coarse)
+        return true;
+    relief_job_note(job,
+                    "the exact outline takes %.0f triangles, so this mesh follows it in steps of "
+                    "%.4g m",
+                    exact, fmax((*coarse)->cell_x, (*coarse)->cell_y));
+    return relief_mesh_measure(mesh, *coarse, field, job, error);
+}
+
+/* `grid` is the field whose samples the vertices are. */
+static bool finish(relief_mesh *mesh, const relief_field *field, const relief_field *grid,
+                   relief_field_stats stats, const relief_mesh_options *options,
+                   relief_error *error)
+{
     if (mesh->triangle_count == 0)
         return relief_fail(
             error, RELIEF_ERROR_DATA,
@@ -192,16 +237,27 @@ static relief_field *flood(const relief_field *field, float level, relief_error 
     return flooded;
 }
 
-static bool build_on_grid(relief_mesh *mesh, const relief_field *field,
-                          const relief_mesh_options *options, const relief_job *job,
-                          relief_error *error)
+static bool build(relief_mesh *mesh, const relief_field *field, const relief_mesh_options *options,
+                  const relief_job *job, relief_error *error)
 {
+    relief_field_stats stats = relief_field_measure(field, job);
+    if (isinf(stats.max - stats.min))
+        return relief_fail(error, RELIEF_ERROR_DATA, "the terrain has an infinite height");
     int cells[2] = {relief_mini(options->grid[0], field->width - 1),
                     relief_mini(options->grid[1], field->height - 1)};
-    if (cells[0] == 0 || (cells[0] == field->width - 1 && cells[1] == field->height - 1))
-        return build(mesh, field, field, options, job, error);
-    relief_field *coarse = relief_grid_coarsen(field, cells, job, error);
-    bool done = coarse && build(mesh, field, coarse, options, job, error);
+    relief_field *coarse = NULL;
+    bool done = false;
+    if (cells[0] == 0) {
+        done = simplify(mesh, field, stats, options, &coarse, job, error);
+    } else if (cells[0] == field->width - 1 && cells[1] == field->height - 1) {
+        done = relief_mesh_grid(mesh, field, field, job, error);
+    } else {
+        coarse = relief_grid_coarsen(field, cells, job, error);
+        done = coarse && relief_mesh_grid(mesh, coarse, field, job, error);
+    }
+    if (done && coarse)
+        stats.voids = relief_field_measure(coarse, job).voids;
+    done = done && finish(mesh, field, coarse ? coarse : field, stats, options, error);
     relief_field_destroy(coarse);
     return done;
 }
@@ -223,7 +279,7 @@ relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_opt
             return NULL;
     }
     relief_mesh *mesh = relief_allocate_zeroed(1, sizeof *mesh, error);
-    if (mesh && !build_on_grid(mesh, flooded ? flooded : field, &chosen, job, error)) {
+    if (mesh && !build(mesh, flooded ? flooded : field, &chosen, job, error)) {
         relief_mesh_destroy(mesh);
         mesh = NULL;
     }

@@ -28,6 +28,7 @@ typedef struct simplifying {
     double least;    /* Metres: the finest tolerance to search. */
     double limit;    /* The triangles that an attempt may have. */
     double too_fine; /* The coarsest tolerance that has taken more. */
+    double outline;  /* The triangles of the coarsest mesh, if they are too many. */
     float *line;     /* Room for a row or a column... */
     uint8_t *marks;  /* ...and its vertices. */
     relief_tiling best;
@@ -161,9 +162,7 @@ static bool fit_budget(simplifying *work)
     }
     trial found = search(work, attempt, estimate_tolerance(work, limit), limit, GOOD_ENOUGH);
     if (found.count > limit)
-        return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
-                           "--triangles: this terrain's outline alone takes %.0f%s", found.count,
-                           work->rules.voids ? "; --voids fill makes it a rectangle" : "");
+        work->outline = found.count;
     return !isnan(found.count);
 }
 
@@ -206,8 +205,12 @@ static bool choose_tolerance(simplifying *work)
            mend_collapse(work);
 }
 
-static bool triangulate(simplifying *work)
+static bool triangulate(simplifying *work, bool only_outline)
 {
+    if (only_outline) {
+        work->outline = attempt(work, fmax(work->range * 2, FLT_MIN));
+        return !isnan(work->outline);
+    }
     if (work->options->triangles)
         return fit_budget(work);
     if (isnan(work->options->max_error))
@@ -216,8 +219,8 @@ static bool triangulate(simplifying *work)
 }
 
 bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
-                          const relief_mesh_options *options, const relief_job *job,
-                          relief_error *error)
+                          const relief_mesh_options *options, double *outline,
+                          const relief_job *job, relief_error *error)
 {
     /* Scans run over into the next row. If that is too short, they get a copy with room after. */
     relief_field roomy = *field;
@@ -237,8 +240,10 @@ bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_f
                         .line = relief_allocate(longest, sizeof(float), error),
                         .marks = relief_allocate(longest, 1, error),
                         .error = error};
-    bool done = work.line && work.marks && triangulate(&work) &&
-                relief_tiling_weld(&work.best, &work.rules, mesh, error);
+    bool done =
+        work.line && work.marks && triangulate(&work, !mesh) &&
+        (!mesh || work.outline > 0 || relief_tiling_weld(&work.best, &work.rules, mesh, error));
+    *outline = work.outline;
     relief_tiling_release(&work.best);
     free(work.line);
     free(work.marks);

@@ -4,10 +4,23 @@
 
 #include <relief/mesh.h>
 
-/* The surface within the options' error or number of triangles. */
+/* The surface within the options' error or number of triangles. If the border and rims alone take
+ * more than that number, or `mesh` is NULL, it only sets `outline` to how many they take; else to
+ * 0. */
 bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
-                          const relief_mesh_options *options, const relief_job *job,
-                          relief_error *error);
+                          const relief_mesh_options *options, double *outline,
+                          const relief_job *job, relief_error *error);
+
+/* A field of that many cells over the same ground, with no heights yet. */
+relief_field *relief_grid_over(const relief_field *field, const int cells[2], relief_error *error);
+
+/* The field on fewer `cells`, of which those that are mostly ground stay whole. */
+relief_field *relief_outline_coarsen(const relief_field *field, const int cells[2],
+                                     const relief_job *job, relief_error *error);
+
+/* Sets the error of a surface of `grid` to the largest at the samples of `field` under it. */
+bool relief_mesh_measure(relief_mesh *mesh, const relief_field *grid, const relief_field *field,
+                         const relief_job *job, relief_error *error);
 
 /* The field's surface at the corners of `cells`, which are fewer than its own. The corner nearest
  * to each void is a void. */

@@ -371,6 +371,26 @@ static void assert_refused(const relief_field *field, relief_mesh_options option
     assert_contains(error.message, naming);
 }
 
+TEST(a_coarse_outline_keeps_the_area_and_tells_its_error)
+{
+    relief_field *field = test_hills(200, 160, 1, 100, 9);
+    for (int j = 0; j < field->height; j++)
+        for (int i = 0; i < field->width; i++)
+            relief_field_row(field, j)[i] = hypot(i - 100, j - 80) < 70 ? 5 : NAN;
+    relief_field_row(field, 81)[103] = 12; /* Between the coarse samples. */
+    relief_mesh_options options = relief_mesh_defaults();
+    options.triangles = 200;
+    relief_mesh *mesh = make(field, options);
+    double area = 0;
+    for (size_t k = 0; k < mesh->triangle_count; k++)
+        area += turn(corner(mesh, k, 0), corner(mesh, k, 1), corner(mesh, k, 2)) / 2;
+    assert_in_range(mesh->triangle_count, 50, 200);
+    assert_near(area / (M_PI * 70 * 70), 1, 0.1);
+    assert_near(mesh->error, 7, 1e-4);
+    relief_mesh_destroy(mesh);
+    relief_field_destroy(field);
+}
+
 TEST(what_cannot_be_done_is_refused)
 {
     relief_field *field = test_hills(40, 40, 1, 100, 9);
@@ -380,6 +400,8 @@ TEST(what_cannot_be_done_is_refused)
     assert_refused(field, within(-1), RELIEF_ERROR_ARGUMENT, "negative");
     options.max_error = NAN;
     add_voids(field, 20);
+    options.solid = true;
+    options.triangles = 13;
     assert_refused(field, options, RELIEF_ERROR_ARGUMENT, "--triangles");
     add_voids(field, 1);
     assert_refused(field, within(NAN), RELIEF_ERROR_DATA, "void");
@@ -403,6 +425,7 @@ int main(void)
         cmocka_unit_test(y_up_puts_north_at_minus_z),
         cmocka_unit_test(chunks_hold_the_same_triangles),
         cmocka_unit_test(every_thread_count_and_instruction_set_agrees),
+        cmocka_unit_test(a_coarse_outline_keeps_the_area_and_tells_its_error),
         cmocka_unit_test(what_cannot_be_done_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -230,14 +230,14 @@ static bool bake_splat(const trial *run)
     return done;
 }
 
-enum { BY_ERROR, BY_COUNT, BY_GRID, EXACT, SOLID };
+enum { BY_ERROR, BY_COUNT, BY_FEW, BY_GRID, EXACT, SOLID };
 
 static bool mesh_and_split(const trial *run)
 {
     int kind = run->scenario->variant;
     relief_mesh_options options = relief_mesh_defaults();
     options.max_error = kind == EXACT ? 0 : kind == BY_ERROR || kind == SOLID ? 4 : NAN;
-    options.triangles = kind == BY_COUNT ? 500 : 0;
+    options.triangles = kind == BY_COUNT ? 500 : kind == BY_FEW ? 30 : 0;
     options.grid[0] = options.grid[1] = kind == BY_GRID ? 9 : 0;
     options.solid = kind == SOLID;
     options.water = options.solid ? 50 : NAN;
@@ -341,6 +341,7 @@ static const scenario scenarios[] = {
     JOB(bake_splat, 0),
     JOB(mesh_and_split, BY_ERROR),
     JOB(mesh_and_split, BY_COUNT),
+    JOB(mesh_and_split, BY_FEW),
     JOB(mesh_and_split, BY_GRID),
     JOB(mesh_and_split, EXACT),
     JOB(mesh_and_split, SOLID),
