@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "report.h"
+
 #include <stdarg.h>
 
 void command_say(const invocation *call, const char *format, ...)
@@ -38,9 +40,17 @@ static bool spares_inputs(void *context, const char *path, relief_error *error)
                                         "%s: is an input, and relief never overwrites one", path);
 }
 
+static void report_removal(void *context, const char *path)
+{
+    invocation *call = context;
+    if (!json_object_get(call->report, "removed"))
+        report_add(call, "{s[]}", "removed");
+    report_append(call, "removed", report_text(path));
+}
+
 relief_guard command_guard(invocation *call)
 {
-    return (relief_guard){spares_inputs, call};
+    return (relief_guard){spares_inputs, call, report_removal};
 }
 
 bool command_check_output(invocation *call, const char *path)

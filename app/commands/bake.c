@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 enum { MAP_SPLAT = RELIEF_MAP_WALKABLE + 1 };
+enum { SECOND_NAMES = 9 };
 
 typedef struct bake_settings {
     int map;   /* A relief_map, or MAP_SPLAT. */
@@ -123,33 +124,74 @@ static bool are_one_splat(const char *first, const char *second)
     return fit;
 }
 
-/* Layers past the fourth go to NAME_1.EXT. */
+typedef struct second_file {
+    char path[PATH_MAX];
+    char mark[48];
+} second_file;
+
+static void name_second(const char *first, int number, second_file *second)
+{
+    const char *extension = relief_path_extension(first);
+    snprintf(second->path, sizeof second->path, "%.*s_%d%s", (int)(extension - first), first,
+             number, extension);
+    snprintf(second->mark, sizeof second->mark, "relief's splat map NAME_%d", number);
+}
+
+/* Layers past the fourth go to NAME_1.EXT, or the next number that is not another's file. Adds the
+ * earlier map's second file to `earlier`. */
+static bool choose_second(invocation *call, second_file *chosen, relief_lines *earlier)
+{
+    *chosen->path = '\0';
+    for (int number = 1; number <= SECOND_NAMES; number++) {
+        second_file second;
+        name_second(call->output, number, &second);
+        bool ours = relief_file_has_mark(second.path, second.mark) ||
+                    (number == 1 && are_one_splat(call->output, second.path));
+        if (ours && !relief_lines_add(earlier, &call->error, "%s", second.path))
+            return false;
+        if (!*chosen->path && (ours || access(second.path, F_OK) != 0))
+            *chosen = second;
+    }
+    return true;
+}
+
+static bool write_second(invocation *call, const relief_image *image, const second_file *second,
+                         relief_output *output)
+{
+    second_file usual;
+    name_second(call->output, 1, &usual);
+    if (!*second->path)
+        return relief_fail(&call->error, RELIEF_ERROR_FILE,
+                           "%s: no name is free for its further layers", call->output);
+    if (strcmp(second->path, usual.path) != 0)
+        relief_job_note(&call->job, "%s is not of this map, and stays; further layers are in %s",
+                        usual.path, second->path);
+    return relief_image_write_pending(image, second->path, output, &call->job, &call->error) &&
+           relief_output_mark(output, second->mark, &call->error);
+}
+
 static bool write_splat(invocation *call, const relief_splat *splat)
 {
-    const char *extension = relief_path_extension(call->output);
-    char *second = NULL;
-    if (asprintf(&second, "%.*s_1%s", (int)(extension - call->output), call->output, extension) < 0)
-        return relief_fail_memory(&call->error);
-    relief_output outputs[2] = {0};
-    bool done = relief_image_write_pending(splat->images[0], call->output, outputs, &call->job,
-                                           &call->error) &&
-                (splat->image_count == 1 ||
-                 (command_check_output(call, second) &&
-                  relief_image_write_pending(splat->images[1], second, outputs + 1, &call->job,
-                                             &call->error)));
+    second_file second;
     relief_lines leftovers = {0};
-    if (done && splat->image_count == 1 && are_one_splat(call->output, second))
-        done = relief_lines_add(&leftovers, &call->error, "%s", second);
+    relief_output outputs[2] = {0};
+    bool done =
+        choose_second(call, &second, &leftovers) &&
+        relief_image_write_pending(splat->images[0], call->output, outputs, &call->job,
+                                   &call->error) &&
+        (splat->image_count == 1 || write_second(call, splat->images[1], &second, outputs + 1));
     done = command_commit_set(call, outputs, 2, &leftovers, done);
+    report_add(call, "{s[o]}", "files", report_text(call->output));
+    if (splat->image_count > 1)
+        report_append(call, "files", report_text(second.path));
     report_add(call, "{s[]}", "layers");
     for (int k = 0; done && k < splat->layer_count; k++) {
         static const char *const channels[] = {"red", "green", "blue", "alpha"};
-        command_say(call, "%s: %s is %s", k < 4 ? call->output : second, channels[k % 4],
+        command_say(call, "%s: %s is %s", k < 4 ? call->output : second.path, channels[k % 4],
                     splat->names[k]);
         report_append(call, "layers", report_text(splat->names[k]));
     }
     report_map(call, splat->images[0]);
-    free(second);
     return done;
 }
 

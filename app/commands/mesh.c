@@ -84,6 +84,15 @@ static bool cell_depends_on_cut(const relief_field *field)
     return field->place.step_x > 0 && field->place.step_x != field->cell_x;
 }
 
+static bool is_piece(const invocation *call, const relief_field *field)
+{
+    const relief_description *source = &call->source;
+    bool piece = field->width < source->width || field->height < source->height;
+    for (size_t k = 0; source->files.count <= 2 && k < source->files.count; k++)
+        piece |= relief_file_has_mark(source->files.items[k], RELIEF_TILE_MARK);
+    return piece;
+}
+
 static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const relief_field *field)
 {
     const mesh_settings *settings = call->settings;
@@ -91,7 +100,13 @@ static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const r
                "cell", field->cell_x, field->cell_y);
     char base[40] = "";
     char exaggerate[40] = "";
+    char water[40] = "";
     char cell[64] = "";
+    /* A piece cannot tell by itself which voids the whole terrain would fill. */
+    bool holes = call->scene.reading.voids == RELIEF_VOIDS_KEEP ||
+                 relief_field_measure(field, &call->job).voids > 0;
+    if (!isnan(settings->mesh.water))
+        snprintf(water, sizeof water, " --water %.9g", call->scene.look.water);
     if (!isnan(settings->mesh.base_mm))
         snprintf(base, sizeof base, " --base-mm %.9g", settings->mesh.base_mm);
     if (call->scene.reading.exaggerate != 1)
@@ -99,10 +114,14 @@ static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const r
                  call->scene.reading.exaggerate);
     if (cell_depends_on_cut(field))
         snprintf(cell, sizeof cell, " --cell %.9g,%.9g", field->cell_x, field->cell_y);
-    command_say(call, "To match this print: --print-scale %.9g --datum %.9g%s%s%s",
-                mesh->print_scale, mesh->datum, base, exaggerate, cell);
+    command_say(call, "To match this print: --print-scale %.9g --datum %.9g%s%s%s%s%s",
+                mesh->print_scale, mesh->datum, base, exaggerate, water,
+                holes ? " --voids keep" : "", cell);
     if (*cell)
         command_say(call, "Its --cell is only for a neighboring piece of the same grid.");
+    if (!holes && is_piece(call, field))
+        command_say(call, "If the whole terrain has voids, give every piece --voids keep, this one "
+                          "too: each would fill them in its own way.");
 }
 
 /* `size` is in millimetres: east, north and up. */

@@ -56,15 +56,21 @@ bool sequence_start(sequence *frames, const char *pattern, int frame_count, invo
     return true;
 }
 
-/* Only an unbroken run from 0 is surely an earlier sequence: trip_2024.png may be a photograph. */
 bool sequence_find_leftovers(const sequence *frames, relief_lines *leftovers, invocation *call)
 {
     char name[PATH_MAX];
     int frame = 0;
-    for (; exists(frames, frame, name); frame++)
-        if (frame >= frames->count && !relief_lines_add(leftovers, &call->error, "%s", name))
+    while (frame < frames->count && exists(frames, frame, name))
+        frame++;
+    bool unbroken = frame == frames->count;
+    for (frame = frames->count; exists(frames, frame, name); frame++) {
+        if (!unbroken || !relief_file_has_mark(name, SEQUENCE_MARK)) {
+            relief_job_note(&call->job, "%s is left from before, and is not one of these frames",
+                            name);
+            break;
+        }
+        if (!relief_lines_add(leftovers, &call->error, "%s", name))
             return false;
-    if (frame < frames->count && exists(frames, frames->count, name))
-        relief_job_note(&call->job, "%s is left from before, and is not one of these frames", name);
+    }
     return true;
 }

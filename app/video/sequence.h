@@ -6,6 +6,9 @@
 
 #include <limits.h>
 
+/* In each frame whose format has room: trip_0005.jpg may be a photograph. */
+#define SEQUENCE_MARK "relief's frame"
+
 typedef struct sequence {
     const char *pattern;
     int head_length;  /* Of the part of the pattern before the number. */
@@ -21,7 +24,7 @@ bool sequence_start(sequence *frames, const char *pattern, int frame_count, invo
 
 void sequence_name(const sequence *frames, int frame, char name[PATH_MAX]);
 
-/* Adds the further frames of a longer sequence that this one replaces. */
+/* Adds the further, marked frames of a longer sequence that this one replaces. */
 bool sequence_find_leftovers(const sequence *frames, relief_lines *leftovers, invocation *call);
 
 #endif

@@ -56,6 +56,7 @@ static bool write_picture(recording *tape, const sequence *frames, int frame,
     sequence_name(frames, frame, name);
     relief_output *output = &tape->outputs[tape->output_count++];
     return relief_image_write_pending(image, name, output, &tape->job, &tape->error) &&
+           relief_output_mark_numbered(output, SEQUENCE_MARK, &tape->error) &&
            relief_output_close(output, &tape->error);
 }
 

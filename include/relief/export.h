@@ -52,6 +52,9 @@ typedef enum relief_fit {
 /* The most tiles along a side. */
 #define RELIEF_MAX_TILES 256
 
+/* For relief_file_has_mark: in the heights of each tile, or the sidecar of raw ones. */
+#define RELIEF_TILE_MARK "relief's tile"
+
 typedef struct relief_export_options {
     relief_engine engine; /* With none, the heights are cut into tiles as they are. */
     relief_fit fit;

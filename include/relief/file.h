@@ -38,6 +38,7 @@ char *relief_text_read(const char *path, size_t limit, size_t *size, relief_erro
 typedef struct relief_guard {
     bool (*allows)(void *context, const char *path, relief_error *error);
     void *context;
+    void (*removed)(void *context, const char *path); /* Told each file that went. May be NULL. */
 } relief_guard;
 
 /* Fails where writing `path` would be refused: for refusing before a long job. docs/outputs.md has
@@ -51,10 +52,22 @@ typedef struct relief_output {
     char *temporary; /* Has the same extension: for writers that want a path, not a stream. */
     char *target;    /* The file that it replaces: `path`, or where that links to. */
     bool unplaced;   /* Set by the writer of a TIFF with no place, which a world file would move. */
+    char *keep_as;   /* If set, the earlier file takes this name. Freed with the output. */
 } relief_output;
 
 /* Fails if `path` is write-protected, or is not a regular file. */
 bool relief_output_open(relief_output *output, const char *path, relief_error *error);
+
+/* Adds a short text, with no quotation mark or backslash, to an open output that holds a whole PNG,
+ * JPEG, TIFF, EXR or sidecar of relief's. Other formats have no room, and stay as they are. */
+bool relief_output_mark(relief_output *output, const char *text, relief_error *error);
+
+/* The same for one of a numbered set, whose name nobody typed. An earlier file there that could
+ * have the mark, and has not, is kept as NAME.EXT.~1~. */
+bool relief_output_mark_numbered(relief_output *output, const char *text, relief_error *error);
+
+/* Whether a file has that mark. One that another program has written again has none. */
+bool relief_file_has_mark(const char *path, const char *text);
 
 /* Closes the stream ahead of relief_output_finish, so that many outputs can wait for it at once. */
 bool relief_output_close(relief_output *output, relief_error *error);

@@ -64,6 +64,17 @@ TEST(a_second_file_goes_with_the_map_that_it_belonged_to)
     }
 }
 
+TEST(a_second_file_gives_way_to_the_users)
+{
+    write_terrain("t.r32", NULL);
+    test_write_text("s_1.png", "mine");
+    for (int again = 0; again < 2; again++)
+        assert_contains(run_ok("bake", "splat", "t.r32", "--water", "300", "-o", "s.png").out,
+                        "s_2.png: red is sand");
+    assert_contains(run_ok("bake", "splat", "t.r32", "-o", "s.png").err, "removed s_2.png");
+    assert_string_equal(PROCESS_RUN("cat", "s_1.png").out, "mine");
+}
+
 TEST(a_format_that_would_lose_the_map_is_refused)
 {
     write_terrain("t.r32", NULL);
@@ -119,6 +130,7 @@ int main(void)
         scratch_test(every_map_is_written_at_the_size_asked),
         scratch_test(a_fifth_layer_goes_to_a_second_file),
         scratch_test(a_second_file_goes_with_the_map_that_it_belonged_to),
+        scratch_test(a_second_file_gives_way_to_the_users),
         scratch_test(a_format_that_would_lose_the_map_is_refused),
         scratch_test(a_scenes_layers_have_images_and_masks_that_are_never_overwritten),
         scratch_test(a_georeferenced_texture_lands_where_it_belongs),

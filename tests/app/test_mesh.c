@@ -152,6 +152,51 @@ TEST(an_obj_replaces_only_its_own_companions)
     assert_string_equal(PROCESS_RUN("cat", "a_2.mtl").out, "newmtl mine\n");
 }
 
+#define SMALL_OBJ "mesh", "a.r32", "--grid", "4", "--texture-size", "16", "-o"
+
+TEST(companions_that_another_obj_uses_stay)
+{
+    save_hills("a.r32", false);
+    run_ok(SMALL_OBJ, "my hill.obj");
+    assert_contains(run_ok(SMALL_OBJ, "my_hill.obj").out, "my_hill_2.mtl");
+    assert_contains(run_ok(SMALL_OBJ, "my hill.obj").out, "my_hill.mtl");
+    run_ok(SMALL_OBJ, "h.obj");
+    assert_int_equal(rename("h.obj", "moved.obj"), 0);
+    assert_contains(run_ok(SMALL_OBJ, "h.obj").out, "h_2.mtl");
+    assert_int_equal(link("h.obj", "copied.obj"), 0);
+    run_ok("pose", "walker", "-o", "h.obj");
+    assert_true(access("h_2_color.png", F_OK) == 0 && access("h_3.mtl", F_OK) == 0);
+}
+
+TEST(few_triangles_follow_missing_land_coarsely)
+{
+    save_ragged_land("a.r32");
+    static const char *const limits[] = {"14", "60", "600"};
+    for (int k = 0; k < 3; k++) {
+        assert_contains(
+            run_ok("mesh", "a.r32", "--print-scale", "1e4", "--triangles", limits[k], "-o", "a.stl")
+                .err,
+            "in steps of");
+        process_result admesh = expect_sound_solid("a.stl");
+        assert_in_range(admesh_figure(&admesh, "Number of facets"), 12,
+                        strtol(limits[k], NULL, 10));
+        assert_true(k < 2 || admesh_figure(&admesh, "Max X") < 110); /* Of 119. */
+    }
+}
+
+TEST(pieces_with_voids_are_led_to_match)
+{
+    save_ragged_land("a.r32");
+    assert_contains(run_ok("convert", "a.r32", "--tiles", "3x3", "-o", "q.tif").err,
+                    "--voids keep");
+    assert_contains(
+        run_ok("mesh", "a.r32", "--solid", "--water", "950", "--exaggerate", "2", "-o", "a.stl")
+            .out,
+        "--exaggerate 2 --water 950 --voids keep\n");
+    assert_contains(run_ok("mesh", "q_x0_y2.tif", "--solid", "-o", "a.stl").out,
+                    "give every piece --voids keep");
+}
+
 TEST(the_error_reached_is_always_told)
 {
     save_hills("a.r32", false);
@@ -175,9 +220,11 @@ TEST(no_file_beside_the_output_replaces_an_input)
 {
     save_hills("a_normal.png", false);
     save_hills("a_x1_y0.png", false);
-    run_refused(2, "a_normal.png", "convert", "a_normal.png", "--for", "unreal", "-o", "a.png");
     run_refused(2, "a_x1_y0.png", "convert", "a_x1_y0.png", "--tiles", "2x2", "-o", "a.png");
     assert_int_equal(test_count_files(), 2);
+    assert_contains(run_ok("convert", "a_normal.png", "--for", "unreal", "-o", "a.png").err,
+                    "the map is a_normal.2.png");
+    run_refused(2, "a_grass.png", "convert", "a_grass.png", "--for", "unreal", "-o", "a.png");
 }
 
 TEST(convert_prints_the_numbers_that_it_reports)
@@ -206,6 +253,9 @@ int main(void)
         scratch_test(a_print_cut_further_north_matches_by_the_printed_line),
         scratch_test(what_cannot_be_printed_gets_a_note),
         scratch_test(an_obj_replaces_only_its_own_companions),
+        scratch_test(companions_that_another_obj_uses_stay),
+        scratch_test(few_triangles_follow_missing_land_coarsely),
+        scratch_test(pieces_with_voids_are_led_to_match),
         scratch_test(the_error_reached_is_always_told),
         scratch_test(bad_usage_is_refused_before_reading),
         scratch_test(no_file_beside_the_output_replaces_an_input),

@@ -21,6 +21,18 @@ static bool same_bytes(const char *first, const char *second)
     return PROCESS_RUN("cmp", first, second).status == 0;
 }
 
+static bool same_pixels(const char *first, const char *second)
+{
+    relief_image *one = relief_image_read(first, NULL, NULL);
+    relief_image *other = relief_image_read(second, NULL, NULL);
+    require(one && other, "%s or %s cannot be read", first, second);
+    bool same =
+        memcmp(one->pixels, other->pixels, relief_image_stride(one) * (size_t)one->height) == 0;
+    relief_image_destroy(one);
+    relief_image_destroy(other);
+    return same;
+}
+
 TEST(numbered_frames_are_the_stills_along_the_path)
 {
     json_t *report = run_json("render", ALONG_PATH, "-o", "f.png", "--depth", "d%02d.pfm");
@@ -29,9 +41,9 @@ TEST(numbered_frames_are_the_stills_along_the_path)
     assert_int_equal(test_count_files(), 2 + 2 * 5);
     run_ok("render", SMALL, "--eye", "64,0,150", "--look", "64,64,0", "-o", "s.png", "--depth",
            "s.pfm");
-    assert_true(same_bytes("f_0002.png", "s.png"));
+    assert_true(same_pixels("f_0002.png", "s.png"));
     assert_true(same_bytes("d02.pfm", "s.pfm"));
-    assert_false(same_bytes("f_0001.png", "s.png"));
+    assert_false(same_pixels("f_0001.png", "s.png"));
     assert_contains(run_ok("render", SMALL, "--orbit", "1", "--fps", "3", "-o", "f.png").err,
                     "removed f_0004.png");
     assert_int_equal(test_count_files(), 2 + 4 + 5 + 2);
@@ -46,7 +58,23 @@ TEST(only_an_earlier_sequences_frames_are_removed)
     run_ok("render", SMALL, "--orbit", "1", "--fps", "1", "--texture", "trip_0003.png", "-o",
            "trip.png");
     assert_int_equal(access("trip_0003.png", F_OK), 0);
-    assert_int_equal(test_count_files(), 2 + 2 + 1);
+    assert_string_equal(PROCESS_RUN("cat", "trip_0005.png").out, "a photograph");
+    assert_int_equal(test_count_files(), 2 + 2 + 2);
+}
+
+TEST(photographs_with_the_names_of_frames_are_not_lost)
+{
+    test_write_text("IMG_0000.jpg", "first");
+    run_ok("render", ALONG_PATH, "-o", "IMG.jpg");
+    test_write_text("IMG_0003.jpg", "fourth");
+    json_t *report = run_json("render", SMALL, "--orbit", "1", "--fps", "1", "-o", "IMG.jpg");
+    json_t *removed = json_object_get(report, "removed");
+    assert_int_equal(json_array_size(removed), 1);
+    assert_string_equal(json_string_value(json_array_get(removed, 0)), "IMG_0002.jpg");
+    json_decref(report);
+    assert_string_equal(PROCESS_RUN("cat", "IMG_0000.jpg.~1~", "IMG_0003.jpg").out, "firstfourth");
+    assert_true(same_pixels("IMG_0000.jpg", "IMG_0001.jpg"));
+    assert_int_equal(test_count_files(), 2 + 5);
 }
 
 TEST(a_percent_sign_may_be_only_a_letter)
@@ -184,6 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         prepared_test(numbered_frames_are_the_stills_along_the_path),
         prepared_test(only_an_earlier_sequences_frames_are_removed),
+        prepared_test(photographs_with_the_names_of_frames_are_not_lost),
         prepared_test(a_percent_sign_may_be_only_a_letter),
         prepared_test(transparency_is_kept_or_its_loss_is_told),
         prepared_test(a_video_that_lacks_its_last_byte_replaces_nothing),

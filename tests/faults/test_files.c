@@ -53,6 +53,20 @@ static bool replace_terrain(const trial *run)
     return done;
 }
 
+/* Over a file with no mark. */
+static bool write_numbered(const trial *run)
+{
+    const char *path = "frame.jpg";
+    assert_int_equal(close(creat(path, S_IRUSR | S_IWUSR)), 0);
+    relief_output output;
+    bool done =
+        relief_image_write_pending(run->inputs->photo, path, &output, run->job, run->error) &&
+        relief_output_mark_numbered(&output, "a frame", run->error);
+    done = relief_output_finish(&output, 1, done, run->error);
+    assert_true(done == (unlink("frame.jpg.~1~") == 0));
+    return done;
+}
+
 static bool made_image(relief_image *image)
 {
     bool made = image != NULL;
@@ -219,6 +233,7 @@ static const scenario scenarios[] = {
     FILE_JOB(write_image, 0, OUT "a.exr"),
     FILE_JOB(write_image, 0, OUT "a.pfm"),
     FILE_JOB(write_image, 0, OUT "a.r32"),
+    JOB(write_numbered, 0),
     FILE_JOB(encode_and_decode, 0, ".png"),
     FILE_JOB(encode_and_decode, 0, ".jpg"),
     FILE_JOB(write_mesh, 0, OUT "a.stl"),

@@ -244,6 +244,92 @@ TEST(only_an_earlier_exports_tiles_and_maps_are_removed)
     relief_field_destroy(field);
 }
 
+static int width_of(const char *path)
+{
+    relief_image *image = relief_image_read(path, NULL, &error);
+    assert_ok(image, error);
+    int width = image->width;
+    relief_image_destroy(image);
+    return width;
+}
+
+static void save_unmarked(const char *path, int side)
+{
+    relief_image *image = relief_image_create(side, side, 1, RELIEF_PIXEL_U8, &error);
+    assert_ok(image, error);
+    memset(image->pixels, 7, relief_image_stride(image) * (size_t)side);
+    assert_ok(relief_image_write(image, path, NULL, &error), error);
+    relief_image_destroy(image);
+}
+
+TEST(another_engines_maps_are_set_aside)
+{
+    relief_field *field = slope(20, 20, 1, 1);
+    int files = 0;
+    for (int again = 0; again < 2; again++) {
+        relief_export_destroy(exported(field, "a.raw", for_engine(RELIEF_ENGINE_UNITY)));
+        assert_int_equal(width_of("a_normal.png"), 33);
+        assert_int_not_equal(access("a_normal_for_raw.png", F_OK), 0);
+        relief_export_destroy(exported(field, "a.png", for_engine(RELIEF_ENGINE_UNREAL)));
+        assert_int_equal(width_of("a_normal.png"), 127);
+        assert_int_equal(width_of("a_normal_for_raw.png"), 33);
+        assert_true(!again || files == test_count_files());
+        files = test_count_files();
+    }
+    relief_field_destroy(field);
+}
+
+TEST(a_map_gives_way_to_a_picture_that_is_not_its_heightmaps)
+{
+    relief_field *field = slope(20, 20, 1, 1);
+    save_unmarked("a_rock.png", 127);
+    for (int again = 0; again < 2; again++) {
+        relief_export_destroy(exported(field, "a.png", for_engine(RELIEF_ENGINE_UNREAL)));
+        assert_int_equal(access("a_rock.2.png", F_OK), 0);
+        assert_int_equal(test_count_files(), 7);
+    }
+    save_unmarked("b.png", 8);
+    save_unmarked("b_normal.png", 8);
+    save_unmarked("b_rock.png", 9);
+    relief_export_destroy(exported(field, "b.png", for_engine(RELIEF_ENGINE_UNREAL)));
+    assert_int_equal(width_of("b_normal.png"), 127);
+    assert_int_equal(width_of("b_rock.png"), 9);
+    save_unmarked("c.png", 8);
+    save_unmarked("c_normal.png", 8);
+    relief_export_destroy(exported(field, "c.raw", for_engine(RELIEF_ENGINE_UNITY)));
+    assert_int_equal(width_of("c_normal.png"), 33);
+    assert_int_equal(width_of("c_normal.png.~1~"), 8);
+    relief_field_destroy(field);
+}
+
+TEST(only_marked_tiles_go)
+{
+    static const char *const names[][4] = {
+        {"t.tif", "t_x2_y0.tif", "t_x1_y0.tif", "t_x1_y0.tif.~1~"},
+        {"t.exr", "t_x2_y0.exr", "t_x1_y0.exr", "t_x1_y0.exr.~1~"},
+        {"t.png", "t_x2_y0.png", "t_x1_y0.png", "t_x1_y0.png.~1~"},
+        {"t.r32", "t_x2_y0.r32", "t_x1_y0.r32", "t_x1_y0.r32.~1~"}};
+    relief_field *field = slope(20, 20, 1, 1);
+    relief_export_options options = relief_export_defaults();
+    options.tiles[1] = 1;
+    for (int k = 0; k < 4; k++) {
+        options.tiles[0] = 4;
+        relief_export_destroy(exported(field, names[k][0], options));
+        int files = test_count_files();
+        test_write_text(names[k][1], "beyond");
+        test_write_text(names[k][2], "within");
+        options.tiles[0] = 2;
+        relief_export_destroy(exported(field, names[k][0], options));
+        expect_text(names[k][1], "beyond");
+        expect_text(names[k][3], "within");
+        assert_int_equal(test_count_files(), files - (k == 3));
+        relief_field *tile = relief_field_read(&names[k][2], 1, NULL, NULL, &error);
+        assert_ok(tile, error);
+        relief_field_destroy(tile);
+    }
+    relief_field_destroy(field);
+}
+
 TEST(a_splat_map_stays_on_its_ground_when_padded)
 {
     relief_field *field = slope(33, 17, 10, 10);
@@ -340,6 +426,9 @@ int main(void)
         scratch_test(unitys_batch_tiles_sort_as_text_and_meet),
         scratch_test(unreal_gets_the_size_of_a_raw_file_and_hears_of_a_near_smaller_one),
         scratch_test(only_an_earlier_exports_tiles_and_maps_are_removed),
+        scratch_test(another_engines_maps_are_set_aside),
+        scratch_test(a_map_gives_way_to_a_picture_that_is_not_its_heightmaps),
+        scratch_test(only_marked_tiles_go),
         scratch_test(a_splat_map_stays_on_its_ground_when_padded),
         scratch_test(tiles_share_borders_and_one_range),
         scratch_test(there_may_be_more_tiles_than_descriptors),

@@ -160,6 +160,18 @@ TEST(what_belongs_to_another_file_stays)
     assert_int_equal(test_count_files(), 13);
 }
 
+TEST(a_lone_sidecar_goes_only_if_it_would_be_applied)
+{
+    plant("a.prj", "b.prj", "b.wld", "c.hdr");
+    for (int again = 0; again < 2; again++)
+        assert_ok(replace("a.png"), error);
+    assert_ok(replace("b.png") && replace("c.tif"), error);
+    expect_text("a.prj", "a.prj");
+    expect_text("b.prj", "b.prj");
+    expect_text("c.hdr", "c.hdr");
+    assert_int_not_equal(access("b.wld", F_OK), 0);
+}
+
 TEST(a_file_that_anothers_sidecar_would_misread_is_refused)
 {
     plant("a.jpg", "a.wld", "b.bil", "b.hdr", "c.tif.ovr");
@@ -205,6 +217,7 @@ int main(void)
         scratch_test(runs_to_one_set_do_not_mix),
         scratch_test(what_described_the_earlier_file_is_removed_and_named),
         scratch_test(what_belongs_to_another_file_stays),
+        scratch_test(a_lone_sidecar_goes_only_if_it_would_be_applied),
         scratch_test(a_file_that_anothers_sidecar_would_misread_is_refused),
         scratch_test(a_raw_file_reads_the_same_through_its_link),
     };

@@ -8,7 +8,7 @@
 #include "base/scalar.h"
 #include "field/check.h"
 #include "io/export/engines.h"
-#include "io/export/tile_names.h"
+#include "io/export/map_names.h"
 #include "io/terrain/range.h"
 
 #include <math.h>
@@ -113,21 +113,31 @@ static relief_image *crop_image(const relief_image *image, window part, relief_e
     return copy;
 }
 
-static bool write_window(exporting *work, const sheet *whole, window part, const char *path,
+/* `numbers` are the column and row in the tile's name. */
+static bool write_window(exporting *work, const sheet *whole, window part, const int numbers[2],
                          relief_output *outputs)
 {
+    relief_error *error = work->error;
     if (whole->image) {
-        relief_image *image = crop_image(whole->image, part, work->error);
+        relief_map_name name;
+        if (!relief_name_map(&work->names, whole->name, numbers[0], numbers[1], &name, work->job,
+                             error))
+            return false;
+        relief_image *image = crop_image(whole->image, part, error);
         bool done = image &&
-                    relief_image_write_pending(image, path, outputs, work->job, work->error) &&
-                    relief_mark_map(&work->names, outputs, work->error);
+                    relief_image_write_pending(image, name.path, outputs, work->job, error) &&
+                    relief_mark_map(&work->names, &name, outputs, error);
         relief_image_destroy(image);
         return done;
     }
+    char path[PATH_MAX];
+    relief_tile_name(&work->names, NULL, numbers[0], numbers[1], path);
     relief_field *field = relief_field_crop(whole->field, part.corner[0], part.corner[1],
-                                            part.size[0], part.size[1], work->error);
-    bool done = field && relief_field_write_pending(field, path, &work->options.writing, outputs,
-                                                    work->job, work->error);
+                                            part.size[0], part.size[1], error);
+    bool done = field &&
+                relief_field_write_pending(field, path, &work->options.writing, outputs, work->job,
+                                           error) &&
+                (!work->names.labels || relief_mark_tile(outputs, error));
     relief_field_destroy(field);
     return done;
 }
@@ -150,11 +160,9 @@ static bool write_tile(exporting *work, const sheet *whole, const int tile[2])
         memset(work->outputs + work->output_count, 0, FILES_PER_TILE * sizeof *outputs);
     work->output_count += FILES_PER_TILE;
     int row = work->rules->south_first ? tile[1] : tiles[1] - 1 - tile[1];
-    char *path = relief_tile_name(&work->names, whole->name, tile[0], row, work->error);
-    bool done =
-        path && write_window(work, whole, part, path, outputs) &&
-        (!whole->describe || whole->describe(path, part.size, &outputs[SETTINGS], work->error));
-    free(path);
+    bool done = write_window(work, whole, part, (int[]){tile[0], row}, outputs) &&
+                (!whole->describe ||
+                 whole->describe(outputs->path, part.size, &outputs[SETTINGS], work->error));
     /* There may be more tiles than a process can hold open. */
     for (int k = 0; done && k < FILES_PER_TILE; k++)
         done = !outputs[k].path ||
@@ -185,8 +193,15 @@ static bool write_heights(exporting *work, const relief_field *field)
         return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
                            "--tiles: more than the terrain's %dx%d cells", field->width - 1,
                            field->height - 1);
+    relief_field_stats stats = relief_field_measure(field, work->job);
+    if (stats.voids > 0 && result->tiles[0] * result->tiles[1] > 1)
+        relief_job_note(
+            work->job,
+            "the tiles keep %zu voids, which each would fill in its own way: for pieces "
+            "that meet, mesh them with --voids keep, or cut them with --voids fill",
+            stats.voids);
     /* One range for all tiles. */
-    relief_settle_range(work->options.writing.range, relief_field_measure(field, work->job));
+    relief_settle_range(work->options.writing.range, stats);
     memcpy(result->range, work->options.writing.range, sizeof result->range);
     return write_sheet(work, (sheet){.field = field, .describe = work->rules->describe_heights});
 }
@@ -316,7 +331,10 @@ static relief_tile_names choose_names(const exporting *work)
 static bool commit(exporting *work, bool keep)
 {
     relief_commit_options options = {.guard = work->options.guard};
-    keep = keep && relief_find_earlier_export(&work->names, &options.leftovers, work->error);
+    keep = keep &&
+           relief_find_earlier_tiles(&work->names, work->result->tiles, &options.leftovers,
+                                     work->job, work->error) &&
+           relief_find_earlier_maps(&work->names, &options.leftovers, work->error);
     keep = relief_output_commit(work->outputs, work->output_count, keep, &options, work->job,
                                 work->error);
     relief_lines_release(&options.leftovers);

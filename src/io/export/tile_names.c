@@ -2,16 +2,15 @@
 
 #include <relief/export.h>
 
-#include "base/memory.h"
-#include "io/paths.h"
-#include "io/raster/png_comment.h"
+#include "io/output/output.h"
+#include "io/raster/metadata.h"
 
 #include <unistd.h>
 
-enum { MOST_DIGITS = 3, MARK_BYTES = NAME_MAX + 64 };
+enum { MOST_DIGITS = 3, SIDECAR_BYTES = 1 << 14 };
 
-static void put_name(const relief_tile_names *names, const char *map, int column, int row,
-                     char name[PATH_MAX])
+void relief_tile_name(const relief_tile_names *names, const char *map, int column, int row,
+                      char name[PATH_MAX])
 {
     char place[32] = "";
     if (names->labels)
@@ -22,74 +21,66 @@ static void put_name(const relief_tile_names *names, const char *map, int column
              map ? ".png" : relief_path_extension(names->path));
 }
 
-char *relief_tile_name(const relief_tile_names *names, const char *map, int column, int row,
-                       relief_error *error)
+/* A raw file's mark is in its sidecar, and holds while the fingerprint there is the file's. */
+static bool is_our_tile(const char *path)
 {
-    char name[PATH_MAX];
-    put_name(names, map, column, row, name);
-    return relief_format(error, "%s", name);
+    char sidecar[PATH_MAX];
+    snprintf(sidecar, sizeof sidecar, "%s" RELIEF_SIDECAR_SUFFIX, path);
+    if (!relief_file_has_mark(sidecar, RELIEF_TILE_MARK))
+        return relief_file_has_mark(path, RELIEF_TILE_MARK);
+    relief_source source;
+    if (!relief_source_open(&source, path, NULL))
+        return false;
+    relief_metadata actual;
+    relief_metadata_fingerprint(&source, actual.fingerprint);
+    relief_source_close(&source);
+    char text[SIDECAR_BYTES];
+    relief_file_peek(sidecar, text, sizeof text);
+    return strstr(text, actual.fingerprint);
 }
 
-/* It fits no copy under another ending, and no map of another export that has the same stem. */
-static void put_mark(const relief_tile_names *names, const char *map_path, char mark[MARK_BYTES])
+bool relief_mark_tile(relief_output outputs[2], relief_error *error)
 {
-    snprintf(mark, MARK_BYTES, "relief's NAME%s for %sNAME%s",
-             map_path + relief_path_stem_length(names->path), names->labels ? "tiles of " : "",
-             relief_path_extension(names->path));
-}
-
-bool relief_mark_map(const relief_tile_names *names, relief_output *map, relief_error *error)
-{
-    char mark[MARK_BYTES];
-    put_mark(names, map->path, mark);
-    return relief_png_add_comment(map, mark, error);
-}
-
-static bool find_maps(const relief_tile_names *names, relief_lines *files, relief_error *error)
-{
-    DIR *folder = relief_path_open_folder(names->path);
-    if (!folder)
-        return true;
-    int start = relief_path_folder_length(names->path);
-    size_t stem = (size_t)(relief_path_stem_length(names->path) - start);
-    bool done = true;
-    for (const struct dirent *entry; done && (entry = readdir(folder));) {
-        if (strncmp(entry->d_name, names->path + start, stem) != 0 ||
-            !relief_path_ends_with(entry->d_name, ".png"))
-            continue;
-        char path[PATH_MAX];
-        char mark[MARK_BYTES];
-        snprintf(path, sizeof path, "%.*s%s", start, names->path, entry->d_name);
-        put_mark(names, path, mark);
-        done = !relief_png_has_comment(path, mark) || relief_lines_add(files, error, "%s", path);
-    }
-    closedir(folder);
-    return done;
+    if (!outputs[1].path)
+        return relief_output_mark_numbered(outputs, RELIEF_TILE_MARK, error);
+    return relief_output_mark_numbered(&outputs[1], RELIEF_TILE_MARK, error) &&
+           (is_our_tile(outputs->path) || relief_output_keep_earlier(outputs, error));
 }
 
 static bool has_tile(const relief_tile_names *names, int column, int row, char name[PATH_MAX])
 {
-    put_name(names, NULL, column, row, name);
+    relief_tile_name(names, NULL, column, row, name);
     return column < RELIEF_MAX_TILES && row < RELIEF_MAX_TILES && access(name, F_OK) == 0;
 }
 
-/* Only an unbroken grid from the first tile is surely an earlier export's. */
-static bool find_tiles(const relief_tile_names *names, relief_lines *files, relief_error *error)
+/* Of an unbroken grid from the first tile. `stranger` gets one that stays and is not replaced. */
+static bool find_tiles(const relief_tile_names *names, const int replaced[2], relief_lines *files,
+                       char stranger[PATH_MAX], relief_error *error)
 {
     char name[PATH_MAX];
-    for (int row = 0; has_tile(names, 0, row, name); row++)
-        for (int column = 0; has_tile(names, column, row, name); column++)
-            if (!relief_lines_add(files, error, "%s", name))
+    for (int row = 0; has_tile(names, 0, row, name); row++) {
+        for (int column = 0; has_tile(names, column, row, name); column++) {
+            bool ours = is_our_tile(name);
+            if (ours && !relief_lines_add(files, error, "%s", name))
                 return false;
+            if (!ours && !*stranger && (column >= replaced[0] || row >= replaced[1]))
+                memcpy(stranger, name, PATH_MAX);
+        }
+    }
     return true;
 }
 
-bool relief_find_earlier_export(const relief_tile_names *names, relief_lines *files,
-                                relief_error *error)
+bool relief_find_earlier_tiles(const relief_tile_names *names, const int tiles[2],
+                               relief_lines *files, const relief_job *job, relief_error *error)
 {
+    static const int none[2] = {0};
+    char stranger[PATH_MAX] = "";
     relief_tile_names earlier = *names;
     for (earlier.digits = 1; names->labels && earlier.digits <= MOST_DIGITS; earlier.digits++)
-        if (!find_tiles(&earlier, files, error))
+        if (!find_tiles(&earlier, earlier.digits == names->digits ? tiles : none, files, stranger,
+                        error))
             return false;
-    return find_maps(names, files, error);
+    if (*stranger)
+        relief_job_note(job, "%s is left from before, and is not one of these tiles", stranger);
+    return true;
 }

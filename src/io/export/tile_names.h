@@ -1,8 +1,10 @@
-/* The names of an export's files, and which files an earlier export of that name has left. */
+/* The names of an export's files, and which tiles an earlier export of that name has left. */
 #ifndef RELIEF_IO_EXPORT_TILE_NAMES_H
 #define RELIEF_IO_EXPORT_TILE_NAMES_H
 
 #include <relief/file.h>
+
+#include <limits.h>
 
 typedef struct relief_tile_names {
     const char *path;          /* As the user gave it. */
@@ -10,15 +12,17 @@ typedef struct relief_tile_names {
     int digits;                /* The least, of each. */
 } relief_tile_names;
 
-/* Of the heights, or if `map` is not NULL, of that map. The caller frees it. */
-char *relief_tile_name(const relief_tile_names *names, const char *map, int column, int row,
-                       relief_error *error);
+/* Of the heights, or if `map` is not NULL, the usual name of that map. */
+void relief_tile_name(const relief_tile_names *names, const char *map, int column, int row,
+                      char name[PATH_MAX]);
 
-/* A map is named after a layer, so only a mark in the file tells it from the user's pictures. */
-bool relief_mark_map(const relief_tile_names *names, relief_output *map, relief_error *error);
+/* Tells a tile's heights from a file that the user gave such a name. The second output is the
+ * sidecar of a raw file, or zero. */
+bool relief_mark_tile(relief_output outputs[2], relief_error *error);
 
-/* Adds the tiles and the maps of an earlier export, those that this one replaces among them. */
-bool relief_find_earlier_export(const relief_tile_names *names, relief_lines *files,
-                                relief_error *error);
+/* Adds the tiles of an earlier export, those that this one replaces among them. One that is beyond
+ * `tiles` and has no mark gets a note. */
+bool relief_find_earlier_tiles(const relief_tile_names *names, const int tiles[2],
+                               relief_lines *files, const relief_job *job, relief_error *error);
 
 #endif

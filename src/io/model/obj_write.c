@@ -184,7 +184,7 @@ bool relief_model_write(const relief_model *model, const char *path, const relie
     size_t count = model->material_count ? FIRST_TEXTURE + model->texture_count : 1;
     relief_output *outputs = relief_allocate_zeroed(count, sizeof *outputs, error);
     relief_lines sources = model->files;
-    relief_commit_options placing = {.guard = {spares_sources, &sources}};
+    relief_commit_options placing = {.guard = {spares_sources, &sources, NULL}};
     bool done = outputs && spares_sources(&sources, path, error) &&
                 relief_output_open(&outputs[OBJ], path, error) &&
                 relief_companions_find(path, &placing.leftovers, error) &&

@@ -17,7 +17,7 @@ enum { MOST_NAMED = 6, LARGEST_SIDECAR = 1 << 20 };
 typedef struct step {
     const char *name;
     const relief_output *output; /* What takes the name; NULL removes the file. */
-    char *backup;                /* The earlier file's hidden name; NULL if none is kept. */
+    char *backup;                /* The earlier file's other name; NULL if there is none. */
     bool backed_up, replaced;
 } step;
 
@@ -149,8 +149,11 @@ static bool add_step(commit *work, const char *name, const relief_output *output
     if (!relief_reserve(&work->steps, &work->step_capacity, work->step_count + 1,
                         sizeof *work->steps, work->error))
         return false;
-    char *backup =
-        exists ? relief_hidden_name(name, relief_path_extension(name), work->error) : NULL;
+    char *backup = NULL;
+    if (exists && output && output->keep_as)
+        backup = relief_format(work->error, "%s", output->keep_as);
+    else if (exists)
+        backup = relief_hidden_name(name, relief_path_extension(name), work->error);
     work->steps[work->step_count++] = (step){name, output, .backup = backup};
     return backup || !exists;
 }
@@ -177,6 +180,9 @@ static void inherit(const char *path, const struct stat *earlier)
 static bool add_replacement(commit *work, const relief_output *output)
 {
     struct stat earlier;
+    if (output->keep_as &&
+        !relief_check_replaceable(output->keep_as, work->stale.guard, &earlier, work->error))
+        return false;
     if (!relief_check_replaceable(output->path, work->stale.guard, &earlier, work->error))
         return false;
     if (earlier.st_mode)
@@ -201,10 +207,15 @@ static bool plan(commit *work, const relief_lines *leftovers)
     return true;
 }
 
+static bool keeps_earlier(const step *change)
+{
+    return change->output && change->output->keep_as;
+}
+
 /* A hard link keeps the earlier file in sight until the rename, where the file system has them. */
 static bool take_step(step *change, bool last)
 {
-    if (change->backup && !last) {
+    if (change->backup && (!last || keeps_earlier(change))) {
         change->backed_up = (change->output && link(change->name, change->backup) == 0) ||
                             rename(change->name, change->backup) == 0;
         if (!change->backed_up && errno != ENOENT) /* Two outputs may have had one sidecar. */
@@ -239,19 +250,36 @@ static bool take_steps(commit *work)
             undo_step(&work->steps[k], work->error);
     }
     for (size_t k = 0; k < work->step_count; k++)
-        if (work->steps[k].backed_up)
+        if (work->steps[k].backed_up && !(done && keeps_earlier(&work->steps[k])))
             unlink(work->steps[k].backup);
     return done;
 }
 
 static void tell_removed(const commit *work, const step *steps, size_t count, const char *reason)
 {
-    for (size_t k = 0; k < count && k < MOST_NAMED; k++)
-        if (steps[k].backed_up)
+    relief_guard guard = work->stale.guard;
+    for (size_t k = 0; k < count; k++) {
+        if (steps[k].backed_up && k < MOST_NAMED)
             relief_job_note(work->job, "removed %s, %s", steps[k].name, reason);
+        if (steps[k].backed_up && guard.removed)
+            guard.removed(guard.context, steps[k].name);
+    }
     if (count > MOST_NAMED)
         relief_job_note(work->job, "removed %zu more such, as far as %s", count - MOST_NAMED,
                         steps[count - 1].name);
+}
+
+static void tell_kept(const commit *work)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < work->step_count; k++) {
+        const step *change = &work->steps[k];
+        if (change->backed_up && keeps_earlier(change) && count++ < MOST_NAMED)
+            relief_job_note(work->job, "the earlier %s was not of this set, and is now %s",
+                            change->name, change->backup);
+    }
+    if (count > MOST_NAMED)
+        relief_job_note(work->job, "kept %zu more such in the same way", count - MOST_NAMED);
 }
 
 static bool put_in_place(commit *work, const relief_output *first, const relief_lines *leftovers)
@@ -266,6 +294,7 @@ static bool put_in_place(commit *work, const relief_output *first, const relief_
         size_t stale = work->stale.found.count;
         tell_removed(work, work->steps, stale, "which described an earlier file");
         tell_removed(work, work->steps + stale, work->leftovers.count, "left from an earlier run");
+        tell_kept(work);
     }
     return done;
 }

@@ -45,10 +45,47 @@ static bool is_listed(const relief_lines *names, const char *name)
     return listed;
 }
 
-/* Adds the library and its pictures, if relief wrote them. */
-static bool add_library(const char *library, relief_lines *earlier, relief_error *error)
+/* A link to a file is that file, but a second hard link will keep the earlier content. */
+static bool is_same_name(const char *first, const char *second)
 {
-    if (!is_our_library(library))
+    char resolved[2][PATH_MAX];
+    return realpath(first, resolved[0]) && realpath(second, resolved[1]) &&
+           strcmp(resolved[0], resolved[1]) == 0;
+}
+
+static bool mentions(const char *path, const char *name)
+{
+    char header[HEADER_BYTES];
+    size_t size = relief_file_peek(path, header, sizeof header);
+    for (const char *at = header + 1; size > 0 && (at = strstr(at, name)); at++)
+        if (strchr(" \t/", at[-1]) && strchr(" \t\r\n", at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* Whether another file of the same folder and kind as `user` names the companion. */
+static bool is_shared(const char *companion, const char *user)
+{
+    DIR *folder = relief_path_open_folder(user);
+    if (!folder)
+        return false;
+    bool shared = false;
+    for (const struct dirent *entry; !shared && (entry = readdir(folder));) {
+        char other[PATH_MAX];
+        snprintf(other, sizeof other, "%.*s%s", relief_path_folder_length(user), user,
+                 entry->d_name);
+        shared = relief_path_ends_with(other, relief_path_extension(user)) &&
+                 mentions(other, basename(companion)) && !is_same_name(other, user);
+    }
+    closedir(folder);
+    return shared;
+}
+
+/* Adds the library and its pictures, if relief wrote them and only the OBJ at `path` uses them. */
+static bool add_library(const char *path, const char *library, relief_lines *earlier,
+                        relief_error *error)
+{
+    if (!is_our_library(library) || is_shared(library, path))
         return true;
     /* Its own pictures are named after it. */
     char stem[PATH_MAX];
@@ -59,7 +96,8 @@ static bool add_library(const char *library, relief_lines *earlier, relief_error
     for (const char *line = text; done && (line = strstr(line, "\nmap_Kd")); line++) {
         const char *name = memmem(line, strcspn(line + 1, "\n"), stem, strlen(stem));
         char picture[PATH_MAX];
-        if (name && place_beside(library, name + 1, picture) && !is_listed(earlier, picture))
+        if (name && place_beside(library, name + 1, picture) && !is_listed(earlier, picture) &&
+            !is_shared(picture, library))
             done = relief_lines_add(earlier, error, "%s", picture);
     }
     free(text);
@@ -69,7 +107,7 @@ static bool add_library(const char *library, relief_lines *earlier, relief_error
 bool relief_companions_find(const char *path, relief_lines *earlier, relief_error *error)
 {
     char library[PATH_MAX];
-    return !find_library(path, library) || add_library(library, earlier, error);
+    return !find_library(path, library) || add_library(path, library, earlier, error);
 }
 
 /* OBJ has no quoting: readers cut a name at a space, and a line end would start a statement. */
@@ -120,7 +158,7 @@ bool relief_companions_name(const char *path, const relief_lines *endings,
     char name[PATH_MAX];
     put_name(path, 1, ".mtl", name);
     relief_lines orphans = {0};
-    bool done = add_library(name, &orphans, error);
+    bool done = add_library(path, name, &orphans, error);
     int number = find_number(path, endings, placing, &orphans);
     relief_lines_release(&orphans);
     if (done && number == 0)

@@ -91,6 +91,7 @@ void relief_output_discard(relief_output *output)
     free(output->path);
     free(output->temporary);
     free(output->target);
+    free(output->keep_as);
     *output = (relief_output){0};
 }
 

@@ -15,6 +15,10 @@ bool relief_check_replaceable(const char *path, relief_guard guard, struct stat 
 /* A name in the folder of `path` that is hidden and free. The caller frees it. */
 char *relief_hidden_name(const char *path, const char *extension, relief_error *error);
 
+/* Has the earlier file, if there is one, kept as NAME.EXT.~1~ or the next such name that is free.
+ */
+bool relief_output_keep_earlier(relief_output *output, relief_error *error);
+
 /* Removes the temporary file, if there is one, and leaves the output zero. */
 void relief_output_discard(relief_output *output);
 

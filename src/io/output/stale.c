@@ -44,8 +44,8 @@ static const sidecar sidecars[] = {
     {NULL, true, PLACES, NULL},
     {".wld", true, PLACES, NULL},
     {".tab", true, PLACES, "\"RASTER\""},
-    {".prj", true, ADDS_SYSTEM, NULL},
     {".hdr", true, LAYS_OUT, NULL},
+    {".prj", true, ADDS_SYSTEM, NULL}, /* After all that place or lay out. */
     {".aux", true, NAMES_ITS_FILE, "EHFA_HEADER_TAG"},
     {".rrd", true, NAMES_ITS_FILE, "EHFA_HEADER_TAG"},
     {".json", true, SIZES_RAW, "\"bbp\""},
@@ -167,10 +167,22 @@ static bool misleads(const sidecar *kind, const char *path, relief_successor suc
     }
 }
 
+/* A shared sidecar may be a document in its own right. It goes only if it describes the earlier
+ * file or would be applied to the next; `located` if a world file or a header goes too. */
+static bool is_bystander(const sidecar *kind, const char *path, relief_successor successor,
+                         bool located)
+{
+    if (!kind->shared || !kind->suffix || kind->role == NAMES_ITS_FILE)
+        return false;
+    if (kind->role == ADDS_SYSTEM && !located)
+        return true;
+    return access(path, F_OK) != 0 && !misleads(kind, path, successor);
+}
+
 static bool consider(relief_stale_search *search, const sidecar *kind, const char *name,
                      const char *path, relief_successor successor, relief_error *error)
 {
-    if (relief_stale_is_written(search, name) || !is_sidecar(kind, name))
+    if (relief_stale_is_written(search, name))
         return true;
     relief_error obstacle = {0};
     struct stat status;
@@ -188,15 +200,19 @@ bool relief_stale_find(relief_stale_search *search, const char *path, relief_suc
 {
     if (!ends_with_any(path, pictures) && !ends_with_any(path, plain_samples))
         return true;
+    bool located = false;
     for (const sidecar *kind = sidecars; kind < sidecars + RELIEF_COUNT_OF(sidecars); kind++) {
         if (kind->role == SIZES_RAW && !relief_path_ends_with(path, ".raw"))
             continue;
+        size_t found = search->found.count;
         for (int capitals = 0; capitals < 2; capitals++) {
             char name[PATH_MAX];
             name_sidecar(kind, path, capitals, name);
-            if (!consider(search, kind, name, path, successor, error))
+            if (is_sidecar(kind, name) && !is_bystander(kind, path, successor, located) &&
+                !consider(search, kind, name, path, successor, error))
                 return false;
         }
+        located |= search->found.count > found && (kind->role == PLACES || kind->role == LAYS_OUT);
     }
     return true;
 }

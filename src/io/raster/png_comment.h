@@ -4,9 +4,10 @@
 
 #include <relief/file.h>
 
+/* Bytes: its checksum, and the end chunk. */
+enum { RELIEF_PNG_AFTER_COMMENT = 16 };
+
 /* Adds it to an output that holds a whole PNG, and is still open. */
 bool relief_png_add_comment(relief_output *output, const char *text, relief_error *error);
-
-bool relief_png_has_comment(const char *path, const char *text);
 
 #endif

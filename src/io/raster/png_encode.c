@@ -15,7 +15,6 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 enum { BAND_BYTES = 1 << 18, MARGIN = 64, TRIED_BANDS = 4, BANDS_PER_TRIAL = 8 };
@@ -258,7 +257,7 @@ bool relief_png_encode(const relief_rows *rows, relief_output *output, relief_er
            add_chunk(output->stream, "IEND", "", 0, error);
 }
 
-enum { END_CHUNK_BYTES = 12, CRC_BYTES = 4 };
+enum { END_CHUNK_BYTES = 12 };
 
 bool relief_png_add_comment(relief_output *output, const char *text, relief_error *error)
 {
@@ -267,20 +266,4 @@ bool relief_png_add_comment(relief_output *output, const char *text, relief_erro
     return (write_text(output->stream, "Comment", text, error) &&
             add_chunk(output->stream, "IEND", "", 0, error)) ||
            relief_fail_in(error, output->path);
-}
-
-bool relief_png_has_comment(const char *path, const char *text)
-{
-    char found[PATH_MAX];
-    size_t size = strlen(text) + 1; /* With the zero that parts it from the keyword. */
-    struct stat status;
-    if (size > sizeof found || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return false;
-    bool read = fseek(stream, -(long)(size + CRC_BYTES + END_CHUNK_BYTES), SEEK_END) == 0 &&
-                fread(found, 1, size, stream) == size;
-    fclose(stream);
-    return read && found[0] == '\0' && memcmp(found + 1, text, size - 1) == 0;
 }
