@@ -44,9 +44,15 @@ static relief_coordinates coordinates_of(const sampler *all, const relief_points
 {
     if (points->names == RELIEF_POINTS_LONLAT)
         return RELIEF_COORDINATES_LONLAT;
-    bool on_map = points->names == RELIEF_POINTS_EASTING_NORTHING &&
-                  hint_only_on_map(all->field, points->x[0], points->y[0]);
-    return on_map ? RELIEF_COORDINATES_MAP : RELIEF_COORDINATES_LOCAL;
+    const relief_place *place = &all->field->place;
+    if (points->names != RELIEF_POINTS_EASTING_NORTHING || place->step_x == 0)
+        return RELIEF_COORDINATES_LOCAL;
+    double x = points->x[0];
+    double y = points->y[0];
+    bool nearer_map = hypot(x - place->x, y - place->y) < hypot(x, y) &&
+                      isnan(relief_field_height(all->field, x, y));
+    return nearer_map || hint_only_on_map(all->field, x, y) ? RELIEF_COORDINATES_MAP
+                                                            : RELIEF_COORDINATES_LOCAL;
 }
 
 static bool locate(sampler *all, relief_points *points)

@@ -121,9 +121,10 @@ bool crs_describe(const char *crs, double *x, double *y, size_t count, relief_cr
     if (globe) {
         if (!facts->geographic && count > 0)
             convert(system, globe, x, y, count);
+        double meridian = OSRGetPrimeMeridian(globe, NULL);
         double degrees = OSRGetAngularUnits(globe, NULL) * 180 / M_PI;
         for (size_t k = 0; k < count; k++) {
-            x[k] *= degrees;
+            x[k] = x[k] * degrees + meridian;
             y[k] *= degrees;
         }
         facts->radius = OSRGetSemiMajor(globe, NULL);

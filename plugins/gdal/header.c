@@ -27,7 +27,6 @@ static void read_values(GDALDatasetH dataset, int index, relief_raster *raster)
 {
     static const char *const units[] = {"units", "unit", "GRIB_UNIT", NULL};
     static const char *const names[] = {"standard_name", "long_name", NULL};
-    static const char *const marks[] = {"relief", "TIFFTAG_IMAGEDESCRIPTION", NULL};
     GDALRasterBandH band = GDALGetRasterBand(dataset, index);
     const char *unit = GDALGetRasterUnitType(band);
     if (!raster->unit[0])
@@ -40,8 +39,12 @@ static void read_values(GDALDatasetH dataset, int index, relief_raster *raster)
                  title);
     if (raster->positive == RELIEF_POSITIVE_AUTO)
         raster_set_positive(raster, GDALGetMetadataItem(band, "positive", NULL));
-    if (!raster->metadata && STARTS_WITH(first_item(dataset, marks), "{\"relief\":"))
-        raster->metadata = first_item(dataset, marks);
+    /* Only where relief puts it: a program that copies it elsewhere may have rescaled the values.
+     */
+    const char *key = dataset_has_driver(dataset, "PNG") ? "relief" : "TIFFTAG_IMAGEDESCRIPTION";
+    const char *metadata = GDALGetMetadataItem(dataset, key, NULL);
+    if (!raster->metadata && metadata && STARTS_WITH(metadata, "{\"relief\":"))
+        raster->metadata = metadata;
 }
 
 static void read_transform(GDALDatasetH dataset, double t[6])
@@ -124,6 +127,7 @@ bool file_select(relief_gis_file *file, int part, relief_gis_header *header, rel
     raster->width = GDALGetRasterXSize(file->dataset);
     raster->height = GDALGetRasterYSize(file->dataset);
     raster->from_gdal = true;
+    raster->rotated = !file->request.heights && GDALGetGCPCount(file->dataset) > 0;
     int has_nodata = 0;
     double nodata = GDALGetRasterNoDataValue(band, &has_nodata);
     raster->nodata = has_nodata ? nodata : NAN;

@@ -3,6 +3,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -44,10 +45,25 @@ static const char *const *drivers(void)
 
 GDALDatasetH dataset_open(const char *name, unsigned flags)
 {
-    /* Otherwise a Northwood grid comes as a picture of itself, and netCDF's valid range is taken to
-     * be packed. Other drivers pass over these. */
-    static const char *const options[] = {"@BAND_COUNT=1", "@HONOUR_VALID_RANGE=NO", NULL};
-    return GDALOpenEx(name, GDAL_OF_RASTER | flags, drivers(), options, NULL);
+    /* Otherwise netCDF's valid range is taken to be packed. Other drivers pass over this. */
+    static const char *const options[] = {"@HONOUR_VALID_RANGE=NO", NULL};
+    GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_RASTER | flags, drivers(), options, NULL);
+    if (!dataset || !dataset_has_driver(dataset, "NWT_GRD"))
+        return dataset;
+    /* Unasked, a Northwood grid comes as a picture of itself. */
+    GDALClose(dataset);
+    return GDALOpenEx(name, GDAL_OF_RASTER | flags, drivers(),
+                      (const char *const[]){"BAND_COUNT=1", NULL}, NULL);
+}
+
+/* HDF5 prints its errors, even those that netCDF expects, on each thread that is not told. */
+static void silence_hdf5(GDALDriverH driver)
+{
+    int (*set_reporter)(int64_t stack, void *reporter, void *context) = NULL;
+    void *symbol = dlsym(RTLD_DEFAULT, "H5Eset_auto2");
+    memcpy(&set_reporter, &symbol, sizeof symbol);
+    if (set_reporter && strstr("netCDF HDF5 HDF5Image BAG VRT", GDALGetDriverShortName(driver)))
+        set_reporter(0, NULL, NULL);
 }
 
 char *dataset_name(const char *path)
@@ -106,6 +122,8 @@ bool file_open(relief_gis_file *file, relief_gis_parts *parts, relief_error *err
     GDALDriverH driver = GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, drivers(), NULL);
     if (driver && EQUAL(GDALGetDriverShortName(driver), "XYZ"))
         driver = NULL;
+    if (driver)
+        silence_hdf5(driver);
     file->dataset = driver ? dataset_open(file->name, 0) : NULL;
     if (!file->dataset && driver && CPLGetLastErrorType() >= CE_Failure)
         return fail_with_gdal(error, "damaged or cut short");

@@ -17,6 +17,16 @@ static int find_band(GDALDatasetH dataset, GDALColorInterp role)
     return 0;
 }
 
+/* A satellite's bands are often only described as their colors, which then outranks their order. */
+static int find_color(GDALDatasetH dataset, GDALColorInterp role)
+{
+    for (int k = 1; k <= GDALGetRasterCount(dataset); k++)
+        if (EQUAL(GDALGetDescription(GDALGetRasterBand(dataset, k)),
+                  GDALGetColorInterpretationName(role)))
+            return k;
+    return find_band(dataset, role);
+}
+
 bool file_is_color(const relief_gis_file *file)
 {
     return GDALGetRasterCount(file->dataset) >= 3 &&
@@ -43,7 +53,7 @@ static void choose_bands(relief_gis_file *file, int band)
     file->bands[0] = relief_maxi(band, 0) + 1;
     bool named = color;
     for (int c = 0; c < 3 && color; c++) {
-        file->bands[c] = find_band(file->dataset, GCI_RedBand + c);
+        file->bands[c] = find_color(file->dataset, GCI_RedBand + c);
         named &= file->bands[c] > 0;
     }
     for (int c = 0; c < 3 && color && !named; c++)

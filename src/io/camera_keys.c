@@ -31,7 +31,8 @@ static int rank_name(const void *context, const char *name, int column)
     static const char *const points[] = {"eye cam camera pos position from",
                                          "look lookat target at to focus"};
     (void)context;
-    if (relief_name_has(name, "pitch yaw roll heading azimuth tilt dir* frame"))
+    if (relief_name_has(name, "pitch yaw roll heading azimuth tilt dir* frame") ||
+        relief_name_is_degrees(name))
         return -1;
     if (relief_name_has(name, brief[column]))
         return RELIEF_RANK_SURE;

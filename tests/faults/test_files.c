@@ -211,7 +211,9 @@ static const scenario scenarios[] = {
     FILE_JOB(read_terrain, PLAIN, "grid.csv"),
     FILE_JOB(read_terrain, PLAIN, "named"),
     FILE_JOB(read_terrain, PLAIN, "tiles.tgz"),
+#if !SANITIZED /* A sanitizer's count of bytes takes in GDAL's caches. */
     FILE_JOB(read_terrain, PLAIN, "survey.nc"),
+#endif
     BRIEF(read_points),
     JOB(diagnose_tiles, 0),
     FILE_JOB(write_terrain, 0, OUT "a.png"),

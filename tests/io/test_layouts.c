@@ -42,6 +42,10 @@ TEST(columns_are_found_by_their_names)
         {"X (Northing),Y (Easting),ELEVFT\n", "yxz", ",", 0.3048},
         {"Norte,Este,Cota\n", "yxz", ",", 1},
         {"x,y,canopy height,ground,snow depth\n", "xy0z0", ",", 1},
+        {"y x z\n(m) (m) [ft]\n", "yxz", " ", 0.3048},
+        {"x,y,z\n,,ft\n", "xyz", ",", 0.3048},
+        {"//X,Y,Z (positive down)\n3072\n", "xyz", ",", -1},
+        {"Easting,Northing,Level,Target Height\n", "xyz0", ",", 1},
         {"a,b,c\n", "xyz", ",", 1},
         {"", "nxyz", ",", 1},
     };

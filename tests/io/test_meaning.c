@@ -257,6 +257,9 @@ TEST(nodata_and_masks_make_voids)
     write_encoded("t.png", 100000, 10);
     run_tool("gdal_translate", "-a_nodata", "0", "t.png", "declared.tif");
     assert_int_equal(expect_summit("declared.tif", NULL, 1, 0, 0), 5);
+    run_tool("gdal_translate", "-a_srs", "EPSG:32632", "-a_ullr", "5e5", "480", "500640", "0",
+             "t.png", "t.gpkg");
+    assert_int_equal(expect_summit("t.gpkg", NULL, 1, 0, 10), 5);
     write_summit("t.tif", 1, -100, NULL);
     run_tool("gdalbuildvrt", "-separate", "both.vrt", "t.tif", "t.tif");
     relief_field *field = read_terrain("t.tif", NULL);
@@ -267,6 +270,29 @@ TEST(nodata_and_masks_make_voids)
     run_tool("gdal_translate", "-b", "1", "-mask", "2", "both.vrt", "masked.tif");
     assert_true(lowest > 0);
     assert_int_equal(expect_summit("masked.tif", NULL, 1, -100, 10), lowest);
+}
+
+TEST(a_window_has_the_sign_and_the_map_of_the_whole)
+{
+    write_summit("t.tif", 1, -110, &(relief_place){7, 45, 0.01, 0.01, .crs = NULL});
+    test_write_text("t.tif.aux.xml", "<PAMDataset><PAMRasterBand band='1'><Description>depth"
+                                     "</Description></PAMRasterBand></PAMDataset>");
+    relief_read_options options = relief_read_defaults();
+    memcpy(options.crop, (const int[]){62, 46, 2, 2}, sizeof options.crop);
+    relief_field *corner = read_terrain("t.tif", &options);
+    assert_true(corner->heights[0] == 10 && corner->cell_y > 1000);
+    relief_field_destroy(corner);
+}
+
+TEST(a_range_does_not_follow_values_that_were_rescaled)
+{
+    write_summit("t.tif", 1, 0, NULL);
+    relief_field *field = read_terrain("t.tif", NULL);
+    write_terrain(field, "t.png");
+    relief_field_destroy(field);
+    run_tool("gdal_translate", "-ot", "Float32", "-scale", "0", "65535", "100", "400", "t.png",
+             "back.tif");
+    expect_summit("back.tif", NULL, 1, 0, 0);
 }
 
 TEST(bytes_may_be_signed)
@@ -396,6 +422,8 @@ int main(void)
         scratch_test(a_marker_that_stands_apart_is_a_void),
         scratch_test(encoded_colors_have_black_voids_and_are_not_guessed),
         scratch_test(nodata_and_masks_make_voids),
+        scratch_test(a_window_has_the_sign_and_the_map_of_the_whole),
+        scratch_test(a_range_does_not_follow_values_that_were_rescaled),
         scratch_test(bytes_may_be_signed),
         scratch_test(a_geotiffs_place_outranks_its_orientation),
         scratch_test(a_window_goes_round_any_globe),

@@ -28,6 +28,12 @@ static bool may_be_counts(const relief_raster *raster)
 static bool begin(relief_reader *reader, int width, int height)
 {
     picture_reader *picture = (picture_reader *)reader;
+    if (!picture->image && reader->raster.rotated)
+        relief_job_note(
+            reader->job,
+            "%s: it lies turned or warped on its map, so its place is dropped; gdalwarp "
+            "puts it upright",
+            reader->source->name);
     picture->metering =
         !picture->image && reader->source->file >= 0 && may_be_counts(&reader->raster);
     relief_image_destroy(picture->image);
@@ -120,6 +126,9 @@ static void convert(relief_reader *reader, const void *pixels, int count, void *
         RELIEF_PICK_KERNEL(job, relief_samples_load)
         (stored, raster->type, length * raster->channels, (relief_mapping){1 / white, 0, NAN},
          values);
+        /* Beside counts, alpha is a mask, whatever its own white. */
+        for (int k = 1; k <= length && picture->white > 0 && raster->channels % 2 == 0; k++)
+            values[k * raster->channels - 1] = values[k * raster->channels - 1] > 0;
         if (relief_sample_kinds[raster->type].is_float && raster->channels >= 3 &&
             picture->white == 0)
             encode_srgb(values, length, raster->channels);

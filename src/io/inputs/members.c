@@ -180,12 +180,23 @@ static const member *drop_rivals(member *all, size_t count, const member **left_
     return best;
 }
 
+/* The bare ground and the top of what stands on it do not join, wherever they lie. */
+static bool are_other_models(const member *first, const member *second)
+{
+    static const char *const kinds[] = {"dtm dgm mnt", "dsm dom mns"};
+    bool differ = true;
+    for (int k = 0; k < 2; k++)
+        differ &= relief_name_has(basename(first->path), kinds[k]) !=
+                  relief_name_has(basename(second->path), kinds[k]);
+    return differ;
+}
+
 static bool check_ties(relief_reader *reader, const char *name, const member *all, size_t count)
 {
     for (const member *one = all; one < all + count; one++)
         for (const member *other = all; is_kept(one) && other < one; other++)
-            if (is_kept(other) &&
-                (!reader->heights || (compare(one, other) == 0 && covers(one, other))))
+            if (is_kept(other) && (!reader->heights || are_other_models(one, other) ||
+                                   (compare(one, other) == 0 && covers(one, other))))
                 return relief_fail(reader->error, RELIEF_ERROR_DATA,
                                    "%s: it holds several rasters%s, such as %s and %s: %s", name,
                                    one->placed || !reader->heights ? "" : " with no place",
@@ -213,8 +224,11 @@ static bool check_failures(relief_reader *reader, const char *name, const member
             return false;
         }
     }
-    return best || relief_fail(reader->error, RELIEF_ERROR_DATA,
-                               "%s: it holds no raster that relief knows", name);
+    return best ||
+           relief_fail(
+               reader->error, RELIEF_ERROR_DATA,
+               "%s: it holds no raster that relief knows; of a folder, only its own files are read",
+               name);
 }
 
 /* If --band is part of some files' names, it picks those and no band in them. */

@@ -121,7 +121,6 @@ static bool read_place(TIFF *tiff, relief_raster *raster, char crs[16])
 static bool read_items(const char *text, size_t size, relief_raster *raster)
 {
     static const char unit[] = "role=\"unittype\">";
-    static const char copied[] = "name=\"" RELIEF_METADATA_KEY "\""; /* From a PNG of relief's. */
     for (const char *end = text + size, *item; (item = memmem(text, end - text, "<Item ", 6));) {
         text = memmem(item, (size_t)(end - item), "</Item>", 7);
         if (!text)
@@ -131,9 +130,7 @@ static bool read_items(const char *text, size_t size, relief_raster *raster)
         if (value) {
             value += sizeof unit - 1;
             snprintf(raster->unit, sizeof raster->unit, "%.*s", (int)(text - value), value);
-        } else if (memmem(item, length, copied, sizeof copied - 1) ||
-                   (memmem(item, length, "sample=", 7) &&
-                    !memmem(item, length, "STATISTICS_", 11))) {
+        } else if (memmem(item, length, "sample=", 7) && !memmem(item, length, "STATISTICS_", 11)) {
             return false;
         }
     }
@@ -165,7 +162,8 @@ bool relief_geotiff_names_colors(TIFF *tiff)
 {
     uint32_t count = 0;
     const char *text = get_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
-    return count > 0 && memmem(text, count, "colorinterp", 11);
+    return count > 0 &&
+           (memmem(text, count, "colorinterp", 11) || memmem(text, count, "\"description\"", 13));
 }
 
 static void declare_tags(TIFF *tiff)

@@ -34,7 +34,7 @@ void relief_tiff_close(relief_tiff *file);
  */
 bool relief_geotiff_read(TIFF *tiff, relief_raster *raster, char crs[16]);
 
-/* Whether GDAL gives its bands other colors than their order does. */
+/* Whether GDAL names its bands, which may then have other colors than their order gives. */
 bool relief_geotiff_names_colors(TIFF *tiff);
 
 void relief_geotiff_write_values(TIFF *tiff, bool nan_is_void, bool in_metres);

@@ -96,6 +96,8 @@ relief_despike_options relief_reading_spikes(const relief_reading *reading,
         return options;
     double rest[2];
     span_within(reading->field, limits, rest);
+    if (stats.min == stats.max && usual[0] && stats.min < 0) /* A window may hold nothing else. */
+        options.limits[0] = stats.min;
     double rise = relief_probe_lie(reading->field, limits[0], limits[1]).rise;
     double apart = fmin((rest[1] - rest[0]) / 4, rise > 0 ? 8 * rise : INFINITY) + options.least;
     for (int k = 0; k < 2 && rest[0] <= rest[1]; k++) {

@@ -178,6 +178,8 @@ static void find_sign(relief_reading *reading)
         tile->positive = RELIEF_POSITIVE_UP;
     if (!tile->positive)
         tile->positive = raster->positive;
+    if (!tile->positive && relief_name_has(raster->quantity, "down downward*"))
+        tile->positive = RELIEF_POSITIVE_DOWN;
     /* Surveys of the sea floor give elevations, and yet name a datum of depths. */
     if (!tile->positive && tile->facts.counts_down && !relief_name_has(raster->quantity, "elev*"))
         tile->positive = RELIEF_POSITIVE_DOWN;

@@ -30,8 +30,10 @@ bool relief_reading_needs_whole(const relief_reading *reading)
                        kind->black == 0;
     bool may_be_stretched = whole->type == RELIEF_SAMPLE_U16 && !gray_shades && !whole->color &&
                             whole->values != RELIEF_VALUES_STATED;
-    return (may_be_stretched || (!has_cell && (ranged || !gray_shades))) && reading->turn == 0 &&
-           (double)whole->width * whole->height <= MOST_SAMPLES_FOR_SCALE;
+    bool undecided = (whole->named_depth && !whole->positive) ||
+                     (whole->maybe_degrees && isnan(reading->options.bounds[0]));
+    return (undecided || may_be_stretched || (!has_cell && (ranged || !gray_shades))) &&
+           reading->turn == 0 && (double)whole->width * whole->height <= MOST_SAMPLES_FOR_SCALE;
 }
 
 /* Whether the values are shades between black and white, and not lengths. */

@@ -125,6 +125,12 @@ static bool write_sidecar(relief_metadata *metadata, const relief_output *data,
     return done;
 }
 
+/* A map with no system may be in feet or kilometres. */
+static double unit_near(double metres)
+{
+    return fabs(metres / 0.3048 - 1) < 1e-4 ? 0.3048 : fabs(metres / 1000 - 1) < 1e-4 ? 1000 : 1;
+}
+
 /* GIS programs take a GeoTIFF's scale from its place, so a place that belies the cell must go. */
 static bool reconcile_place(const relief_field *field, const char *path, relief_place *place,
                             const relief_job *job, relief_error *error)
@@ -136,14 +142,13 @@ static bool reconcile_place(const relief_field *field, const char *path, relief_
         return relief_fail(error, cause.status, "%s: %s", path, cause.message);
     double cell[2];
     relief_field_row_cell(field, (field->height - 1) / 2.0, cell);
-    if (fabs(cell[0] / ground.cell[0] - 1) < SCALE_SLACK &&
-        fabs(cell[1] / ground.cell[1] - 1) < SCALE_SLACK)
+    double unit = place->crs ? 1 : unit_near(cell[0] / ground.cell[0]);
+    if (fabs(cell[0] / ground.cell[0] / unit - 1) < SCALE_SLACK &&
+        fabs(cell[1] / ground.cell[1] / unit - 1) < SCALE_SLACK)
         return true;
-    if (place->crs)
-        relief_job_note(job,
-                        "%s: written with no place, as its cells of %.6g x %.6g m are not those of "
-                        "its map",
-                        path, cell[0], cell[1]);
+    relief_job_note(
+        job, "%s: written with no place, as its cells of %.6g x %.6g m are not those of its map",
+        path, cell[0], cell[1]);
     *place = (relief_place){0};
     return true;
 }

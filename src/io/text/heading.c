@@ -70,10 +70,10 @@ static bool take_units(relief_table *table, const relief_fields *units)
     relief_heading *heading = &table->heading;
     bool all = heading->line + 1 == table->text.number && heading->width == units->count;
     for (int column = 0; all && column < table->columns->count; column++) {
-        int field = heading->fields[column];
-        all = field >= 0 &&
-              (relief_name_metres(units->items[field]) > 0 || *units->items[field] == '-' ||
-               relief_name_has(units->items[field], "deg degree degrees s"));
+        const char *unit =
+            heading->fields[column] >= 0 ? units->items[heading->fields[column]] : "?";
+        all = relief_name_metres(unit) > 0 || !unit[strspn(unit, "-()[]")] ||
+              relief_name_has(unit, "deg degree degrees s ms");
     }
     for (int column = 0; all && column < table->columns->count; column++) {
         char *name = heading->names[column];
@@ -88,11 +88,13 @@ void relief_heading_consider(relief_table *table, char *line, bool commented)
     relief_separator separator = relief_fields_separator(line, !is_aligned(line));
     relief_fields names;
     relief_fields_split(line, separator, &names);
+    if (take_units(table, &names))
+        return;
     if (separator == RELIEF_SEPARATOR_BLANKS)
         join_words(&names);
     while (names.count > 0 && !*names.items[names.count - 1])
         names.count--;
-    if (names.count < table->columns->count || take_units(table, &names))
+    if (names.count < table->columns->count)
         return;
     relief_heading heading = {.width = names.count,
                               .separator = separator,

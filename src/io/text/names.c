@@ -18,7 +18,8 @@
     "matchtag name unnamed bnds bounds thickness"
 /* Things whose height or depth is not that of the ground. */
 #define COVERS                                                                                     \
-    "canopy chm tree trees veg* building* snow ice soil sediment flood cloud wave sensor antenna"
+    "canopy chm tree trees veg* building* snow ice soil sediment flood cloud wave sensor antenna " \
+    "target instrument pole prism"
 
 static const struct {
     const char *words;

@@ -81,6 +81,8 @@ static bool is_title(const relief_table *table, const relief_fields *row,
     double unused = 0;
     const char *first = under_header ? row->items[heading->fields[0]] : "";
     bool numeric = relief_take_decimal(first, &unused) != first;
+    if (row->count == 1 && count == 3) /* Point clouds may start with their count. */
+        return true;
     if (words == 0 || (numeric && (numbers > 0 || heading->ranks[0] >= RELIEF_RANK_SURE)))
         return false;
     if (numbers == 0)
@@ -182,8 +184,7 @@ static bool take_line(relief_table *table, char *line, double *values)
     relief_fields row;
     relief_separator separator = split_row(table, line, &row);
     if (table->rows == 0 && is_title(table, &row, separator) && text->number <= MOST_TITLE_LINES) {
-        if (table->numeric_title == 0 && relief_is_digit(row.items[0][*row.items[0] == '-']))
-            table->numeric_title = text->number;
+        table->numeric_title = strpbrk(whole, "0123456789") ? text->number : 0;
         relief_heading_consider(table, whole, false);
         return false;
     }

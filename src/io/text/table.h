@@ -49,9 +49,9 @@ typedef struct relief_table {
     int skipped;         /* Fields to pass over at the start of a row, if there is no header. */
 
     size_t rows;
-    size_t line;          /* Where a failure lies; or 0. */
-    size_t numeric_title; /* The first line that was passed over, and starts with a digit; or 0. */
-    int width;            /* The fields of a row. */
+    size_t line;                /* Where a failure lies; or 0. */
+    size_t numeric_title;       /* The last title, if it has a digit in it; or 0. */
+    int width;                  /* The fields of a row. */
     relief_separator separator; /* Of the last row. */
     bool named;                 /* From the first row on: `heading` is the table's header. */
     relief_heading heading;     /* Its names are empty unless the table is named. */
