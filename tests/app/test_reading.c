@@ -98,6 +98,8 @@ TEST(convert_keeps_voids_only_where_others_would_know_them)
         assert_int_equal(report_number(report, "voids") > 0, k);
         json_decref(report);
     }
+    run_ok("convert", "t.tif", "--voids", "cut", "-o", "cut.exr");
+    assert_null(strstr(run_ok("info", "cut.exr").out, "void"));
     run_refused(2, "a.gif", "convert", "t.tif", "-o", "a.gif");
 }
 

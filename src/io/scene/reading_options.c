@@ -71,8 +71,8 @@ static const relief_option options[] = {
     {"smooth-steps", NULL, &relief_option_flag, AT(smooth_steps),
      .help = "Smooth the terraces of an 8-bit file, moving no sample over half a step",
      .needs = RELIEF_HAS(FILE)},
-    {"voids", "auto|keep|fill", &relief_option_choice, AT(voids),
-     .help = "Keep voids as holes, or fill them from their rims",
+    {"voids", "auto|keep|fill|cut", &relief_option_choice, AT(voids),
+     .help = "Keep voids as holes, fill them from their rims, or fill all but missing land",
      .needs = RELIEF_ALL(RELIEF_HAS(FILE), RELIEF_WITHOUT("for"))},
     {0},
 };
