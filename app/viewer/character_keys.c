@@ -15,7 +15,7 @@ static void say_clock(workspace *self)
     double time = document_scene(&self->document)->time;
     if (cast_of(self)->solo && clip->duration > 0)
         time = clip->once ? fmin(time, clip->duration)
-                          : time - floor(time / clip->duration) * clip->duration;
+                          : time - floor((time - clip->start) / clip->duration) * clip->duration;
     messages_show(&self->messages, "%s %.3f s, speed ×%g",
                   self->characters.paused ? "Paused at" : "Playing from", time,
                   ldexp(1, self->characters.doublings));
