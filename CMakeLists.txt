@@ -29,7 +29,7 @@ if(RELIEF_FUZZ)
 endif()
 
 relief_library(relief src/anim src/base src/camera src/erode src/field src/generate src/lod
-               src/mesh src/surface src/walk)
+               src/mesh src/shading src/walk)
 target_link_libraries(relief PUBLIC m PRIVATE Threads::Threads)
 set_property(SOURCE src/base/base.c APPEND PROPERTY COMPILE_DEFINITIONS
              RELIEF_VERSION="${PROJECT_VERSION}")

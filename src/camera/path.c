@@ -17,8 +17,8 @@ enum { STRETCHES = 16, MOST_PROBES = 64, REFINEMENTS = 8 };
 
 /* Where in a stretch of a segment the spline falls furthest short of its clearance. */
 typedef struct obstacle {
-    double share; /* Of the segment: above 0 and below 1. */
-    double lift;  /* Metres. */
+    double t;    /* Of the segment: above 0 and below 1. */
+    double lift; /* Metres. */
 } obstacle;
 
 /* A key, and the segment that leaves it. */
@@ -110,32 +110,31 @@ static void set_velocities(relief_camera_path *path)
 }
 
 static relief_vec3 hermite(relief_vec3 from, relief_vec3 leaving, relief_vec3 to,
-                           relief_vec3 arriving, double seconds, double share)
+                           relief_vec3 arriving, double seconds, double t)
 {
-    relief_vec3 point = relief_vec3_mix(from, to, relief_smoothstep(share));
-    point = relief_vec3_along(point, leaving, seconds * share * (1 - share) * (1 - share));
-    return relief_vec3_along(point, arriving, -seconds * share * share * (1 - share));
+    relief_vec3 point = relief_vec3_mix(from, to, relief_smoothstep(t));
+    point = relief_vec3_along(point, leaving, seconds * t * (1 - t) * (1 - t));
+    return relief_vec3_along(point, arriving, -seconds * t * t * (1 - t));
 }
 
-static relief_vec3 spline_eye(const knot *from, double share)
+static relief_vec3 spline_eye(const knot *from, double t)
 {
     return hermite(from->key.eye, from->eye_velocity, from[1].key.eye, from[1].eye_velocity,
-                   from[1].key.time - from->key.time, share);
+                   from[1].key.time - from->key.time, t);
 }
 
 /* Metres that `eye` must rise at this share of a segment; NaN where there is no ground. */
-static double shortfall(const relief_camera_path *path, const knot *from, double share,
-                        relief_vec3 eye)
+static double shortfall(const relief_camera_path *path, const knot *from, double t, relief_vec3 eye)
 {
-    double clearance = from->clearance + (from[1].clearance - from->clearance) * share;
+    double clearance = from->clearance + (from[1].clearance - from->clearance) * t;
     return ground_under(path, eye) + clearance - eye.z;
 }
 
-static void probe(const relief_camera_path *path, const knot *from, double share, obstacle *worst)
+static void probe(const relief_camera_path *path, const knot *from, double t, obstacle *worst)
 {
-    double lift = shortfall(path, from, share, spline_eye(from, share));
+    double lift = shortfall(path, from, t, spline_eye(from, t));
     if (lift > worst->lift)
-        *worst = (obstacle){share, lift};
+        *worst = (obstacle){t, lift};
 }
 
 static void find_obstacles(const relief_camera_path *path, knot *from)
@@ -149,9 +148,9 @@ static void find_obstacles(const relief_camera_path *path, knot *from)
     /* A crest lies between probes: close in on it. */
     for (obstacle *each = from->obstacles; each < from->obstacles + STRETCHES; each++) {
         for (int k = 0; k < REFINEMENTS && each->lift > 0; k++) {
-            double share = each->share;
-            probe(path, from, share - ldexp(spacing, -2 - k), each);
-            probe(path, from, share + ldexp(spacing, -2 - k), each);
+            double t = each->t;
+            probe(path, from, t - ldexp(spacing, -2 - k), each);
+            probe(path, from, t + ldexp(spacing, -2 - k), each);
         }
     }
 }
@@ -201,13 +200,12 @@ static const knot *knot_before(const relief_camera_path *path, double seconds)
 }
 
 /* Each obstacle raises a smooth hump that is gone again at both keys. */
-static double lift_at(const knot *from, double share)
+static double lift_at(const knot *from, double t)
 {
     double lift = 0;
     for (const obstacle *each = from->obstacles; each < from->obstacles + STRETCHES; each++) {
         if (each->lift > 0) {
-            double rise =
-                share < each->share ? share / each->share : (1 - share) / (1 - each->share);
+            double rise = t < each->t ? t / each->t : (1 - t) / (1 - each->t);
             lift = fmax(lift, each->lift * relief_smoothstep(rise));
         }
     }
@@ -222,12 +220,12 @@ void relief_camera_path_place(const relief_camera_path *path, double seconds, re
     if (seconds <= from->key.time || from == &path->knots[path->count - 1])
         return;
     double span = from[1].key.time - from->key.time;
-    double share = (seconds - from->key.time) / span;
+    double t = (seconds - from->key.time) / span;
     camera->look = hermite(from->key.look, from->look_velocity, from[1].key.look,
-                           from[1].look_velocity, span, share);
-    camera->eye = spline_eye(from, share);
+                           from[1].look_velocity, span, t);
+    camera->eye = spline_eye(from, t);
     /* The humps come from probes; the shortfall catches whatever lies between those. */
-    camera->eye.z += fmax(lift_at(from, share), shortfall(path, from, share, camera->eye));
+    camera->eye.z += fmax(lift_at(from, t), shortfall(path, from, t, camera->eye));
 }
 
 int relief_camera_path_frames(const relief_camera_path *path, double fps)

@@ -11,11 +11,12 @@
 
 enum {
     LEAST_TILE = 96, /* Samples: over two margins. The widest is under twice this. */
-    WINDOW_FLOATS = RELIEF_SHOWER_STRIDE * RELIEF_SHOWER_STRIDE,
+    WINDOW_FLOATS = RELIEF_DROPLET_STRIDE * RELIEF_DROPLET_STRIDE,
     SAMPLES_PER_DROP = 8 /* In a round. */
 };
-_Static_assert(LEAST_TILE >= 2 * RELIEF_SHOWER_MARGIN, "tiles of a color must not meet");
-_Static_assert(2 * (LEAST_TILE + RELIEF_SHOWER_MARGIN) <= RELIEF_SHOWER_STRIDE, "a tile must fit");
+_Static_assert(LEAST_TILE >= 2 * RELIEF_DROPLET_MARGIN, "tiles of a color must not meet");
+_Static_assert(2 * (LEAST_TILE + RELIEF_DROPLET_MARGIN) <= RELIEF_DROPLET_STRIDE,
+               "a tile must fit");
 
 typedef struct rainfall {
     relief_field *field;
@@ -77,23 +78,24 @@ static void rain_on_tile(void *context, int item, int worker)
     uint64_t samples = relief_field_samples(field);
     uint64_t start = (uint64_t)y * (uint64_t)field->width + (uint64_t)x * (uint64_t)height;
     uint64_t end = start + (uint64_t)width * (uint64_t)height;
-    relief_shower shower = {(int)(rain->drops * end / samples - rain->drops * start / samples),
-                            width,
-                            height,
-                            {(float)field->cell_x, (float)field->cell_y},
-                            rain->rule->sea,
-                            relief_hash_point((uint32_t)column, (uint32_t)row, rain->seed)};
-    if (shower.count == 0)
+    relief_droplet_batch batch = {
+        (int)(rain->drops * end / samples - rain->drops * start / samples),
+        width,
+        height,
+        {(float)field->cell_x, (float)field->cell_y},
+        rain->rule->sea,
+        relief_hash_point((uint32_t)column, (uint32_t)row, rain->seed)};
+    if (batch.count == 0)
         return;
-    enum { MARGIN = RELIEF_SHOWER_MARGIN };
+    enum { MARGIN = RELIEF_DROPLET_MARGIN };
     relief_window window = {x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN,
-                            RELIEF_SHOWER_STRIDE};
+                            RELIEF_DROPLET_STRIDE};
     float *before = rain->windows + (size_t)worker * 2 * WINDOW_FLOATS;
     float *after = before + WINDOW_FLOATS;
     relief_beyond beyond = rain->rule->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL;
     relief_window_read(field, window, beyond, before);
     relief_window_read(field, window, beyond, after);
-    RELIEF_PICK_KERNEL(rain->job, relief_shower_fall)(&shower, after);
+    RELIEF_PICK_KERNEL(rain->job, relief_droplet_batch_fall)(&batch, after);
     add_change(rain, window, before, after);
 }
 

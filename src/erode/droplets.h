@@ -26,19 +26,20 @@ bool relief_droplets_run(relief_field *field, const relief_droplets *rule, const
                          const relief_job *job, relief_error *error);
 
 enum {
-    RELIEF_SHOWER_MARGIN = RELIEF_DROPLET_STEPS + RELIEF_DROPLET_RADIUS + 1,
-    RELIEF_SHOWER_STRIDE = 272
+    RELIEF_DROPLET_MARGIN = RELIEF_DROPLET_STEPS + RELIEF_DROPLET_RADIUS + 1,
+    RELIEF_DROPLET_STRIDE = 272
 };
 
 /* Drops that land in a window, inside a margin that none of them can cross. */
-typedef struct relief_shower {
+typedef struct relief_droplet_batch {
     int count;
     int width, height; /* Inside the margin. */
     float cell[2];
     float sea;
     uint32_t seed;
-} relief_shower;
+} relief_droplet_batch;
 
-RELIEF_DECLARE_KERNEL(void, relief_shower_fall, (const relief_shower *shower, float *ground));
+RELIEF_DECLARE_KERNEL(void, relief_droplet_batch_fall,
+                      (const relief_droplet_batch *batch, float *ground));
 
 #endif

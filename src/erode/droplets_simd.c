@@ -8,55 +8,55 @@
 #include <math.h>
 #include <string.h>
 
-enum { BATCH = 64, STRIDE = RELIEF_SHOWER_STRIDE, BRUSH = 2 * RELIEF_DROPLET_RADIUS };
+enum { DROP_LANES = 64, STRIDE = RELIEF_DROPLET_STRIDE, BRUSH = 2 * RELIEF_DROPLET_RADIUS };
 
-typedef struct batch {
-    _Alignas(64) float x[BATCH];
-    float y[BATCH];
-    float heading_x[BATCH], heading_y[BATCH];
-    float height[BATCH], load[BATCH];
-    int32_t at[BATCH];                      /* The sample south-west of each, */
-    float south[BATCH][2], north[BATCH][2]; /* and the ground around it. */
+typedef struct drop_lanes {
+    _Alignas(64) float x[DROP_LANES];
+    float y[DROP_LANES];
+    float heading_x[DROP_LANES], heading_y[DROP_LANES];
+    float height[DROP_LANES], load[DROP_LANES];
+    int32_t at[DROP_LANES];                           /* The sample south-west of each, */
+    float south[DROP_LANES][2], north[DROP_LANES][2]; /* and the ground around it. */
 
     /* What each left where it last was: the brush's corner, and its weights each way. */
-    int32_t left_at[BATCH];
-    float left_x[BATCH][BRUSH], left_y[BRUSH][BATCH];
-} batch;
+    int32_t left_at[DROP_LANES];
+    float left_x[DROP_LANES][BRUSH], left_y[BRUSH][DROP_LANES];
+} drop_lanes;
 
-static inline void land(batch *drops, const relief_shower *shower, int first)
+static inline void land(drop_lanes *drops, const relief_droplet_batch *batch, int first)
 {
 #pragma omp simd
-    for (int k = 0; k < BATCH; k++) {
-        uint32_t hash = relief_hash_point((uint32_t)(first + k), 0, shower->seed);
-        drops->x[k] = RELIEF_SHOWER_MARGIN + relief_hash_unit(hash) * (float)shower->width;
+    for (int k = 0; k < DROP_LANES; k++) {
+        uint32_t hash = relief_hash_point((uint32_t)(first + k), 0, batch->seed);
+        drops->x[k] = RELIEF_DROPLET_MARGIN + relief_hash_unit(hash) * (float)batch->width;
         drops->y[k] =
-            RELIEF_SHOWER_MARGIN + relief_hash_unit(relief_hash(hash)) * (float)shower->height;
+            RELIEF_DROPLET_MARGIN + relief_hash_unit(relief_hash(hash)) * (float)batch->height;
         drops->at[k] = (int32_t)drops->y[k] * STRIDE + (int32_t)drops->x[k];
         drops->heading_x[k] = drops->heading_y[k] = drops->height[k] = drops->load[k] = 0;
     }
 }
 
-static inline void feel(batch *restrict drops, const float *restrict ground)
+static inline void feel(drop_lanes *restrict drops, const float *restrict ground)
 {
 #pragma GCC unroll 4
-    for (int k = 0; k < BATCH; k++) {
+    for (int k = 0; k < DROP_LANES; k++) {
         memcpy(drops->south[k], ground + drops->at[k], sizeof drops->south[k]);
         memcpy(drops->north[k], ground + drops->at[k] + STRIDE, sizeof drops->north[k]);
     }
 }
 
 /* Trades ground for the step that has just ended, then takes the next. */
-static inline void roll(batch *restrict drops, const relief_shower *shower, int step)
+static inline void roll(drop_lanes *restrict drops, const relief_droplet_batch *batch, int step)
 {
-    float finer = relief_minf(shower->cell[0], shower->cell[1]);
-    float per_x = finer / shower->cell[0];
-    float per_y = finer / shower->cell[1];
+    float finer = relief_minf(batch->cell[0], batch->cell[1]);
+    float per_x = finer / batch->cell[0];
+    float per_y = finer / batch->cell[1];
     float water = 1 - (float)step / RELIEF_DROPLET_STEPS;
     float capacity = RELIEF_DROPLET_CAPACITY * water;
     float moved = step > 0 ? 1 : 0;
-    float sea = shower->sea;
+    float sea = batch->sea;
 #pragma omp simd
-    for (int k = 0; k < BATCH; k++) {
+    for (int k = 0; k < DROP_LANES; k++) {
         float u = drops->x[k] - (float)(int32_t)drops->x[k];
         float v = drops->y[k] - (float)(int32_t)drops->y[k];
         float south = relief_mixf(drops->south[k][0], drops->south[k][1], u);
@@ -108,7 +108,7 @@ static inline void roll(batch *restrict drops, const relief_shower *shower, int 
     }
 }
 
-static inline void leave(const batch *restrict drops, int count, float *restrict ground)
+static inline void leave(const drop_lanes *restrict drops, int count, float *restrict ground)
 {
     for (int k = 0; k < count; k++) {
         float *corner = ground + drops->left_at[k];
@@ -122,16 +122,16 @@ static inline void leave(const batch *restrict drops, int count, float *restrict
     }
 }
 
-void RELIEF_KERNEL(relief_shower_fall)(const relief_shower *shower, float *ground)
+void RELIEF_KERNEL(relief_droplet_batch_fall)(const relief_droplet_batch *batch, float *ground)
 {
-    batch drops;
-    for (int first = 0; first < shower->count; first += BATCH) {
-        land(&drops, shower, first);
+    drop_lanes drops;
+    for (int first = 0; first < batch->count; first += DROP_LANES) {
+        land(&drops, batch, first);
         for (int step = 0; step <= RELIEF_DROPLET_STEPS; step++) {
             feel(&drops, ground);
-            roll(&drops, shower, step);
+            roll(&drops, batch, step);
             if (step > 0)
-                leave(&drops, relief_mini(shower->count - first, BATCH), ground);
+                leave(&drops, relief_mini(batch->count - first, DROP_LANES), ground);
         }
     }
 }

@@ -6,7 +6,7 @@
 #include "base/sine.h"
 #include "erode/drainage.h"
 #include "erode/droplets.h"
-#include "erode/weather.h"
+#include "erode/thermal_hydraulic.h"
 
 #include <string.h>
 
@@ -85,30 +85,31 @@ static double talus_of(const relief_erosion_plan *plan, double least, double mos
                                       : relief_tangent(plan->options.talus);
 }
 
-static bool weather(const relief_erosion_plan *plan, relief_field *grid, relief_weather rule,
-                    relief_error *error)
+static bool apply_rule(const relief_erosion_plan *plan, relief_field *grid,
+                       relief_erosion_rule rule, relief_error *error)
 {
     rule.wrap = plan->options.wrap;
     float *spare = relief_allocate(relief_field_samples(grid), sizeof *spare, error);
-    bool done = spare && relief_weather_run(grid, &rule, spare, "weathering", plan->job, error);
+    bool done =
+        spare && relief_thermal_hydraulic_run(grid, &rule, spare, "weathering", plan->job, error);
     free(spare);
     return done;
 }
 
 static bool crumble(const relief_erosion_plan *plan, relief_field *grid, relief_error *error)
 {
-    relief_weather rule = {RELIEF_WEATHER_THERMAL, iterations_or(plan, plan->coarsest ? 96 : 48),
-                           .talus = (float)talus_of(plan, 1.2, 1.5)};
-    return weather(plan, grid, rule, error);
+    relief_erosion_rule rule = {RELIEF_RULE_THERMAL, iterations_or(plan, plan->coarsest ? 96 : 48),
+                                .talus = (float)talus_of(plan, 1.2, 1.5)};
+    return apply_rule(plan, grid, rule, error);
 }
 
 static bool dissolve(const relief_erosion_plan *plan, relief_field *grid, relief_error *error)
 {
     double rain = (plan->high - plan->low) * OLSEN_RAIN;
-    relief_weather rule = {RELIEF_WEATHER_HYDRAULIC,
-                           iterations_or(plan, plan->coarsest ? 400 : 160),
-                           .rain = (float)(rain * fmin(cell_of(grid) / plan->options.scale, 1))};
-    return weather(plan, grid, rule, error);
+    relief_erosion_rule rule = {
+        RELIEF_RULE_HYDRAULIC, iterations_or(plan, plan->coarsest ? 400 : 160),
+        .rain = (float)(rain * fmin(cell_of(grid) / plan->options.scale, 1))};
+    return apply_rule(plan, grid, rule, error);
 }
 
 static bool level(const relief_erosion_plan *plan, relief_field *grid, relief_error *error)
@@ -116,9 +117,9 @@ static bool level(const relief_erosion_plan *plan, relief_field *grid, relief_er
     double cells = plan->side / cell_of(grid);
     double talus = isnan(plan->options.talus) ? (plan->high - plan->low) * OLSEN_TALUS / cells
                                               : relief_tangent(plan->options.talus) * cell_of(grid);
-    relief_weather rule = {RELIEF_WEATHER_OLSEN, iterations_or(plan, OLSEN_ITERATIONS),
-                           .talus = (float)talus};
-    return weather(plan, grid, rule, error);
+    relief_erosion_rule rule = {RELIEF_RULE_OLSEN, iterations_or(plan, OLSEN_ITERATIONS),
+                                .talus = (float)talus};
+    return apply_rule(plan, grid, rule, error);
 }
 
 static bool rain(const relief_erosion_plan *plan, relief_field *grid, double per_sample,

@@ -6,7 +6,7 @@
 #include "base/scalar.h"
 #include "base/sine.h"
 #include "erode/drainage.h"
-#include "erode/weather.h"
+#include "erode/thermal_hydraulic.h"
 
 #define LAKE_BED_SLOPE 2e-4F
 
@@ -147,12 +147,12 @@ bool relief_rivers_run(relief_field *field, const relief_rivers_options *options
         return false;
     drainage->stage = "carving rivers";
     carving rule = carving_of(field, &o, drainage);
-    relief_weather creep = {RELIEF_WEATHER_THERMAL,
-                            1,
-                            o.wrap,
-                            .talus = INFINITY,
-                            .washed = true,
-                            .creep = (float)o.creep * RELIEF_WEATHER_SHARE};
+    relief_erosion_rule creep = {RELIEF_RULE_THERMAL,
+                                 1,
+                                 o.wrap,
+                                 .talus = INFINITY,
+                                 .washed = true,
+                                 .creep = (float)o.creep * RELIEF_MOVED_SHARE};
     uint32_t seed = (uint32_t)relief_random_next(&o.seed);
     bool going = true;
     for (int step = 0; going && step < o.steps; step++) {
@@ -166,8 +166,8 @@ bool relief_rivers_run(relief_field *field, const relief_rivers_options *options
         if (!o.uplift)
             lower_edges(&rule);
         relief_drainage_climb(drainage, carve_run, &rule);
-        going =
-            o.creep == 0 || relief_weather_run(field, &creep, drainage->areas, NULL, job, error);
+        going = o.creep == 0 ||
+                relief_thermal_hydraulic_run(field, &creep, drainage->areas, NULL, job, error);
     }
     relief_drainage_destroy(drainage);
     return going && relief_job_progress(job, "carving rivers", 1, error);

@@ -200,7 +200,7 @@ static bool cut_out(const world *all, const relief_field *land, relief_field *fi
 }
 
 /* Roughens the slopes, lets rain cut gullies in them, and fills whatever then fails to drain. */
-static bool weather(world *all, relief_field *field, relief_error *error)
+static bool erode_with_rain(world *all, relief_field *field, relief_error *error)
 {
     relief_erode_options rain = relief_erode_defaults();
     rain.iterations = 0;
@@ -270,7 +270,7 @@ bool relief_make_landscape(relief_field *field, const relief_generate_options *o
     relief_field_destroy(land);
     relief_field_destroy(all.plan);
     relief_stretch_advance(&part, 1, "eroding");
-    if (!relief_stretch_end(&part, going && weather(&all, field, error), error))
+    if (!relief_stretch_end(&part, going && erode_with_rain(&all, field, error), error))
         return false;
     if (all.island)
         fit_island(field, options->range, job);

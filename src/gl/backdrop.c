@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 
 static const char sides_glsl[] = {
 #include "sides.glsl.inc"
@@ -137,7 +137,7 @@ static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, re
 static bool has_sky(const relief_frame *frame)
 {
     return !frame->in_scene && frame->look->background.kind == RELIEF_BACKGROUND_SKY &&
-           !relief_air_submerged(frame);
+           !relief_atmosphere_submerged(frame);
 }
 
 /* Columns for x, y and 1 in clip space, which give a ray's origin and its direction. */
@@ -177,24 +177,24 @@ bool relief_backdrop_prepare(relief_backdrop *backdrop, const relief_frame *fram
     backdrop->open_sea = island && has_sky(frame) && frame->view->eye.z > frame->look->water;
     backdrop->wall_count = 0;
     if (!backdrop->open_sea && frame->mesh->rim_count > 0 &&
-        !(relief_air_compile(&backdrop->sides, "", sides_glsl, error) &&
+        !(relief_atmosphere_compile(&backdrop->sides, "", sides_glsl, error) &&
           build_walls(backdrop, frame, error)))
         return false;
     if (!has_sky(frame))
         return true;
     if (sees_above_horizon(frame->view) &&
-        !(relief_air_compile(&backdrop->above, "#define ABOVE\n", sky_glsl, error) &&
+        !(relief_atmosphere_compile(&backdrop->above, "#define ABOVE\n", sky_glsl, error) &&
           (backdrop->clouds || make_clouds(backdrop, job, error))))
         return false;
-    return relief_air_compile(&backdrop->below[backdrop->open_sea],
-                              backdrop->open_sea ? "#define WATER\n" : "", sky_glsl, error);
+    return relief_atmosphere_compile(&backdrop->below[backdrop->open_sea],
+                                     backdrop->open_sea ? "#define WATER\n" : "", sky_glsl, error);
 }
 
 void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *frame)
 {
     if (backdrop->wall_count == 0)
         return;
-    relief_air_use(backdrop->sides, frame);
+    relief_atmosphere_use(backdrop->sides, frame);
     double top = fmax(relief_pyramid_span(relief_lod_pyramid(frame->lod)).high, frame->look->water);
     double per_metre = BEDS / fmax(top - frame->mesh->base, 1e-3);
     glUniform2f(glGetUniformLocation(backdrop->sides, "beds"),
@@ -211,7 +211,7 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
 
 static void draw_half(GLuint program, const relief_frame *frame)
 {
-    relief_air_use(program, frame);
+    relief_atmosphere_use(program, frame);
     float origins[9];
     float directions[9];
     find_rays(frame->view, origins, directions);
@@ -222,7 +222,7 @@ static void draw_half(GLuint program, const relief_frame *frame)
     float sea[3];
     for (int c = 0; c < 3; c++)
         sea[c] = light.sea[c] * (light.sun[c] * (float)fmax(light.direction.z, 0) + light.sky[c]);
-    relief_air_show(sea, sea);
+    relief_atmosphere_show(sea, sea);
     glUniform3fv(glGetUniformLocation(program, "sea"), 1, sea);
     glUniform1f(glGetUniformLocation(program, "sea_level"),
                 (float)(frame->look->water - frame->view->eye.z));

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,8 +34,8 @@ typedef struct bounds {
     float shore_growth; /* How much higher the water may seem for each metre of distance. */
 } bounds;
 
-static bool can_be_veiled(const bounds *air, const relief_lod_vertex *vertices,
-                          const uint32_t *corners)
+static bool allows_vertex_fog(const bounds *atmosphere, const relief_lod_vertex *vertices,
+                              const uint32_t *corners)
 {
     relief_lod_vertex a = vertices[corners[0]];
     relief_lod_vertex b = vertices[corners[1]];
@@ -43,8 +43,10 @@ static bool can_be_veiled(const bounds *air, const relief_lod_vertex *vertices,
     float range = sqrtf(a.x * a.x + a.y * a.y + a.z * a.z);
     float length =
         relief_maxf(fabsf(b.x - a.x) + fabsf(b.y - a.y), fabsf(c.x - a.x) + fabsf(c.y - a.y));
-    bool bends = length * length > 0.025F * (range + air->clearness) * relief_maxf(range, length);
-    bool wet = relief_minf(a.z, relief_minf(b.z, c.z)) <= air->water + air->shore_growth * range;
+    bool bends =
+        length * length > 0.025F * (range + atmosphere->clearness) * relief_maxf(range, length);
+    bool wet = relief_minf(a.z, relief_minf(b.z, c.z)) <=
+               atmosphere->water + atmosphere->shore_growth * range;
     return !(bends | wet);
 }
 
@@ -71,9 +73,9 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
     }
     const relief_view *view = frame->view;
     double shore = SHORE_PIXELS / view->focal;
-    bounds air = {relief_air_haze(frame).clearness,
-                  (float)(frame->look->water - mesh->origin.z + (view->ortho ? shore : 0)),
-                  view->ortho ? 0 : (float)shore};
+    bounds atmosphere = {relief_atmosphere_haze(frame).clearness,
+                         (float)(frame->look->water - mesh->origin.z + (view->ortho ? shore : 0)),
+                         view->ortho ? 0 : (float)shore};
     GLint provoking = GL_LAST_VERTEX_CONVENTION;
     glGetIntegerv(GL_PROVOKING_VERTEX, &provoking);
     relief_tile_home *hosts = batches->homes + mesh->triangle_count;
@@ -83,9 +85,11 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
     size_t room = 3 * mesh->triangle_count;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->indices + 3 * t;
-        bool veiled = can_be_veiled(&air, mesh->vertices, corners);
-        int host = veiled ? find_host(hosts, corners, &batches->homes[t]) : -1;
-        relief_batch_kind kind = host >= 0 ? BATCH_HOMED : veiled ? BATCH_VEILED : BATCH_EXACT;
+        bool vertex_fog = allows_vertex_fog(&atmosphere, mesh->vertices, corners);
+        int host = vertex_fog ? find_host(hosts, corners, &batches->homes[t]) : -1;
+        relief_batch_kind kind = host >= 0    ? BATCH_SINGLE_TILE
+                                 : vertex_fog ? BATCH_VERTEX_FOG
+                                              : BATCH_EXACT;
         int first = host < 0 ? 0 : host + (provoking == GL_LAST_VERTEX_CONVENTION);
         for (int k = 0; k < 3; k++)
             batches->indices[kind * room + counts[kind]++] = corners[(first + k) % 3];
@@ -101,7 +105,7 @@ void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
     bool sorted = batches->counts[BATCH_EXACT] < 3 * mesh->triangle_count;
     relief_stream_fill(stream, mesh->vertices, mesh->vertex_count,
                        sorted ? batches->indices : mesh->indices, 3 * mesh->triangle_count);
-    if (batches->counts[BATCH_HOMED] == 0)
+    if (batches->counts[BATCH_SINGLE_TILE] == 0)
         return;
     if (!batches->buffer)
         glGenBuffers(1, &batches->buffer);
@@ -119,7 +123,7 @@ bool relief_batches_draw(const relief_batches *batches, const relief_frame *fram
     size_t first = 0;
     for (relief_batch_kind before = 0; before < kind; before++)
         first += batches->counts[before];
-    for (GLuint attribute = 1; kind == BATCH_HOMED && attribute <= 2; attribute++)
+    for (GLuint attribute = 1; kind == BATCH_SINGLE_TILE && attribute <= 2; attribute++)
         glEnableVertexAttribArray(attribute);
     bool drawn =
         relief_frame_draw_indices(frame, GL_TRIANGLES, first, batches->counts[kind], error);

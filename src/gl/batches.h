@@ -8,8 +8,9 @@
 #include "gl/stream.h"
 
 typedef enum relief_batch_kind {
-    BATCH_HOMED,  /* Veiled, and within one tile, which its provoking vertex names. */
-    BATCH_VEILED, /* Too short for haze to bend along it, and too far above water to show any. */
+    BATCH_SINGLE_TILE, /* As the next, and within one tile, which its provoking vertex names. */
+    BATCH_VERTEX_FOG,  /* Too short for haze to bend along it, and too far above water to show any.
+                        */
     BATCH_EXACT,
     BATCH_KINDS
 } relief_batch_kind;

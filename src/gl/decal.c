@@ -1,7 +1,7 @@
 #include "gl/decal.h"
 
 #include "base/memory.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 #include "gl/program.h"
 
 #include <math.h>
@@ -77,8 +77,8 @@ bool relief_decal_prepare(relief_decal *decal, const relief_frame *frame, relief
     char defines[64];
     snprintf(defines, sizeof defines, "#define MOST_TAPS %d\n%s", decal->own_taps ? MOST_TAPS : 1,
              hazy ? "#define HAZE\n" : "");
-    return relief_air_compile(&decal->programs[hazy | decal->own_taps << 1], defines, decal_glsl,
-                              error);
+    return relief_atmosphere_compile(&decal->programs[hazy | decal->own_taps << 1], defines,
+                                     decal_glsl, error);
 }
 
 static void set_sampling(const relief_decal *decal, const relief_frame *frame)
@@ -107,7 +107,7 @@ bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, rel
 {
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
     GLuint program = decal->programs[(frame->look->haze > 0) | decal->own_taps << 1];
-    relief_air_use(program, frame);
+    relief_atmosphere_use(program, frame);
     double repeat = frame->look->texture_repeat;
     double per_x = repeat / relief_field_extent_x(field);
     double per_y = repeat / relief_field_extent_y(field);

@@ -1,7 +1,7 @@
 #include "gl/shading.h"
 
 #include "base/memory.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 #include "gl/backdrop.h"
 #include "gl/decal.h"
 #include "gl/tiles.h"
@@ -86,14 +86,14 @@ void relief_shading_clear(relief_shading *shading, const relief_frame *frame)
     const relief_background *background = &frame->look->background;
     /* This shows under water, and behind a bare wireframe. */
     float low[4];
-    relief_air_horizon(frame, low);
+    relief_atmosphere_horizon(frame, low);
     relief_color plain_sky = {sqrtf(low[0]), sqrtf(low[1]), sqrtf(low[2])};
     relief_color color = background->kind == RELIEF_BACKGROUND_SKY     ? plain_sky
                          : background->kind == RELIEF_BACKGROUND_COLOR ? background->color
                                                                        : (relief_color){0, 0, 0};
     glClearColor(color.r, color.g, color.b, background->kind != RELIEF_BACKGROUND_TRANSPARENT);
     bool covered = background->kind == RELIEF_BACKGROUND_SKY && !frame->options->wireframe &&
-                   !relief_air_submerged(frame);
+                   !relief_atmosphere_submerged(frame);
     glClear(covered ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 #include "gl/program.h"
 
 #include <stdio.h>
@@ -105,7 +105,8 @@ static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, reli
 {
     bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
     bool water = kind == BATCH_EXACT && frame->view->eye.z >= frame->look->water;
-    static const char *const kinds[] = {"#define VEILED\n#define HOMED\n", "#define VEILED\n", ""};
+    static const char *const kinds[] = {"#define VERTEX_FOG\n#define SINGLE_TILE\n",
+                                        "#define VERTEX_FOG\n", ""};
     bool levels = frame->look->colors == RELIEF_COLORS_LEVELS;
     snprintf(defines, size, "#define TAPS %d\n#define SCALE %de-2\n%s%s%s", qualities[high].taps,
              (int)lround(100 * qualities[high].scale), water ? "#define WATER\n" : "", kinds[kind],
@@ -117,8 +118,8 @@ static bool compile(relief_tiles *tiles, const relief_frame *frame, relief_batch
                     relief_error *error)
 {
     char defines[128];
-    return relief_air_compile(find_program(tiles, frame, kind, defines, sizeof defines), defines,
-                              ground_glsl, error);
+    return relief_atmosphere_compile(find_program(tiles, frame, kind, defines, sizeof defines),
+                                     defines, ground_glsl, error);
 }
 
 bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const relief_job *job,
@@ -139,8 +140,8 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
                                   .store_entry = store_entry};
     bool done = false;
     bool ready = tiles->ground || create_ground(tiles, frame, job, error);
-    for (relief_batch_kind kind = high ? BATCH_EXACT : BATCH_HOMED; ready && kind < BATCH_KINDS;
-         kind++)
+    for (relief_batch_kind kind = high ? BATCH_EXACT : BATCH_SINGLE_TILE;
+         ready && kind < BATCH_KINDS; kind++)
         ready = compile(tiles, frame, kind, error);
     ready = ready && relief_batches_reserve(&tiles->batches, frame->mesh, error);
     wanted.homes = high ? NULL : tiles->batches.homes;
@@ -156,7 +157,7 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
 static void use_program(relief_tiles *tiles, const relief_frame *frame, relief_batch_kind kind)
 {
     GLuint program = *find_program(tiles, frame, kind, NULL, 0);
-    relief_air_use(program, frame);
+    relief_atmosphere_use(program, frame);
     bind_texture(&tiles->pages, 1);
     bind_texture(&tiles->atlas, 0);
     glUniform1i(glGetUniformLocation(program, "pages"), 1);

@@ -30,8 +30,8 @@ typedef struct refinement {
 } refinement;
 
 /* How far the vertex has come in, from 0 (not at all) to 1. */
-static inline float presence(const refinement *refine, relief_diamond diamond, int rank, int i,
-                             int j)
+static inline float find_morph_weight(const refinement *refine, relief_diamond diamond, int rank,
+                                      int i, int j)
 {
     int nearest = refine->looks_down ? relief_diamond_high(diamond) : relief_diamond_low(diamond);
     float depth = ((float)i - refine->eye_column) * refine->depth_per_column +
@@ -80,27 +80,29 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
     int i = (right->i + left->i) >> 1;
     int j = (right->j + left->j) >> 1;
     relief_diamond diamond = rank < 0 ? 0 : *relief_diamond_at(refine->diamonds, rank >> 1, i, j);
-    float share = rank < 0 ? 0 : presence(refine, diamond, rank, i, j);
-    float slack = share > 0 ? relief_minf(relief_diamond_error(diamond) * refine->error_unit,
-                                          refine->height_range)
-                            : 0;
+    float morph_weight = rank < 0 ? 0 : find_morph_weight(refine, diamond, rank, i, j);
+    float slack = morph_weight > 0 ? relief_minf(relief_diamond_error(diamond) * refine->error_unit,
+                                                 refine->height_range)
+                                   : 0;
     bool by_hole = builder->has_holes && (rank < 0 || isinf(relief_diamond_error(diamond)));
     planes = relief_builder_cull(builder, apex, right, left, slack, by_hole, planes);
     if (planes == RELIEF_HIDDEN)
         return;
-    if (!(share > 0)) {
+    if (!(morph_weight > 0)) {
         relief_builder_add(builder, apex, right, left);
         return;
     }
     float height = relief_builder_height(builder, i, j);
-    float lag = 0;
-    if (share < 1) {
-        float lift = height - ((right->at.z - right->lag) + (left->at.z - left->lag)) / 2;
-        lag = (right->lag + left->lag) / 2 - (1 - share) * lift;
+    float morph_offset = 0;
+    if (morph_weight < 1) {
+        float lift =
+            height - ((right->at.z - right->morph_offset) + (left->at.z - left->morph_offset)) / 2;
+        morph_offset = (right->morph_offset + left->morph_offset) / 2 - (1 - morph_weight) * lift;
     }
-    relief_lod_corner middle = relief_builder_corner(builder, i, j, height + lag, (float)rank / 2);
-    middle.lag = lag;
-    if (relief_sight_left_of(&builder->sight, &apex->at, &middle.at)) {
+    relief_lod_corner middle =
+        relief_builder_corner(builder, i, j, height + morph_offset, (float)rank / 2);
+    middle.morph_offset = morph_offset;
+    if (relief_culling_left_of(&builder->culling, &apex->at, &middle.at)) {
         split(refine, rank - 1, &middle, left, apex, planes);
         split(refine, rank - 1, &middle, apex, right, planes);
     } else {
@@ -144,7 +146,7 @@ void relief_select_adaptive(const relief_selection *selection)
 {
     relief_builder *builder = selection->builder;
     const relief_diamonds *diamonds = selection->diamonds;
-    double water = builder->sight.water + selection->view->eye.z;
+    double water = builder->culling.water + selection->view->eye.z;
     refinement refine = {.builder = builder,
                          .diamonds = diamonds,
                          .error_unit = (float)diamonds->error_unit,
@@ -161,7 +163,7 @@ void relief_select_adaptive(const relief_selection *selection)
         corners[k] = relief_builder_corner(
             builder, k % 2 * side, k / 2 * side,
             relief_builder_height(builder, k % 2 * side, k / 2 * side), (float)diamonds->top + 1);
-    bool northern_first = relief_sight_left_of(&builder->sight, &corners[0].at, &corners[3].at);
+    bool northern_first = relief_culling_left_of(&builder->culling, &corners[0].at, &corners[3].at);
     for (int k = 0; k < 2; k++) {
         bool northern = northern_first == (k == 0);
         split(&refine, 2 * diamonds->top + 1, &corners[northern ? 2 : 1],

@@ -17,7 +17,7 @@ void relief_builder_begin(relief_builder *builder, const relief_view *view, int 
                           relief_span span, double base)
 {
     const relief_field *field = builder->field;
-    const relief_sight *sight = &builder->sight;
+    const relief_culling *culling = &builder->culling;
     builder->spacing_x = field->cell_x * ((field->width - 1.0) / columns);
     builder->spacing_y = field->cell_y * ((field->height - 1.0) / rows);
     builder->last_i = columns;
@@ -30,7 +30,7 @@ void relief_builder_begin(relief_builder *builder, const relief_view *view, int 
         builder->borders[0][side] = corner.at.x;
         builder->borders[1][side] = corner.at.y;
         for (int axis = 0; axis < 2; axis++) {
-            float toward_eye = sight->eye[axis] - sight->eye[3] * builder->borders[axis][side];
+            float toward_eye = culling->eye[axis] - culling->eye[3] * builder->borders[axis][side];
             builder->facing[axis][side] = side ? toward_eye > 0 : toward_eye < 0;
         }
     }
@@ -84,7 +84,7 @@ static inline uint32_t index_of(relief_builder *builder, relief_lod_corner *corn
     if (corner->index != RELIEF_NO_INDEX)
         return corner->index;
     relief_lod_vertex vertex = {corner->at.x, corner->at.y,
-                                relief_maxf(corner->at.z, builder->sight.water), corner->level};
+                                relief_maxf(corner->at.z, builder->culling.water), corner->level};
     uint32_t hash = (uint32_t)corner->i * 0x9e3779b1U + (uint32_t)corner->j * 0x85ebca6bU;
     uint32_t *guess = &builder->shared[hash / (UINT32_MAX / RELIEF_SHARED_VERTICES + 1)];
     const relief_lod_vertex *held =
@@ -120,16 +120,15 @@ typedef struct polygon {
 static relief_lod_corner crossing(const relief_lod_corner *low, const relief_lod_corner *high,
                                   int axis, float limit)
 {
-    float share =
-        (limit - coordinate(low, axis)) / (coordinate(high, axis) - coordinate(low, axis));
+    float t = (limit - coordinate(low, axis)) / (coordinate(high, axis) - coordinate(low, axis));
     float at[3];
     for (int k = 0; k < 3; k++)
-        at[k] = k == axis ? limit : relief_mixf(coordinate(low, k), coordinate(high, k), share);
+        at[k] = k == axis ? limit : relief_mixf(coordinate(low, k), coordinate(high, k), t);
     return (relief_lod_corner){.at = {.x = at[0], .y = at[1], .z = at[2]},
                                .i = low->i + high->i,
                                .j = -(low->j + high->j),
                                .index = RELIEF_NO_INDEX,
-                               .level = relief_mixf(low->level, high->level, share)};
+                               .level = relief_mixf(low->level, high->level, t)};
 }
 
 /* The part where the coordinate is at most `limit`, or at least that if `sign` is -1. */
@@ -187,21 +186,21 @@ static void put_trimmed(relief_builder *builder, const relief_lod_corner *a,
     shape = cut(&shape, 0, builder->borders[0][1], 1);
     shape = cut(&shape, 1, builder->borders[1][1], 1);
     if ((a->flags | b->flags | c->flags) & RELIEF_CORNER_WET) {
-        polygon sunken = cut(&shape, 2, builder->sight.water, 1);
+        polygon sunken = cut(&shape, 2, builder->culling.water, 1);
         put_polygon(builder, &sunken);
-        shape = cut(&shape, 2, builder->sight.water, -1);
+        shape = cut(&shape, 2, builder->culling.water, -1);
     }
     put_polygon(builder, &shape);
 }
 
-static inline bool faces_away(const relief_sight *sight, const relief_point *a,
+static inline bool faces_away(const relief_culling *culling, const relief_point *a,
                               const relief_point *b, const relief_point *c)
 {
     float u[3] = {b->x - a->x, b->y - a->y, b->z - a->z};
     float v[3] = {c->x - a->x, c->y - a->y, c->z - a->z};
-    float x = sight->eye[0] - sight->eye[3] * a->x;
-    float y = sight->eye[1] - sight->eye[3] * a->y;
-    float z = sight->eye[2] - sight->eye[3] * a->z + EDGE_ON * (fabsf(x) + fabsf(y));
+    float x = culling->eye[0] - culling->eye[3] * a->x;
+    float y = culling->eye[1] - culling->eye[3] * a->y;
+    float z = culling->eye[2] - culling->eye[3] * a->z + EDGE_ON * (fabsf(x) + fabsf(y));
     return x * (u[1] * v[2] - u[2] * v[1]) + y * (u[2] * v[0] - u[0] * v[2]) +
                z * (u[0] * v[1] - u[1] * v[0]) <
            0;
@@ -243,7 +242,7 @@ static inline bool find_cut(relief_builder *builder, const relief_lod_corner *fr
     if (abs(east) + abs(north) != 1 ||
         !is_hole(builder, relief_mini(from->i, to->i) - (north < 0),
                  relief_mini(from->j, to->j) - (east > 0)) ||
-        relief_sight_left_of(&builder->sight, &from->at, &to->at))
+        relief_culling_left_of(&builder->culling, &from->at, &to->at))
         return false;
     int axis = east != 0;
     builder->cuts[axis] = coordinate(from, axis);
@@ -264,17 +263,17 @@ static int meet_holes(relief_builder *builder, const relief_lod_corner *a,
 void relief_builder_add(relief_builder *builder, relief_lod_corner *a, relief_lod_corner *b,
                         relief_lod_corner *c)
 {
-    relief_sight *sight = &builder->sight;
+    relief_culling *culling = &builder->culling;
     int flags = a->flags | b->flags | c->flags;
     if (builder->has_holes && !(flags & RELIEF_CORNER_VOID))
         flags |= meet_holes(builder, a, b, c);
     if (builder->cull_hidden && !(flags & (RELIEF_CORNER_RIM | RELIEF_CORNER_WET)) &&
-        faces_away(sight, &a->at, &b->at, &c->at))
+        faces_away(culling, &a->at, &b->at, &c->at))
         return;
     if (flags & RELIEF_CORNER_VOID || !make_room(builder))
         return;
     if (!(flags & RELIEF_CORNER_OUTSIDE))
-        relief_sight_occlude(sight, &a->at, &b->at, &c->at);
+        relief_culling_occlude(culling, &a->at, &b->at, &c->at);
     int common = a->flags & b->flags & c->flags;
     if (flags & RELIEF_CORNER_EARLIER || common & RELIEF_CORNER_LATER)
         return;
@@ -306,7 +305,7 @@ void relief_builder_join(relief_builder *builder, const relief_builder *next)
         builder->failed = true;
         builder->error = next->error;
     }
-    relief_sight_join(&builder->sight, &next->sight);
+    relief_culling_join(&builder->culling, &next->culling);
     size_t shift = builder->vertex_count;
     if (next->vertex_count == 0 ||
         !grow(builder, shift + next->vertex_count, builder->index_count + next->index_count,

@@ -3,7 +3,7 @@
 #ifndef RELIEF_LOD_BUILDER_H
 #define RELIEF_LOD_BUILDER_H
 
-#include "lod/sight.h"
+#include "lod/culling.h"
 
 enum {
     RELIEF_CORNER_OUTSIDE = 1, /* Past the map's eastern or northern border. */
@@ -25,11 +25,11 @@ typedef struct relief_lod_corner {
     int flags;
     uint32_t index; /* Of its vertex, once it has one. */
     float level;
-    float lag; /* Metres from its true height, while it morphs. */
+    float morph_offset; /* Metres from its true height, while it morphs. */
 } relief_lod_corner;
 
 typedef struct relief_builder {
-    relief_sight sight;
+    relief_culling culling;
     const relief_field *field;
     bool has_holes, cull_hidden;
     double spacing_x, spacing_y;                          /* The lattice's, in metres. */
@@ -62,16 +62,16 @@ void relief_builder_release(relief_builder *builder);
 static inline relief_lod_corner relief_builder_corner(const relief_builder *builder, int i, int j,
                                                       float z, float level)
 {
-    const relief_sight *sight = &builder->sight;
+    const relief_culling *culling = &builder->culling;
     int flags = (i > builder->last_i || j > builder->last_j) * RELIEF_CORNER_OUTSIDE |
                 (i < builder->inner_west || i > builder->inner_east || j < builder->inner_south ||
                  j > builder->inner_north) *
                     RELIEF_CORNER_RIM |
-                (isnan(z) != 0) * RELIEF_CORNER_VOID | (z < sight->water) * RELIEF_CORNER_WET;
-    relief_point at = relief_sight_point(sight, (float)(i * builder->spacing_x - sight->origin.x),
-                                         (float)(j * builder->spacing_y - sight->origin.y),
-                                         isnan(z) ? builder->lowest : z);
-    int strip = relief_sight_compare_strip(sight, &at);
+                (isnan(z) != 0) * RELIEF_CORNER_VOID | (z < culling->water) * RELIEF_CORNER_WET;
+    relief_point at = relief_culling_point(
+        culling, (float)(i * builder->spacing_x - culling->origin.x),
+        (float)(j * builder->spacing_y - culling->origin.y), isnan(z) ? builder->lowest : z);
+    int strip = relief_culling_compare_strip(culling, &at);
     flags |= (strip < 0) * RELIEF_CORNER_EARLIER | (strip > 0) * RELIEF_CORNER_LATER;
     return (relief_lod_corner){at, i, j, flags, RELIEF_NO_INDEX, level, 0};
 }
@@ -80,7 +80,7 @@ static inline relief_lod_corner relief_builder_corner(const relief_builder *buil
 static inline float relief_builder_height(const relief_builder *builder, int i, int j)
 {
     const float *row = relief_field_row(builder->field, relief_mini(j, builder->last_j));
-    return (float)(row[relief_mini(i, builder->last_i)] - builder->sight.origin.z);
+    return (float)(row[relief_mini(i, builder->last_i)] - builder->culling.origin.z);
 }
 
 /* Which `planes` the triangle's ground, within `slack` of it, still crosses; or RELIEF_HIDDEN.
@@ -91,7 +91,7 @@ static inline int relief_builder_cull(const relief_builder *builder, const relie
 {
     bool on_rim = by_hole || (a->flags | b->flags | c->flags) & RELIEF_CORNER_RIM;
     relief_prism prism = {{&a->at, &b->at, &c->at}, 3, slack, on_rim ? builder->base : INFINITY};
-    return relief_sight_cull(&builder->sight, &prism, planes);
+    return relief_culling_cull(&builder->culling, &prism, planes);
 }
 
 /* Adds a counter-clockwise triangle that is behind none of those to come. */

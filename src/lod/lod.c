@@ -129,14 +129,14 @@ static void select_strip(void *context, int strip, int worker)
     builder->field = field;
     builder->has_holes = lod->has_holes;
     builder->cull_hidden = options->cull_hidden;
-    relief_sight_begin(&builder->sight, view, options->water, occlude);
+    relief_culling_begin(&builder->culling, view, options->water, occlude);
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,
                          on_grid ? options->grid : field->height - 1,
                          relief_pyramid_span(lod->pyramid), asked->base);
     relief_selection selection = {builder, lod->pyramid, &lod->diamonds,
                                   view,    options,      tolerance_of(view, options)};
     if (options->method == RELIEF_LOD_ADAPTIVE) {
-        relief_sight_narrow(&builder->sight, view, strip);
+        relief_culling_narrow(&builder->culling, view, strip);
         relief_select_adaptive(&selection);
     } else {
         relief_select_quadtree(&selection);
@@ -158,7 +158,7 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
     relief_parallel_for(job, strips, select_strip, &asked);
     for (int k = 1; k < strips; k++)
         relief_builder_join(builder, &lod->builders[k]);
-    relief_sight_end(&builder->sight);
+    relief_culling_end(&builder->culling);
     if (builder->failed) {
         relief_fail(error, builder->error.status, "%s", builder->error.message);
         return NULL;
@@ -178,5 +178,5 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
 
 bool relief_lod_sees(const relief_lod *lod, relief_box box)
 {
-    return relief_sight_sees(&lod->builders[0].sight, box);
+    return relief_culling_sees(&lod->builders[0].culling, box);
 }

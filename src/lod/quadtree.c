@@ -91,7 +91,7 @@ static relief_lod_corner *corner_at(block *drawn, int i, int j)
         bool on_grid = drawn->selection->options->method == RELIEF_LOD_GRID;
         float height = on_grid ? (float)(relief_field_height(builder->field, i * builder->spacing_x,
                                                              j * builder->spacing_y) -
-                                         builder->sight.origin.z)
+                                         builder->culling.origin.z)
                                : relief_builder_height(builder, i, j);
         float level = on_grid ? log2f((float)(builder->spacing_x / builder->field->cell_x))
                               : (float)drawn->level;
@@ -124,7 +124,7 @@ static void add_stitched(block *drawn, relief_lod_corner *a, relief_lod_corner *
             continue;
         relief_lod_corner *middle =
             corner_at(drawn, (right->i + left->i) / 2, (right->j + left->j) / 2);
-        bool left_first = relief_sight_left_of(&builder->sight, &apex->at, &middle->at);
+        bool left_first = relief_culling_left_of(&builder->culling, &apex->at, &middle->at);
         add_stitched(drawn, apex, left_first ? middle : right, left_first ? left : middle, planes);
         add_stitched(drawn, apex, left_first ? right : middle, left_first ? middle : left, planes);
         return;
@@ -141,8 +141,8 @@ static void add_cell(block *drawn, square cell, int planes)
         corner_at(drawn, cell.i + side, cell.j + side), corner_at(drawn, cell.i, cell.j + side)};
     /* The diagonal runs from around[start] to the opposite corner. */
     int start = !relief_cell_splits_northeast(cell.i >> cell.level, cell.j >> cell.level);
-    if (relief_sight_left_of(&drawn->selection->builder->sight, &around[start]->at,
-                             &around[start + 2]->at))
+    if (relief_culling_left_of(&drawn->selection->builder->culling, &around[start]->at,
+                               &around[start + 2]->at))
         start += 2;
     for (int k = start; k < start + 4; k += 2)
         add_stitched(drawn, around[k % 4], around[(k + 1) % 4], around[(k + 2) % 4], planes);
@@ -182,11 +182,11 @@ static int cull_square(const relief_selection *selection, square area, int plane
         corners[k] = relief_builder_corner(
             builder, relief_mini(area.i + (k % 2 << area.level), builder->last_i),
             relief_mini(area.j + (k / 2 << area.level), builder->last_j),
-            (float)((box.low.z + box.high.z) / 2 - builder->sight.origin.z), 0);
+            (float)((box.low.z + box.high.z) / 2 - builder->culling.origin.z), 0);
         prism.corners[k] = &corners[k].at;
         prism.floor = corners[k].flags & RELIEF_CORNER_RIM ? builder->base : prism.floor;
     }
-    planes = relief_sight_cull(&builder->sight, &prism, planes);
+    planes = relief_culling_cull(&builder->culling, &prism, planes);
     if (planes != RELIEF_HIDDEN && selection->options->method == RELIEF_LOD_BLOCKS)
         relief_builder_add_box(builder, box);
     return planes;
@@ -206,11 +206,11 @@ static void descend(block *drawn, square area, int planes)
         add_cell(drawn, area, planes);
         return;
     }
-    const relief_sight *sight = &builder->sight;
+    const relief_culling *culling = &builder->culling;
     int half = 1 << (area.level - 1);
     relief_point center = relief_builder_corner(builder, area.i + half, area.j + half, 0, 0).at;
-    int nearest = (sight->eye[0] > sight->eye[3] * center.x) |
-                  (sight->eye[1] > sight->eye[3] * center.y) << 1;
+    int nearest = (culling->eye[0] > culling->eye[3] * center.x) |
+                  (culling->eye[1] > culling->eye[3] * center.y) << 1;
     for (int k = 0; k < 4; k++) {
         int quarter = nearest ^ k;
         descend(drawn,

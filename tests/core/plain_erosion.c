@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "base/scalar.h"
 #include "erode/droplets.h"
-#include "erode/weather.h"
+#include "erode/thermal_hydraulic.h"
 
 #include <float.h>
 #include <math.h>
@@ -19,12 +19,12 @@ static inline ptrdiff_t step_to(int at, int step, int count, bool wrap)
 
 /* Adds to `next` what each sample gives to its lower neighbors and takes from itself. It has no
  * branches on the heights, which could not be predicted. */
-static inline void spread(const relief_field *field, const relief_weather rule, const float *water,
-                          float *restrict next)
+static inline void spread(const relief_field *field, const relief_erosion_rule rule,
+                          const float *water, float *restrict next)
 {
     const float *restrict h = field->heights;
     int width = field->width;
-    static const float most[2] = {0, RELIEF_WEATHER_SHARE};
+    static const float most[2] = {0, RELIEF_MOVED_SHARE};
     for (int y = 0; y < field->height; y++) {
         ptrdiff_t to[SIDES] = {[NORTH] = step_to(y, 1, field->height, rule.wrap) * width,
                                [SOUTH] = step_to(y, -1, field->height, rule.wrap) * width};
@@ -41,18 +41,18 @@ static inline void spread(const relief_field *field, const relief_weather rule, 
             float along_x = relief_maxf(drops[EAST], drops[WEST]);
             float along_y = relief_maxf(drops[NORTH], drops[SOUTH]);
             float share = 0;
-            if (rule.kind == RELIEF_WEATHER_THERMAL) {
+            if (rule.kind == RELIEF_RULE_THERMAL) {
                 float excess =
                     1 - rule.talus / sqrtf(along_x * along_x + along_y * along_y + FLT_MIN);
-                share = RELIEF_WEATHER_SHARE / 2 * (excess + fabsf(excess));
-            } else if (rule.kind == RELIEF_WEATHER_OLSEN) {
+                share = RELIEF_MOVED_SHARE / 2 * (excess + fabsf(excess));
+            } else if (rule.kind == RELIEF_RULE_OLSEN) {
                 float steepest = relief_maxf(along_x, along_y);
                 float gentlest = relief_minf(relief_minf(drops[EAST], drops[WEST]),
                                              relief_minf(drops[NORTH], drops[SOUTH]));
                 bool gives = (steepest <= rule.talus) | (gentlest > 0);
                 share = relief_minf(0.5F * steepest / total, most[gives]);
             } else {
-                share = relief_minf((water[at] + rule.rain) / total, RELIEF_WEATHER_SHARE);
+                share = relief_minf((water[at] + rule.rain) / total, RELIEF_MOVED_SHARE);
             }
             next[at] -= total * share;
             for (int side = 0; side < SIDES; side++)
@@ -61,7 +61,7 @@ static inline void spread(const relief_field *field, const relief_weather rule, 
     }
 }
 
-static inline void move_ground(relief_field *field, const relief_weather rule, float *next)
+static inline void move_ground(relief_field *field, const relief_erosion_rule rule, float *next)
 {
     size_t bytes = relief_field_samples(field) * sizeof *next;
     memcpy(next, field->heights, bytes);
@@ -74,13 +74,13 @@ static inline void move_ground(relief_field *field, const relief_weather rule, f
 void plain_thermal(relief_field *field, float talus, bool wrap, int iterations, float *next)
 {
     float drop = talus * (float)field->cell_x;
-    move_ground(field, (relief_weather){RELIEF_WEATHER_THERMAL, iterations, wrap, .talus = drop},
+    move_ground(field, (relief_erosion_rule){RELIEF_RULE_THERMAL, iterations, wrap, .talus = drop},
                 next);
 }
 
 void plain_olsen(relief_field *field, float talus, bool wrap, int iterations, float *next)
 {
-    move_ground(field, (relief_weather){RELIEF_WEATHER_OLSEN, iterations, wrap, .talus = talus},
+    move_ground(field, (relief_erosion_rule){RELIEF_RULE_OLSEN, iterations, wrap, .talus = talus},
                 next);
 }
 
@@ -92,7 +92,7 @@ void plain_hydraulic(relief_field *field, float rain, bool wrap, int iterations,
     memset(water, 0, samples * sizeof *water);
     memset(next, 0, samples * sizeof *next);
     for (int turn = 0; turn < iterations; turn++) {
-        spread(field, (relief_weather){RELIEF_WEATHER_HYDRAULIC, 1, wrap, .rain = rain}, water,
+        spread(field, (relief_erosion_rule){RELIEF_RULE_HYDRAULIC, 1, wrap, .rain = rain}, water,
                next);
         for (size_t k = 0; k < samples; k++) {
             float depth = water[k] + rain + next[k];

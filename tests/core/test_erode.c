@@ -116,14 +116,14 @@ TEST(weathering_matches_the_plain_versions)
 TEST(a_droplet_matches_the_plain_version)
 {
     for (uint32_t seed = 0; seed < 20; seed++) {
-        relief_field *ours = ground(RELIEF_SHOWER_STRIDE, 100 + 2 * RELIEF_SHOWER_MARGIN, false);
+        relief_field *ours = ground(RELIEF_DROPLET_STRIDE, 100 + 2 * RELIEF_DROPLET_MARGIN, false);
         relief_field *plain = relief_field_copy(ours, NULL);
         uint64_t before = world_hash(plain);
-        relief_shower shower = {1, 100, 100, {1, 1}, -INFINITY, seed};
-        RELIEF_PICK_KERNEL(NULL, relief_shower_fall)(&shower, ours->heights);
+        relief_droplet_batch batch = {1, 100, 100, {1, 1}, -INFINITY, seed};
+        RELIEF_PICK_KERNEL(NULL, relief_droplet_batch_fall)(&batch, ours->heights);
         uint32_t hash = relief_hash_point(0, 0, seed);
-        plain_droplet(plain, RELIEF_SHOWER_MARGIN + relief_hash_unit(hash) * 100,
-                      RELIEF_SHOWER_MARGIN + relief_hash_unit(relief_hash(hash)) * 100);
+        plain_droplet(plain, RELIEF_DROPLET_MARGIN + relief_hash_unit(hash) * 100,
+                      RELIEF_DROPLET_MARGIN + relief_hash_unit(relief_hash(hash)) * 100);
         assert_true(world_hash(plain) != before);
         for (size_t k = 0; k < relief_field_samples(ours); k++)
             assert_near(ours->heights[k], plain->heights[k], 0.02);

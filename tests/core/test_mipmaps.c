@@ -1,6 +1,6 @@
 /* The mipmaps that the ground is painted from. */
+#include "shading/mipmap.h"
 #include "support/testing.h"
-#include "surface/mipmap.h"
 
 static relief_mipmap lay_heights(const relief_field *field, bool lean)
 {

@@ -3,7 +3,7 @@
 #include "gl/figures/figures.h"
 
 #include "base/memory.h"
-#include "gl/air.h"
+#include "gl/atmosphere.h"
 #include "gl/renderer.h"
 
 #include <float.h>
@@ -189,10 +189,11 @@ static GLuint use_program(const pass *work, program_name name, int variant,
              variant & RESTING ? "#define RESTING\n" : "",
              variant & GLOWING ? "#define GLOWING\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
-    if (!relief_air_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl, work->error))
+    if (!relief_atmosphere_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl,
+                                   work->error))
         return 0;
     GLuint program = *made;
-    relief_air_use(program, work->frame);
+    relief_atmosphere_use(program, work->frame);
     const relief_clip *clip = figure->clip;
     glUniform1i(glGetUniformLocation(program, "poses"), RELIEF_POSE_UNIT);
     glUniform1i(glGetUniformLocation(program, "skin"), RELIEF_SKIN_UNIT);

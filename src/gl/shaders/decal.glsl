@@ -7,7 +7,7 @@ uniform vec3 mesh_from_eye;
 uniform vec4 drape; // Scale, then offset, from the mesh to the texture.
 out vec2 texel;
 #ifdef HAZE
-out Sight view;
+out ViewRay view;
 #endif
 
 void main()
@@ -16,14 +16,14 @@ void main()
     vec3 position = vertex.xyz + mesh_from_eye;
     gl_Position = clip_from_eye * vec4(position, 1.0);
 #ifdef HAZE
-    view = sight(position);
+    view = view_ray(position);
 #endif
 }
 #else
 uniform sampler2D image;
 in vec2 texel;
 #ifdef HAZE
-in Sight view;
+in ViewRay view;
 #endif
 out vec4 color;
 

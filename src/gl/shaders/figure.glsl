@@ -1,6 +1,7 @@
 // Characters, blended from two poses. NEAR lights each pixel and FAR each vertex; OUTLINE draws
 // them as the sun sees them, each in a cell of its own. TEXTURED, ALPHA and GLOWING are for the
-// materials that need them. Without RESTING, all walk, which saves a fetch. It follows air.glsl.
+// materials that need them. Without RESTING, all walk, which saves a fetch. It follows
+// atmosphere.glsl.
 
 #ifdef VERTEX
 #define VARYING out
@@ -155,7 +156,7 @@ void main()
     vec3 n = surface_normal *
              mix(1.0, inversesqrt(dot(surface_normal, surface_normal) + 1e-9), unit_normals);
     // The back of a sheet is lit as a front. A face that is only wound backward is left alone.
-    n = !gl_FrontFacing && dot(n, sight(place).path) > 0.0 ? -n : n;
+    n = !gl_FrontFacing && dot(n, view_ray(place).path) > 0.0 ? -n : n;
     vec3 lit = albedo * irradiance(n, light.x, light.y);
 #ifdef GLOWING
     lit += has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;

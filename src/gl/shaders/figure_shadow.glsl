@@ -1,6 +1,6 @@
 // A patch of ground that a character shades. It multiplies what is drawn by how much darker ground
 // of a middling color is there without the sun. Its shape is an ellipse unless OUTLINED. It follows
-// air.glsl.
+// atmosphere.glsl.
 
 #ifdef VERTEX
 
@@ -24,7 +24,7 @@ vec3 ground_color(float sun, float sky)
 void main()
 {
     // Along the line of sight, so that it stays where it is in the picture.
-    vec3 path = sight(position.xyz).path;
+    vec3 path = view_ray(position.xyz).path;
     vec3 back = path * min(position.w / length(path), 0.5);
     vec4 true_place = clip_from_eye * vec4(position.xyz, 1.0);
     vec4 lifted = clip_from_eye * vec4(position.xyz - back, 1.0);

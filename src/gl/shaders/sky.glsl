@@ -5,14 +5,14 @@
 uniform mat3 origins, directions; // Of the ray through (x, y, 1) in clip space.
 uniform float far_z;
 uniform float sea_level;
-out Sight view;
+out ViewRay view;
 out float drop; // Metres down to the sea.
 
 void main()
 {
     vec3 corner = vec3(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 1.0);
-    view = sight(directions * corner);
-    view.clearness = sight(vec3(0.0, 0.0, sea_level)).clearness;
+    view = view_ray(directions * corner);
+    view.clearness = view_ray(vec3(0.0, 0.0, sea_level)).clearness;
     drop = (origins * corner).z - sea_level;
     gl_Position = vec4(corner.xy, far_z, 1.0);
 #ifdef ABOVE
@@ -24,7 +24,7 @@ void main()
 #else
 uniform sampler2D clouds;
 uniform vec3 sea; // Its shown color.
-in Sight view;
+in ViewRay view;
 in float drop;
 out vec4 color;
 
@@ -52,7 +52,7 @@ void main()
 #ifdef WATER
     // Thinner air for a short path is the same as a long path to the sea.
     float clearness = view.clearness * max(-view.path.z, 1e-9) / max(drop, 1e-3);
-    vec3 pixel = seen_along(Sight(view.path, clearness, view.sunward), sea, 0.6);
+    vec3 pixel = seen_along(ViewRay(view.path, clearness, view.sunward), sea, 0.6);
 #else
     vec3 pixel = sqrt(sky());
 #endif

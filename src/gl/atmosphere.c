@@ -1,0 +1,85 @@
+#include "gl/atmosphere.h"
+
+#include "base/srgb.h"
+#include "gl/program.h"
+
+#include <math.h>
+
+const char relief_atmosphere_glsl[] = {
+#include "atmosphere.glsl.inc"
+};
+
+bool relief_atmosphere_compile(GLuint *program, const char *defines, const char *source,
+                               relief_error *error)
+{
+    if (!*program)
+        *program = relief_program_create(
+            (const char *[]){defines, relief_atmosphere_glsl, source, NULL}, error);
+    return *program;
+}
+
+void relief_atmosphere_show(const float linear[3], float shown[3])
+{
+    for (int c = 0; c < 3; c++) {
+        float encoded = relief_to_srgb(linear[c]);
+        shown[c] = encoded * encoded;
+    }
+}
+
+bool relief_atmosphere_submerged(const relief_frame *frame)
+{
+    relief_vec3 eye = frame->view->eye;
+    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
+    return eye.z < frame->look->water && !isnan(relief_field_height(field, eye.x, eye.y));
+}
+
+void relief_atmosphere_horizon(const relief_frame *frame, float shown[4])
+{
+    relief_light light = relief_look_light(frame->look);
+    bool submerged = relief_atmosphere_submerged(frame);
+    for (int c = 0; submerged && c < 3; c++)
+        light.horizon[c] = 4 * light.sea[c] * light.sky[1];
+    relief_atmosphere_show(light.horizon, shown);
+    shown[3] = submerged ? 0 : light.glow;
+}
+
+/* A small terrain gets thicker air than is true, so that its far side still looks far. */
+relief_haze relief_atmosphere_haze(const relief_frame *frame)
+{
+    const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
+    const relief_field *field = relief_pyramid_field(pyramid);
+    relief_span span = relief_pyramid_span(pyramid);
+    double extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field));
+    double reach = fmax(290 * pow(extent, 0.39), extent / 6);
+    double low = fmax(span.low, frame->look->water);
+    double thinning = 1 / fmax(fmin(1.6 * (span.high - low), reach / 7), reach / 13);
+    double at_eye = 1 + (frame->view->eye.z - low) * thinning;
+    if (!isfinite(at_eye)) /* There are only voids. */
+        at_eye = thinning = 1;
+    /* Seen whole, from high above, it should be clear, however wide it is. */
+    double aloft = 1 + 4 * fmax(frame->view->eye.z - span.high, 0) / extent;
+    double thickness = relief_atmosphere_submerged(frame)
+                           ? 40 / reach + 0.03
+                           : frame->look->haze / reach / fmax(at_eye * aloft, 1);
+    return (relief_haze){(float)(1 / fmax(thickness, 1e-20)), (float)at_eye, (float)thinning};
+}
+
+void relief_atmosphere_use(GLuint program, const relief_frame *frame)
+{
+    relief_program_use(program, frame);
+    relief_light light = relief_look_light(frame->look);
+    float horizon[4];
+    relief_atmosphere_horizon(frame, horizon);
+    glUniform4fv(glGetUniformLocation(program, "horizon"), 1, horizon);
+    glUniform3fv(glGetUniformLocation(program, "sun_light"), 1, light.sun);
+    glUniform3fv(glGetUniformLocation(program, "sky_light"), 1, light.sky);
+    glUniform3fv(glGetUniformLocation(program, "bounce_light"), 1, light.bounce);
+    glUniform3f(glGetUniformLocation(program, "sun_direction"), (float)light.direction.x,
+                (float)light.direction.y, (float)light.direction.z);
+    const relief_view *view = frame->view;
+    relief_vec3 along = view->ortho ? view->forward : (relief_vec3){0, 0, 0};
+    glUniform4f(glGetUniformLocation(program, "parallel"), (float)along.x, (float)along.y,
+                (float)along.z, view->ortho);
+    relief_haze haze = relief_atmosphere_haze(frame);
+    glUniform3f(glGetUniformLocation(program, "haze"), haze.clearness, haze.at_eye, haze.thinning);
+}

@@ -1,0 +1,88 @@
+// Light and air, for every stage of every program. Positions are metres from the eye, z up.
+//
+// A "shown" color is the square of an sRGB one: near enough to linear for blending haze, and
+// undone exactly by one square root.
+//
+// On llvmpipe each uniform float that a pixel reads costs as much as ten multiplications. So what
+// is linear in the position goes into a ViewRay, for the vertex stage to make and pass on.
+
+uniform vec3 sun_direction;
+uniform vec3 sun_light, sky_light, bounce_light; // Linear: see relief_light.
+uniform vec4 horizon;  // Its shown color, and how much it glows toward the sun.
+uniform vec3 haze;     // Metres of the lowest air that hide a third; then its thinning, a + b * z.
+uniform vec4 parallel; // The view's direction and 1, or zero in a perspective view.
+
+const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
+const vec3 GLOW = vec3(1.0, 0.56, 0.1);
+
+// What falls on a surface that gets those shares of the sun and of the sky.
+vec3 irradiance(vec3 normal, float sun, float sky)
+{
+    return sun_light * (sun * max(dot(normal, sun_direction), 0.0)) +
+           sky * mix(bounce_light, sky_light, 0.5 + 0.5 * normal.z);
+}
+
+// From a linear color times its irradiance to a shown one.
+vec3 expose(vec3 lit)
+{
+    return pow(lit * inversesqrt(1.0 + lit * lit), vec3(2.0 / 2.2));
+}
+
+struct ViewRay {
+    vec3 path;       // From the eye.
+    float clearness; // Metres of this path's air that hide a third.
+    vec2 sunward;    // The path's length toward the sun, and toward its image in water.
+};
+
+// Air thins upward as 1 / (1 + z)^2, whose mean along a ray is 1 / ((1 + z0) (1 + z1)).
+ViewRay view_ray(vec3 position)
+{
+    vec3 path = mix(position, parallel.xyz * dot(position, parallel.xyz), parallel.w);
+    float level = dot(path.xy, sun_direction.xy);
+    return ViewRay(path, haze.x * max(haze.y + haze.z * position.z, 1.0),
+                 level + vec2(1.0, -1.0) * path.z * sun_direction.z);
+}
+
+// The sky's color at the horizon, in a direction with that cosine toward the sun.
+vec3 haze_color(float sunward)
+{
+    float near = 0.5 + 0.5 * sunward;
+    near *= near;
+    return horizon.rgb * (1.0 + GLOW * (near * near * (near * horizon.a)));
+}
+
+// The light that haze adds, and the share that it lets through. Blue gathers first.
+vec4 fog_along(vec3 low, float range, float clearness)
+{
+    float share = range / (range + clearness);
+    share *= 0.4 + 0.6 * share; // The foreground stays clear.
+    return vec4(low * share * mix(vec3(0.72, 0.92, 1.2), vec3(1.0), share), 1.0 - share);
+}
+
+// From a shown color to the pixel's sRGB. `gloss` is 0 on land and 0.6 on level water, and ripples
+// move it either way. Water mirrors the sky, by Schlick's approximation, and glitters under the
+// sun.
+vec3 seen_along(ViewRay view, vec3 shown, float gloss)
+{
+    float squared = dot(view.path, view.path);
+    float range = sqrt(squared);
+    float nearness = range / squared;
+    vec3 low = haze_color(view.sunward.x * nearness);
+#ifdef WATER
+    float down = min(abs(view.path.z) * nearness, 0.6);
+    float grazing = min(0.72 - down + 0.4 * gloss, 1.0);
+    float mirror =
+        min(gloss * 4.0, 1.0) * (0.02 + 0.85 * grazing * (grazing * grazing) * (grazing * grazing));
+    float off_sun = 1.0 - view.sunward.y * nearness;
+    float glitter = gloss * gloss * gloss / (0.25 + off_sun * (8.0 + 500.0 * off_sun));
+    shown += (low * (0.95 + (ZENITH - 1.0) * (1.6 * down)) - shown) * mirror +
+             low * (glitter * (0.3 + mirror));
+#endif
+    vec4 fog = fog_along(low, range, view.clearness);
+    return sqrt(shown * fog.a + fog.rgb);
+}
+
+vec3 seen(vec3 shown, vec3 position)
+{
+    return seen_along(view_ray(position), shown, 0.0);
+}

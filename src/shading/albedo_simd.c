@@ -1,0 +1,180 @@
+/* The ground's own color and bumps, layer over layer. Steep ground also takes its textures from the
+ * sides: Geiss, "Generating Complex Procedural Terrains Using the GPU" (GPU Gems 3, 2007). */
+#include "shading/canvas.h"
+
+#include <string.h>
+
+/* A layer's planes, among the canvas's spare ones. */
+enum { SAMPLE, TONE, HUE, BUMP, RED, GREEN, BLUE, OTHER };
+
+/* Ground up to about 46° is stretched too little to need the sides. */
+static void find_sides(relief_canvas *canvas)
+{
+    canvas->any_steep = false;
+    for (int row = 0; row < PATCH_SIDE; row++) {
+        int along_y = 0;
+        int along_x = 0;
+        for (int k = row * PATCH_SIDE; k < (row + 1) * PATCH_SIDE; k++) {
+            float north = canvas->north[k] * canvas->north[k];
+            float both = north + canvas->east[k] * canvas->east[k];
+            float steep = relief_ease((both - 1.1F) * 0.9F);
+            float facing = relief_ease((north / (both + 1e-6F) - 0.35F) * 3.4F);
+            canvas->sides[0][k] = steep * facing;
+            canvas->sides[1][k] = steep * (1 - facing);
+            along_y |= canvas->sides[0][k] > 0;
+            along_x |= canvas->sides[1][k] > 0;
+        }
+        canvas->steep[0][row] = along_y;
+        canvas->steep[1][row] = along_x;
+        canvas->any_steep |= along_x | along_y;
+    }
+}
+
+/* Samples a repeating mipmap from above, and from the sides where the ground is steep. */
+static void project(relief_canvas *canvas, const relief_mipmap *mipmap, float zero, float *out)
+{
+    relief_canvas_sample(canvas, mipmap, zero, out);
+    if (!canvas->any_steep)
+        return;
+    FOR_POINTS (k)
+        out[k] *= 1 - canvas->sides[0][k] - canvas->sides[1][k];
+    const relief_patch *patch = &canvas->patch;
+    for (int side = 0; side < 2; side++) {
+        double step = side ? patch->step_y : patch->step_x;
+        relief_wall wall = {side,
+                            {side ? patch->y : patch->x, canvas->base, step, step},
+                            canvas->height,
+                            canvas->sides[side],
+                            canvas->steep[side]};
+        RELIEF_KERNEL(relief_mipmap_project)(mipmap, &wall, zero, out);
+    }
+}
+
+/* Adds a detail octave to the layer's tone, hue and bump. Shrunk, it fades before it is seen to
+ * repeat. Enlarged, it fades before it is seen to be flat, and its bump goes first. */
+static void add_detail_octave(const relief_painter *painter, const relief_detail_octave *detail,
+                              int seed, relief_canvas *canvas)
+{
+    double texel = ldexp(painter->unit, detail->octave);
+    float zoom = (float)(texel / relief_canvas_step(canvas));
+    float near = relief_saturate(1.25F - zoom * (1.0F / 16));
+    float weight = relief_saturate(8 * zoom - 0.5F) * relief_saturate(1.5F - zoom * (1.0F / 32)) *
+                   (0.5F + 0.5F * near) / PATTERN_SPREAD;
+    if (weight <= 0)
+        return;
+    relief_mipmap laid = relief_painter_pattern(painter, detail->pattern, texel, seed);
+    float *sample = canvas->spare[SAMPLE];
+    project(canvas, &laid, PATTERN_MEAN, sample);
+    /* What is larger than a cell the terrain should tell itself. */
+    double cell = fmin(painter->field->cell_x, painter->field->cell_y);
+    float bump = detail->bump * weight * near * (float)fmin(texel, cell / 2);
+    float tone = detail->tone * weight;
+    float hue = detail->hue * weight;
+    FOR_POINTS (k) {
+        canvas->spare[TONE][k] += tone * sample[k];
+        canvas->spare[HUE][k] += hue * sample[k];
+        canvas->spare[BUMP][k] += bump * sample[k];
+    }
+}
+
+/* Where there are enough tiles for a grid to show, two copies of unlike size take turns in blotches
+ * (Quilez, "Texture Repetition", 2015), and from afar the image gives way to its mottled mean. */
+static void lay_image(const relief_painter *painter, int rule, relief_canvas *canvas)
+{
+    double size = painter->look.layers[rule].tile_size;
+    float disguise = relief_saturate((float)(painter->survey.extent / size / 16 - 1));
+    float distant =
+        0.85F * disguise * relief_saturate((float)(1.15 - size / relief_canvas_step(canvas) / 70));
+    relief_mipmap blotches = relief_painter_pattern(painter, PATTERN_CLOUDS, size / 20, rule);
+    float *turn = canvas->spare[HUE];
+    relief_canvas_sample(canvas, &blotches, PATTERN_MEAN, turn);
+    for (int c = 0; c < 3; c++) {
+        relief_mipmap laid = painter->images[rule].mipmaps[c];
+        float mean = *(const uint8_t *)laid.levels[laid.level_count - 1].values;
+        float *out = canvas->spare[RED + c];
+        float *other = canvas->spare[OTHER];
+        laid.step_x = laid.step_y = size / laid.levels[0].width;
+        project(canvas, &laid, mean, out);
+        laid.step_x = laid.step_y *= 1.236;
+        project(canvas, &laid, mean, other);
+        float tint = painter->rules.rules[rule].material.colors[0][c];
+        FOR_POINTS (k) {
+            float blotch = turn[k] * (1.0F / PATTERN_SPREAD);
+            float detail =
+                relief_mixf(out[k], other[k], disguise * relief_ease(0.5F + 1.5F * blotch));
+            float mottle =
+                0.07F * disguise * canvas->mask_inputs[INPUT_MOTTLE][k] + 0.09F * distant * blotch;
+            out[k] =
+                relief_to_linear(relief_saturate((mean + detail * (1 - distant)) * (1.0F / 255))) *
+                tint * (1 + mottle);
+        }
+    }
+}
+
+static void lay_material(const relief_painter *painter, int rule, relief_canvas *canvas)
+{
+    const relief_ground_material material = painter->rules.rules[rule].material;
+    for (int k = 0; k < MOST_DETAIL_OCTAVES && material.details[k].tone != 0; k++)
+        add_detail_octave(painter, &material.details[k], 3 * rule + k, canvas);
+    FOR_POINTS (k) {
+        float hue =
+            relief_canvas_weigh_inputs(canvas, material.variety, 0.4F + canvas->spare[HUE][k], k);
+        hue = relief_clampf(hue, -0.15F, 1.15F);
+        float tone =
+            canvas->spare[TONE][k] + material.mottle * canvas->mask_inputs[INPUT_MOTTLE][k];
+        tone = relief_maxf(1 + tone, 0.15F);
+        for (int c = 0; c < 3; c++)
+            canvas->spare[RED + c][k] =
+                relief_mixf(material.colors[0][c], material.colors[1][c], hue) * tone;
+    }
+}
+
+void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_canvas *canvas)
+{
+    find_sides(canvas);
+    for (int rule = canvas->first_rule; rule < painter->rules.count; rule++) {
+        if (!canvas->present[rule])
+            continue;
+        memset(canvas->spare[TONE], 0, 3 * sizeof(relief_plane));
+        if (painter->images[rule].source.pixels)
+            lay_image(painter, rule, canvas);
+        else
+            lay_material(painter, rule, canvas);
+        float *east = canvas->spare[SAMPLE];
+        float *north = canvas->spare[HUE];
+        relief_canvas_slopes(canvas, canvas->spare[BUMP], east, north);
+
+        /* Ridges are worn bare and rough, and hollows are filled smooth. */
+        FOR_POINTS (k) {
+            float rough = relief_clampf(0.85F + 0.9F * canvas->mask_inputs[INPUT_RIDGE][k] +
+                                            0.22F * canvas->mask_inputs[INPUT_MOTTLE][k],
+                                        0.3F, 1.4F);
+            /* Bumps stand out along the normal, which on a cliff is far from up. */
+            rough *=
+                sqrtf(1 + canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k]);
+            east[k] *= rough;
+            north[k] *= rough;
+        }
+
+        if (rule == canvas->first_rule) {
+            memcpy(canvas->color, canvas->spare[RED], sizeof canvas->color);
+            memcpy(canvas->tone, canvas->spare[TONE], sizeof canvas->tone);
+            memcpy(canvas->bump_east, east, sizeof canvas->bump_east);
+            memcpy(canvas->bump_north, north, sizeof canvas->bump_north);
+            continue;
+        }
+        /* Across an edge, whichever material stands higher shows: stones among grass, not a fade.
+         */
+        FOR_POINTS (k) {
+            float cover = canvas->covers[rule][k];
+            float lead = canvas->spare[TONE][k] - canvas->tone[k];
+            cover = relief_saturate(cover + 7 * cover * (1 - cover) * lead);
+            for (int c = 0; c < 3; c++)
+                canvas->color[c][k] =
+                    relief_mixf(canvas->color[c][k], canvas->spare[RED + c][k], cover);
+            canvas->tone[k] += lead * cover;
+            canvas->bump_east[k] = relief_mixf(canvas->bump_east[k], east[k], cover);
+            canvas->bump_north[k] = relief_mixf(canvas->bump_north[k], north[k], cover);
+        }
+    }
+}
