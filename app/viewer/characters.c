@@ -147,7 +147,8 @@ static void replan(characters *self)
     relief_job job = self->document->world->call.job;
     job.note = NULL;
     relief_error error;
-    if (!cast_plan(cast_of(self), stage_of(self)->field, water, &job, &error))
+    const relief_field *field = stage_of(self)->field;
+    if (!cast_plan(cast_of(self), field, relief_look_shore(&scene->look, field), &job, &error))
         messages_report(self->messages, &error);
 }
 
