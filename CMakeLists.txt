@@ -28,8 +28,8 @@ if(RELIEF_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-relief_library(relief src/anim src/base src/camera src/erode src/field src/generate src/lod
-               src/mesh src/shading src/walk)
+relief_library(relief src/anim src/base src/camera src/erode src/field src/generate src/ground
+               src/lod src/mesh src/shading src/terrain src/walk)
 target_link_libraries(relief PUBLIC m PRIVATE Threads::Threads)
 set_property(SOURCE src/base/base.c APPEND PROPERTY COMPILE_DEFINITIONS
              RELIEF_VERSION="${PROJECT_VERSION}")

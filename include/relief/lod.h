@@ -6,6 +6,7 @@
 #define RELIEF_LOD_H
 
 #include <relief/camera.h>
+#include <relief/terrain.h>
 
 RELIEF_BEGIN_API
 
@@ -55,12 +56,17 @@ typedef struct relief_lod_mesh {
 /* Work on a mesh reports progress, and can be canceled, after each so many triangles. */
 enum { RELIEF_LONG_MESH = 1 << 20 };
 
+/* One view's detail of a terrain. Any number of them can share it. */
 typedef struct relief_lod relief_lod;
 
-/* Measures the field's errors. It borrows `field`, which must outlive it and change only through
- * relief_lod_exaggerate. */
+/* With a terrain of its own: see relief_terrain_create. */
 relief_lod *relief_lod_create(relief_field *field, const relief_job *job, relief_error *error);
+
+/* Borrows `terrain`, which must outlive it. */
+relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error);
 void relief_lod_destroy(relief_lod *lod);
+
+relief_terrain *relief_lod_terrain(const relief_lod *lod);
 
 /* The field's pyramid, for ray casts. It belongs to `lod`. */
 const relief_pyramid *relief_lod_pyramid(const relief_lod *lod);

@@ -30,6 +30,7 @@
 #include <relief/resample.h>
 #include <relief/scene.h>
 #include <relief/survey.h>
+#include <relief/terrain.h>
 #include <relief/vec3.h>
 #include <relief/walk.h>
 

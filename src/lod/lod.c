@@ -2,19 +2,14 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "field/check.h"
-#include "field/pyramid.h"
 #include "lod/methods.h"
+#include "terrain/terrain.h"
 
 #define DEFAULT_PIXEL_ERROR 2
-/* How far the solid sides reach below the lowest ground, as a share of the longer side. */
-#define PLINTH 0.015
 
 struct relief_lod {
-    relief_field *field;
-    relief_pyramid *pyramid;
-    relief_diamonds diamonds;
-    bool has_holes;
+    relief_terrain *terrain;
+    bool owns_terrain;
     relief_builder builders[RELIEF_STRIPS]; /* The first ends up with the whole mesh. */
     relief_lod_mesh mesh;
 };
@@ -25,35 +20,23 @@ relief_lod_options relief_lod_defaults(void)
         .pixel_error = NAN, .grid = 64, .stitch = true, .cull_hidden = true, .water = NAN};
 }
 
-static bool measure(relief_lod *lod, const relief_job *job, relief_error *error)
+relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error)
 {
-    lod->pyramid = relief_pyramid_create(lod->field, job, error);
-    if (!lod->pyramid)
-        return false;
-    relief_span span = relief_pyramid_span(lod->pyramid);
-    if (!isfinite(span.high - span.low))
-        return relief_fail(error, RELIEF_ERROR_DATA,
-                           "the terrain has no heights, or infinite ones");
-    if (!relief_diamonds_measure(&lod->diamonds, lod->field, span, job, error))
-        return false;
-    int top = lod->diamonds.top;
-    lod->has_holes =
-        isinf(relief_diamond_error(*relief_diamond_at(&lod->diamonds, top, 1 << top, 1 << top)));
-    return true;
+    relief_lod *lod = relief_allocate_zeroed(1, sizeof *lod, error);
+    if (lod)
+        lod->terrain = terrain;
+    return lod;
 }
 
 relief_lod *relief_lod_create(relief_field *field, const relief_job *job, relief_error *error)
 {
-    if (!relief_field_check(field, error))
-        return NULL;
-    relief_lod *lod = relief_allocate_zeroed(1, sizeof *lod, error);
-    if (!lod)
-        return NULL;
-    lod->field = field;
-    if (!measure(lod, job, error)) {
-        relief_lod_destroy(lod);
+    relief_terrain *terrain = relief_terrain_create(field, job, error);
+    relief_lod *lod = terrain ? relief_lod_create_on(terrain, error) : NULL;
+    if (!lod) {
+        relief_terrain_destroy(terrain);
         return NULL;
     }
+    lod->owns_terrain = true;
     return lod;
 }
 
@@ -63,23 +46,24 @@ void relief_lod_destroy(relief_lod *lod)
         return;
     for (int k = 0; k < RELIEF_STRIPS; k++)
         relief_builder_release(&lod->builders[k]);
-    free(lod->diamonds.levels[0].diamonds);
-    relief_pyramid_destroy(lod->pyramid);
+    if (lod->owns_terrain)
+        relief_terrain_destroy(lod->terrain);
     free(lod);
+}
+
+relief_terrain *relief_lod_terrain(const relief_lod *lod)
+{
+    return lod->terrain;
 }
 
 const relief_pyramid *relief_lod_pyramid(const relief_lod *lod)
 {
-    return lod->pyramid;
+    return lod->terrain->pyramid;
 }
 
 void relief_lod_exaggerate(relief_lod *lod, double factor, const relief_job *job)
 {
-    relief_field_scale(lod->field, factor, 0, job);
-    relief_pyramid_scale(lod->pyramid, factor);
-    lod->diamonds.low *= factor;
-    lod->diamonds.step *= factor;
-    lod->diamonds.error_unit *= factor;
+    relief_terrain_exaggerate(lod->terrain, factor, job);
 }
 
 static bool check_request(const relief_view *view, const relief_lod_options *options,
@@ -119,7 +103,7 @@ static void select_strip(void *context, int strip, int worker)
     const relief_view *view = asked->view;
     const relief_lod_options *options = asked->options;
     relief_lod *lod = asked->lod;
-    const relief_field *field = lod->field;
+    const relief_field *field = lod->terrain->field;
     bool on_grid = options->method == RELIEF_LOD_GRID;
     /* A hill hides what is behind it only from an eye outside the solid ground. */
     bool occlude = options->cull_hidden && !on_grid && view->eye.z > asked->base &&
@@ -127,14 +111,15 @@ static void select_strip(void *context, int strip, int worker)
 
     relief_builder *builder = &lod->builders[strip];
     builder->field = field;
-    builder->has_holes = lod->has_holes;
+    builder->has_holes = lod->terrain->has_holes;
     builder->cull_hidden = options->cull_hidden;
     relief_culling_begin(&builder->culling, view, options->water, occlude);
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,
                          on_grid ? options->grid : field->height - 1,
-                         relief_pyramid_span(lod->pyramid), asked->base);
-    relief_selection selection = {builder, lod->pyramid, &lod->diamonds,
-                                  view,    options,      tolerance_of(view, options)};
+                         relief_pyramid_span(lod->terrain->pyramid), asked->base);
+    relief_selection selection = {
+        builder, lod->terrain->pyramid,      &lod->terrain->diamonds, view,
+        options, tolerance_of(view, options)};
     if (options->method == RELIEF_LOD_ADAPTIVE) {
         relief_culling_narrow(&builder->culling, view, strip);
         relief_select_adaptive(&selection);
@@ -149,8 +134,7 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
 {
     if (!check_request(view, options, error))
         return NULL;
-    double longer_side = fmax(relief_field_extent_x(lod->field), relief_field_extent_y(lod->field));
-    double base = relief_pyramid_span(lod->pyramid).low - PLINTH * longer_side;
+    double base = relief_terrain_base(lod->terrain);
     request asked = {lod, view, options, base};
     int strips = options->method == RELIEF_LOD_ADAPTIVE ? RELIEF_STRIPS : 1;
     relief_builder *builder = lod->builders;

@@ -3,7 +3,7 @@
 #define RELIEF_LOD_METHODS_H
 
 #include "lod/builder.h"
-#include "lod/diamonds.h"
+#include "terrain/diamonds.h"
 
 typedef struct relief_selection {
     relief_builder *builder;

@@ -6,8 +6,8 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "field/check.h"
+#include "ground/pages.h"
 #include "shading/ground_painter.h"
-#include "shading/pages.h"
 
 #include <math.h>
 #include <pthread.h>

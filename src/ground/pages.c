@@ -1,6 +1,6 @@
 /* Which tiles a frame needs follows from its triangles, which are culled already. A triangle that
  * spans several tiles is halved until it does not, and the halves out of view are dropped. */
-#include "shading/pages.h"
+#include "ground/pages.h"
 
 #include <relief/vec3.h>
 

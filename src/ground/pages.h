@@ -1,6 +1,6 @@
 /* The page table of the ground's tiles, and which of them a frame needs. */
-#ifndef RELIEF_SHADING_PAGES_H
-#define RELIEF_SHADING_PAGES_H
+#ifndef RELIEF_GROUND_PAGES_H
+#define RELIEF_GROUND_PAGES_H
 
 #include <relief/ground.h>
 

@@ -1,4 +1,4 @@
-#include "lod/diamonds.h"
+#include "terrain/diamonds.h"
 
 enum { RUN = 256 }; /* Columns at a time, so that what is kept for each stays in the first cache. */
 

@@ -5,8 +5,8 @@
  * or the middle of an edge. Adding it splits the two triangles that share its long edge: its
  * diamond. A center's children are its square's four edges; an edge's are the four nearest centers
  * of the level below. The top square may overhang the map, where heights repeat the border's. */
-#ifndef RELIEF_LOD_DIAMONDS_H
-#define RELIEF_LOD_DIAMONDS_H
+#ifndef RELIEF_TERRAIN_DIAMONDS_H
+#define RELIEF_TERRAIN_DIAMONDS_H
 
 #include "base/scalar.h"
 #include "base/simd.h"

@@ -1,4 +1,4 @@
-#include "lod/diamonds.h"
+#include "terrain/diamonds.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"

@@ -1,0 +1,30 @@
+/* The inside of a terrain, for the modules that draw it. */
+#ifndef RELIEF_TERRAIN_TERRAIN_H
+#define RELIEF_TERRAIN_TERRAIN_H
+
+#include <relief/terrain.h>
+
+#include "terrain/changes.h"
+#include "terrain/diamonds.h"
+
+struct relief_terrain {
+    relief_field *field;
+    relief_pyramid *pyramid;
+    relief_diamonds diamonds;
+    bool has_holes;
+    relief_changes changes;
+    struct relief_painter *painter; /* Made on first use. */
+};
+
+RELIEF_BEGIN_API
+
+/* The height to which the solid sides run down. */
+double relief_terrain_base(const relief_terrain *terrain);
+
+/* It belongs to the terrain, and needs a look before it can paint. */
+struct relief_painter *relief_terrain_painter(relief_terrain *terrain, const relief_job *job,
+                                              relief_error *error);
+
+RELIEF_END_API
+
+#endif
