@@ -1,5 +1,7 @@
 #include "arguments.h"
 
+#include "io/scene/tables.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "cast.h"
 
 #include "demo.h"
+#include "io/model/sources.h"
 #include "needs.h"
 
 #include <stdlib.h>

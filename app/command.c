@@ -1,5 +1,7 @@
 #include "command.h"
 
+#include "io/scene/upkeep.h"
+#include "io/writing.h"
 #include "report.h"
 
 #include <stdarg.h>

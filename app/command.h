@@ -2,6 +2,9 @@
 #ifndef APP_COMMAND_H
 #define APP_COMMAND_H
 
+#include "io/output/pending.h"
+#include "io/scene/options.h"
+
 #include <relief/relief.h>
 
 #include <jansson.h>

@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "console.h"
 #include "help.h"
+#include "io/scene/upkeep.h"
 #include "needs.h"
 #include "report.h"
 

@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "cast.h"
+#include "field/pixels.h"
 
 #include <limits.h>
 #include <stdlib.h>

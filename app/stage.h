@@ -3,6 +3,7 @@
 #define APP_STAGE_H
 
 #include "cast.h"
+#include "io/scene/tables.h"
 #include "needs.h"
 
 /* The option groups of a command that draws. */

@@ -3,7 +3,7 @@
 
 add_library(bench-support STATIC support/bench.c ../tests/support/process.c)
 relief_compile_options(bench-support)
-target_include_directories(bench-support PUBLIC . ../tests)
+target_include_directories(bench-support PUBLIC . ../src ../tests)
 target_link_libraries(bench-support PUBLIC relief-io)
 
 file(GLOB programs CONFIGURE_DEPENDS */main.c)

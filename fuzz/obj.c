@@ -2,6 +2,7 @@
 #include "support/fuzzing.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,6 @@
 /* The points that `relief sample` reads, arriving in two pieces. Each takes at least two bytes. */
+#include "io/text/points.h"
 #include "support/fuzzing.h"
-
-#include <relief/points.h>
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 /* Scene files. One that reads can be copied, and what is written of it reads again. */
+#include "io/scene/upkeep.h"
 #include "support/fuzzing.h"
 
 #include <stdlib.h>

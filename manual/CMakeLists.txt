@@ -3,7 +3,7 @@
 add_executable(relief-manual main.c completion.c man_page.c
                "$<FILTER:$<TARGET_OBJECTS:relief-command>,EXCLUDE,/main\\.c\\.o$>")
 relief_compile_options(relief-manual)
-target_include_directories(relief-manual PRIVATE ${PROJECT_SOURCE_DIR}/app)
+target_include_directories(relief-manual PRIVATE ${PROJECT_SOURCE_DIR}/app ${PROJECT_SOURCE_DIR}/src)
 get_target_property(links relief-command LINK_LIBRARIES)
 target_link_libraries(relief-manual PRIVATE ${links})
 add_dependencies(relief-manual relief-command)

@@ -1,3 +1,5 @@
+#include "io/scene/tables.h"
+#include "io/writing.h"
 #include "needs.h"
 #include "report.h"
 #include "terrain.h"

@@ -1,4 +1,7 @@
 #include "export.h"
+#include "field/size.h"
+#include "io/scene/tables.h"
+#include "io/writing.h"
 #include "needs.h"
 #include "report.h"
 #include "terrain.h"

@@ -1,3 +1,5 @@
+#include "generate/resolve.h"
+#include "io/writing.h"
 #include "making.h"
 
 #include <math.h>

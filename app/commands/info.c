@@ -1,4 +1,5 @@
 #include "cast.h"
+#include "io/scene/tables.h"
 #include "needs.h"
 #include "report.h"
 #include "terrain.h"

@@ -1,3 +1,6 @@
+#include "io/scene/tables.h"
+#include "io/writing.h"
+#include "mesh/check.h"
 #include "needs.h"
 #include "report.h"
 #include "terrain.h"

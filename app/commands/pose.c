@@ -1,4 +1,5 @@
 #include "command.h"
+#include "io/scene/tables.h"
 #include "needs.h"
 #include "report.h"
 

@@ -1,3 +1,4 @@
+#include "io/writing.h"
 #include "report.h"
 #include "stage.h"
 #include "video/video.h"

@@ -1,5 +1,7 @@
 #include "console.h"
 #include "hint.h"
+#include "io/scene/tables.h"
+#include "io/text/points.h"
 #include "report.h"
 #include "terrain.h"
 

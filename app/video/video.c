@@ -1,5 +1,6 @@
 #include "video/video.h"
 
+#include "io/writing.h"
 #include "report.h"
 #include "video/ffmpeg.h"
 #include "video/sequence.h"

@@ -1,6 +1,6 @@
 #include "viewer/background_job.h"
 
-#include <relief/file.h>
+#include "io/paths.h"
 
 #include <errno.h>
 #include <stdio.h>

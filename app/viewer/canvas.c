@@ -1,6 +1,6 @@
 #include "viewer/canvas.h"
 
-#include <relief/file.h>
+#include "io/paths.h"
 
 #include <epoxy/gl.h>
 #include <locale.h>

@@ -1,5 +1,8 @@
 #include "viewer/file_watcher.h"
 
+#include "io/scene/upkeep.h"
+#include "io/writing.h"
+
 #include <glob.h>
 #include <limits.h>
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "viewer/render_target.h"
 
+#include "base/report.h"
+
 #include <epoxy/gl.h>
 
 bool render_target_bind(render_target *self, int width, int height, relief_error *error)

@@ -1,5 +1,7 @@
 #include "viewer/saver.h"
 
+#include "io/camera_keys.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

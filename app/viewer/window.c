@@ -1,5 +1,7 @@
 #include "viewer/window.h"
 
+#include "base/report.h"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <ctype.h>

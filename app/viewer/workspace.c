@@ -1,5 +1,7 @@
 #include "viewer/workspace.h"
 
+#include "io/model/sources.h"
+
 #include <string.h>
 
 void workspace_start(workspace *self, invocation *launch, window *shown_in)

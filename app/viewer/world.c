@@ -1,5 +1,7 @@
 #include "viewer/world.h"
 
+#include "io/scene/upkeep.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "support/bench.h"
 
 #include <epoxy/gl.h>
+#include <stdio.h>
 
 #define HEIGHTS "bake-heights.tif"
 #define PICTURE "bake-map.png"

@@ -1,9 +1,11 @@
 /* A thousand characters, all in view, drawn by relief and by the textbook method: blend each on the
  * processor, upload it and draw it whole. Both frames include the same terrain. The textbook's
  * blend is linear and it draws no shadows or haze, all of which favor it. */
+#include "base/report.h"
 #include "characters.h"
 
 #include <epoxy/gl.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, COUNT = 1000, ROUNDS = 7 };

@@ -1,6 +1,7 @@
 /* Keeps every n-th frame of a loop, and compares the poses between with the frames left out. */
 #include "characters.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,9 +2,11 @@
  * blending on the processor. The arguments are the OBJ frames of one looping character, or their
  * folder. With none, the generated walker is written out as frames. */
 #include "characters.h"
+#include "io/paths.h"
 
 #include <assimp/cimport.h>
 #include <assimp/scene.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 

@@ -4,7 +4,9 @@
 
 #include "base/sine.h"
 #include "core/plain_erosion.h"
+#include "io/paths.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

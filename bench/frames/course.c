@@ -1,5 +1,7 @@
 #include "course.h"
 
+#include "io/output/pending.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,9 @@
 #include "errors.h"
 
+#include "io/paths.h"
 #include "support/pixel_error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

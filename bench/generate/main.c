@@ -8,6 +8,7 @@
 
 #define STB_PERLIN_IMPLEMENTATION
 #include <stb/stb_perlin.h>
+#include <stdio.h>
 
 enum { SIDE = 4096, OCTAVES = 8, WAVELENGTH = 256, OLSEN_SIDE = 512, OLSEN_SEEDS = 64 };
 

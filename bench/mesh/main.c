@@ -5,6 +5,7 @@
  */
 #include "support/bench.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

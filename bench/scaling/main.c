@@ -2,9 +2,11 @@
  * or memory grow faster than the samples? It needs 10 GB of disk.
  * RELIEF_LARGEST=4097 leaves out the last size, and RELIEF_ONLY=TEXT runs the rows that contain it.
  */
+#include "io/paths.h"
 #include "support/bench.h"
 
 #include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

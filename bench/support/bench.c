@@ -1,5 +1,6 @@
 #include "support/bench.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

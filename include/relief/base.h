@@ -28,9 +28,6 @@
 #define RELIEF_END_API _Pragma("GCC visibility pop")
 #endif
 
-#define RELIEF_PRINTF(format_index)                                                                \
-    __attribute__((format(printf, format_index, (format_index) + 1)))
-
 RELIEF_BEGIN_API
 
 /* The library's version, as static text: "MAJOR.MINOR.PATCH". */
@@ -53,25 +50,11 @@ typedef struct relief_error {
     char message[1024]; /* One line that names the file or option at fault, and the cause. */
 } relief_error;
 
-/* Fills `error`, if not NULL, and returns false. The arguments may point into `error`. */
-bool relief_fail(relief_error *error, relief_status status, const char *format, ...)
-    RELIEF_PRINTF(3);
-
-/* The same with RELIEF_ERROR_MEMORY. */
-bool relief_fail_memory(relief_error *error);
-
-/* Puts `name` before the message of a failure, unless that is a cancellation. Returns false. */
-bool relief_fail_in(relief_error *error, const char *name);
-
 /* Lines of text, each owned by the list. All zero is empty. */
 typedef struct relief_lines {
     char **items;
     size_t count, capacity;
 } relief_lines;
-
-/* Appends a line of up to 4 KB, as printf writes it in the C locale. */
-bool relief_lines_add(relief_lines *lines, relief_error *error, const char *format, ...)
-    RELIEF_PRINTF(3);
 
 /* Frees the lines and leaves the list empty. */
 void relief_lines_release(relief_lines *lines);
@@ -102,16 +85,6 @@ typedef struct relief_job {
 
 /* Every core, the widest instructions, no callbacks. */
 relief_job relief_job_defaults(void);
-
-/* How many workers the job's parallel loops use: at least 1. */
-int relief_job_threads(const relief_job *job);
-
-/* Sends a line to the job's `note` callback. */
-void relief_job_note(const relief_job *job, const char *format, ...) RELIEF_PRINTF(2);
-
-/* Tells the job's `progress` callback; fails if that cancels. */
-bool relief_job_progress(const relief_job *job, const char *stage, double done,
-                         relief_error *error);
 
 /* Threads that outlive a call, for programs that make many short ones, such as one a frame. Set a
  * job's `run` to relief_pool_run and its `runner` to the pool. Threads start on first use. */

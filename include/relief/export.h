@@ -1,20 +1,15 @@
 /* Meshes in files, and terrains as game engines import them. Link with relief-io.
  *
  * One call may write several files. They appear together and whole, or not at all, and what an
- * earlier call to that name wrote besides them is removed: see relief_output_commit. */
+ * earlier call to that name wrote besides them is removed: see docs/outputs.md. */
 #ifndef RELIEF_EXPORT_H
 #define RELIEF_EXPORT_H
 
 #include <relief/io.h>
 #include <relief/look.h>
 #include <relief/mesh.h>
-#include <relief/options.h>
 
 RELIEF_BEGIN_API
-
-/* Sets the axes and the vertex attributes that the format of `path` holds, so that nothing is made
- * in vain. Fails, naming the formats, unless the extension is .stl, .ply, .obj or .glb. */
-bool relief_mesh_suit_format(relief_mesh_options *options, const char *path, relief_error *error);
 
 typedef struct relief_mesh_write_options {
     /* The mesh's terrain, from which OBJ and GLB get a texture, or NULL for none. The mesh needs
@@ -52,9 +47,6 @@ typedef enum relief_fit {
 /* The most tiles along a side. */
 #define RELIEF_MAX_TILES 256
 
-/* For relief_file_has_mark: in the heights of each tile, or the sidecar of raw ones. */
-#define RELIEF_TILE_MARK "relief's tile"
-
 typedef struct relief_export_options {
     relief_engine engine; /* With none, the heights are cut into tiles as they are. */
     relief_fit fit;
@@ -67,14 +59,6 @@ typedef struct relief_export_options {
 } relief_export_options;
 
 relief_export_options relief_export_defaults(void);
-
-/* Over a relief_export_options: --for, --fit, --tiles and --batch. */
-extern const relief_option_group relief_export_option_group;
-
-/* Fails, naming the option or the extension, where relief_field_export would without looking at a
- * terrain: for refusing before a long job. */
-bool relief_export_check(const char *path, const relief_export_options *options,
-                         relief_error *error);
 
 /* What was written, and what to type into the engine. Other engines' numbers are zero. */
 typedef struct relief_export {

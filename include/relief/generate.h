@@ -40,10 +40,6 @@ typedef struct relief_generate_options {
 /* Mountains of 1025x1025 samples, from seed 1. */
 relief_generate_options relief_generate_defaults(void);
 
-/* Checks the options and replaces what they leave open with the method's choices. A refusal's
- * message starts with the option's name. */
-bool relief_generate_resolve(relief_generate_options *options, relief_error *error);
-
 /* A new terrain, with no voids. `options` may be NULL. */
 relief_field *relief_generate(const relief_generate_options *options, const relief_job *job,
                               relief_error *error);

@@ -32,12 +32,6 @@ size_t relief_image_stride(const relief_image *image);
 /* The pixels of a row, counted from the top. */
 void *relief_image_row(const relief_image *image, int row);
 
-/* Whether both are the very same pixels in memory. */
-bool relief_image_same(const relief_image *first, const relief_image *second);
-
-/* Whether an 8-bit image has no alpha below 255. */
-bool relief_image_is_opaque(const relief_image *image);
-
 RELIEF_END_API
 
 #endif

@@ -6,7 +6,6 @@
 #ifndef RELIEF_IO_H
 #define RELIEF_IO_H
 
-#include <relief/file.h>
 #include <relief/image.h>
 
 RELIEF_BEGIN_API
@@ -58,9 +57,6 @@ typedef struct relief_raw {
     int width, height;
     relief_raw_type type;
 } relief_raw;
-
-/* "u8", "u16le" and so on, as static text; NULL past the last type. */
-const char *relief_raw_type_name(relief_raw_type type);
 
 /* NaN, and a negative crop, are unset: the file decides. */
 typedef struct relief_read_options {
@@ -132,8 +128,13 @@ typedef struct relief_crs_name {
 /* Looks up the system of a place, which must have one. That may take a tenth of a second. */
 bool relief_place_identify(const relief_place *place, relief_crs_name *found, relief_error *error);
 
-/* Follows the whole name of a raw file, in that of its sidecar. */
-#define RELIEF_SIDECAR_SUFFIX ".relief.json"
+/* Asked about each file before any is replaced or removed, so that a program can protect its
+ * inputs. If `allows` refuses an output, the call fails with its error. Zero allows everything. */
+typedef struct relief_guard {
+    bool (*allows)(void *context, const char *path, relief_error *error);
+    void *context;
+    void (*removed)(void *context, const char *path); /* Told each file that went. May be NULL. */
+} relief_guard;
 
 typedef struct relief_write_options {
     double range[2];  /* The heights that an integer format spans; NaN for lowest and highest. */
@@ -146,22 +147,11 @@ typedef struct relief_write_options {
 
 relief_write_options relief_write_defaults(void);
 
-/* Fails, naming the formats, unless relief_field_write knows the extension: for refusing an output
- * before a long job. If `floats` is not NULL it tells whether the format holds floats, and so voids
- * that other programs recognize; in the others a void is black. */
-bool relief_field_check_format(const char *path, bool *floats, relief_error *error);
-
 /* The extension picks the format: .png, .tif, .exr, .r16, .raw or .r32. Raw files get the sidecar
  * FILE.relief.json. The files appear whole or not at all. `options` may be NULL. */
 bool relief_field_write(const relief_field *field, const char *path,
                         const relief_write_options *options, const relief_job *job,
                         relief_error *error);
-
-/* The same, for sets of files that must appear together: it opens and fills `outputs`, the second
- * only for a sidecar. The caller passes both to relief_output_finish, also on failure. */
-bool relief_field_write_pending(const relief_field *field, const char *path,
-                                const relief_write_options *options, relief_output outputs[2],
-                                const relief_job *job, relief_error *error);
 
 /* Reads a picture as 8-bit RGBA, upright, with its place if it is georeferenced. */
 relief_image *relief_image_read(const char *path, const relief_job *job, relief_error *error);
@@ -170,19 +160,11 @@ relief_image *relief_image_read(const char *path, const relief_job *job, relief_
 relief_image *relief_image_decode(const void *bytes, size_t size, const char *name,
                                   const relief_job *job, relief_error *error);
 
-/* Fails, naming the formats, unless relief_image_write knows the extension. `floats` is as above.
- */
-bool relief_image_check_format(const char *path, bool *floats, relief_error *error);
-
 /* The extension picks the format: .png, .jpg, .tif (with the place), .exr, .pfm or .r32. Pixels are
  * converted where the format needs it, a float of 1 being white. JPEG and PFM drop alpha, and .r32
  * keeps the first channel alone. The file appears whole or not at all. */
 bool relief_image_write(const relief_image *image, const char *path, const relief_job *job,
                         relief_error *error);
-
-/* The same, leaving `output` for the caller to pass to relief_output_finish, also on failure. */
-bool relief_image_write_pending(const relief_image *image, const char *path, relief_output *output,
-                                const relief_job *job, relief_error *error);
 
 /* The bytes of the file that `name`, such as ".png" or ".jpg", would get. The caller frees them. */
 void *relief_image_encode(const relief_image *image, const char *name, size_t *size,

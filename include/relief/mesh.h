@@ -34,9 +34,6 @@ typedef struct relief_mesh_options {
 /* A z-up open surface at the default error, with normals and texture coordinates. */
 relief_mesh_options relief_mesh_defaults(void);
 
-/* Fails, naming the options, if they conflict or make no sense: for refusing before a long job. */
-bool relief_mesh_check(const relief_mesh_options *options, relief_error *error);
-
 typedef struct relief_mesh {
     size_t vertex_count, triangle_count;
     float *positions;  /* Three a vertex, from the field's south-west sample. */

@@ -16,9 +16,6 @@ relief_model *relief_model_read(const char *path, const relief_job *job, relief_
 bool relief_model_write(const relief_model *model, const char *path, const relief_job *job,
                         relief_error *error);
 
-/* Whether `source` names a character rather than a terrain. */
-bool relief_is_character(const char *source);
-
 /* Reads a character: a folder of numbered OBJ frames, a pattern such as "walk_*.obj", one or more
  * OBJ files, a glTF or GLB file, or the word "walker" for relief_clip_walker. The frame numbered n
  * is the key at (n - the first number) / key_rate. `options` may be NULL. */

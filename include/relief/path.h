@@ -14,12 +14,6 @@ typedef struct relief_camera_key {
     relief_vec3 eye, look;
 } relief_camera_key;
 
-/* Whether `key` may follow `previous` (NULL for a first key): it is finite, later, and looks away
- * from its eye. Fails with RELIEF_ERROR_DATA and a message for the caller to put after its place.
- */
-bool relief_camera_key_check(const relief_camera_key *key, const relief_camera_key *previous,
-                             relief_error *error);
-
 typedef struct relief_camera_path relief_camera_path;
 
 /* Joins one or more keys. The path meets every key that is above `ground`, and rises smoothly over
@@ -59,10 +53,6 @@ double relief_camera_path_frame_time(const relief_camera_path *path, double fps,
 /* Reads a file with one key a line: SECONDS EX EY EZ LX LY LZ. Link with relief-io. The caller
  * frees the `count` keys. */
 relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, relief_error *error);
-
-/* Adds a key to the end of such a file, which must exist but may be empty. Its text is kept. Link
- * with relief-io. */
-bool relief_camera_key_append(const relief_camera_key *key, const char *file, relief_error *error);
 
 RELIEF_END_API
 

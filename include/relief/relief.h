@@ -11,7 +11,6 @@
 #include <relief/erode.h>
 #include <relief/export.h>
 #include <relief/field.h>
-#include <relief/file.h>
 #include <relief/generate.h>
 #include <relief/gl.h>
 #include <relief/ground.h>
@@ -22,9 +21,7 @@
 #include <relief/mesh.h>
 #include <relief/model.h>
 #include <relief/model_io.h>
-#include <relief/options.h>
 #include <relief/path.h>
-#include <relief/points.h>
 #include <relief/ray.h>
 #include <relief/repair.h>
 #include <relief/resample.h>

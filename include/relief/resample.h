@@ -30,10 +30,6 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
                                 relief_sampling sampling, const relief_job *job,
                                 relief_error *error);
 
-/* The width and height that a size option means for this field: {N, 0} is its longer side, with the
- * grid's proportions kept, and {0, 0} is its own size. */
-void relief_field_fit_size(const relief_field *field, const int size[2], int *width, int *height);
-
 RELIEF_END_API
 
 #endif

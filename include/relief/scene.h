@@ -6,7 +6,6 @@
 #include <relief/io.h>
 #include <relief/lod.h>
 #include <relief/look.h>
-#include <relief/options.h>
 
 RELIEF_BEGIN_API
 
@@ -74,11 +73,6 @@ typedef struct relief_scene {
 
 relief_scene relief_scene_defaults(void);
 
-/* Adds a layer for relief_layer_options to fill in. It fails if there are too many, or if the name
- * is taken or is not a short word that can be part of a file's name. */
-relief_scene_layer *relief_scene_add_layer(relief_scene *scene, const char *name,
-                                           relief_error *error);
-
 /* Reads a scene file into `scene`, over the defaults; the paths in it are made to lead from the
  * current folder, and an older version is migrated. An error names FILE:LINE. Release the scene
  * afterward. */
@@ -89,21 +83,9 @@ bool relief_scene_read(relief_scene *scene, const char *path, relief_error *erro
  * level. Copying, writing and loading the images do this themselves. */
 void relief_scene_settle(relief_scene *scene);
 
-/* If `error` says that a file which `scene` names cannot be opened, puts the FILE:LINE of that name
- * before its message. The scene was read from `path`. */
-void relief_scene_locate_error(const relief_scene *scene, const char *path, relief_error *error);
-
 /* Writes what differs from the defaults, so that it reads back exactly. Files in or under the
  * scene's folder are named from there, and others in full. The file appears whole or not at all. */
 bool relief_scene_write(const relief_scene *scene, const char *path, relief_error *error);
-
-/* Makes `copy` what writing `scene` and reading it back would: it owns its text, and its images are
- * not loaded. Release it afterward. */
-bool relief_scene_copy(relief_scene *copy, const relief_scene *scene, relief_error *error);
-
-/* Calls `visit` with the path of each file that the scene names. */
-void relief_scene_visit_files(const relief_scene *scene,
-                              void (*visit)(void *context, const char *path), void *context);
 
 /* Reads the images that the scene names, and puts them and its layers in its look. A georeferenced
  * texture is fitted to `field`. The scene owns the images. */
@@ -112,33 +94,6 @@ bool relief_scene_load_images(relief_scene *scene, const relief_field *field, co
 
 /* Frees what the scene owns. */
 void relief_scene_release(relief_scene *scene);
-
-/* The options of a scene. Each group describes a relief_scene. */
-extern const relief_option_group relief_reading_options;
-extern const relief_option_group relief_shot_options;
-extern const relief_option_group relief_look_options;
-extern const relief_option_group relief_character_options;
-extern const relief_option_group relief_animation_options;
-
-/* The keys of a [character NAME] section. It describes a relief_character. */
-extern const relief_option_group relief_character_section_options;
-
-/* Describes a relief_scene_layer. */
-extern const relief_option_group relief_layer_options;
-
-/* A kind of `[KIND NAME]` section in a scene file. */
-typedef struct relief_scene_section {
-    const char *kind;
-    const relief_option_group *group; /* Describes one section's struct. */
-    /* Adds one, with its defaults, and returns its struct. `name` lasts as long as the scene. */
-    void *(*add)(relief_scene *scene, const char *name, relief_error *error);
-    /* The struct and name of the one at `index`; NULL past the last. */
-    const void *(*get)(const relief_scene *scene, int index, const char **name);
-} relief_scene_section;
-
-/* All that a scene file may hold. Each list is ended by NULL. */
-extern const relief_option_group *const relief_scene_groups[];
-extern const relief_scene_section *const relief_scene_sections[];
 
 RELIEF_END_API
 

@@ -1,3 +1,5 @@
+#include "base/report.h"
+
 #include <relief/base.h>
 
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef RELIEF_BASE_MEMORY_H
 #define RELIEF_BASE_MEMORY_H
 
-#include <relief/base.h>
+#include "base/report.h"
 
 #include <stdlib.h>
 

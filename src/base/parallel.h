@@ -3,9 +3,12 @@
 #ifndef RELIEF_BASE_PARALLEL_H
 #define RELIEF_BASE_PARALLEL_H
 
-#include <relief/base.h>
+#include "base/report.h"
 
 RELIEF_BEGIN_API
+
+/* How many workers the job's parallel loops use: at least 1. */
+int relief_job_threads(const relief_job *job);
 
 enum { RELIEF_MAX_THREADS = 256 };
 

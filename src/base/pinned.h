@@ -1,6 +1,8 @@
 #ifndef RELIEF_BASE_PINNED_H
 #define RELIEF_BASE_PINNED_H
 
+#include "base/parallel.h"
+
 #include <relief/base.h>
 
 /* The job with its threads counted once, for loops whose workers index scratch space. Otherwise

@@ -1,5 +1,7 @@
 #include "base/stretch.h"
 
+#include "base/report.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -5,6 +5,7 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
+#include "camera/key.h"
 #include "field/check.h"
 
 #include <limits.h>

@@ -1,5 +1,7 @@
 #include "field/check.h"
 
+#include "base/report.h"
+
 #include <math.h>
 
 bool relief_field_check(const relief_field *field, relief_error *error)

@@ -1,6 +1,7 @@
 #include <relief/image.h>
 
 #include "base/memory.h"
+#include "field/pixels.h"
 
 relief_image *relief_image_create(int width, int height, int channels, relief_pixel_type type,
                                   relief_error *error)

@@ -9,6 +9,7 @@
 #include "base/scalar.h"
 #include "field/check.h"
 #include "field/resample_rows.h"
+#include "field/size.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include <relief/erode.h>
 
 #include "base/random.h"
+#include "base/report.h"
 #include "base/scalar.h"
 #include "generate/methods.h"
 

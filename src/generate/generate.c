@@ -6,6 +6,7 @@
 #include "base/sine.h"
 #include "field/check.h"
 #include "generate/methods.h"
+#include "generate/resolve.h"
 
 #define DEFAULT_CELL 10.0
 #define LANDSCAPE_SIDE 10240.0   /* Metres, unless the cell is given. */

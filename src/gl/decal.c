@@ -1,6 +1,7 @@
 #include "gl/decal.h"
 
 #include "base/memory.h"
+#include "field/pixels.h"
 #include "gl/atmosphere.h"
 #include "gl/program.h"
 

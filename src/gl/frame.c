@@ -1,5 +1,7 @@
 #include "gl/frame.h"
 
+#include "base/report.h"
+
 #include <relief/vec3.h>
 
 /* Metres: the near plane on the ground, where a walker may stand against a wall. */

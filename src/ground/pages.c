@@ -4,6 +4,7 @@
 
 #include <relief/vec3.h>
 
+#include "base/report.h"
 #include "shading/patch.h"
 
 #include <string.h>

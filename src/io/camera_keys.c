@@ -1,9 +1,11 @@
 /* Files of camera keys: a line each of SECONDS EX EY EZ LX LY LZ. */
-#include <relief/file.h>
 #include <relief/path.h>
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "camera/key.h"
+#include "io/camera_keys.h"
+#include "io/output/pending.h"
 #include "io/text/table.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
-#include <relief/file.h>
 
 #include "base/memory.h"
 #include "io/paths.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>

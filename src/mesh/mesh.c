@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "mesh/check.h"
 #include "mesh/stages.h"
 
 #define DEFAULT_WIDTH_MM 150.0

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "field/check.h"
+#include "field/size.h"
 #include "shading/ground_painter.h"
 #include "shading/shape_maps.h"
 

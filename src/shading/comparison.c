@@ -1,4 +1,5 @@
 /* Which changes of a look call for new tiles, and which for new shadows. */
+#include "field/pixels.h"
 #include "shading/ground_painter.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "shading/ground_painter.h"
 
 #include "base/memory.h"
+#include "field/pixels.h"
 #include "field/voids.h"
 #include "shading/conformal.h"
 

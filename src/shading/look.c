@@ -2,6 +2,7 @@
 
 #include <relief/vec3.h>
 
+#include "base/report.h"
 #include "shading/patch.h"
 
 #include <float.h>

@@ -1,8 +1,10 @@
 /* Every command that writes, when a signal comes or the disk fills. */
+#include "io/paths.h"
 #include "relief_command.h"
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>

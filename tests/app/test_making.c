@@ -1,5 +1,7 @@
 #include "relief_command.h"
 
+#include <stdio.h>
+
 static relief_field *read_back(const char *path)
 {
     relief_error error;

@@ -1,5 +1,6 @@
 #include "app/relief_command.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 static void save_hills(const char *path, bool holes)

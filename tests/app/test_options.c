@@ -1,4 +1,5 @@
 /* Types each option that --help lists. It must change the result or get a note, and never both. */
+#include "io/paths.h"
 #include "relief_command.h"
 
 #include <dirent.h>

@@ -3,6 +3,7 @@
 #include "relief_command.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 /* In levels of 255. Between its versions and instruction sets, llvmpipe differs by under 1.1 in a
  * block and 0.7 a pixel. 5% of any layer's linear color moves some block by over 1.8. */

@@ -1,3 +1,4 @@
+#include "io/paths.h"
 #include "relief_command.h"
 
 static void make_ramp(void)

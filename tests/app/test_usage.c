@@ -1,5 +1,7 @@
 #include "relief_command.h"
 
+#include <stdio.h>
+
 TEST(every_listed_command_has_help_with_the_common_options)
 {
     static const char *const names[] = {"view",     "render", "bench", "info", "sample", "convert",

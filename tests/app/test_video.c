@@ -1,5 +1,6 @@
 #include "relief_command.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

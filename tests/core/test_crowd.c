@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include <stdio.h>
+
 enum { COUNT = 60 };
 
 static relief_clip *walker;

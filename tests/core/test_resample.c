@@ -1,3 +1,4 @@
+#include "field/size.h"
 #include "support/testing.h"
 
 static relief_field *create_slope(int width, int height)

@@ -2,6 +2,7 @@
 
 #include "support/process.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { SIDE = 65, CELL = 8, PHOTO_SIDE = 48, FRAMES = 4 };

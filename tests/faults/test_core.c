@@ -1,3 +1,4 @@
+#include "base/report.h"
 #include "faults.h"
 
 enum { SMALL = 33 };

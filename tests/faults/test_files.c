@@ -1,4 +1,8 @@
 #include "faults.h"
+#include "io/camera_keys.h"
+#include "io/scene/upkeep.h"
+#include "io/text/points.h"
+#include "io/writing.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -2,6 +2,7 @@
 #include "studio.h"
 #include "support/process.h"
 
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 

@@ -4,6 +4,7 @@
 #include "io/decimal.h"
 
 #include <float.h>
+#include <stdio.h>
 
 static const char *float_text(float value, char text[RELIEF_DECIMAL_SIZE + 1])
 {

@@ -1,5 +1,7 @@
+#include "io/paths.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 

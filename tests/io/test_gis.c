@@ -1,10 +1,12 @@
 /* What goes through the GDAL plug-in. */
 #include "terrain_files.h"
 
+#include "io/paths.h"
 #include "support/process.h"
 
 #include <arpa/inet.h>
 #include <glob.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define GRID(corner, cell)                                                                         \

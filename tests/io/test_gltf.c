@@ -1,6 +1,9 @@
 #include "support/testing.h"
 
 #include "io/model/parts.h"
+#include "io/paths.h"
+
+#include <stdio.h>
 
 /* One triangle, with a morph target that lifts its last corner, skinned to two joints that have the
  * same name. Its second corner follows the second joint. */

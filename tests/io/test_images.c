@@ -1,6 +1,8 @@
+#include "io/paths.h"
 #include "support/testing.h"
 
 #include <png.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define BYTES(text) text, sizeof(text) - 1

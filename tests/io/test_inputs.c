@@ -1,6 +1,8 @@
 /* Archives, folders and sets of tiles. */
+#include "io/paths.h"
 #include "terrain_files.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,5 +1,8 @@
 /* Files whose layout must be worked out: tables, raw samples, and odd forms of pictures. */
+#include "io/paths.h"
 #include "terrain_files.h"
+
+#include <stdio.h>
 
 /* `order` has a letter for each field: x, y, z, n for the row's number, 0, or t for a name. */
 static void write_table(const char *path, const char *header, const char *order,

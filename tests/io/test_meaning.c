@@ -1,6 +1,8 @@
 /* What files and their sidecars say of place, unit, sign and voids. */
+#include "io/paths.h"
 #include "terrain_files.h"
 
+#include <stdio.h>
 #include <tiffio.h>
 #include <unistd.h>
 

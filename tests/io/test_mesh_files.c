@@ -1,3 +1,4 @@
+#include "io/paths.h"
 #include "support/testing.h"
 
 #include <jansson.h>

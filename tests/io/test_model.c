@@ -1,5 +1,8 @@
+#include "io/model/sources.h"
+#include "io/paths.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"

@@ -1,4 +1,5 @@
 /* What an output does to the files that are already there. */
+#include "io/output/pending.h"
 #include "support/testing.h"
 
 #include <pthread.h>

@@ -1,5 +1,9 @@
+#include "io/camera_keys.h"
+#include "io/paths.h"
+#include "io/scene/upkeep.h"
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 static const char every_kind[] = "version = 2\n"

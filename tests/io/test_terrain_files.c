@@ -1,3 +1,4 @@
+#include "io/paths.h"
 #include "terrain_files.h"
 
 #include <locale.h>

@@ -1,6 +1,7 @@
 /* Files as commit 593caf1 wrote them open whole. write-files has the commands that made them. */
 #include "support/testing.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 enum { WIDTH = 5, HEIGHT = 4, VOID_COLUMN = 2, VOID_ROW = 1, NAME_SIZE = 64 };

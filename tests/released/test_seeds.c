@@ -1,9 +1,11 @@
 /* Commands give the heights that commit 593caf1 gave, their defaults included. Each hash is of the
  * .r32 file that its command wrote there: never take one from a later relief. */
+#include "io/paths.h"
 #include "support/process.h"
 #include "support/testing.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { MOST_WORDS = 20, MOST_BYTES = 1 << 23 };
 

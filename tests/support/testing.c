@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static float value_noise(int i, int j, int spacing, uint32_t seed)

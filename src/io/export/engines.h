@@ -2,6 +2,8 @@
 #ifndef RELIEF_IO_EXPORT_ENGINES_H
 #define RELIEF_IO_EXPORT_ENGINES_H
 
+#include "io/output/pending.h"
+
 #include <relief/export.h>
 
 /* Opens and fills `output`, if the file at `path`, of that many samples, needs one beside it. */

@@ -9,7 +9,9 @@
 #include "field/check.h"
 #include "io/export/engines.h"
 #include "io/export/map_names.h"
+#include "io/scene/tables.h"
 #include "io/terrain/range.h"
+#include "io/writing.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "io/writing.h"
 
 enum { COMMENT_LETTERS = 200 }; /* PLY readers have line buffers of fixed size. */
 

@@ -2,7 +2,7 @@
 #ifndef RELIEF_IO_EXPORT_RECORDS_H
 #define RELIEF_IO_EXPORT_RECORDS_H
 
-#include <relief/file.h>
+#include "io/output/pending.h"
 
 /* Writes records `first` to `end` at `to`, and returns the end of them. */
 typedef char *relief_records_fn(const void *context, size_t first, size_t end, char *to);

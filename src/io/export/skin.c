@@ -5,6 +5,7 @@
 #include <relief/bake.h>
 
 #include "base/scalar.h"
+#include "field/pixels.h"
 
 #include <math.h>
 

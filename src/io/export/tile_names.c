@@ -4,6 +4,7 @@
 
 #include "io/output/output.h"
 #include "io/raster/metadata.h"
+#include "io/writing.h"
 
 #include <unistd.h>
 

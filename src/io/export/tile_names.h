@@ -2,7 +2,7 @@
 #ifndef RELIEF_IO_EXPORT_TILE_NAMES_H
 #define RELIEF_IO_EXPORT_TILE_NAMES_H
 
-#include <relief/file.h>
+#include "io/output/pending.h"
 
 #include <limits.h>
 

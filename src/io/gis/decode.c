@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

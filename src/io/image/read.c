@@ -4,6 +4,7 @@
 #include "base/srgb.h"
 #include "io/inputs/inputs.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { CHUNK = 512, PROBED_PIXELS = 1 << 16 };

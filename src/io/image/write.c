@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "io/writing.h"
 
 #include <math.h>
 

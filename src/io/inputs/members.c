@@ -8,6 +8,7 @@
 #include "io/paths.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <strings.h>
 
 #define COVERED 0.95 /* The share of a raster that a rival must cover. */

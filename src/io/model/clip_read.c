@@ -1,7 +1,7 @@
 /* Which reader a character goes to. */
+#include "io/model/sources.h"
+#include "io/paths.h"
 #include "parts.h"
-
-#include <relief/file.h>
 
 #include <dirent.h>
 #include <math.h>

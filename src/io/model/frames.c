@@ -3,10 +3,9 @@
 #include "parts.h"
 #include "words.h"
 
-#include <relief/file.h>
-
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/paths.h"
 
 #include <dirent.h>
 #include <glob.h>

@@ -2,10 +2,9 @@
 #include "parts.h"
 #include "words.h"
 
-#include <relief/file.h>
-
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "io/paths.h"
 
 #include <math.h>
 

@@ -2,12 +2,12 @@
 #include "parts.h"
 #include "words.h"
 
-#include <relief/file.h>
-
 #include "base/memory.h"
 #include "base/srgb.h"
+#include "io/paths.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { MOST_MATERIALS = 4096, QUOTED_LETTERS = 40 };
 

@@ -1,13 +1,14 @@
 /* A model as OBJ, with its MTL file and textures. */
 #include "parts.h"
 
-#include <relief/file.h>
 #include <relief/io.h>
 
 #include "base/memory.h"
 #include "base/srgb.h"
 #include "io/decimal.h"
 #include "io/output/companions.h"
+#include "io/output/pending.h"
+#include "io/writing.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 #include "parts.h"
 #include "words.h"
 
-#include <relief/file.h>
 #include <relief/io.h>
 
 #include "base/memory.h"
+#include "io/paths.h"
 
 #include <dirent.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef RELIEF_IO_COMPANIONS_H
 #define RELIEF_IO_COMPANIONS_H
 
-#include <relief/file.h>
+#include "io/output/pending.h"
 
 /* How relief's own files start: a model's OBJ and library, and a terrain's library. */
 #define RELIEF_MODEL_OPENING "# Written by relief"

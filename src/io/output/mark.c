@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "io/raster/png_comment.h"
+#include "io/writing.h"
 
 #include <unistd.h>
 

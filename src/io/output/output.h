@@ -3,6 +3,7 @@
 #ifndef RELIEF_IO_OUTPUT_H
 #define RELIEF_IO_OUTPUT_H
 
+#include "io/output/pending.h"
 #include "io/paths.h"
 
 #include <sys/stat.h>

@@ -5,6 +5,7 @@
 #include <relief/io.h>
 
 #include "base/memory.h"
+#include "io/writing.h"
 
 #include <ctype.h>
 #include <strings.h>

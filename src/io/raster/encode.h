@@ -2,9 +2,9 @@
 #ifndef RELIEF_IO_ENCODE_H
 #define RELIEF_IO_ENCODE_H
 
+#include "io/output/pending.h"
 #include "io/raster/samples.h"
 
-#include <relief/file.h>
 #include <relief/io.h>
 
 typedef struct relief_rows relief_rows;

@@ -2,9 +2,9 @@
 #include "io/raster/raster.h"
 
 #include "base/memory.h"
+#include "io/paths.h"
 #include "io/text/lines.h"
-
-#include <relief/file.h>
+#include "io/writing.h"
 
 #include <string.h>
 

@@ -7,6 +7,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {

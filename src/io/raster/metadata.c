@@ -3,11 +3,13 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "io/raster/raw_layout.h"
 
 #include <endian.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { VERSION = 1, PIECES = 256, PIECE_WORDS = 256 };

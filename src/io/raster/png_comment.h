@@ -2,7 +2,7 @@
 #ifndef RELIEF_IO_PNG_COMMENT_H
 #define RELIEF_IO_PNG_COMMENT_H
 
-#include <relief/file.h>
+#include "io/output/pending.h"
 
 /* Bytes: its checksum, and the end chunk. */
 enum { RELIEF_PNG_AFTER_COMMENT = 16 };

@@ -4,10 +4,12 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "io/paths.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { CHUNK = 1024, ROWS_PER_REPORT = 64 };

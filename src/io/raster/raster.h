@@ -5,6 +5,7 @@
 #ifndef RELIEF_IO_RASTER_H
 #define RELIEF_IO_RASTER_H
 
+#include "base/report.h"
 #include "io/raster/samples.h"
 #include "io/raster/source.h"
 #include "io/text/names.h"

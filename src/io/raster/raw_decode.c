@@ -4,8 +4,8 @@
 #include "io/raster/raw_layout.h"
 
 #include "base/memory.h"
-
-#include <relief/file.h>
+#include "io/paths.h"
+#include "io/writing.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -27,4 +27,7 @@ static inline size_t relief_raw_sample_bytes(relief_raw_type type)
  * either, is unknown. */
 relief_raw relief_raw_smoothest(const relief_source *source, relief_raw supposed);
 
+/* "u8", "u16le" and so on, as static text; NULL past the last type. */
+const char *relief_raw_type_name(relief_raw_type type);
+
 #endif

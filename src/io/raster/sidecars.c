@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/decimal.h"
 #include "io/gis/gis.h"
+#include "io/writing.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,10 +1,11 @@
 #include "io/raster/source.h"
 
-#include <relief/file.h>
+#include "io/paths.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

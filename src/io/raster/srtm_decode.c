@@ -3,6 +3,7 @@
 
 #include "io/decimal.h"
 #include "io/gis/gis.h"
+#include "io/paths.h"
 
 #include <ctype.h>
 #include <string.h>

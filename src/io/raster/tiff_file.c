@@ -1,5 +1,7 @@
 #include "io/raster/tiff_file.h"
 
+#include <stdio.h>
+
 __attribute__((format(printf, 4, 0))) static int
 on_error(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments)
 {

@@ -3,6 +3,7 @@
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "io/scene/tables.h"
 
 #include <math.h>
 #include <stdio.h>

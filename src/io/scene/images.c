@@ -2,6 +2,8 @@
 
 #include "io/scene/images.h"
 
+#include "base/report.h"
+
 /* Reads `path`, if it is not NULL, unless that has been done. */
 static bool load(const char *path, const relief_image **image, const relief_job *job,
                  relief_error *error)

@@ -1,7 +1,11 @@
 /* The options that say how a terrain looks, and those of a layer. */
+#include "base/report.h"
+#include "io/scene/tables.h"
+
 #include <relief/scene.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

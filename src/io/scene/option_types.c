@@ -1,8 +1,8 @@
 /* The kinds of value that options take. */
 #include <relief/look.h>
-#include <relief/options.h>
 
 #include "base/memory.h"
+#include "io/scene/options.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Finding options by name, and reading and writing their values. */
-#include <relief/options.h>
 
+#include "io/scene/options.h"
 #include "base/c_locale.h"
 #include "base/scalar.h"
 

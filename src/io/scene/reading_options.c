@@ -1,3 +1,6 @@
+#include "io/raster/raw_layout.h"
+#include "io/scene/tables.h"
+
 #include <relief/scene.h>
 
 #include <ctype.h>

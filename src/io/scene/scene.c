@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/scene/images.h"
 #include "io/scene/scene_file.h"
+#include "io/scene/tables.h"
 
 #include <math.h>
 

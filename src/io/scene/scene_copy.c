@@ -1,6 +1,8 @@
 /* Going through all of a scene's options, to copy them or to find its files. */
 #include "base/memory.h"
 #include "io/scene/scene_file.h"
+#include "io/scene/tables.h"
+#include "io/scene/upkeep.h"
 
 #include <string.h>
 

@@ -2,6 +2,8 @@
 #ifndef RELIEF_IO_SCENE_FILE_H
 #define RELIEF_IO_SCENE_FILE_H
 
+#include "io/scene/options.h"
+
 #include <relief/scene.h>
 
 enum { RELIEF_SCENE_VERSION = 2, RELIEF_SCENE_LONGEST_LINE = 16000 };

@@ -1,12 +1,15 @@
 /* Scene files: inih splits the lines, and the option table gives them meaning. */
-#include <relief/file.h>
 
 #include "base/memory.h"
+#include "io/paths.h"
 #include "io/scene/scene_file.h"
+#include "io/scene/tables.h"
+#include "io/scene/upkeep.h"
 
 #include <ctype.h>
 #include <ini.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,8 +1,9 @@
 /* Scene files, written from the option table. */
-#include <relief/file.h>
 
 #include "base/memory.h"
+#include "io/output/pending.h"
 #include "io/scene/scene_file.h"
+#include "io/scene/tables.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,4 +1,8 @@
+#include "io/scene/tables.h"
+
 #include <relief/scene.h>
+
+#include <stdio.h>
 
 #define AT(member) offsetof(relief_scene, shot.member)
 

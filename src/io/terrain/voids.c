@@ -1,5 +1,7 @@
 #include "io/terrain/voids.h"
 
+#include "base/report.h"
+
 #include <relief/repair.h>
 
 bool relief_treat_voids(relief_field *field, const relief_read_options *reading, const char *name,

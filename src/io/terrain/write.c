@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "field/check.h"
+#include "io/writing.h"
 
 #include <math.h>
 #include <string.h>

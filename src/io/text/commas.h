@@ -3,6 +3,7 @@
 #ifndef RELIEF_IO_TEXT_COMMAS_H
 #define RELIEF_IO_TEXT_COMMAS_H
 
+#include "base/report.h"
 #include "io/decimal.h"
 
 #include <relief/base.h>

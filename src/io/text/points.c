@@ -1,5 +1,5 @@
-#include <relief/points.h>
 
+#include "io/text/points.h"
 #include "base/memory.h"
 #include "io/text/table.h"
 

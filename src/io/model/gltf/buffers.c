@@ -1,9 +1,8 @@
 /* Bytes: URIs, buffers and their views, plain or under EXT_meshopt_compression. */
 #include "document.h"
 
-#include <relief/file.h>
-
 #include "base/memory.h"
+#include "io/paths.h"
 
 #include <ctype.h>
 #include <meshoptimizer.h>

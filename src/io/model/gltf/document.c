@@ -1,10 +1,9 @@
 /* The container, the JSON in it, and the memory of all that is read from them. */
 #include "document.h"
 
-#include <relief/file.h>
-
 #include "base/memory.h"
 #include "io/model/words.h"
+#include "io/paths.h"
 
 #include <endian.h>
 

@@ -2,6 +2,7 @@
 #include "draco_plugin.h"
 #include "scene.h"
 
+#include "base/report.h"
 #include "io/plugins.h"
 
 #include <stdio.h>

@@ -1,6 +1,8 @@
 /* The parts of a scene. A mesh or a skin is read once, however many nodes use it. */
 #include "scene.h"
 
+#include "base/report.h"
+
 typedef struct reader {
     relief_gltf *gltf;
     relief_gltf_scene *scene;

@@ -1,45 +1,14 @@
-/* Paths, whole files, and outputs that appear whole or not at all. Link with relief-io. */
-#ifndef RELIEF_FILE_H
-#define RELIEF_FILE_H
+/* Outputs that appear whole or not at all. */
+#ifndef RELIEF_IO_OUTPUT_PENDING_H
+#define RELIEF_IO_OUTPUT_PENDING_H
 
-#include <relief/base.h>
+#include "io/paths.h"
+
+#include <relief/io.h>
+
 #include <stdio.h>
 
 RELIEF_BEGIN_API
-
-/* Whether `path` ends with `suffix`, such as ".png", in any letter case. */
-bool relief_path_ends_with(const char *path, const char *suffix);
-
-/* The last dot of the file's own name and what follows it, within `path`; or the end of `path`. */
-const char *relief_path_extension(const char *path);
-
-/* `name` as seen from the folder of the file `base`; an absolute one is kept. The caller frees it.
- */
-char *relief_path_beside(const char *base, const char *name, relief_error *error);
-
-/* Whether both paths lead to one existing file. */
-bool relief_path_same_file(const char *first, const char *second);
-
-/* Whether writing both would write one file, which need not exist yet. */
-bool relief_path_same_output(const char *first, const char *second);
-
-/* Fails with RELIEF_ERROR_FILE, naming the path and the cause in `errno`. */
-bool relief_fail_file(relief_error *error, const char *path);
-
-/* A file's bytes and a NUL after them; one longer than `limit` is refused. The caller frees them.
- */
-char *relief_file_read(const char *path, size_t limit, size_t *size, relief_error *error);
-
-/* The same for a text file, less its UTF-8 byte-order mark and with every line end as '\n'. */
-char *relief_text_read(const char *path, size_t limit, size_t *size, relief_error *error);
-
-/* Asked about each file before any is replaced or removed, so that a program can protect its
- * inputs. If `allows` refuses an output, the call fails with its error. Zero allows everything. */
-typedef struct relief_guard {
-    bool (*allows)(void *context, const char *path, relief_error *error);
-    void *context;
-    void (*removed)(void *context, const char *path); /* Told each file that went. May be NULL. */
-} relief_guard;
 
 /* Fails where writing `path` would be refused: for refusing before a long job. docs/outputs.md has
  * the rules. */

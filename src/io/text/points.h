@@ -1,6 +1,6 @@
-/* Points from text that arrives in pieces, such as a pipe's. Link with relief-io. */
-#ifndef RELIEF_POINTS_H
-#define RELIEF_POINTS_H
+/* Points from text that arrives in pieces, such as a pipe's. */
+#ifndef RELIEF_IO_TEXT_POINTS_H
+#define RELIEF_IO_TEXT_POINTS_H
 
 #include <relief/base.h>
 

@@ -1,7 +1,7 @@
 /* Options as text. One table of them serves the command line, its help, scene files, the man page
- * and shell completion. Link with relief-io. */
-#ifndef RELIEF_OPTIONS_H
-#define RELIEF_OPTIONS_H
+ * and shell completion. */
+#ifndef RELIEF_IO_SCENE_OPTIONS_H
+#define RELIEF_IO_SCENE_OPTIONS_H
 
 #include <relief/base.h>
 
