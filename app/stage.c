@@ -128,12 +128,12 @@ bool stage_camera(const stage *set, const relief_shot *shot, relief_camera *came
     int size[2];
     stage_size(shot, size);
     relief_overview overview = {
-        shot->from[0],
-        shot->from[1],
-        shot->fov,
-        shot->ortho,
-        (double)size[0] / size[1],
-        shot->axes ? NAN : set->water}; /* The axes stand at a corner, out at sea. */
+        .azimuth = shot->from[0],
+        .altitude = shot->from[1],
+        .fov = shot->fov,
+        .ortho = shot->ortho,
+        .aspect = (double)size[0] / size[1],
+        .water = shot->axes ? NAN : set->water}; /* The axes stand at a corner, out at sea. */
     const relief_pyramid *pyramid = relief_lod_pyramid(set->lod);
     *camera = isnan(shot->orbit) ? relief_camera_overview(pyramid, &overview)
                                  : relief_camera_turntable(pyramid, &overview);

@@ -39,6 +39,12 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support})
 relief_test_target(test-support)
 
+find_program(RELIEF_CLANG clang)
+if(RELIEF_CLANG)
+  add_test(NAME released_layouts COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-layouts)
+  set_tests_properties(released_layouts PROPERTIES LABELS released)
+endif()
+
 relief_tests(core)
 if(RELIEF_IO)
   relief_tests(io LIBRARIES relief-io PACKAGES jansson libpng libtiff-4)

@@ -30,6 +30,8 @@ typedef struct relief_bake_options {
     bool lit;               /* Off, a color map is the ground's own, for an engine to light. */
     bool green_down;        /* A normal map's green points south, as in DirectX. */
     bool wrap;              /* For flow and walkable maps: the first sample follows the last. */
+
+    uint64_t reserved[16];
 } relief_bake_options;
 
 relief_bake_options relief_bake_defaults(void);

@@ -6,6 +6,8 @@
  *   may be NULL) and leaves nothing to free. The library never prints or exits.
  * - Ownership: what `_create`, `_read` and the like return is the caller's, to pass to the matching
  *   `_destroy`, which accepts NULL. Pointers passed in are borrowed for the length of the call.
+ * - Options: start each from its `_defaults()`, copy it whole, and leave its `reserved` alone.
+ *   Later versions put new members there, so a compiled program gets their defaults.
  * - Threads: the library has no global state of its own. Any number of threads may share an object
  * that they all pass as const; an object passed as non-const belongs to that call alone. */
 #ifndef RELIEF_BASE_H
@@ -81,6 +83,8 @@ typedef struct relief_job {
     /* Told, a line at a time, what was assumed or mended. May be NULL. */
     void (*note)(void *listener, const char *text);
     void *listener;
+
+    uint64_t reserved[16];
 } relief_job;
 
 /* Every core, the widest instructions, no callbacks. */

@@ -40,6 +40,8 @@ typedef struct relief_overview {
     bool ortho;
     double aspect; /* The picture's width over its height. */
     double water;  /* If the terrain is an island at this level, only its land is framed. Or NaN. */
+
+    uint64_t reserved[8];
 } relief_overview;
 
 /* From the south-south-east, for a 16:9 picture. */

@@ -29,6 +29,8 @@ typedef struct relief_clip_options {
     double key_rate;
     const char *name; /* For files: the glTF animation, or NULL for the first. */
     bool prefer_walk; /* With no name, take the file's walk instead of its first. */
+
+    uint64_t reserved[16];
 } relief_clip_options;
 
 relief_clip_options relief_clip_defaults(void);

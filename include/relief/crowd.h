@@ -32,6 +32,8 @@ typedef struct relief_crowd_options {
     double water;     /* Its level in metres; NaN for none. */
     double max_slope; /* Degrees. */
     uint64_t seed;
+
+    uint64_t reserved[16];
 } relief_crowd_options;
 
 relief_crowd_options relief_crowd_defaults(void);

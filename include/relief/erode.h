@@ -33,6 +33,8 @@ typedef struct relief_erode_options {
     double scale;   /* Metres. The terrain's cell, or less, keeps to the terrain's own grid. */
     double sea;     /* Metres. Water stops here. No method cuts under it; silt sinks to its bed. */
     uint64_t seed;
+
+    uint64_t reserved[16];
 } relief_erode_options;
 
 relief_erode_options relief_erode_defaults(void);
@@ -60,6 +62,8 @@ typedef struct relief_rivers_options {
     double sea;          /* Metres: rivers end here, but creep goes on. NaN as for relief_erode. */
     bool wrap;
     uint64_t seed;
+
+    uint64_t reserved[16];
 } relief_rivers_options;
 
 /* One step of stream power alone. */

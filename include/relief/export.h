@@ -20,6 +20,8 @@ typedef struct relief_mesh_write_options {
     bool lit; /* Sun and shadows are baked in and the material is unlit, unless draped. */
     relief_guard guard;
     relief_lines *files; /* If not NULL, gets the paths written. Release them, also on failure. */
+
+    uint64_t reserved[16];
 } relief_mesh_write_options;
 
 relief_mesh_write_options relief_mesh_write_defaults(void);
@@ -56,6 +58,8 @@ typedef struct relief_export_options {
     const relief_look *look;      /* Gives the layers and the water. Borrowed; may be NULL. */
     relief_guard guard;
     bool batch; /* For Unity: sides of 2^n samples, as the Terrain Toolbox takes, not 2^n + 1. */
+
+    uint64_t reserved[16];
 } relief_export_options;
 
 relief_export_options relief_export_defaults(void);

@@ -35,6 +35,8 @@ typedef struct relief_generate_options {
     double warp;       /* How far noise bends the features, in wavelengths; 0 for not at all. */
     bool wrap;         /* The first sample follows the last, both ways. */
     int offset[2];     /* Samples east and north of the origin of an endless world. */
+
+    uint64_t reserved[16];
 } relief_generate_options;
 
 /* Mountains of 1025x1025 samples, from seed 1. */

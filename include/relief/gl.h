@@ -73,6 +73,8 @@ typedef struct relief_draw_options {
     bool boxes; /* The quadtree of RELIEF_LOD_BLOCKS. */
     /* Choose detail and cull for this view, to see from outside what it leaves out; or NULL. */
     const relief_view *detail_view;
+
+    uint64_t reserved[32];
 } relief_draw_options;
 
 relief_draw_options relief_draw_defaults(void);
@@ -84,6 +86,8 @@ typedef struct relief_draw_stats {
     size_t triangles; /* Of the terrain. */
     size_t characters, character_triangles;
     bool settled; /* Drawing the same view again would change nothing. */
+
+    uint64_t reserved[8];
 } relief_draw_stats;
 
 /* Draws a whole frame, background included, into the bound framebuffer, which needs the view's size

@@ -75,6 +75,8 @@ typedef struct relief_read_options {
     /* Which band, variable, column or file of an archive holds the heights: its name, a part of
      * that, or its number from 1. NULL lets the names decide. Borrowed. */
     const char *band;
+
+    uint64_t reserved[16];
 } relief_read_options;
 
 relief_read_options relief_read_defaults(void);
@@ -104,6 +106,8 @@ typedef struct relief_description {
     relief_lines customs;     /* The same, for what nearly every file leaves unsaid. */
     relief_lines warnings;    /* Faults that show without a search: see relief_field_diagnose. */
     relief_lines files;       /* Every file that was read, sidecars and a mosaic's sources too. */
+
+    uint64_t reserved[32];
 } relief_description;
 
 /* The same as relief_field_read, but assumptions and warnings go to `description` and not to the
@@ -143,6 +147,8 @@ typedef struct relief_write_options {
     /* As in relief_description: heights that were assumed are recorded so, and --range can set them
      * later. */
     double assumed_range[2];
+
+    uint64_t reserved[8];
 } relief_write_options;
 
 relief_write_options relief_write_defaults(void);

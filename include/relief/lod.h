@@ -24,6 +24,8 @@ typedef struct relief_lod_options {
     bool stitch;        /* Off shows the cracks between blocks. */
     bool cull_hidden;   /* Leave out what faces away or lies behind a hill. */
     double water;       /* Ground below this level is raised to it, if the eye is above. Or NaN. */
+
+    uint64_t reserved[8];
 } relief_lod_options;
 
 relief_lod_options relief_lod_defaults(void);

@@ -68,6 +68,8 @@ typedef struct relief_layer {
     double curvature[2];      /* From -1 in the deepest hollows to 1 on the sharpest ridges. */
     double softness;          /* How wide and irregular the edges are: from 0, a line, to 1. */
     const relief_image *mask; /* Stretched over the terrain: black forbids. Or NULL. Borrowed. */
+
+    uint64_t reserved[16];
 } relief_layer;
 
 /* A layer with no limits. A name such as "rock" picks that material; any other is plain. A name
@@ -105,6 +107,8 @@ typedef struct relief_look {
     double exaggeration;
     /* Fits the default layers, and the light on wide cells, to the exaggerated ground instead. */
     bool fit_exaggerated;
+
+    uint64_t reserved[64];
 } relief_look;
 
 relief_look relief_look_defaults(void);

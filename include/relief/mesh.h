@@ -29,6 +29,8 @@ typedef struct relief_mesh_options {
     bool normals, texcoords; /* Whether to make them. A solid has sharp edges, and no normals. */
 
     double water; /* Lower ground is raised to this height, as a flat sea. NaN: none. */
+
+    uint64_t reserved[16];
 } relief_mesh_options;
 
 /* A z-up open surface at the default error, with normals and texture coordinates. */

@@ -55,6 +55,8 @@ typedef struct relief_model_material {
      * unless that is -1, which lies and wraps as `texture` does. */
     float emission[3];
     int emission_texture;
+
+    uint64_t reserved[8];
 } relief_model_material;
 
 /* It owns all that it points to. To hand in arrays of your own, fill one in and never pass it to

@@ -18,6 +18,8 @@ bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_j
 typedef struct relief_mend_options {
     bool cut;            /* Missing land stays void. */
     double exaggeration; /* What the heights were multiplied by. */
+
+    uint64_t reserved[8];
 } relief_mend_options;
 
 relief_mend_options relief_mend_defaults(void);
@@ -39,6 +41,8 @@ typedef struct relief_despike_options {
     /* Samples at or below the first, or at or above the second, are spikes in a patch of any size.
      */
     double limits[2];
+
+    uint64_t reserved[8];
 } relief_despike_options;
 
 relief_despike_options relief_despike_defaults(void);

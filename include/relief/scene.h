@@ -23,12 +23,16 @@ typedef struct relief_shot {
     relief_lod_options lod;
     bool wireframe, diagonals, axes, boxes;
     double detail_eye[3], detail_look[3]; /* Another camera, for which detail is chosen. */
+
+    uint64_t reserved[32];
 } relief_shot;
 
 /* A layer, with the files of its images. */
 typedef struct relief_scene_layer {
     relief_layer layer;
     const char *image, *mask;
+
+    uint64_t reserved[8];
 } relief_scene_layer;
 
 enum { RELIEF_MAX_CHARACTERS = 16 };
@@ -41,6 +45,8 @@ typedef struct relief_character {
     relief_crowd_options crowd; /* A negative count is unset. */
     const char *route;          /* Waypoints as text, "X,Y X,Y ...", or NULL. */
     double time;                /* Seconds added to the scene's. */
+
+    uint64_t reserved[16];
 } relief_character;
 
 relief_character relief_character_defaults(void);
@@ -69,6 +75,8 @@ typedef struct relief_scene {
         bool refits;
     } migrated;                        /* Private: see relief_scene_settle. */
     struct relief_scene_block *blocks; /* Private: what was kept of the scene's file. */
+
+    uint64_t reserved[64];
 } relief_scene;
 
 relief_scene relief_scene_defaults(void);

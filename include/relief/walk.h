@@ -19,6 +19,8 @@ typedef struct relief_walk_options {
     double gravity;     /* Metres a second squared. */
     double max_slope;   /* Degrees. Steeper ground can be crossed and descended, but not climbed. */
     double water; /* The level of water, in which the walker floats, head out. NaN for none. */
+
+    uint64_t reserved[16];
 } relief_walk_options;
 
 relief_walk_options relief_walk_defaults(void);

@@ -333,7 +333,7 @@ TEST(the_overview_the_tour_and_the_walker_keep_to_the_land)
     for (int k = 0; k < 50 * 80; k++)
         relief_field_row(field, k / 80)[40 + k % 80] = NAN;
     relief_pyramid *pyramid = relief_pyramid_create(field, NULL, NULL);
-    relief_overview overview = {180, 90, 60, true, 1, NAN};
+    relief_overview overview = {180, 90, 60, true, 1, .water = NAN};
     assert_near(relief_camera_overview(pyramid, &overview).look.x, 195, 60);
     overview = relief_overview_defaults();
     relief_camera start = relief_camera_overview(pyramid, &overview);

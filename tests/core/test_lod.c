@@ -63,8 +63,9 @@ static relief_view random_view(world *place, int kind)
 
 static relief_view whole_view(const world *place, double altitude, bool ortho)
 {
-    relief_camera camera = relief_camera_overview(
-        relief_lod_pyramid(place->lod), &(relief_overview){200, altitude, 80, ortho, 1.75, NAN});
+    relief_camera camera =
+        relief_camera_overview(relief_lod_pyramid(place->lod),
+                               &(relief_overview){200, altitude, 80, ortho, 1.75, .water = NAN});
     camera.fov = 90;
     return relief_camera_view(&camera, 2 * WIDTH, 2 * HEIGHT);
 }

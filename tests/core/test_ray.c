@@ -124,7 +124,7 @@ TEST(the_overview_fills_the_picture_with_the_whole_terrain)
     relief_pyramid *pyramid = relief_pyramid_create(field, NULL, NULL);
     for (int k = 0; k < 20; k++) {
         relief_camera camera = relief_camera_overview(
-            pyramid, &(relief_overview){47 * k, 90 - 4 * k, 60, k % 2, 2, NAN});
+            pyramid, &(relief_overview){47 * k, 90 - 4 * k, 60, k % 2, 2, .water = NAN});
         relief_view view = relief_camera_view(&camera, 200, 100);
         double reach = 0;
         for (int j = 0; j < 70; j++) {

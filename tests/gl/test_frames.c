@@ -78,8 +78,8 @@ TEST(a_picture_drawn_in_tiles_has_no_seams)
 {
     relief_look look = plain_on_white();
     studio set = studio_open(test_hills(200, 200, 5, 150, 4), &look);
-    relief_camera camera = relief_camera_overview(relief_lod_pyramid(set.lod),
-                                                  &(relief_overview){170, 50, 60, true, 1.7, NAN});
+    relief_camera camera = relief_camera_overview(
+        relief_lod_pyramid(set.lod), &(relief_overview){170, 50, 60, true, 1.7, .water = NAN});
     relief_view whole = relief_camera_view(&camera, 3840, 2400);
     relief_draw_options options = relief_draw_defaults();
     relief_view wide = relief_view_crop(&whole, 0, 1150, 2100, 60);
@@ -113,7 +113,7 @@ TEST(the_wireframe_answers_its_switches)
     relief_look look = plain_on_white();
     studio set = studio_open(test_hills(65, 65, 1, 30, 2), &look);
     relief_camera camera = relief_camera_overview(
-        relief_lod_pyramid(set.lod), &(relief_overview){160, 15, 60, false, 1.78, NAN});
+        relief_lod_pyramid(set.lod), &(relief_overview){160, 15, 60, false, 1.78, .water = NAN});
     relief_view view = relief_camera_view(&camera, STUDIO_WIDTH, STUDIO_HEIGHT);
     relief_draw_options options = relief_draw_defaults();
     options.wireframe = true;
