@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-enum { MOST_COMMANDS = 32, MOST_SCENE_GROUPS = 6, MOST_OWN_GROUPS = 3 };
+enum { MOST_COMMANDS = 32, MOST_SCENE_GROUPS = 6, MOST_OWN_GROUPS = 3, MOST_SCENE_KEYS = 32 };
 
 typedef struct invocation {
     const struct command *command;
@@ -22,6 +22,9 @@ typedef struct invocation {
     int word_count;
     const relief_option **typed; /* The options among them, each once. */
     int typed_count;
+    const char
+        *scene_keys[MOST_SCENE_KEYS]; /* The options that messages name as keys: see naming.h. */
+    int scene_key_count;
 
     const char *output;
     bool help, json, quiet;

@@ -2,6 +2,7 @@
 #include "console.h"
 #include "help.h"
 #include "io/scene/upkeep.h"
+#include "naming.h"
 #include "needs.h"
 #include "report.h"
 
@@ -47,6 +48,7 @@ static bool run(invocation *call)
     call->job.runner = pool;
     console out;
     console_attach(&out, call->quiet, &call->job);
+    naming_attach(call, call, call->scene_file != NULL);
     bool done = needs_run_and_note(call);
     console_clear(&out);
     if (!done && call->scene_file)

@@ -11,12 +11,6 @@ static const relief_option options[] = {
 
 const relief_option_group out_range_options = {"Writing", options};
 
-bool making_fail(invocation *call)
-{
-    return call->error.status == RELIEF_ERROR_ARGUMENT &&
-           relief_fail(&call->error, RELIEF_ERROR_ARGUMENT, "--%s", call->error.message);
-}
-
 void making_report(invocation *call, const relief_field *field)
 {
     relief_field_stats stats = relief_field_measure(field, &call->job);

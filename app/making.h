@@ -7,9 +7,6 @@
 /* --out-range, over settings that begin with a relief_write_options. */
 extern const relief_option_group out_range_options;
 
-/* Fails. A refusal from the library starts with an option's name, which gets its dashes. */
-bool making_fail(invocation *call);
-
 /* Tells what was made, on standard output or in the JSON report. */
 void making_report(invocation *call, const relief_field *field);
 

@@ -71,7 +71,7 @@ static bool run(invocation *call)
 {
     convert_settings *settings = call->settings;
     bool floats = false;
-    if (!relief_export_check(call->output, settings, &call->error) ||
+    if (!relief_export_check(call->output, settings, &call->job, &call->error) ||
         !relief_field_check_format(call->output, &floats, &call->error))
         return false;
     bool for_engine = settings->engine != RELIEF_ENGINE_NONE;

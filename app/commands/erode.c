@@ -108,7 +108,7 @@ static bool erode(invocation *call, relief_field *results[RESULTS])
     if (!relief_erode(results[GROUND], &settings->erosion,
                       settings->paths[SEDIMENT] ? &results[SEDIMENT] : NULL, &call->job,
                       &call->error))
-        return making_fail(call);
+        return false;
     if (settings->paths[FLOW])
         results[FLOW] =
             relief_flow_map(results[GROUND], settings->erosion.wrap, &call->job, &call->error);

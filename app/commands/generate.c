@@ -57,10 +57,9 @@ static bool run(invocation *call)
     relief_generate_options *world = &settings->world;
     if (world->size[1] == 0)
         world->size[1] = world->size[0];
-    if (!relief_field_check_format(call->output, NULL, &call->error))
+    if (!relief_field_check_format(call->output, NULL, &call->error) ||
+        !relief_generate_resolve(world, &call->job, &call->error))
         return false;
-    if (!relief_generate_resolve(world, &call->error))
-        return making_fail(call);
     /* So that tiles made apart share their levels of gray. */
     if (isnan(settings->writing.range[0])) {
         settings->writing.range[0] = world->range[0];

@@ -180,7 +180,7 @@ static bool run(invocation *call)
 {
     mesh_settings *settings = call->settings;
     if (!relief_mesh_suit_format(&settings->mesh, call->output, &call->error) ||
-        !relief_mesh_check(&settings->mesh, &call->error))
+        !relief_mesh_check(&settings->mesh, &call->job, &call->error))
         return false;
     bool textured = settings->textured && settings->mesh.texcoords;
     relief_scene *scene = &call->scene;

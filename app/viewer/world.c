@@ -1,6 +1,7 @@
 #include "viewer/world.h"
 
 #include "io/scene/upkeep.h"
+#include "naming.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,7 @@ world *world_create(const invocation *launch, const relief_scene *scene, const c
         const char *file = scene_file ? scene_file : scene->terrain_count ? scene->terrain[0] : "";
         snprintf(self->name, sizeof self->name, "%s", basename(file));
         self->call.command = launch->command;
+        naming_attach(&self->call, launch, scene_file != NULL);
         self->call.inputs = self->call.scene.terrain;
         self->call.input_count = self->call.scene.terrain_count;
         return self;

@@ -84,7 +84,13 @@ typedef struct relief_job {
     void (*note)(void *listener, const char *text);
     void *listener;
 
-    uint64_t reserved[16];
+    /* Messages name an option as `member`, or with a value as `member = value`. This may write what
+     * your users call it, and if `with_value` what leads up to the value. An empty name, or one
+     * with a %, is passed over. Called from any thread. May be NULL. */
+    void (*name_option)(void *namer, const char *member, bool with_value, char *name, size_t size);
+    void *namer;
+
+    uint64_t reserved[14];
 } relief_job;
 
 /* Every core, the widest instructions, no callbacks. */

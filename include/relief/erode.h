@@ -39,8 +39,8 @@ typedef struct relief_erode_options {
 
 relief_erode_options relief_erode_defaults(void);
 
-/* Erodes the field in place; voids stay voids. After a failure it may be partly eroded. A refusal's
- * message starts with the option's name. `options` may be NULL.
+/* Erodes the field in place; voids stay voids. After a failure it may be partly eroded. `options`
+ * may be NULL.
  *
  * If `sediment` is not NULL it is set to a new field on the same grid, for the caller to destroy:
  * the metres of loose ground that were laid down and not taken away again. */

@@ -144,8 +144,8 @@ typedef struct relief_write_options {
     double range[2];  /* The heights that an integer format spans; NaN for lowest and highest. */
     bool south_first; /* For raw formats: the southern row comes first, as the sidecar then says. */
     bool rgb;         /* For EXR: the heights in each of three channels. */
-    /* As in relief_description: heights that were assumed are recorded so, and --range can set them
-     * later. */
+    /* As in relief_description: heights that were assumed are recorded so, and reading with a
+     * `range` can set them later. */
     double assumed_range[2];
 
     uint64_t reserved[8];

@@ -1,3 +1,4 @@
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/pool.h"
 #include "base/simd.h"
@@ -44,7 +45,7 @@ void relief_job_note(const relief_job *job, const char *format, ...)
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(text, sizeof text, RELIEF_NAMED(job, format), arguments);
     va_end(arguments);
     job->note(job->listener, text);
 }

@@ -19,7 +19,7 @@ bool relief_fail_memory(relief_error *error);
 /* Puts `name` before the message of a failure, unless that is a cancellation. Returns false. */
 bool relief_fail_in(relief_error *error, const char *name);
 
-/* Sends a line to the job's `note` callback. */
+/* Sends a line to the job's `note` callback, with the format's options named: see naming.h. */
 void relief_job_note(const relief_job *job, const char *format, ...) RELIEF_PRINTF(2);
 
 /* Tells the job's `progress` callback; fails if that cancels. */

@@ -4,6 +4,7 @@
 #include <relief/repair.h>
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/scalar.h"
@@ -27,12 +28,12 @@ relief_erode_options relief_erode_defaults(void)
 static const char *find_fault(const relief_erode_options *o)
 {
     if ((unsigned)o->method > RELIEF_EROSION_RIVERS)
-        return "method: is unknown";
+        return "`method`: is unknown";
     if (o->talus <= 0 || o->talus > 90)
-        return "talus: must be between 0 and 90 degrees";
+        return "`talus`: must be between 0 and 90 degrees";
     if (o->scale <= 0 || isinf(o->scale))
-        return "scale: must be above zero";
-    return isinf(o->sea) ? "sea: must be a finite height" : NULL;
+        return "`scale`: must be above zero";
+    return isinf(o->sea) ? "`sea`: must be a finite height" : NULL;
 }
 
 static bool has_rivers(const relief_erode_options *o)
@@ -255,9 +256,9 @@ static bool erode_above_sea(relief_field *field, const relief_erode_options *opt
 static void note_sea(const relief_erode_options *o, relief_field_stats stats, const relief_job *job)
 {
     if (o->sea >= stats.max && !o->scour)
-        relief_job_note(job, "no ground is above the sea (--sea), so nothing is eroded");
+        relief_job_note(job, "no ground is above the sea (`sea`), so nothing is eroded");
     else if (o->sea < stats.min && !has_rivers(o) && !has_droplets(o))
-        relief_job_note(job, "no ground is below the sea, so --sea has no effect on this method");
+        relief_job_note(job, "no ground is below the sea, so `sea` has no effect on this method");
 }
 
 /* Voids are filled for the length of the job, so that water can cross them. */
@@ -287,7 +288,7 @@ bool relief_erode(relief_field *field, const relief_erode_options *options, reli
     relief_erode_options o = options ? *options : relief_erode_defaults();
     const char *fault = find_fault(&o);
     if (fault)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
     bool has_water = has_rivers(&o) || has_droplets(&o);
     if (!relief_field_check(field, error) || (has_water && !relief_drainage_fits(field, error)))
         return false;

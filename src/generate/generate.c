@@ -1,6 +1,7 @@
 #include <relief/generate.h>
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "base/sine.h"
@@ -141,25 +142,26 @@ static bool is_length(double metres)
 static const char *find_fault(const relief_generate_options *o)
 {
     if ((unsigned)o->method >= RELIEF_COUNT_OF(methods))
-        return "method: is unknown";
+        return "`method`: is unknown";
     if (o->size[0] < 2 || o->size[1] < 2 || o->size[0] > RELIEF_MAX_SIDE ||
         o->size[1] > RELIEF_MAX_SIDE)
-        return "size: each side must be from 2 to 65537 samples";
+        return "`size`: each side must be from 2 to 65537 samples";
     if (methods[o->method].kind == LANDSCAPE && (int64_t)o->size[0] * o->size[1] > INT32_MAX)
-        return "size: mountains and island take under 2^31 samples";
+        return "`size`: mountains and island take under 2^31 samples";
     if (!is_length(o->cell[0]) || !is_length(o->cell[1]) || isnan(o->cell[0]) != isnan(o->cell[1]))
-        return "cell: must be from 1e-9 to 1e9 metres";
+        return "`cell`: must be from 1e-9 to 1e9 metres";
     if (!(isnan(o->range[0]) && isnan(o->range[1])) &&
         !(o->range[0] >= -FARTHEST && o->range[0] < o->range[1] && o->range[1] <= FARTHEST))
-        return "range: the low end must be below the high end, and both within 1e9 metres of 0";
+        return "`range`: the low end must be below the high end, and both within 1e9 metres of 0";
     if (o->octaves < 0 || o->octaves > RELIEF_MAX_OCTAVES)
-        return "octaves: must be from 1 to 24";
+        return "`octaves`: must be from 1 to 24";
     if (!is_length(o->wavelength))
-        return "wavelength: must be from 1e-9 to 1e9 metres";
+        return "`wavelength`: must be from 1e-9 to 1e9 metres";
     if (o->warp < 0 || o->warp > 10)
-        return "warp: must be from 0 to 10";
+        return "`warp`: must be from 0 to 10";
     if ((o->offset[0] || o->offset[1]) && (o->wrap || methods[o->method].kind != ENDLESS))
-        return "offset: needs an endless world: fbm, ridged, voronoi, waves or flat, with no wrap";
+        return "`offset`: needs an endless world: fbm, ridged, voronoi, waves or flat, with no "
+               "wrap";
     return NULL;
 }
 
@@ -193,11 +195,12 @@ static void choose_defaults(relief_generate_options *o)
     }
 }
 
-bool relief_generate_resolve(relief_generate_options *options, relief_error *error)
+bool relief_generate_resolve(relief_generate_options *options, const relief_job *job,
+                             relief_error *error)
 {
     const char *fault = find_fault(options);
     if (fault)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
     choose_defaults(options);
     return true;
 }
@@ -216,7 +219,7 @@ relief_field *relief_generate(const relief_generate_options *options, const reli
                               relief_error *error)
 {
     relief_generate_options o = options ? *options : relief_generate_defaults();
-    if (!relief_generate_resolve(&o, error))
+    if (!relief_generate_resolve(&o, job, error))
         return NULL;
     const method *chosen = &methods[o.method];
     relief_field *field = relief_field_create(o.size[0], o.size[1], o.cell[0], o.cell[1], error);

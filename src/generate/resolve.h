@@ -6,9 +6,9 @@
 
 RELIEF_BEGIN_API
 
-/* Checks the options and replaces what they leave open with the method's choices. A refusal's
- * message starts with the option's name. */
-bool relief_generate_resolve(relief_generate_options *options, relief_error *error);
+/* Checks the options and replaces what they leave open with the method's choices. */
+bool relief_generate_resolve(relief_generate_options *options, const relief_job *job,
+                             relief_error *error);
 
 RELIEF_END_API
 

@@ -41,7 +41,7 @@ bool relief_mesh_suit_format(relief_mesh_options *options, const char *path, rel
 /* Fails, naming the option or the extension, where relief_field_export would without looking at a
  * terrain: for refusing before a long job. */
 bool relief_export_check(const char *path, const relief_export_options *options,
-                         relief_error *error);
+                         const relief_job *job, relief_error *error);
 
 RELIEF_END_API
 

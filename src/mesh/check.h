@@ -7,7 +7,8 @@
 RELIEF_BEGIN_API
 
 /* Fails, naming the options, if they conflict or make no sense: for refusing before a long job. */
-bool relief_mesh_check(const relief_mesh_options *options, relief_error *error);
+bool relief_mesh_check(const relief_mesh_options *options, const relief_job *job,
+                       relief_error *error);
 
 RELIEF_END_API
 

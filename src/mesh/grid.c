@@ -75,7 +75,7 @@ bool relief_mesh_grid(relief_mesh *mesh, const relief_field *grid, const relief_
     double triangles = 2.0 * (grid->width - 1) * (grid->height - 1);
     relief_tiling tiling = {0};
     grid_pair pair = {.field = field, .grid = grid};
-    bool done = relief_mesh_check_size(triangles, error) &&
+    bool done = relief_mesh_check_size(triangles, job, error) &&
                 relief_tiling_create(&tiling, &rules, triangles, error) &&
                 relief_tiling_weld(&tiling, &rules, mesh, error) &&
                 (grid == field || relief_parallel_rows(job, "measuring the error", field->width,

@@ -3,6 +3,7 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/scalar.h"
 #include "field/check.h"
 #include "mesh/check.h"
@@ -35,21 +36,22 @@ void relief_mesh_destroy(relief_mesh *mesh)
     free(mesh);
 }
 
-bool relief_mesh_check(const relief_mesh_options *options, relief_error *error)
+bool relief_mesh_check(const relief_mesh_options *options, const relief_job *job,
+                       relief_error *error)
 {
     const char *fault = NULL;
     bool grid = options->grid[0] || options->grid[1];
     if (!isnan(options->max_error) + (options->triangles != 0) + grid > 1)
-        fault = "give only one of --max-error, --triangles and --grid";
+        fault = "give only one of `max_error`, `triangles` and `grid`";
     else if (!isnan(options->width_mm) && !isnan(options->print_scale))
-        fault = "give only one of --width-mm and --print-scale";
+        fault = "give only one of `width_mm` and `print_scale`";
     else if (options->max_error < 0 || options->triangles < 0)
-        fault = "--max-error and --triangles cannot be negative";
+        fault = "`max_error` and `triangles` cannot be negative";
     else if (grid && (options->grid[0] < 1 || options->grid[1] < 1))
-        fault = "--grid: needs at least one cell each way";
+        fault = "`grid`: needs at least one cell each way";
     else if (options->width_mm <= 0 || options->print_scale <= 0 || options->base_mm <= 0)
-        fault = "--width-mm, --print-scale and --base-mm must be above zero";
-    return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
+        fault = "`width_mm`, `print_scale` and `base_mm` must be above zero";
+    return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
 }
 
 /* A position becomes (column × scale x, row × scale y, (height - datum) × scale z + base). */
@@ -60,7 +62,7 @@ typedef struct units {
 
 static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
                                relief_field_stats stats, const relief_mesh_options *options,
-                               units *print, relief_error *error)
+                               units *print, const relief_job *job, relief_error *error)
 {
     double lowest = stats.min;
     float west = INFINITY, east = 0;
@@ -80,10 +82,12 @@ static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
                      isnan(options->base_mm) ? DEFAULT_BASE_MM : options->base_mm};
     double depth = (mesh->datum - lowest) * mm;
     return depth < print->base ||
-           relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                       "--datum: ground at %g m would break through the base; lower the datum, or "
-                       "make --base-mm more than %.3g",
-                       lowest, depth);
+           relief_fail(
+               error, RELIEF_ERROR_ARGUMENT,
+               RELIEF_NAMED(
+                   job, "`datum`: ground at %g m would break through the base; lower the datum, or "
+                        "make `base_mm` more than %.3g"),
+               lowest, depth);
 }
 
 static bool add_texcoords(relief_mesh *mesh, const relief_field *grid, relief_error *error)
@@ -196,8 +200,9 @@ static bool simplify(relief_mesh *mesh, const relief_field *field, relief_field_
                                job, error)))
         return false;
     if (outline > 0)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--triangles: this terrain's outline alone takes %.0f", outline);
+        return relief_fail(
+            error, RELIEF_ERROR_ARGUMENT,
+            RELIEF_NAMED(job, "`triangles`: this terrain's outline alone takes %.0f"), outline);
     if (!*coarse)
         return true;
     relief_job_note(job,
@@ -210,14 +215,15 @@ static bool simplify(relief_mesh *mesh, const relief_field *field, relief_field_
 /* `grid` is the field whose samples the vertices are. */
 static bool finish(relief_mesh *mesh, const relief_field *field, const relief_field *grid,
                    relief_field_stats stats, const relief_mesh_options *options,
-                   relief_error *error)
+                   const relief_job *job, relief_error *error)
 {
     if (mesh->triangle_count == 0)
         return relief_fail(
             error, RELIEF_ERROR_DATA,
-            "every cell touches a void, so there is nothing to mesh; try --voids fill");
+            RELIEF_NAMED(
+                job, "every cell touches a void, so there is nothing to mesh; try `voids = fill`"));
     units to = {{grid->cell_x, grid->cell_y, 1}, 0, 0};
-    if (options->solid && !(choose_print_units(mesh, grid, stats, options, &to, error) &&
+    if (options->solid && !(choose_print_units(mesh, grid, stats, options, &to, job, error) &&
                             relief_mesh_close(mesh, grid, stats.voids > 0, error)))
         return false;
     mesh->axes = options->axes;
@@ -258,7 +264,7 @@ static bool build(relief_mesh *mesh, const relief_field *field, const relief_mes
     }
     if (done && coarse)
         stats.voids = relief_field_measure(coarse, job).voids;
-    done = done && finish(mesh, field, coarse ? coarse : field, stats, options, error);
+    done = done && finish(mesh, field, coarse ? coarse : field, stats, options, job, error);
     relief_field_destroy(coarse);
     return done;
 }
@@ -271,7 +277,7 @@ relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_opt
     relief_mesh_options chosen = options ? *options : relief_mesh_defaults();
     chosen.solid |= !isnan(chosen.width_mm) || !isnan(chosen.print_scale) ||
                     !isnan(chosen.base_mm) || !isnan(chosen.datum);
-    if (!relief_mesh_check(&chosen, error))
+    if (!relief_mesh_check(&chosen, job, error))
         return NULL;
     relief_field *flooded = NULL;
     if (!isnan(chosen.water)) {

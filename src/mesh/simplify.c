@@ -172,7 +172,7 @@ static bool meet_tolerance(simplifying *work, double tolerance)
     work->rules.tolerance = rounded > tolerance ? nextafterf(rounded, 0) : rounded;
     double expected = estimate(work, tolerance);
     /* Only what is far past the limit is refused on a guess. */
-    return relief_mesh_check_size(expected / 3, work->error) &&
+    return relief_mesh_check_size(expected / 3, work->rules.job, work->error) &&
            relief_tiling_create(&work->best, &work->rules, expected, work->error);
 }
 

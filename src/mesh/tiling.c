@@ -1,6 +1,7 @@
 #include "mesh/tiling.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 
@@ -80,15 +81,18 @@ static bool mesh_tiles(relief_tiling *tiling, const relief_tile_rules *rules, re
     }
     if (done && run.out_of_memory)
         return relief_fail(error, RELIEF_ERROR_MEMORY, "not enough memory for the mesh");
-    return done && relief_mesh_check_size((double)tiling->triangle_count, error);
+    return done && relief_mesh_check_size((double)tiling->triangle_count, rules->job, error);
 }
 
-bool relief_mesh_check_size(double triangles, relief_error *error)
+bool relief_mesh_check_size(double triangles, const relief_job *job, relief_error *error)
 {
     return triangles <= RELIEF_MESH_MAX_TRIANGLES ||
-           relief_fail(error, RELIEF_ERROR_LIMIT,
-                       "the mesh would pass the limit of %d triangles; allow a larger --max-error",
-                       RELIEF_MESH_MAX_TRIANGLES);
+           relief_fail(
+               error, RELIEF_ERROR_LIMIT,
+               RELIEF_NAMED(
+                   job,
+                   "the mesh would pass the limit of %d triangles; allow a larger `max_error`"),
+               RELIEF_MESH_MAX_TRIANGLES);
 }
 
 bool relief_tiling_create(relief_tiling *tiling, const relief_tile_rules *rules, double expected,

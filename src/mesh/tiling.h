@@ -19,7 +19,7 @@ bool relief_tiling_create(relief_tiling *tiling, const relief_tile_rules *rules,
                           relief_error *error);
 
 /* Fails with RELIEF_ERROR_LIMIT past RELIEF_MESH_MAX_TRIANGLES. */
-bool relief_mesh_check_size(double triangles, relief_error *error);
+bool relief_mesh_check_size(double triangles, const relief_job *job, relief_error *error);
 
 /* Leaves it zero. */
 void relief_tiling_release(relief_tiling *tiling);

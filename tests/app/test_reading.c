@@ -137,6 +137,24 @@ TEST(a_full_disk_leaves_the_earlier_output)
     }
 }
 
+TEST(a_message_names_an_option_as_it_was_given)
+{
+    write_hills("hills.tif", 0);
+    run_refused(2, "hills.tif: --crop 60,0,9,9 is not", "info", "hills.tif", "--crop", "60,0,9,9");
+    test_write_text("a.ini", "terrain = hills.tif\ncrop = 60,0,9,9\n");
+    run_refused(2, "hills.tif: the scene's crop = 60,0,9,9 is not", "info", "a.ini");
+    run_refused(2, "hills.tif: --crop 61,0,9,9 is not", "info", "a.ini", "--crop", "61,0,9,9");
+    run_refused(2, "give the scene's crop or --bounds,", "info", "a.ini", "--bounds", "1,1,2,2");
+    run_refused(2, "--out-range must", "convert", "hills.tif", "-o", "a.png", "--out-range", "2,1");
+}
+
+TEST(a_file_named_like_an_option_keeps_its_name)
+{
+    write_hills("`crop` --cell %s.tif", 0);
+    const char *const *words = RELIEF_WORDS("info", "`crop` --cell %s.tif", "--crop", "60,0,9,9");
+    assert_contains(process_run(words, NULL).err, "`crop` --cell %s.tif: --crop 60,0,9,9 is not");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +164,8 @@ int main(void)
         scratch_test(convert_keeps_voids_only_where_others_would_know_them),
         scratch_test(an_output_replaces_no_source_of_a_mosaic),
         scratch_test(a_full_disk_leaves_the_earlier_output),
+        scratch_test(a_message_names_an_option_as_it_was_given),
+        scratch_test(a_file_named_like_an_option_keeps_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -415,7 +415,7 @@ TEST(nonsense_is_refused_by_name)
         relief_error error;
         assert_false(relief_erode(field, &options[k], NULL, NULL, &error));
         assert_int_equal(error.status, RELIEF_ERROR_ARGUMENT);
-        assert_memory_equal(error.message, names[k], strlen(names[k]));
+        assert_memory_equal(error.message + strlen("`"), names[k], strlen(names[k]));
     }
     field->heights[9] = -3.4e38F;
     relief_error error;

@@ -217,7 +217,7 @@ static void assert_refused(relief_generate_options options, const char *name)
     relief_error error;
     assert_null(relief_generate(&options, NULL, &error));
     assert_int_equal(error.status, RELIEF_ERROR_ARGUMENT);
-    assert_memory_equal(error.message, name, strlen(name));
+    assert_memory_equal(error.message + strlen("`"), name, strlen(name));
 }
 
 #define REFUSED(change, name)                                                                      \

@@ -298,7 +298,7 @@ TEST(a_datum_and_scale_fix_a_print)
     relief_error error;
     options.datum = 751;
     assert_null(relief_mesh_create(&field, &options, NULL, &error));
-    assert_contains(error.message, "--datum");
+    assert_contains(error.message, "`datum`");
 }
 
 TEST(y_up_puts_north_at_minus_z)
@@ -396,13 +396,13 @@ TEST(what_cannot_be_done_is_refused)
     relief_field *field = test_hills(40, 40, 1, 100, 9);
     relief_mesh_options options = within(1);
     options.triangles = 100;
-    assert_refused(field, options, RELIEF_ERROR_ARGUMENT, "only one of --max-error");
+    assert_refused(field, options, RELIEF_ERROR_ARGUMENT, "only one of `max_error`");
     assert_refused(field, within(-1), RELIEF_ERROR_ARGUMENT, "negative");
     options.max_error = NAN;
     add_voids(field, 20);
     options.solid = true;
     options.triangles = 13;
-    assert_refused(field, options, RELIEF_ERROR_ARGUMENT, "--triangles");
+    assert_refused(field, options, RELIEF_ERROR_ARGUMENT, "`triangles`");
     add_voids(field, 1);
     assert_refused(field, within(NAN), RELIEF_ERROR_DATA, "void");
     assert_refused(field, options, RELIEF_ERROR_DATA, "void");

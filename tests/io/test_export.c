@@ -207,7 +207,7 @@ TEST(unreal_gets_the_size_of_a_raw_file_and_hears_of_a_near_smaller_one)
     char note[200] = "";
     relief_job job = {.note = keep_note, .listener = note};
     relief_export_destroy(relief_field_export(field, "a.raw", &options, &job, &error));
-    assert_contains(note, "--size 127");
+    assert_contains(note, "`size = 127`");
     expect_text("a.json", "{\"width\": 253, \"height\": 253, \"bbp\": 16}");
     assert_ok(relief_field_write(field, "a.raw", NULL, NULL, &error), error);
     assert_int_not_equal(access("a.json", F_OK), 0);
@@ -394,7 +394,7 @@ TEST(a_refused_export_leaves_no_file)
     options = relief_export_defaults();
     options.tiles[0] = 20;
     assert_null(relief_field_export(field, "a.png", &options, NULL, &error));
-    assert_contains(error.message, "--tiles");
+    assert_contains(error.message, "`tiles`");
     assert_int_equal(test_count_files(), 0);
     relief_field_destroy(field);
 }

@@ -47,7 +47,7 @@ TEST(rivals_that_tie_are_refused_until_one_is_named)
     write_summit("dtm.tif", 1, 0, NULL);
     write_summit("dsm.tif", 1, 20, NULL);
     pack("c", "both.zip", "--format=zip", "dtm.tif", "dsm.tif");
-    expect_refusal("both.zip", NULL, RELIEF_ERROR_DATA, "dsm.tif and dtm.tif: --band");
+    expect_refusal("both.zip", NULL, RELIEF_ERROR_DATA, "dsm.tif and dtm.tif: `band`");
     relief_read_options options = relief_read_defaults();
     options.band = "DSM";
     expect_summit("both.zip", &options, 1, 20, 10);

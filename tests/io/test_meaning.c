@@ -71,7 +71,7 @@ TEST(of_several_variables_the_one_of_heights_is_read)
     write_netcdf(longitudes, latitudes, false, "elevation", "float source_id(lat, lon);");
     expect_summit("t.nc", NULL, 1, 0, ARC_MINUTE);
     write_netcdf(longitudes, latitudes, false, "bed", "float surface(lat, lon);");
-    expect_refusal("t.nc", NULL, RELIEF_ERROR_DATA, "(bed, surface): name one with --band");
+    expect_refusal("t.nc", NULL, RELIEF_ERROR_DATA, "(bed, surface): name one with `band`");
     relief_read_options options = relief_read_defaults();
     options.band = "BED";
     expect_summit("t.nc", &options, 1, 0, ARC_MINUTE);
@@ -130,13 +130,13 @@ TEST(a_unit_counts_however_it_is_spelled)
         expect_summit("t.asc", NULL, cases[k].metres, 0, 10);
     }
     write_auxiliary("<UnitType>m/s</UnitType>");
-    expect_refusal("t.asc", NULL, RELIEF_ERROR_DATA, "--height-unit");
+    expect_refusal("t.asc", NULL, RELIEF_ERROR_DATA, "`height_unit`");
     write_auxiliary("");
     test_write_text("t.prj", "Projection UTM\r\nZone 15\r\nDatum NAD83\r\nZunits FEET\r\nUnits "
                              "METERS\r\nParameters\r\n");
     expect_summit("t.asc", NULL, 0.3048, 0, 10);
     write_summit("t.tif", 100, 0, NULL);
-    expect_refusal("t.tif", NULL, RELIEF_ERROR_DATA, "--height-unit");
+    expect_refusal("t.tif", NULL, RELIEF_ERROR_DATA, "`height_unit`");
 }
 
 TEST(what_relief_wrote_keeps_its_unit_through_gdal)
@@ -162,7 +162,7 @@ TEST(with_no_system_the_slopes_tell_degrees_from_metres)
     write_summit("t.tif", 1e-4, 0, &(relief_place){0, 0, 0.005, 0.005, .crs = NULL});
     expect_summit("t.tif", NULL, 1e-4, 0, 0.005);
     write_summit("t.tif", 1, 0, &(relief_place){7, 45, 1e-3, 1e-3, .crs = (char *)"EPSG:32632"});
-    expect_refusal("t.tif", NULL, RELIEF_ERROR_DATA, "--cell");
+    expect_refusal("t.tif", NULL, RELIEF_ERROR_DATA, "`cell`");
 }
 
 TEST(a_picture_with_a_world_file_and_a_system_holds_heights)
@@ -251,7 +251,7 @@ TEST(encoded_colors_have_black_voids_and_are_not_guessed)
     relief_field_destroy(part);
     relief_field_destroy(whole);
     write_encoded("centimetres.png", 0, 100);
-    expect_refusal("centimetres.png", NULL, RELIEF_ERROR_DATA, "--encoding");
+    expect_refusal("centimetres.png", NULL, RELIEF_ERROR_DATA, "`encoding = gray`");
 }
 
 TEST(nodata_and_masks_make_voids)

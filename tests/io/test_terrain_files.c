@@ -45,7 +45,7 @@ TEST(a_crop_is_the_same_window_in_every_format)
         expect_terrain(read_terrain(names[k], &options), part, 0.02);
     }
     options.crop[2] = 514;
-    expect_refusal("t.tif", &options, RELIEF_ERROR_ARGUMENT, "--crop");
+    expect_refusal("t.tif", &options, RELIEF_ERROR_ARGUMENT, "`crop = ");
     relief_field_destroy(part);
     relief_field_destroy(field);
 }
@@ -164,9 +164,9 @@ TEST(missing_scale_is_chosen_and_metres_are_never_rescaled)
     options.range[1] = 300;
     expect_scale("bytes.raw", &options, 200, 300);
     expect_scale("unit.r32", &options, 100, 200);
-    expect_refusal("metres.r32", &options, RELIEF_ERROR_ARGUMENT, "--out-range");
+    expect_refusal("metres.r32", &options, RELIEF_ERROR_ARGUMENT, "`relief_write_options.range`");
     test_write_file("odd.raw", (const uint8_t[30]){1}, 30);
-    expect_refusal("odd.raw", NULL, RELIEF_ERROR_DATA, "--raw");
+    expect_refusal("odd.raw", NULL, RELIEF_ERROR_DATA, "`raw = WxH:TYPE`");
 }
 
 /* Cells worked out with PROJ's geodesics on WGS 84. */
@@ -218,7 +218,7 @@ TEST(colors_are_gray_or_an_encoding_or_refused)
     write_colors("gray.png", 0x030303, 0x040404, 64); /* Alpha that is all clear is no mask. */
     expect_scale("gray.png", &options, 8, 7);
     write_colors("photo.png", 0x902040, 0x030201, 0);
-    expect_refusal("photo.png", &options, RELIEF_ERROR_DATA, "--encoding");
+    expect_refusal("photo.png", &options, RELIEF_ERROR_DATA, "`encoding = gray`");
 }
 
 TEST(text_grids_read_alike_however_they_were_saved)

@@ -2,6 +2,7 @@
 
 #include <relief/vec3.h>
 
+#include "base/naming.h"
 #include "base/scalar.h"
 
 #define STEPS 65535.0 /* From black to white. */
@@ -41,7 +42,7 @@ static void fill_in_unity(relief_export *result, const relief_job *job)
     if (size[0] > UNITY_MOST_WIDTH || size[1] > UNITY_MOST_HEIGHT)
         relief_job_note(job,
                         "Unity's inspector takes terrains up to %.0f m wide and %.0f m high: "
-                        "use --tiles, or divide the three sizes by one number",
+                        "use `tiles`, or divide the three sizes by one number",
                         UNITY_MOST_WIDTH, UNITY_MOST_HEIGHT);
 }
 
@@ -64,7 +65,7 @@ static void fill_in_godot(relief_export *result, const relief_job *job)
     if (spacing != result->cell[0])
         relief_job_note(job,
                         "Terrain3D takes cells of %g to %g m, so these numbers show the terrain at "
-                        "%.3g times its size; another --size avoids that",
+                        "%.3g times its size; another `size` avoids that",
                         GODOT_LEAST_SPACING, GODOT_MOST_SPACING, result->godot.import_scale);
 }
 
@@ -127,15 +128,16 @@ static void lay_out_squares(const relief_field *field, const relief_export_optio
     while (side[1] && side[0] - 1 < cells)
         side++;
     if (*side - 1 < cells)
-        relief_job_note(job, "%s takes at most %d samples a side, not %.0f; --tiles keeps them all",
+        relief_job_note(job, "%s takes at most %d samples a side, not %.0f; `tiles` keeps them all",
                         rules->name, *side, cells + 1);
     bool just_past_a_side = side > rules->sides && side[-1] - 1 > cells * (1 - SLIGHT_LOSS);
     if (just_past_a_side && *side - 1 >= cells && options->size[0] == 0)
-        relief_job_note(job,
-                        "%d samples a side lose no detail; --size %d takes a quarter of the data, "
-                        "for cells %.2g%% wider than the terrain's",
-                        *side, relief_maxi(tiles[0], tiles[1]) * (side[-1] - 1) + 1,
-                        100 * (cells / (side[-1] - 1) - 1));
+        relief_job_note(
+            job,
+            "%d samples a side lose no detail; `size = %d` takes a quarter of the data, "
+            "for cells %.2g%% wider than the terrain's",
+            *side, relief_maxi(tiles[0], tiles[1]) * (side[-1] - 1) + 1,
+            100 * (cells / (side[-1] - 1) - 1));
     layout->cell = length / (*side - 1);
     for (int k = 0; k < 2; k++)
         layout->frame[k] = tiles[k] * (*side - 1) + 1;
@@ -190,8 +192,9 @@ bool relief_engine_lay_out(const relief_field *field, const relief_export_option
     const relief_engine_rules *rules = relief_engine_rules_of(options);
     *layout = (relief_layout){.cell = choose_cell(field, options->size, extent)};
     if (rules->has_regions && relief_maxi(tiles[0], tiles[1]) > 2 * REGIONS_EACH_WAY)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--tiles: %s takes at most %d a side",
-                           rules->name, 2 * REGIONS_EACH_WAY);
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(job, "`tiles`: %s takes at most %d a side"), rules->name,
+                           2 * REGIONS_EACH_WAY);
     if (rules->has_regions)
         lay_out_regions(extent, options->fit, tiles, layout);
     else
@@ -200,10 +203,12 @@ bool relief_engine_lay_out(const relief_field *field, const relief_export_option
     for (int k = 0; k < 2; k++) {
         double samples = samples_over(extent[k], layout->cell);
         if (fmax(samples, layout->frame[k]) > most)
-            return relief_fail(error, RELIEF_ERROR_LIMIT,
-                               "--for: square cells would pass the limit of %d samples a side; "
-                               "give a smaller --size or fewer --tiles",
-                               most);
+            return relief_fail(
+                error, RELIEF_ERROR_LIMIT,
+                RELIEF_NAMED(job,
+                             "`engine`: square cells would pass the limit of %d samples a side; "
+                             "give a smaller `size` or fewer `tiles`"),
+                most);
         layout->ground[k] = (int)samples;
         layout->offset[k] = relief_maxi(layout->ground[k] - layout->frame[k], 0) / 2;
     }

@@ -5,6 +5,7 @@
 #include <relief/resample.h>
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/scalar.h"
 #include "field/check.h"
 #include "io/export/engines.h"
@@ -46,16 +47,18 @@ relief_export_options relief_export_defaults(void)
 }
 
 bool relief_export_check(const char *path, const relief_export_options *options,
-                         relief_error *error)
+                         const relief_job *job, relief_error *error)
 {
     if (options->engine < RELIEF_ENGINE_NONE || options->engine > RELIEF_ENGINE_GODOT)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--for: no such engine");
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(job, "`engine`: no such engine"));
     for (int k = 0; k < 2; k++) {
         if (options->tiles[k] < 0 || options->tiles[k] > RELIEF_MAX_TILES)
-            return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--tiles: at most %d a side",
-                               RELIEF_MAX_TILES);
+            return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                               RELIEF_NAMED(job, "`tiles`: at most %d a side"), RELIEF_MAX_TILES);
         if (options->size[k] < 0 || options->size[k] == 1)
-            return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--size: at least 2 a side");
+            return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                               RELIEF_NAMED(job, "`size`: at least 2 a side"));
     }
     const relief_engine_rules *rules = relief_engine_rules_of(options);
     bool suits = options->engine == RELIEF_ENGINE_NONE;
@@ -193,14 +196,14 @@ static bool write_heights(exporting *work, const relief_field *field)
         result->size[k] = (work->frame[k] - work->overlap) / result->tiles[k] + work->overlap;
     if (result->size[0] < 2 || result->size[1] < 2)
         return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
-                           "--tiles: more than the terrain's %dx%d cells", field->width - 1,
-                           field->height - 1);
+                           RELIEF_NAMED(work->job, "`tiles`: more than the terrain's %dx%d cells"),
+                           field->width - 1, field->height - 1);
     relief_field_stats stats = relief_field_measure(field, work->job);
     if (stats.voids > 0 && result->tiles[0] * result->tiles[1] > 1)
         relief_job_note(
             work->job,
             "the tiles keep %zu voids, which each would fill in its own way: for pieces "
-            "that meet, mesh them with --voids keep, or cut them with --voids fill",
+            "that meet, mesh them with `voids = keep`, or cut them with `voids = fill`",
             stats.voids);
     /* One range for all tiles. */
     relief_settle_range(work->options.writing.range, stats);
@@ -351,7 +354,7 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
         return NULL;
     exporting work = {path, options ? *options : relief_export_defaults(), .job = job,
                       .error = error};
-    if (!relief_export_check(path, &work.options, error))
+    if (!relief_export_check(path, &work.options, job, error))
         return NULL;
     work.rules = relief_engine_rules_of(&work.options);
     work.overlap = !work.rules->has_regions;

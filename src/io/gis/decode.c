@@ -2,6 +2,7 @@
 #include "io/gis/gis.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/scalar.h"
 
 #include <stdio.h>
@@ -63,19 +64,21 @@ static bool choose_part(relief_reader *reader, const relief_gis_parts *parts, in
     list_parts(names, list, sizeof list);
     reader->band_found = true;
     if (reader->band && (best == 0 || tied))
-        return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT, "--band %s is not one of %s",
-                           reader->band, list);
+        return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(reader->job, "`band = %s` is not one of %s"), reader->band,
+                           list);
     if (tied && !parts->bands)
-        return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                           "it holds several rasters (%s): name one with --band", list);
+        return relief_fail(
+            reader->error, RELIEF_ERROR_DATA,
+            RELIEF_NAMED(reader->job, "it holds several rasters (%s): name one with `band`"), list);
     if (reader->band || names->count == 1)
         return true;
     return tied || !*names->items[*part]
                ? relief_reader_assume(reader,
-                                      "of its %zu bands, band %d is read; --band picks another",
+                                      "of its %zu bands, band %d is read; `band` picks another",
                                       names->count, *part + 1)
                : relief_reader_assume(reader,
-                                      "of its rasters (%s), %s is read; --band picks another", list,
+                                      "of its rasters (%s), %s is read; `band` picks another", list,
                                       names->items[*part]);
 }
 

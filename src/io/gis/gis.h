@@ -38,7 +38,7 @@ typedef struct relief_grounding {
 } relief_grounding;
 
 bool relief_gis_ground(const relief_place *place, int width, int height, relief_grounding *ground,
-                       relief_error *error);
+                       const relief_job *job, relief_error *error);
 
 /* Whether both systems, either of which may be NULL, put the place's first sample on one spot. */
 bool relief_gis_same_map(const relief_place *place, const char *crs, bool *same,

@@ -1,4 +1,5 @@
 /* A map's cells as they are on the ellipsoid. */
+#include "base/naming.h"
 #include "io/gis/gis.h"
 
 #include <relief/vec3.h>
@@ -64,7 +65,7 @@ static void find_scale(const crosses *all, relief_grounding *ground)
 }
 
 bool relief_gis_ground(const relief_place *place, int width, int height, relief_grounding *ground,
-                       relief_error *error)
+                       const relief_job *job, relief_error *error)
 {
     const double steps[2] = {place->step_x, place->step_y};
     double middle = place->x + (width - 1) * steps[0] / 2;
@@ -97,7 +98,9 @@ bool relief_gis_ground(const relief_place *place, int width, int height, relief_
     if (facts->geographic && !(farthest <= 90 + steps[1] && measured))
         return relief_fail(
             error, RELIEF_ERROR_DATA,
-            "its coordinates are said to be degrees, but a latitude is %g; give --cell", farthest);
+            RELIEF_NAMED(
+                job, "its coordinates are said to be degrees, but a latitude is %g; give `cell`"),
+            farthest);
     for (int axis = 0; axis < 2 && (nominal || !measured); axis++)
         ground->cell[axis] = steps[axis] * facts->unit;
     if (measured) {

@@ -4,6 +4,7 @@
 #include "io/inputs/inputs.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "io/decimal.h"
 #include "io/paths.h"
 
@@ -198,12 +199,14 @@ static bool check_ties(relief_reader *reader, const char *name, const member *al
         for (const member *other = all; is_kept(one) && other < one; other++)
             if (is_kept(other) && (!reader->heights || are_other_models(one, other) ||
                                    (compare(one, other) == 0 && covers(one, other))))
-                return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                                   "%s: it holds several rasters%s, such as %s and %s: %s", name,
-                                   one->placed || !reader->heights ? "" : " with no place",
-                                   basename(other->path), basename(one->path),
-                                   reader->heights ? "--band picks files by a part of their names"
-                                                   : "unpack it, and name one");
+                return relief_fail(
+                    reader->error, RELIEF_ERROR_DATA,
+                    "%s: it holds several rasters%s, such as %s and %s: %s", name,
+                    one->placed || !reader->heights ? "" : " with no place", basename(other->path),
+                    basename(one->path),
+                    reader->heights
+                        ? RELIEF_NAMED(reader->job, "`band` picks files by a part of their names")
+                        : "unpack it, and name one");
     return true;
 }
 
@@ -232,7 +235,7 @@ static bool check_failures(relief_reader *reader, const char *name, const member
                name);
 }
 
-/* If --band is part of some files' names, it picks those and no band in them. */
+/* If `band` is part of some files' names, it picks those and no band in them. */
 static void pick_by_name(relief_reader *reader, member *all, size_t count)
 {
     bool any = false;
@@ -254,7 +257,7 @@ static bool choose(relief_reader *reader, const char *name, member *all, size_t 
     return check_failures(reader, name, all, count, best) && check_ties(reader, name, all, count) &&
            (!left_out || relief_reader_assume(
                              reader,
-                             "it reads %s, and leaves out others such as %s; --band picks files "
+                             "it reads %s, and leaves out others such as %s; `band` picks files "
                              "by a part of their names",
                              basename(best->path), basename(left_out->path)));
 }

@@ -103,7 +103,7 @@ static bool from_json(json_t *object, relief_metadata *data, relief_error *error
         if (strcmp(type, relief_raw_type_name(k)) == 0)
             data->raw_type = k;
     if (type && data->raw_type < 0)
-        return refuse(error, "\"type\" is not one that --raw takes");
+        return refuse(error, "\"type\" is not a type of raw sample, such as u16le");
     data->width = (int)sides[0];
     data->height = (int)sides[1];
     data->south_first = south_first;

@@ -2,6 +2,7 @@
 #include "io/raster/sidecars.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "io/paths.h"
@@ -158,7 +159,7 @@ bool relief_reader_assume(relief_reader *reader, const char *format, ...)
     char line[sizeof reader->error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    vsnprintf(line, sizeof line, RELIEF_NAMED(reader->job, format), arguments);
     va_end(arguments);
     relief_lines *lines = reader->assumptions;
     for (size_t k = 0; lines && k < lines->count; k++)
@@ -172,11 +173,11 @@ bool relief_reader_unrecognized(relief_reader *reader)
     const char *advice = !reader->heights ? ""
                          : relief_path_ends_with(reader->source->name, ".hgt")
                              ? "; an SRTM tile must be whole and keep its name, such as N42E001.hgt"
-                             : "; for a file with no header, give --raw WxH:TYPE";
+                             : "; for a file with no header, give `raw = WxH:TYPE`";
     reader->unrecognized = true;
     reader->line = 0;
     return relief_fail(reader->error, RELIEF_ERROR_DATA, "not a %s format that relief knows%s",
-                       reader->heights ? "terrain" : "picture", advice);
+                       reader->heights ? "terrain" : "picture", RELIEF_NAMED(reader->job, advice));
 }
 
 bool relief_reader_cut_short(relief_reader *reader)

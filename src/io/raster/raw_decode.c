@@ -4,6 +4,7 @@
 #include "io/raster/raw_layout.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "io/paths.h"
 #include "io/writing.h"
 
@@ -74,20 +75,24 @@ static bool guess(relief_reader *reader, relief_raw *raw)
         return is_same(*raw, custom) ||
                relief_reader_assume(reader,
                                     "it is smooth ground as " LAYOUT ", and not as " LAYOUT
-                                    ", so it is read as the first; --raw overrides this",
+                                    ", so it is read as the first; `raw` overrides this",
                                     PARTS_OF(*raw), PARTS_OF(custom));
     if (custom.width > 0)
-        return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                           "its samples look like %s, which make no square; give its size and type "
-                           "as --raw WxH:TYPE",
-                           relief_raw_type_name(raw->type));
+        return relief_fail(
+            reader->error, RELIEF_ERROR_DATA,
+            RELIEF_NAMED(reader->job,
+                         "its samples look like %s, which make no square; give its size and type "
+                         "as `raw = WxH:TYPE`"),
+            relief_raw_type_name(raw->type));
     /* A file that is cut short at a row's end has such a layout too. */
     char advice[64] = "";
     if (raw->width > 0)
         snprintf(advice, sizeof advice, "; it looks like " LAYOUT, PARTS_OF(*raw));
     return relief_fail(reader->error, RELIEF_ERROR_DATA,
-                       "%" PRIu64 " bytes make no square: either the file is cut short, or its "
-                       "size and type must be given as --raw WxH:TYPE%s",
+                       RELIEF_NAMED(reader->job,
+                                    "%" PRIu64
+                                    " bytes make no square: either the file is cut short, or its "
+                                    "size and type must be given as `raw = WxH:TYPE`%s"),
                        reader->source->size, advice);
 }
 
@@ -96,10 +101,12 @@ static bool warn_of_noise(relief_reader *reader, relief_raw given)
 {
     relief_raw smoother = reader->warnings ? relief_raw_smoothest(reader->source, given) : given;
     return smoother.width == 0 || is_same(smoother, given) ||
-           relief_lines_add(reader->warnings, reader->error,
-                            "it is noise in this layout and smooth in another: --raw " LAYOUT
-                            " reads it so",
-                            PARTS_OF(smoother));
+           relief_lines_add(
+               reader->warnings, reader->error,
+               RELIEF_NAMED(reader->job,
+                            "it is noise in this layout and smooth in another: `raw = " LAYOUT
+                            "` reads it so"),
+               PARTS_OF(smoother));
 }
 
 static bool has_changed(const relief_metadata *data, const relief_source *source)
@@ -115,7 +122,7 @@ static bool check_sidecar(relief_reader *reader, const relief_metadata *data, co
     const relief_source *source = reader->source;
     relief_raw recorded = {data->width, data->height, data->raw_type};
     if (reader->raw.width > 0 && !is_same(reader->raw, recorded))
-        *cause = "--raw gives another layout";
+        *cause = "`raw` gives another layout";
     if (*cause || !has_changed(data, source))
         return true;
     if (raw_bytes(recorded) != source->size ||
@@ -145,7 +152,8 @@ static bool parse_sidecar(relief_reader *reader, const char *path, char **text,
         return true;
     free(*text);
     *text = NULL;
-    return relief_reader_assume(reader, "its sidecar is ignored, as %s", cause);
+    return relief_reader_assume(reader, "its sidecar is ignored, as %s",
+                                RELIEF_NAMED(reader->job, cause));
 }
 
 static bool decode(relief_reader *reader, const char *sidecar, const relief_metadata *data)
@@ -156,12 +164,14 @@ static bool decode(relief_reader *reader, const char *sidecar, const relief_meta
     if (raw.width == 0 && !guess(reader, &raw))
         return false;
     if (raw.width < 1 || raw.height < 1 || !relief_raw_type_name(raw.type))
-        return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT, "--raw: not a size and a type");
+        return relief_fail(reader->error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(reader->job, "`raw`: not a size and a type"));
     if (raw_bytes(raw) != reader->source->size)
         return relief_fail(reader->error, RELIEF_ERROR_DATA,
                            "the file has %" PRIu64 " bytes, but %s " LAYOUT " makes %" PRIu64,
-                           reader->source->size, sidecar ? "its sidecar's" : "--raw", PARTS_OF(raw),
-                           raw_bytes(raw));
+                           reader->source->size,
+                           sidecar ? "its sidecar's" : RELIEF_NAMED(reader->job, "`raw`"),
+                           PARTS_OF(raw), raw_bytes(raw));
     const relief_raw_kind *kind = &relief_raw_kinds[raw.type];
     relief_raster raster = relief_raster_of("raw", raw.width, raw.height, 1, kind->type);
     raster.metadata = sidecar;

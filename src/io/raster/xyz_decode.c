@@ -42,7 +42,7 @@ static int rank_name(const void *context, const char *name, int column)
 static const relief_columns columns = {.count = 3,
                                        .titles = {"X", "Y", "Z"},
                                        .summary = "X, Y and Z",
-                                       .advice = ", and --band names the column of heights",
+                                       .advice = ", and `band` names the column of heights",
                                        .rank = rank_name,
                                        .first_optional = Z};
 

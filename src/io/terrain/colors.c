@@ -3,6 +3,7 @@
  * exactly, and a transparent pixel's value v as -1 - v. */
 #include "io/terrain/reading.h"
 
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 
@@ -69,7 +70,7 @@ static bool is_deferred(const relief_terrain_header *tile)
     return tile->packed || tile->has_alpha;
 }
 
-/* As the kernel, with the --nodata value beside the file's. `values` may be `samples`. */
+/* As the kernel, with the `nodata` value beside the file's. `values` may be `samples`. */
 static void load(const relief_reading *reading, const void *samples, relief_sample_type type,
                  int count, relief_mapping mapping, double nodata, float *values)
 {
@@ -167,9 +168,10 @@ static bool choose_encoding(relief_reading *reading)
     relief_encoding *encoding = &reading->description->encoding;
     *encoding = reading->options.encoding;
     if (*encoding > RELIEF_ENCODING_GRAY && !reading->whole.packed)
-        return relief_fail(reading->reader.error, RELIEF_ERROR_DATA,
-                           "--encoding needs 8-bit RGB, and the file is %s",
-                           reading->description->samples);
+        return relief_fail(
+            reading->reader.error, RELIEF_ERROR_DATA,
+            RELIEF_NAMED(reading->reader.job, "`encoding` needs 8-bit RGB, and the file is %s"),
+            reading->description->samples);
     if (*encoding != RELIEF_ENCODING_AUTO)
         return true;
     if (tally->green_or_blue == 0 ||
@@ -178,20 +180,22 @@ static bool choose_encoding(relief_reading *reading)
     else if (reading->whole.packed)
         *encoding = recognize(reading->field, (float)reading->whole.void_color);
     if (*encoding == RELIEF_ENCODING_AUTO)
-        return relief_fail(reading->reader.error, RELIEF_ERROR_DATA,
-                           "a color picture, and in no encoding of heights that is beyond doubt; "
-                           "if it does hold heights, say how with --encoding gray, terrain-rgb or "
-                           "terrarium");
+        return relief_fail(
+            reading->reader.error, RELIEF_ERROR_DATA,
+            RELIEF_NAMED(reading->reader.job,
+                         "a color picture, and in no encoding of heights that is beyond doubt; "
+                         "if it does hold heights, say how with `encoding = gray`, terrain-rgb or "
+                         "terrarium"));
     return *encoding == RELIEF_ENCODING_GRAY ||
            relief_reading_assume(
-               reading, "its colors are taken as %s heights; --encoding overrides this",
+               reading, "its colors are taken as %s heights; `encoding` overrides this",
                *encoding == RELIEF_ENCODING_TERRARIUM ? "Terrarium" : "Terrain-RGB");
 }
 
 typedef struct resolution {
     const relief_reading *reading;
     bool clear_is_void, unpack, only_red, encoded;
-    double nodata; /* As --nodata gives it, in stored values. */
+    double nodata; /* As `nodata` gives it, in stored values. */
 } resolution;
 
 static void resolve_rows(void *context, int first, int end, int worker)

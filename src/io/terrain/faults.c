@@ -1,6 +1,7 @@
 /* What looks wrong with a terrain. */
 #include "io/terrain/reading.h"
 
+#include "base/naming.h"
 #include "field/check.h"
 
 #include <math.h>
@@ -24,10 +25,10 @@ static bool diagnose_spikes(const relief_field *field, const relief_description 
     if (!relief_field_count_spikes(field, &options, &count, job, error))
         return false;
     return count == 0 ||
-           relief_lines_add(
-               faults, error,
-               "%zu sample%s far above or below the ground around: --despike removes such spikes",
-               count, count == 1 ? " stands" : "s stand");
+           relief_lines_add(faults, error,
+                            RELIEF_NAMED(job, "%zu sample%s far above or below the ground around: "
+                                              "`despike` removes such spikes"),
+                            count, count == 1 ? " stands" : "s stand");
 }
 
 bool relief_field_diagnose(const relief_field *field, const relief_description *description,
@@ -41,17 +42,20 @@ bool relief_field_diagnose(const relief_field *field, const relief_description *
             return false;
     relief_field_stats stats = relief_field_measure(field, job);
     if (stats.voids > 0 &&
-        !relief_lines_add(faults, error,
-                          "%zu sample%s (%.3g%%): --voids fill fills them from their rims",
-                          stats.voids, stats.voids == 1 ? " is a void" : "s are voids",
-                          100.0 * (double)stats.voids / (double)relief_field_samples(field)))
+        !relief_lines_add(
+            faults, error,
+            RELIEF_NAMED(job, "%zu sample%s (%.3g%%): `voids = fill` fills them from their rims"),
+            stats.voids, stats.voids == 1 ? " is a void" : "s are voids",
+            100.0 * (double)stats.voids / (double)relief_field_samples(field)))
         return false;
     if (stats.min == stats.max)
         return relief_lines_add(faults, error, "every sample has the same height");
     double step = description->smoothed ? 0 : relief_true_step(field, description);
     if (step > 0 && (stats.max - stats.min) / step < MOST_COARSE_LEVELS &&
         !relief_lines_add(
-            faults, error, "%s steps of %.3g m will show as terraces: --smooth-steps smooths them",
+            faults, error,
+            RELIEF_NAMED(job,
+                         "%s steps of %.3g m will show as terraces: `smooth_steps` smooths them"),
             description->bits == 8 || step > 2 * description->step ? "8-bit" : "coarse", step))
         return false;
     /* Any warning is of a fault that would show as spikes too. */

@@ -2,6 +2,7 @@
  * reaches such a value climbs to it; a marker stands apart. */
 #include "io/terrain/reading.h"
 
+#include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 
@@ -130,10 +131,12 @@ static void void_rows(void *context, int first, int end, int worker)
 static bool warn_of_white(relief_reading *reading, double value)
 {
     double stored = round(as_stored(&reading->whole, value));
-    return relief_lines_add(&reading->description->warnings, reading->reader.error,
-                            "spikes of %.0f look like voids that the file does not declare: "
-                            "--nodata %.0f makes them voids, and --despike fills them",
-                            stored, stored);
+    return relief_lines_add(
+        &reading->description->warnings, reading->reader.error,
+        RELIEF_NAMED(reading->reader.job,
+                     "spikes of %.0f look like voids that the file does not declare: "
+                     "`nodata = %.0f` makes them voids, and `despike` fills them"),
+        stored, stored);
 }
 
 bool relief_reading_void_markers(relief_reading *reading, relief_field_stats *stats)

@@ -2,6 +2,7 @@
 #include "io/terrain/reading.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "io/decimal.h"
 #include "io/raster/metadata.h"
 
@@ -120,7 +121,7 @@ static bool find_map(relief_reading *reading, const relief_terrain_header *befor
 }
 
 /* Leaves `metres` 0 if the text says nothing. */
-static bool read_unit(const char *text, double *metres, relief_error *error)
+static bool read_unit(const char *text, double *metres, const relief_job *job, relief_error *error)
 {
     static const char *const silent = "unknown unspecified undefined unitless none dn value* elev* "
                                       "height* dimensionless n a na";
@@ -137,8 +138,9 @@ static bool read_unit(const char *text, double *metres, relief_error *error)
     if (*metres > 0 || !text[strspn(text, " 1-?[]")] || relief_name_has(text, silent))
         return true;
     return relief_fail(error, RELIEF_ERROR_DATA,
-                       "its values are in '%s', which is no length that relief knows; "
-                       "--height-unit says what they are",
+                       RELIEF_NAMED(job,
+                                    "its values are in '%s', which is no length that relief knows; "
+                                    "`height_unit` says what they are"),
                        text);
 }
 
@@ -148,7 +150,8 @@ static bool find_unit(relief_reading *reading)
     const relief_raster *raster = &reading->reader.raster;
     relief_terrain_header *tile = &reading->tile;
     double unit = units[reading->options.height_unit];
-    if (unit == 0 && !tile->color && !read_unit(raster->unit, &unit, reading->reader.error))
+    if (unit == 0 && !tile->color &&
+        !read_unit(raster->unit, &unit, reading->reader.job, reading->reader.error))
         return false;
     /* What relief wrote is metres, whatever the system that it kept from an earlier file. */
     if (unit == 0 && !raster->metadata && !tile->color)

@@ -1,3 +1,4 @@
+#include "base/naming.h"
 #include "io/inputs/inputs.h"
 #include "io/terrain/reading.h"
 #include "io/terrain/voids.h"
@@ -23,24 +24,25 @@ void relief_description_release(relief_description *description)
     *description = (relief_description){0};
 }
 
-static bool check_options(const relief_read_options *options, int path_count, relief_error *error)
+static bool check_options(const relief_read_options *options, int path_count, const relief_job *job,
+                          relief_error *error)
 {
     const double *cell = options->cell;
     const double *range = options->range;
     const char *fault =
         path_count < 1                                     ? "no terrain file was given"
-        : !isnan(cell[0]) && !(cell[0] > 0 && cell[1] > 0) ? "--cell must be above zero"
+        : !isnan(cell[0]) && !(cell[0] > 0 && cell[1] > 0) ? "`cell` must be above zero"
         : !isnan(range[0]) && !(isfinite(range[1] - range[0]) && range[0] != range[1])
-            ? "--range needs two different heights"
-        : !(options->exaggerate > 0) ? "--exaggerate must be above zero"
+            ? "`range` needs two different heights"
+        : !(options->exaggerate > 0) ? "`exaggerate` must be above zero"
         : (unsigned)options->encoding > RELIEF_ENCODING_TERRARIUM
-            ? "--encoding is not one that relief knows"
+            ? "`encoding` is not one that relief knows"
         : (unsigned)options->height_unit > RELIEF_UNIT_MILLIMETER
-            ? "--height-unit is not one that relief knows"
-        : (unsigned)options->positive > RELIEF_POSITIVE_DOWN ? "--positive is up or down"
-        : options->band && !*options->band                   ? "--band needs a name or a number"
+            ? "`height_unit` is not one that relief knows"
+        : (unsigned)options->positive > RELIEF_POSITIVE_DOWN ? "`positive` is up or down"
+        : options->band && !*options->band                   ? "`band` needs a name or a number"
                                                              : NULL;
-    return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", fault);
+    return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
 }
 
 /* Before the scale is chosen, which a spike would throw off. */
@@ -75,7 +77,7 @@ static bool finish(relief_reading *reading)
 {
     relief_error *error = reading->reader.error;
     if (reading->options.band && !reading->reader.band_found)
-        relief_job_note(reading->reader.job, "--band has no effect: %s holds just one raster",
+        relief_job_note(reading->reader.job, "`band` has no effect: %s holds just one raster",
                         reading->name);
     relief_field_stats stats;
     if (relief_reading_resolve_colors(reading) && relief_reading_void_markers(reading, &stats) &&
@@ -105,7 +107,7 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
                                          .warnings = &description->warnings},
                               .options = options ? *options : relief_read_defaults(),
                               .description = description};
-    if (!check_options(&reading.options, path_count, error))
+    if (!check_options(&reading.options, path_count, job, error))
         return NULL;
     reading.name = paths[0];
     reading.reader.raw = reading.options.raw;

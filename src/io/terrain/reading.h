@@ -25,7 +25,7 @@ enum { RELIEF_MAX_NAMED_TILES = 256, RELIEF_LEAST_SPIKE_STEPS = 8 };
 /* How much is known of the unit of a file's values, from the least to the most. */
 typedef enum relief_values {
     RELIEF_VALUES_SHADES,   /* A picture's or a raw file's: their type and size decide. */
-    RELIEF_VALUES_LOOSE,    /* Taken as heights, but --range may set them. */
+    RELIEF_VALUES_LOOSE,    /* Taken as heights, but `range` may set them. */
     RELIEF_VALUES_MEASURED, /* Heights, whose unit is not stated. */
     RELIEF_VALUES_STATED
 } relief_values;

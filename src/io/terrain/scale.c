@@ -1,4 +1,5 @@
 /* True scale where the file gives it, and one that looks right where it does not. */
+#include "base/naming.h"
 #include "io/terrain/reading.h"
 
 #include <stdio.h>
@@ -85,7 +86,7 @@ static bool settle_degrees(relief_reading *reading, double slope)
     if (looks_like_degrees(&whole->place, slope) || !isnan(reading->options.bounds[0]))
         return relief_reading_assume(reading,
                                      "the file names no coordinate system, and its coordinates are "
-                                     "taken as degrees; --cell overrides the cell size");
+                                     "taken as degrees; `cell` overrides the cell size");
     relief_place *places[] = {&whole->place, &reading->field->place};
     for (int k = 0; k < 2; k++) {
         free(places[k]->crs);
@@ -121,8 +122,8 @@ static bool find_cell(relief_reading *reading, double cell[2])
     const double *set = isnan(reading->options.cell[0]) ? whole->cell : reading->options.cell;
     double unit = whole->map_unit > 0 ? whole->map_unit : 1;
     relief_grounding ground = {.cell = {place->step_x * unit, place->step_y * unit}};
-    bool grounded =
-        place->crs && relief_gis_ground(place, field->width, field->height, &ground, error);
+    bool grounded = place->crs && relief_gis_ground(place, field->width, field->height, &ground,
+                                                    reading->reader.job, error);
     if (place->crs && !grounded && (set[0] == 0 || error->status == RELIEF_ERROR_MEMORY))
         return false;
     memcpy(cell, set[0] > 0 ? set : ground.cell, sizeof ground.cell);
@@ -135,7 +136,7 @@ static bool find_cell(relief_reading *reading, double cell[2])
     }
     return set[0] > 0 || place->crs || cell[0] == 0 || whole->map_unit > 0 ||
            relief_reading_assume(reading, "the file names no coordinate system, and its cells are "
-                                          "taken as metres; --cell overrides them");
+                                          "taken as metres; `cell` overrides them");
 }
 
 /* Refuses a reading that no ground could have. */
@@ -148,17 +149,19 @@ static bool check_lie(const relief_reading *reading, relief_lie lie, const doubl
         lie.unearthly > MOST_UNEARTHLY)
         return relief_fail(
             error, RELIEF_ERROR_DATA,
-            "it names no unit of height, and in %s its values pass any on Earth; give "
-            "--height-unit",
+            RELIEF_NAMED(reading->reader.job,
+                         "it names no unit of height, and in %s its values pass any on Earth; give "
+                         "`height_unit`"),
             whole->unit == 1 ? "metres" : "feet");
     bool from_map = cell[0] > 0 && whole->cell[0] == 0 && isnan(options->cell[0]);
     if (from_map && !options->height_unit &&
         lie.rise > STEEPEST_CONCEIVABLE * fmax(cell[0], cell[1]))
         return relief_fail(
             error, RELIEF_ERROR_DATA,
-            "its ground would rise %.3g m in a cell of %.3g m, so its coordinates or "
-            "its heights are in another unit, or latitude comes first; give --cell "
-            "or --height-unit",
+            RELIEF_NAMED(reading->reader.job,
+                         "its ground would rise %.3g m in a cell of %.3g m, so its coordinates or "
+                         "its heights are in another unit, or latitude comes first; give `cell` "
+                         "or `height_unit`"),
             lie.rise, cell[0]);
     return true;
 }
@@ -183,9 +186,9 @@ static bool assume_range(relief_reading *reading, double cell[2], relief_mapping
     return relief_reading_assume(
         reading,
         description->cell_assumed ? "the file has no units: assumed 1 m cells and %.6g m from "
-                                    "black to white; --cell and --range set them"
+                                    "black to white; `cell` and `range` set them"
                                   : "the file's heights have no units: assumed %.6g m from black "
-                                    "to white; --range sets them",
+                                    "to white; `range` sets them",
         span);
 }
 
@@ -196,8 +199,10 @@ static bool tell_unit(relief_reading *reading)
     if (whole->assumed_range[0] != whole->assumed_range[1] && !reading->options.height_unit) {
         description->heights_assumed = true;
         memcpy(description->assumed_range, whole->assumed_range, sizeof whole->assumed_range);
-        return relief_lines_add(&description->customs, reading->reader.error,
-                                "its heights were assumed when it was written; --range sets them");
+        return relief_lines_add(
+            &description->customs, reading->reader.error,
+            RELIEF_NAMED(reading->reader.job,
+                         "its heights were assumed when it was written; `range` sets them"));
     }
     if (whole->values == RELIEF_VALUES_STATED ||
         (whole->values == RELIEF_VALUES_SHADES && relief_sample_kinds[whole->type].is_float))
@@ -206,10 +211,12 @@ static bool tell_unit(relief_reading *reading)
     if (whole->unit != 1)
         return relief_reading_assume(reading,
                                      "the file names no unit of height: assumed feet, as on "
-                                     "its map; --height-unit overrides this");
+                                     "its map; `height_unit` overrides this");
     return relief_lines_add(
         &description->customs, reading->reader.error,
-        "the file names no unit of height: assumed metres; --height-unit overrides this");
+        RELIEF_NAMED(
+            reading->reader.job,
+            "the file names no unit of height: assumed metres; `height_unit` overrides this"));
 }
 
 /* Depths count down, but many a variable of that name holds heights. */
@@ -221,7 +228,7 @@ static bool find_sign(relief_reading *reading, relief_field_stats stats, relief_
         *mapping = (relief_mapping){-mapping->scale, -mapping->offset, NAN};
     return !by_name ||
            relief_reading_assume(reading, "its values are named as depths, and are taken "
-                                          "to count down; --positive overrides this");
+                                          "to count down; `positive` overrides this");
 }
 
 static bool apply(relief_reading *reading, relief_field_stats stats, const double cell[2],
@@ -261,7 +268,7 @@ static bool assume_cell(relief_reading *reading, double span, double cell[2])
     cell[0] = cell[1] = span > 0 ? span * SIDE_PER_SPAN / (side - 1) : 1;
     reading->description->cell_assumed = true;
     return relief_reading_assume(
-        reading, "the file gives no cell size: assumed %.6g m; --cell sets it", cell[0]);
+        reading, "the file gives no cell size: assumed %.6g m; `cell` sets it", cell[0]);
 }
 
 static bool trim(relief_reading *reading, relief_field_stats stats)
@@ -284,9 +291,12 @@ bool relief_reading_scale(relief_reading *reading, relief_field_stats stats)
     bool ranged = !isnan(range[0]);
     bool unitless = has_no_units(reading, stats, lie);
     if (ranged && !unitless && !takes_range(whole, stats))
-        return relief_fail(reading->reader.error, RELIEF_ERROR_ARGUMENT,
-                           "its heights are in metres, which --range does not scale; --out-range "
-                           "sets the range of an output, and --exaggerate multiplies heights");
+        return relief_fail(
+            reading->reader.error, RELIEF_ERROR_ARGUMENT,
+            RELIEF_NAMED(reading->reader.job,
+                         "its heights are in metres, which `range` does not scale; "
+                         "`relief_write_options.range` sets the range of an output, and "
+                         "`exaggerate` multiplies heights"));
     relief_mapping mapping =
         ranged ? from_range(whole, range[0], range[1]) : (relief_mapping){1, 0, NAN};
     double rise = unitless && !ranged ? 0 : lie.rise * fabs(mapping.scale);

@@ -1,6 +1,7 @@
-/* The part of a terrain that --crop or --bounds asks for. */
+/* The part of a terrain that `crop` or `bounds` asks for. */
 #include "io/terrain/reading.h"
 
+#include "base/naming.h"
 #include "base/scalar.h"
 
 #include <stdlib.h>
@@ -16,9 +17,12 @@ static bool check_crop(relief_reading *reading)
     if (crop[1] >= 0 && crop[2] >= 2 && crop[3] >= 2 && crop[2] <= whole->width - crop[0] &&
         crop[3] <= whole->height - crop[1])
         return true;
-    return relief_fail(reading->reader.error, RELIEF_ERROR_ARGUMENT,
-                       "--crop %d,%d,%d,%d is not a window of 2x2 or more within its %dx%d samples",
-                       crop[0], crop[1], crop[2], crop[3], whole->width, whole->height);
+    return relief_fail(
+        reading->reader.error, RELIEF_ERROR_ARGUMENT,
+        RELIEF_NAMED(
+            reading->reader.job,
+            "`crop = %d,%d,%d,%d` is not a window of 2x2 or more within its %dx%d samples"),
+        crop[0], crop[1], crop[2], crop[3], whole->width, whole->height);
 }
 
 /* The first of the samples from `begin` up to `end` that lie within the span, and how many do. */
@@ -90,16 +94,21 @@ static bool window_of_bounds(relief_reading *reading)
     const relief_place *place = &whole->place;
     relief_error *error = reading->reader.error;
     if (!place->crs || whole->rotated)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds needs a file with a coordinate system; use --crop");
+        return relief_fail(
+            error, RELIEF_ERROR_ARGUMENT,
+            RELIEF_NAMED(reading->reader.job,
+                         "`bounds` needs a file with a coordinate system; use `crop`"));
     if (!(bounds[0] != bounds[2] && bounds[1] < bounds[3] && bounds[1] >= -90 && bounds[3] <= 90))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds must be west, south, east and north, in degrees");
+        return relief_fail(
+            error, RELIEF_ERROR_ARGUMENT,
+            RELIEF_NAMED(reading->reader.job,
+                         "`bounds` must be west, south, east and north, in degrees"));
     /* A west that lies east of the east crosses the antimeridian. */
     double across = bounds[2] - bounds[0] + (bounds[2] < bounds[0] ? 360 : 0);
     if (bounds[2] < bounds[0] && !(across > 0 && across < 180))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "--bounds has its west and east the wrong way round");
+                           RELIEF_NAMED(reading->reader.job,
+                                        "`bounds` has its west and east the wrong way round"));
     double spans[2][2];
     if (!project_bounds(reading, across, spans))
         return false;
@@ -116,9 +125,10 @@ static bool window_of_bounds(relief_reading *reading)
         samples_within(columns, 0, whole->width, &window->column, &window->width);
     samples_within(rows, 0, whole->height, &window->row, &window->height);
     return (window->width >= 2 && window->height >= 2) ||
-           relief_fail(
-               error, RELIEF_ERROR_ARGUMENT,
-               "--bounds holds fewer than 2x2 of its samples; relief info shows where it lies");
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       RELIEF_NAMED(reading->reader.job,
+                                    "`bounds` holds fewer than 2x2 of its samples; "
+                                    "relief info shows where it lies"));
 }
 
 bool relief_reading_find_window(relief_reading *reading)
@@ -131,7 +141,7 @@ bool relief_reading_find_window(relief_reading *reading)
     reading->window = (relief_rectangle){0, 0, whole->width, whole->height};
     if (cropped && bounded)
         return relief_fail(reading->reader.error, RELIEF_ERROR_ARGUMENT,
-                           "give --crop or --bounds, not both");
+                           RELIEF_NAMED(reading->reader.job, "give `crop` or `bounds`, not both"));
     return cropped ? check_crop(reading) : !bounded || window_of_bounds(reading);
 }
 
@@ -143,7 +153,8 @@ relief_field *relief_reading_create(const relief_reading *reading, relief_rectan
     if (!field && error->status == RELIEF_ERROR_ARGUMENT)
         relief_fail(error, RELIEF_ERROR_DATA, "%s", error->message);
     else if (!field && !reading->by_name)
-        relief_fail(error, error->status, "%s; --crop reads a part", error->message);
+        relief_fail(error, error->status,
+                    RELIEF_NAMED(reading->reader.job, "%s; `crop` reads a part"), error->message);
     if (!field || !relief_place_copy(&field->place, &whole->place, error)) {
         relief_field_destroy(field);
         return NULL;

@@ -4,6 +4,7 @@
 #include "io/terrain/range.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "field/check.h"
 #include "io/writing.h"
 
@@ -87,7 +88,7 @@ void relief_settle_range(double range[2], relief_field_stats stats)
 }
 
 static bool choose_range(field_rows *all, const double given[2], const char *path,
-                         relief_error *error)
+                         const relief_job *job, relief_error *error)
 {
     relief_field_stats stats = relief_field_measure(all->field, all->rows.job);
     double *range = all->metadata.range;
@@ -96,8 +97,12 @@ static bool choose_range(field_rows *all, const double given[2], const char *pat
     memcpy(range, given, sizeof all->metadata.range);
     relief_settle_range(range, stats);
     if (!(range[0] < range[1] && isfinite(range[1] - range[0])))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "%s: --out-range must go from a lower height to a higher one", path);
+        return relief_fail(
+            error, RELIEF_ERROR_ARGUMENT,
+            RELIEF_NAMED(
+                job,
+                "%s: `relief_write_options.range` must go from a lower height to a higher one"),
+            path);
     double slack = (range[1] - range[0]) / UINT16_MAX;
     if (stats.min < range[0] - slack || stats.max > range[1] + slack)
         relief_job_note(all->rows.job,
@@ -138,7 +143,8 @@ static bool reconcile_place(const relief_field *field, const char *path, relief_
 {
     relief_grounding ground = {.cell = {place->step_x, place->step_y}};
     relief_error cause = {0};
-    if (place->crs && !relief_gis_ground(place, field->width, field->height, &ground, &cause) &&
+    if (place->crs &&
+        !relief_gis_ground(place, field->width, field->height, &ground, job, &cause) &&
         cause.status != RELIEF_ERROR_DATA)
         return relief_fail(error, cause.status, "%s: %s", path, cause.message);
     double cell[2];
@@ -197,7 +203,7 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
     if (all.rows.place.step_x == 0) /* GIS programs then see the right cell size. */
         all.rows.place = (relief_place){.step_x = field->cell_x, .step_y = field->cell_y};
     char *text = NULL;
-    if ((!floats && !choose_range(&all, chosen.range, path, error)) ||
+    if ((!floats && !choose_range(&all, chosen.range, path, job, error)) ||
         (!raw && !(text = relief_metadata_format(&all.metadata, error))))
         return false;
     all.rows.metadata = text;

@@ -1,4 +1,5 @@
 /* Which line above a table is its header, and where that puts each column. */
+#include "base/naming.h"
 #include "io/text/table.h"
 
 #include <string.h>
@@ -123,7 +124,7 @@ static bool check_unnamed(relief_table *table, int missing)
                        "the header names %s as %s; the columns are found by the names %s%s",
                        heading->ranks[missing] > 0 ? "several columns" : "no column",
                        columns->titles[missing], columns->summary,
-                       columns->advice ? columns->advice : "");
+                       RELIEF_NAMED(table->text.job, columns->advice ? columns->advice : ""));
 }
 
 /* A header with spaces in its names cannot be matched to the fields. It must not be passed over if
