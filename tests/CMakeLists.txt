@@ -55,7 +55,7 @@ endif()
 if(RELIEF_GDAL AND RELIEF_GL)
   string(LENGTH "${RELIEF_SANITIZE}" sanitized)
   relief_tests(faults LIBRARIES relief-io relief-gl
-               -Wl,--wrap=posix_memalign,--wrap=reallocarray,--wrap=free
+               -Wl,--wrap=posix_memalign,--wrap=free
                DEFINITIONS SANITIZED=$<BOOL:${sanitized}>)
 endif()
 if(RELIEF_COMMAND)

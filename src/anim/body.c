@@ -352,7 +352,7 @@ bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *opti
         clip->body.low = all.low;
         clip->body.high = all.high;
     }
-    free(scratch);
-    free(feet.positions);
+    relief_free(scratch);
+    relief_free(feet.positions);
     return done;
 }

@@ -96,8 +96,8 @@ static bool find_twins(relief_clip *clip, relief_error *error)
         slots[slot] = slots[slot] ? slots[slot] : (uint32_t)k + 1;
         clip->twins[k] = slots[slot] - 1;
     }
-    free(hashes);
-    free(slots);
+    relief_free(hashes);
+    relief_free(slots);
     return done;
 }
 
@@ -134,7 +134,7 @@ relief_clip *relief_clip_adopt(relief_model *model, const relief_keys *keys,
                                relief_error *error)
 {
     relief_clip_options chosen = options ? *options : relief_clip_defaults();
-    relief_clip *clip = relief_allocate(1, sizeof *clip, error);
+    relief_clip *clip = relief_job_allocate(job, 1, sizeof *clip, error);
     if (!clip) {
         relief_model_destroy(model);
         return NULL;
@@ -164,13 +164,13 @@ void relief_clip_destroy(relief_clip *clip)
         return;
     relief_model_destroy(clip->model);
     relief_lines_release(&clip->animations);
-    free(clip->triangles);
-    free(clip->twins);
-    free(clip->times);
-    free(clip->positions);
-    free(clip->normals);
-    free(clip->velocities);
-    free(clip);
+    relief_free(clip->triangles);
+    relief_free(clip->twins);
+    relief_free(clip->times);
+    relief_free(clip->positions);
+    relief_free(clip->normals);
+    relief_free(clip->velocities);
+    relief_free(clip);
 }
 
 double relief_clip_pace(const relief_clip *clip, double height)

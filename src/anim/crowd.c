@@ -204,8 +204,8 @@ static bool plan_wandering(relief_crowd *crowd, const relief_job *job, relief_er
         crowd->options.count = 0;
     }
     int count = crowd->options.count;
-    crowd->corners =
-        relief_allocate((size_t)count * RELIEF_MOST_WANDER_CORNERS, sizeof *crowd->corners, error);
+    crowd->corners = relief_job_allocate(job, (size_t)count * RELIEF_MOST_WANDER_CORNERS,
+                                         sizeof *crowd->corners, error);
     return crowd->corners && relief_parallel_stage(job, "planning walks",
                                                    (count + MEMBERS_A_TASK - 1) / MEMBERS_A_TASK,
                                                    plan_wanderers, crowd, error);
@@ -241,10 +241,10 @@ static bool plan_route(relief_crowd *crowd, const relief_job *job, relief_error 
 {
     relief_points points = {0};
     if (list_route(crowd, &points, job, error))
-        crowd->corners = relief_allocate(points.count, sizeof *crowd->corners, error);
+        crowd->corners = relief_job_allocate(job, points.count, sizeof *crowd->corners, error);
     for (size_t k = 0; crowd->corners && k < points.count; k++)
         crowd->corners[k] = (relief_corner_turn){.x = points.items[k].x, .y = points.items[k].y};
-    free(points.items);
+    relief_free(points.items);
     if (!crowd->corners)
         return false;
     const relief_crowd_options *options = &crowd->options;
@@ -265,14 +265,15 @@ relief_crowd *relief_crowd_create(const relief_field *field, const relief_clip *
     if (!relief_field_check(field, error))
         return NULL;
     relief_crowd_options chosen = options ? *options : relief_crowd_defaults();
-    relief_crowd *crowd =
-        check_options(&chosen, field, error) ? relief_allocate(1, sizeof *crowd, error) : NULL;
+    relief_crowd *crowd = check_options(&chosen, field, error)
+                              ? relief_job_allocate(job, 1, sizeof *crowd, error)
+                              : NULL;
     if (!crowd)
         return NULL;
-    *crowd =
-        (relief_crowd){.clip = clip,
-                       .options = chosen,
-                       .members = relief_allocate((size_t)chosen.count, sizeof(member), error)};
+    *crowd = (relief_crowd){
+        .clip = clip,
+        .options = chosen,
+        .members = relief_job_allocate(job, (size_t)chosen.count, sizeof(member), error)};
     settle_options(crowd, field);
     if (crowd->members && (chosen.route ? plan_route : plan_wandering)(crowd, job, error))
         return crowd;
@@ -284,9 +285,9 @@ void relief_crowd_destroy(relief_crowd *crowd)
 {
     if (!crowd)
         return;
-    free(crowd->members);
-    free(crowd->corners);
-    free(crowd);
+    relief_free(crowd->members);
+    relief_free(crowd->corners);
+    relief_free(crowd);
 }
 
 int relief_crowd_count(const relief_crowd *crowd)

@@ -102,6 +102,6 @@ bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, rel
         from = node_point(grid, node);
         done = relief_points_add(corners, from, error);
     }
-    free(grid);
+    relief_free(grid);
     return done;
 }

@@ -197,7 +197,7 @@ static bool insert_knots(relief_clip *clip, const mender *work, int added, relie
     double *times = relief_allocate(knots, sizeof *times, error);
     float *positions = times ? relief_allocate(knots + 1, size * sizeof(float), error) : NULL;
     if (!positions) {
-        free(times);
+        relief_free(times);
         return false;
     }
     for (int old = 0, taken = 0; old <= clip->knot_count; old++) {
@@ -211,8 +211,8 @@ static bool insert_knots(relief_clip *clip, const mender *work, int added, relie
                    size * sizeof(float));
         }
     }
-    free(clip->times);
-    free(clip->positions);
+    relief_free(clip->times);
+    relief_free(clip->positions);
     clip->times = times;
     clip->positions = positions;
     clip->knot_count = (int)knots;
@@ -224,8 +224,8 @@ static bool halve_gaps(relief_clip *clip, mender *work, int *added, const relief
                        relief_error *error)
 {
     size_t count = clip->model->position_count;
-    float *pose = relief_allocate(count, 3 * sizeof(float), error);
-    work->gaps = relief_allocate((size_t)clip->knot_count, sizeof(int), error);
+    float *pose = relief_job_allocate(job, count, 3 * sizeof(float), error);
+    work->gaps = relief_job_allocate(job, (size_t)clip->knot_count, sizeof(int), error);
     bool done = pose && work->gaps;
     *added = 0;
     for (int gap = 0; done && gap < relief_clip_gaps(clip); gap++)
@@ -234,24 +234,25 @@ static bool halve_gaps(relief_clip *clip, mender *work, int *added, const relief
     if ((double)*added * (double)work->edge_count * most_steps(count) > MOST_WORK_A_HALVING)
         *added = 0;
     if (done && *added) {
-        work->poses = relief_allocate((size_t)*added * count, 3 * sizeof(float), error);
-        work->scratch = relief_allocate((size_t)relief_job_threads(job) * count,
-                                        SCRATCH_A_POSITION * sizeof(double), error);
+        work->poses = relief_job_allocate(job, (size_t)*added * count, 3 * sizeof(float), error);
+        work->scratch = relief_job_allocate(job, (size_t)relief_job_threads(job) * count,
+                                            SCRATCH_A_POSITION * sizeof(double), error);
         done = work->poses && work->scratch &&
                relief_parallel_stage(job, "keeping limbs", *added, mend, work, error) &&
                insert_knots(clip, work, *added, error) && relief_clip_fit_spline(clip, job, error);
-        free(work->poses);
-        free(work->scratch);
+        relief_free(work->poses);
+        relief_free(work->scratch);
     }
-    free(pose);
-    free(work->gaps);
+    relief_free(pose);
+    relief_free(work->gaps);
     return done;
 }
 
 bool relief_clip_keep_limbs(relief_clip *clip, const relief_job *job, relief_error *error)
 {
     mender work = {.clip = clip,
-                   .edges = relief_allocate(3 * clip->triangle_count, sizeof(edge), error)};
+                   .edges =
+                       relief_job_allocate(job, 3 * clip->triangle_count, sizeof(edge), error)};
     bool done = work.edges != NULL;
     for (size_t k = 0; done && k < 3 * clip->triangle_count; k++) {
         const relief_corner *corners = clip->model->corners;
@@ -262,6 +263,6 @@ bool relief_clip_keep_limbs(relief_clip *clip, const relief_job *job, relief_err
     }
     for (int halving = 0, added = 1; done && added && halving < HALVINGS; halving++)
         done = halve_gaps(clip, &work, &added, job, error);
-    free(work.edges);
+    relief_free(work.edges);
     return done;
 }

@@ -86,21 +86,21 @@ void relief_model_destroy(relief_model *model)
     if (!model)
         return;
     for (size_t k = 0; k < model->material_count; k++)
-        free(model->materials[k].name);
+        relief_free(model->materials[k].name);
     for (size_t k = 0; k < model->texture_count; k++)
         relief_image_destroy(model->textures[k]);
     relief_lines_release(&model->objects);
     relief_lines_release(&model->files);
-    free(model->positions);
-    free(model->colors);
-    free(model->opacities);
-    free(model->texcoords);
-    free(model->normals);
-    free(model->corners);
-    free(model->faces);
-    free(model->materials);
-    free(model->textures);
-    free(model);
+    relief_free(model->positions);
+    relief_free(model->colors);
+    relief_free(model->opacities);
+    relief_free(model->texcoords);
+    relief_free(model->normals);
+    relief_free(model->corners);
+    relief_free(model->faces);
+    relief_free(model->materials);
+    relief_free(model->textures);
+    relief_free(model);
 }
 
 relief_model_material relief_model_material_defaults(void)

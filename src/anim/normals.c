@@ -84,7 +84,7 @@ static bool join_corners(rig *normals, relief_error *error)
         memset(newest, -1, model->position_count * sizeof *newest);
     for (size_t f = 0; done && f < model->face_count; f++)
         done = join_face(normals, &model->faces[f], newest, error);
-    free(newest);
+    relief_free(newest);
     return done;
 }
 
@@ -160,10 +160,10 @@ static bool fill_normals(rig *normals, const relief_job *job, relief_error *erro
                            "%d keys of %zu normals are above the limit of %d in all",
                            clip->key_count, normals->count, RELIEF_MAX_CLIP_POINTS);
     size_t bytes = 3 * normals->count * sizeof(float);
-    free(model->normals);
-    model->normals = relief_allocate(1, bytes, error);
+    relief_free(model->normals);
+    model->normals = relief_job_allocate(job, 1, bytes, error);
     model->normal_count = normals->count;
-    clip->normals = relief_allocate((size_t)clip->knot_count + 1, bytes, error);
+    clip->normals = relief_job_allocate(job, (size_t)clip->knot_count + 1, bytes, error);
     if (!model->normals || !clip->normals)
         return false;
     fix_to_faces(normals, model->normals);
@@ -178,6 +178,6 @@ bool relief_clip_make_normals(relief_clip *clip, const relief_job *job, relief_e
 {
     rig normals = {.clip = clip};
     bool done = join_corners(&normals, error) && fill_normals(&normals, job, error);
-    free(normals.joints);
+    relief_free(normals.joints);
     return done;
 }

@@ -92,9 +92,9 @@ static void fit_columns(void *context, int task, int worker)
 bool relief_clip_fit_spline(relief_clip *clip, const relief_job *job, relief_error *error)
 {
     size_t size = relief_pose_size(clip);
-    free(clip->velocities);
+    relief_free(clip->velocities);
     clip->velocities =
-        relief_allocate_zeroed((size_t)clip->knot_count + 1, size * sizeof(float), error);
+        relief_job_allocate_zeroed(job, (size_t)clip->knot_count + 1, size * sizeof(float), error);
     return clip->velocities &&
            relief_parallel_stage(job, "fitting motion",
                                  (int)((size + FLOATS_A_TASK - 1) / FLOATS_A_TASK), fit_columns,

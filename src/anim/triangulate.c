@@ -143,10 +143,10 @@ uint32_t *relief_model_triangulate(const relief_model *model, relief_error *erro
                            face->corner_count);
         count += face->corner_count - 2;
     }
-    free(shape.points);
-    free(shape.notches);
+    relief_free(shape.points);
+    relief_free(shape.notches);
     if (done)
         return triangles;
-    free(triangles);
+    relief_free(triangles);
     return NULL;
 }

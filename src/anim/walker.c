@@ -320,10 +320,10 @@ static bool build_model(relief_model *model, relief_error *error)
 relief_clip *relief_clip_walker(const relief_clip_options *options, const relief_job *job,
                                 relief_error *error)
 {
-    relief_model *model = relief_allocate_zeroed(1, sizeof *model, error);
+    relief_model *model = relief_job_allocate_zeroed(job, 1, sizeof *model, error);
     float *poses =
         model && build_model(model, error)
-            ? relief_allocate((KEYS + 1) * model->position_count, 3 * sizeof(float), error)
+            ? relief_job_allocate(job, (KEYS + 1) * model->position_count, 3 * sizeof(float), error)
             : NULL;
     if (!poses) {
         relief_model_destroy(model);
@@ -345,6 +345,6 @@ relief_clip *relief_clip_walker(const relief_clip_options *options, const relief
     relief_keys keys = {
         .count = KEYS, .times = times, .positions = poses, .rest = poses + KEYS * size};
     relief_clip *clip = relief_clip_adopt(model, &keys, &chosen, job, error);
-    free(poses);
+    relief_free(poses);
     return clip;
 }

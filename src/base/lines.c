@@ -25,7 +25,7 @@ bool relief_lines_add(relief_lines *lines, relief_error *error, const char *form
 void relief_lines_release(relief_lines *lines)
 {
     for (size_t k = 0; k < lines->count; k++)
-        free(lines->items[k]);
-    free(lines->items);
+        relief_free(lines->items[k]);
+    relief_free(lines->items);
     *lines = (relief_lines){0};
 }

@@ -105,5 +105,5 @@ void relief_pool_destroy(relief_pool *pool)
 {
     if (pool)
         close_pool(pool);
-    free(pool);
+    relief_free(pool);
 }

@@ -181,7 +181,7 @@ relief_camera_path *relief_camera_path_create(const relief_camera_key *keys, siz
 
 void relief_camera_path_destroy(relief_camera_path *path)
 {
-    free(path);
+    relief_free(path);
 }
 
 double relief_camera_path_duration(const relief_camera_path *path)

@@ -76,7 +76,7 @@ relief_drainage *relief_drainage_create(const relief_field *field, bool wrap, do
 {
     size_t samples = relief_field_samples(field);
     relief_drainage *all =
-        check_field(field, job, error) ? relief_allocate(1, sizeof *all, error) : NULL;
+        check_field(field, job, error) ? relief_job_allocate(job, 1, sizeof *all, error) : NULL;
     if (!all)
         return NULL;
     if (isnan(sea))
@@ -97,11 +97,12 @@ relief_drainage *relief_drainage_create(const relief_field *field, bool wrap, do
         int y = relief_heading_y(course) * (course & RELIEF_WRAPS_Y ? 1 - field->height : 1);
         all->steps[course] = (uint32_t)y * (uint32_t)field->width + (uint32_t)x;
     }
-    all->courses = relief_allocate(samples, sizeof *all->courses, error);
-    all->donors = relief_allocate(samples, sizeof *all->donors, error);
-    all->areas = relief_allocate(samples, sizeof *all->areas, error);
-    all->order = relief_allocate(samples + (size_t)all->band_count, sizeof *all->order, error);
-    all->bands = relief_allocate((size_t)all->band_count, sizeof *all->bands, error);
+    all->courses = relief_job_allocate(job, samples, sizeof *all->courses, error);
+    all->donors = relief_job_allocate(job, samples, sizeof *all->donors, error);
+    all->areas = relief_job_allocate(job, samples, sizeof *all->areas, error);
+    all->order =
+        relief_job_allocate(job, samples + (size_t)all->band_count, sizeof *all->order, error);
+    all->bands = relief_job_allocate(job, (size_t)all->band_count, sizeof *all->bands, error);
     if (all->courses && all->donors && all->areas && all->order && all->bands)
         return all;
     relief_drainage_destroy(all);
@@ -117,13 +118,13 @@ void relief_drainage_destroy(relief_drainage *drainage)
 {
     if (!drainage)
         return;
-    free(drainage->courses);
-    free(drainage->donors);
-    free(drainage->areas);
-    free(drainage->order);
-    free(drainage->bands);
-    free(drainage->trunk.samples);
-    free(drainage);
+    relief_free(drainage->courses);
+    relief_free(drainage->donors);
+    relief_free(drainage->areas);
+    relief_free(drainage->order);
+    relief_free(drainage->bands);
+    relief_free(drainage->trunk.samples);
+    relief_free(drainage);
 }
 
 int relief_drainage_course(const relief_drainage *drainage, int x, int y, int heading)

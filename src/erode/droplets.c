@@ -108,7 +108,8 @@ bool relief_droplets_run(relief_field *field, const relief_droplets *rule, const
                      .columns = count_tiles(field->width, rule->wrap),
                      .rows = count_tiles(field->height, rule->wrap)};
     int workers = relief_mini(relief_job_threads(job), rain.columns * rain.rows);
-    rain.windows = relief_allocate((size_t)workers * 2, WINDOW_FLOATS * sizeof(float), error);
+    rain.windows =
+        relief_job_allocate(job, (size_t)workers * 2, WINDOW_FLOATS * sizeof(float), error);
     uint64_t count = (uint64_t)rule->count;
     uint64_t rounds = count / (relief_field_samples(field) / SAMPLES_PER_DROP + 1) + 1;
     uint64_t random = rule->seed;
@@ -123,6 +124,6 @@ bool relief_droplets_run(relief_field *field, const relief_droplets *rule, const
         relief_parallel_for(job, tiles, rain_on_tile, &rain);
         going = relief_job_progress(job, stage, (double)(turn + 1) / (double)(4 * rounds), error);
     }
-    free(rain.windows);
+    relief_free(rain.windows);
     return going;
 }

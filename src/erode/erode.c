@@ -13,6 +13,7 @@
 #include "erode/grids.h"
 #include "erode/sea.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/regrid.h"
 
 #include <math.h>
@@ -146,9 +147,9 @@ static bool add_change(const relief_erosion_plan *plan, relief_field *field, rel
             match_volumes(&all);
         relief_parallel_rows(plan->job, NULL, field->width, field->height, apply_rows, &all, NULL);
     }
-    free(all.moved);
-    free(all.change.heights);
-    free(all.settled.heights);
+    relief_free(all.moved);
+    relief_free(all.change.heights);
+    relief_free(all.settled.heights);
     return done;
 }
 
@@ -238,7 +239,7 @@ static bool erode_above_sea(relief_field *field, const relief_erode_options *opt
     bool has_sea_bed = stats.min <= options->sea;
     if (!has_sea_bed || options->scour)
         return erode_grids(field, options, stats, bedrock, job, error);
-    relief_field *before = relief_field_copy(field, error);
+    relief_field *before = relief_job_copy_field(job, field, error);
     if (!before)
         return false;
     float sea = (float)options->sea;
@@ -273,7 +274,7 @@ static bool erode_around_voids(relief_field *field, const relief_erode_options *
     note_sea(options, stats, job);
     if (stats.voids == 0)
         return erode_above_sea(field, options, stats, bedrock, job, error);
-    relief_field *filled = relief_field_copy(field, error);
+    relief_field *filled = relief_job_copy_field(job, field, error);
     bool done = filled && relief_field_fill_voids(filled, NULL, job, error) &&
                 erode_above_sea(filled, options, stats, bedrock, job, error);
     for (size_t k = 0; done && k < relief_field_samples(field); k++)
@@ -293,7 +294,7 @@ bool relief_erode(relief_field *field, const relief_erode_options *options, reli
     if (!relief_field_check(field, error) || (has_water && !relief_drainage_fits(field, error)))
         return false;
     o.uplift &= has_rivers(&o);
-    relief_field *bedrock = sediment ? relief_field_copy(field, error) : NULL;
+    relief_field *bedrock = sediment ? relief_job_copy_field(job, field, error) : NULL;
     if ((sediment && !bedrock) || !erode_around_voids(field, &o, bedrock, job, error)) {
         relief_field_destroy(bedrock);
         return false;

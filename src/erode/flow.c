@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "erode/drainage.h"
+#include "field/create.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ static relief_field *map_flow(const relief_field *field, const relief_field *gro
                               const relief_job *job, relief_error *error)
 {
     relief_drainage *drainage = relief_drainage_create(ground, wrap, NAN, job, error);
-    relief_field *map = drainage ? relief_allocate_zeroed(1, sizeof *map, error) : NULL;
+    relief_field *map = drainage ? relief_job_allocate_zeroed(job, 1, sizeof *map, error) : NULL;
     bool done = map && relief_drainage_route(drainage, 1, error);
     if (done) {
         *map = (relief_field){field->width, field->height, field->cell_x, field->cell_y,
@@ -62,7 +63,7 @@ relief_field *relief_flow_map(const relief_field *field, bool wrap, const relief
     relief_field_stats stats = relief_field_measure(field, job);
     if (stats.voids == 0)
         return map_flow(field, field, wrap, job, error);
-    relief_field *ground = relief_field_copy(field, error);
+    relief_field *ground = relief_job_copy_field(job, field, error);
     if (!ground)
         return NULL;
     /* As the lowest ground, voids are outlets. */

@@ -92,7 +92,7 @@ static bool apply_rule(const relief_erosion_plan *plan, relief_field *grid,
     float *spare = relief_allocate(relief_field_samples(grid), sizeof *spare, error);
     bool done =
         spare && relief_thermal_hydraulic_run(grid, &rule, spare, "weathering", plan->job, error);
-    free(spare);
+    relief_free(spare);
     return done;
 }
 
@@ -180,7 +180,7 @@ static bool carve(const relief_erosion_plan *plan, relief_field *grid, relief_er
     rivers.uplift = uplift;
     bool done =
         (uplift || !plan->options.uplift) && relief_rivers_run(grid, &rivers, plan->job, error);
-    free(uplift);
+    relief_free(uplift);
     /* What was raised is rock too. */
     if (plan->finest && plan->bedrock && plan->options.uplift)
         memcpy(plan->bedrock->heights, grid->heights, relief_field_samples(grid) * sizeof(float));

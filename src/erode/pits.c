@@ -183,8 +183,8 @@ static bool find_all_passes(search *find, relief_error *error)
         return false;
     relief_parallel_for(&job, find->drainage->band_count, find_passes, find);
     for (int worker = 0; worker < job.threads; worker++)
-        free(find->lists[worker].passes);
-    free(find->lists);
+        relief_free(find->lists[worker].passes);
+    relief_free(find->lists);
     return !find->out_of_memory ||
            relief_fail(error, RELIEF_ERROR_MEMORY, "not enough memory to drain the terrain's pits");
 }
@@ -322,8 +322,8 @@ static bool connect_basins(const search *find, uint32_t count, relief_error *err
             end = join_groups(find, basins, end);
         drain_tree(find, basins, count, tree);
     }
-    free(tree);
-    free(basins);
+    relief_free(tree);
+    relief_free(basins);
     return basins;
 }
 
@@ -351,7 +351,7 @@ bool relief_drainage_open_pits(relief_drainage *drainage, bool *changed, relief_
         !*changed || (find_all_passes(&find, error) && relief_drainage_report(drainage, error) &&
                       connect_basins(&find, count, error));
     for (int band = 0; band < bands; band++)
-        free(find.bands[band].passes);
-    free(find.bands);
+        relief_free(find.bands[band].passes);
+    relief_free(find.bands);
     return done;
 }

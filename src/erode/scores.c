@@ -6,6 +6,7 @@
 #include "base/scalar.h"
 #include "erode/window.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/runs.h"
 
 #include <math.h>
@@ -119,7 +120,7 @@ static bool mark_largest_of(survey *all, const relief_row_runs *gentle, const si
     for (size_t k = 0; k < count; k++)
         largest = sizes[k] > sizes[largest] ? k : largest;
     all->joined = sizes[largest];
-    free(sizes);
+    relief_free(sizes);
     for (int y = 0; y < all->field->height; y++) {
         uint8_t *marks = row_of(all, all->marks, y);
         for (size_t k = gentle->starts[y]; k < gentle->starts[y + 1]; k++) {
@@ -138,7 +139,7 @@ static bool mark_largest_region(survey *all, relief_error *error)
                         ? relief_row_runs_join(&gentle, all->field, all->wrap, error)
                         : NULL;
     bool done = roots && mark_largest_of(all, &gentle, roots, error);
-    free(roots);
+    relief_free(roots);
     relief_row_runs_release(&gentle);
     return done;
 }
@@ -209,8 +210,8 @@ static bool begin_survey(survey *all, const relief_job *job, relief_error *error
     relief_field_stats stats = relief_field_measure(field, job);
     double span = stats.max > stats.min ? stats.max - stats.min : 1;
     all->step = (float)(span / relief_maxi(field->width, field->height));
-    all->marks = relief_allocate(relief_field_samples(field), 1, error);
-    all->sums = relief_allocate((size_t)field->height, sizeof *all->sums, error);
+    all->marks = relief_job_allocate(job, relief_field_samples(field), 1, error);
+    all->sums = relief_job_allocate(job, (size_t)field->height, sizeof *all->sums, error);
     return all->marks && all->sums &&
            relief_parallel_rows(job, "scoring", field->width, field->height, mark_slopes, all,
                                 error) &&
@@ -240,7 +241,8 @@ bool relief_score(const relief_field *field, bool wrap, relief_scores *scores,
 {
     if (!relief_field_check(field, error))
         return false;
-    survey all = {field, wrap, .squares = relief_allocate(relief_field_samples(field), 1, error)};
+    survey all = {field, wrap,
+                  .squares = relief_job_allocate(job, relief_field_samples(field), 1, error)};
     bool done =
         all.squares && begin_survey(&all, job, error) &&
         relief_parallel_rows(job, "scoring", field->width, field->height, find_squares, &all,
@@ -248,9 +250,9 @@ bool relief_score(const relief_field *field, bool wrap, relief_scores *scores,
         relief_parallel_rows(job, "scoring", field->width, field->height, count_sites, &all, error);
     if (done)
         *scores = add_up(&all);
-    free(all.squares);
-    free(all.marks);
-    free(all.sums);
+    relief_free(all.squares);
+    relief_free(all.marks);
+    relief_free(all.sums);
     return done;
 }
 
@@ -260,10 +262,11 @@ relief_field *relief_walkable_map(const relief_field *field, bool wrap, const re
     if (!relief_field_check(field, error))
         return NULL;
     survey all = {.field = field, .wrap = wrap, .by_row_cell = true};
-    relief_field *map = begin_survey(&all, job, error) ? relief_field_copy(field, error) : NULL;
+    relief_field *map =
+        begin_survey(&all, job, error) ? relief_job_copy_field(job, field, error) : NULL;
     for (size_t k = 0; map && k < relief_field_samples(map); k++)
         map->heights[k] = isnan(map->heights[k]) ? NAN : all.marks[k] & JOINED ? 1 : 0;
-    free(all.marks);
-    free(all.sums);
+    relief_free(all.marks);
+    relief_free(all.sums);
     return map;
 }

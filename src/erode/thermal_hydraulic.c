@@ -96,8 +96,10 @@ bool relief_thermal_hydraulic_run(relief_field *field, const relief_erosion_rule
                 .columns = (field->width + TILE_WIDTH - 1) / TILE_WIDTH};
     int tiles = run.columns * ((field->height + TILE_HEIGHT - 1) / TILE_HEIGHT);
     size_t workers = (size_t)relief_mini(relief_job_threads(job), tiles);
-    run.tiles = relief_allocate_zeroed(workers * run.layers, TILE_FLOATS * sizeof(float), error);
-    float *water = wet && run.tiles ? relief_allocate(samples, 2 * sizeof(float), error) : NULL;
+    run.tiles =
+        relief_job_allocate_zeroed(job, workers * run.layers, TILE_FLOATS * sizeof(float), error);
+    float *water =
+        wet && run.tiles ? relief_job_allocate(job, samples, 2 * sizeof(float), error) : NULL;
     bool going = run.tiles && (water || !wet);
     run.from[WATER].heights = water;
     run.to[WATER] = water ? water + samples : NULL;
@@ -117,7 +119,7 @@ bool relief_thermal_hydraulic_run(relief_field *field, const relief_erosion_rule
     }
     if (going && run.from[GROUND].heights == spare)
         memcpy(field->heights, spare, samples * sizeof *spare);
-    free(water);
-    free(run.tiles);
+    relief_free(water);
+    relief_free(run.tiles);
     return going;
 }

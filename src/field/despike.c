@@ -206,7 +206,8 @@ bool relief_field_despike(relief_field *field, const relief_despike_options *opt
         return false;
     search all;
     begin_search(&all, field, options);
-    all.marks = relief_allocate(all.row_words * (size_t)field->height, sizeof *all.marks, error);
+    all.marks =
+        relief_job_allocate(job, all.row_words * (size_t)field->height, sizeof *all.marks, error);
     relief_row_runs voids = {0};
     bool done = all.marks && relief_void_runs_find(&voids, field, job, error) &&
                 turn_into_voids(&all, job, error) &&
@@ -218,6 +219,6 @@ bool relief_field_despike(relief_field *field, const relief_despike_options *opt
     if (removed)
         *removed = all.count;
     relief_row_runs_release(&voids);
-    free(all.marks);
+    relief_free(all.marks);
     return done;
 }

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/rows.h"
 
 #include <math.h>
@@ -20,34 +21,46 @@ bool relief_place_copy(relief_place *target, const relief_place *source, relief_
     return true;
 }
 
-relief_field *relief_field_create(int width, int height, double cell_x, double cell_y,
-                                  relief_error *error)
+relief_field *relief_job_create_field(const relief_job *job, int width, int height, double cell_x,
+                                      double cell_y, relief_error *error)
 {
     relief_field grid = {.width = width, .height = height, .cell_x = cell_x, .cell_y = cell_y};
     if (!relief_field_check(&grid, error))
         return NULL;
-    relief_field *field = relief_allocate(1, sizeof *field, error);
+    relief_field *field = relief_job_allocate(job, 1, sizeof *field, error);
     if (!field)
         return NULL;
     *field = grid;
-    field->heights = relief_allocate(relief_field_samples(field), sizeof(float), error);
+    field->heights = relief_job_allocate(job, relief_field_samples(field), sizeof(float), error);
     if (!field->heights) {
-        free(field);
+        relief_free(field);
         return NULL;
     }
     return field;
 }
 
-relief_field *relief_field_copy(const relief_field *field, relief_error *error)
+relief_field *relief_field_create(int width, int height, double cell_x, double cell_y,
+                                  relief_error *error)
 {
-    relief_field *copy =
-        relief_field_create(field->width, field->height, field->cell_x, field->cell_y, error);
+    return relief_job_create_field(NULL, width, height, cell_x, cell_y, error);
+}
+
+relief_field *relief_job_copy_field(const relief_job *job, const relief_field *field,
+                                    relief_error *error)
+{
+    relief_field *copy = relief_job_create_field(job, field->width, field->height, field->cell_x,
+                                                 field->cell_y, error);
     if (!copy || !relief_place_copy(&copy->place, &field->place, error)) {
         relief_field_destroy(copy);
         return NULL;
     }
     memcpy(copy->heights, field->heights, relief_field_samples(field) * sizeof(float));
     return copy;
+}
+
+relief_field *relief_field_copy(const relief_field *field, relief_error *error)
+{
+    return relief_job_copy_field(NULL, field, error);
 }
 
 void relief_field_row_cell(const relief_field *field, double j, double cell[2])
@@ -71,9 +84,9 @@ void relief_field_destroy(relief_field *field)
 {
     if (!field)
         return;
-    free(field->heights);
+    relief_free(field->heights);
     free(field->place.crs);
-    free(field);
+    relief_free(field);
 }
 
 enum { MEASURED_PARTS = 64, SAMPLES_PER_PART = 1 << 16 };

@@ -3,13 +3,14 @@
  * "The Cascadic Multigrid Method for Elliptic Problems" (1996). */
 #include <relief/repair.h>
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/voids.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Sweeps double with each coarser grid, which has a quarter of the samples. */
 enum { FINEST_SWEEPS = 12, ROUGH_SWEEPS = 2, MOST_SWEEPS = 768 };
@@ -116,8 +117,8 @@ static bool fill(relief_field *field, int sweeps, const relief_job *job, relief_
     level grid = {.field = field};
     bool done = relief_void_runs_find(&grid.voids, field, job, error);
     if (done && grid.voids.samples > 0) {
-        grid.coarse = relief_field_create(field->width / 2 + 1, field->height / 2 + 1,
-                                          field->cell_x, field->cell_y, error);
+        grid.coarse = relief_job_create_field(job, field->width / 2 + 1, field->height / 2 + 1,
+                                              field->cell_x, field->cell_y, error);
         if (grid.coarse)
             relief_parallel_rows(job, NULL, grid.coarse->width, grid.coarse->height, coarsen_rows,
                                  &grid, NULL);
@@ -180,7 +181,7 @@ bool relief_field_mend_voids(relief_field *field, const relief_mend_options *opt
     bool done = kinds && (all_cut || fill(field, FINEST_SWEEPS, job, error));
     if (done && own.cut)
         cut_missing_land(field, &voids, kinds);
-    free(kinds);
+    relief_free(kinds);
     relief_row_runs_release(&voids);
     return done && relief_job_progress(job, "filling voids", 1, error);
 }
@@ -198,7 +199,7 @@ bool relief_field_fill_voids(relief_field *field, size_t *filled, const relief_j
 relief_field *relief_field_extended(const relief_field *field, const relief_job *job,
                                     relief_error *error)
 {
-    relief_field *copy = relief_field_copy(field, error);
+    relief_field *copy = relief_job_copy_field(job, field, error);
     relief_mend_options options = relief_mend_defaults();
     options.cut = true;
     relief_void_counts counts;

@@ -1,10 +1,11 @@
 #include <relief/image.h>
 
 #include "base/memory.h"
+#include "field/create.h"
 #include "field/pixels.h"
 
-relief_image *relief_image_create(int width, int height, int channels, relief_pixel_type type,
-                                  relief_error *error)
+relief_image *relief_job_create_image(const relief_job *job, int width, int height, int channels,
+                                      relief_pixel_type type, relief_error *error)
 {
     if (width < 1 || height < 1 || channels < 1 || channels > 4) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT, "no image has %dx%d pixels of %d channels", width,
@@ -16,25 +17,31 @@ relief_image *relief_image_create(int width, int height, int channels, relief_pi
                     height, RELIEF_MAX_SIDE);
         return NULL;
     }
-    relief_image *image = relief_allocate(1, sizeof *image, error);
+    relief_image *image = relief_job_allocate(job, 1, sizeof *image, error);
     if (!image)
         return NULL;
     *image = (relief_image){.width = width, .height = height, .channels = channels, .type = type};
-    image->pixels = relief_allocate((size_t)height, relief_image_stride(image), error);
+    image->pixels = relief_job_allocate(job, (size_t)height, relief_image_stride(image), error);
     if (!image->pixels) {
-        free(image);
+        relief_free(image);
         return NULL;
     }
     return image;
+}
+
+relief_image *relief_image_create(int width, int height, int channels, relief_pixel_type type,
+                                  relief_error *error)
+{
+    return relief_job_create_image(NULL, width, height, channels, type, error);
 }
 
 void relief_image_destroy(relief_image *image)
 {
     if (!image)
         return;
-    free(image->pixels);
+    relief_free(image->pixels);
     free(image->place.crs);
-    free(image);
+    relief_free(image);
 }
 
 size_t relief_image_stride(const relief_image *image)

@@ -92,7 +92,7 @@ relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_jo
     if (!pyramid ||
         !relief_parallel_rows(job, "indexing heights", field->width * BLOCK,
                               pyramid->levels[0].rows, measure_block_rows, &build, error)) {
-        free(pyramid);
+        relief_free(pyramid);
         return NULL;
     }
     for (int level = 1; level <= pyramid->top; level++)
@@ -105,7 +105,7 @@ relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_jo
 
 void relief_pyramid_destroy(relief_pyramid *pyramid)
 {
-    free(pyramid);
+    relief_free(pyramid);
 }
 
 const relief_field *relief_pyramid_field(const relief_pyramid *pyramid)

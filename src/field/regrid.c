@@ -75,11 +75,12 @@ static void soften_up(void *context, int first, int end, int worker)
 bool relief_soften(relief_field *field, bool wrap, const relief_job *job, relief_error *error)
 {
     softening all = {field, *field, wrap};
-    all.across.heights = relief_allocate(relief_field_samples(field), sizeof(float), error);
+    all.across.heights =
+        relief_job_allocate(job, relief_field_samples(field), sizeof(float), error);
     if (!all.across.heights)
         return false;
     relief_parallel_rows(job, NULL, field->width, field->height, soften_across, &all, NULL);
     relief_parallel_rows(job, NULL, field->width, field->height, soften_up, &all, NULL);
-    free(all.across.heights);
+    relief_free(all.across.heights);
     return true;
 }

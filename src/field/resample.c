@@ -8,6 +8,7 @@
 #include "base/pinned.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/resample_rows.h"
 #include "field/size.h"
 
@@ -16,8 +17,8 @@
 
 enum { CUBIC_TAPS = 4, BAND_ROWS = 32 };
 
-relief_field *relief_field_crop(const relief_field *field, int i, int j, int width, int height,
-                                relief_error *error)
+relief_field *relief_job_crop_field(const relief_job *job, const relief_field *field, int i, int j,
+                                    int width, int height, relief_error *error)
 {
     if (!relief_field_check(field, error))
         return NULL;
@@ -27,7 +28,8 @@ relief_field *relief_field_crop(const relief_field *field, int i, int j, int wid
                     field->width, field->height);
         return NULL;
     }
-    relief_field *part = relief_field_create(width, height, field->cell_x, field->cell_y, error);
+    relief_field *part =
+        relief_job_create_field(job, width, height, field->cell_x, field->cell_y, error);
     relief_place local = {.step_x = field->cell_x, .step_y = field->cell_y};
     if (!part ||
         !relief_place_copy(&part->place, field->place.step_x > 0 ? &field->place : &local, error)) {
@@ -40,6 +42,12 @@ relief_field *relief_field_crop(const relief_field *field, int i, int j, int wid
         memcpy(relief_field_row(part, row), relief_field_row(field, j + row) + i,
                (size_t)width * sizeof(float));
     return part;
+}
+
+relief_field *relief_field_crop(const relief_field *field, int i, int j, int width, int height,
+                                relief_error *error)
+{
+    return relief_job_crop_field(NULL, field, i, j, width, height, error);
 }
 
 typedef struct axis {
@@ -207,13 +215,13 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
         plan_axis(&all.y, sampling.y, sampling.step_y, error) && allocate_scratch(&all, error) &&
         relief_parallel_stage(&pinned, "resampling", (target->height + BAND_ROWS - 1) / BAND_ROWS,
                               resample_band, &all, error);
-    free(all.x.firsts);
-    free(all.x.weights);
-    free(all.y.firsts);
-    free(all.y.weights);
-    free(all.nothing);
-    free(all.floats);
-    free(all.pointers);
+    relief_free(all.x.firsts);
+    relief_free(all.x.weights);
+    relief_free(all.y.firsts);
+    relief_free(all.y.weights);
+    relief_free(all.nothing);
+    relief_free(all.floats);
+    relief_free(all.pointers);
     return done;
 }
 
@@ -224,8 +232,9 @@ relief_field *relief_field_resample(const relief_field *field, int width, int he
         return NULL;
     relief_sampling sampling = {.step_x = (field->width - 1) / fmax(width - 1.0, 1),
                                 .step_y = (field->height - 1) / fmax(height - 1.0, 1)};
-    relief_field *result = relief_field_create(width, height, field->cell_x * sampling.step_x,
-                                               field->cell_y * sampling.step_y, error);
+    relief_field *result =
+        relief_job_create_field(job, width, height, field->cell_x * sampling.step_x,
+                                field->cell_y * sampling.step_y, error);
     if (!result || !relief_place_copy(&result->place, &field->place, error) ||
         !relief_field_resample_into(field, result, sampling, job, error)) {
         relief_field_destroy(result);

@@ -5,8 +5,8 @@
 
 void relief_row_runs_release(relief_row_runs *set)
 {
-    free(set->runs);
-    free(set->starts);
+    relief_free(set->runs);
+    relief_free(set->starts);
     *set = (relief_row_runs){0};
 }
 

@@ -274,16 +274,16 @@ uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *void
     size_t count = voids->starts[field->height];
     survey all = {.field = field, .voids = voids, .shore_height = shore_height};
     all.roots = relief_row_runs_join(voids, field, false, error);
-    all.bodies = relief_allocate(count, sizeof *all.bodies, error);
-    all.scratch =
-        relief_allocate((size_t)pinned.threads * ((size_t)field->width + 1), sizeof(int), error);
+    all.bodies = relief_job_allocate(job, count, sizeof *all.bodies, error);
+    all.scratch = relief_job_allocate(job, (size_t)pinned.threads * ((size_t)field->width + 1),
+                                      sizeof(int), error);
     bool done = all.roots && all.bodies && all.scratch &&
                 (!measure_rims(&all) || settle(&all, &pinned, error));
-    uint8_t *kinds = done ? relief_allocate(count, sizeof *kinds, error) : NULL;
+    uint8_t *kinds = done ? relief_job_allocate(job, count, sizeof *kinds, error) : NULL;
     for (size_t k = 0; kinds && k < count; k++)
         kinds[k] = (uint8_t)all.bodies[all.roots[k]].kind;
-    free(all.roots);
-    free(all.bodies);
-    free(all.scratch);
+    relief_free(all.roots);
+    relief_free(all.bodies);
+    relief_free(all.scratch);
     return kinds;
 }

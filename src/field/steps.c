@@ -8,6 +8,7 @@
 #include "base/pinned.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/steps_rows.h"
 
 #include <math.h>
@@ -144,13 +145,13 @@ bool relief_field_smooth_steps(relief_field *field, double step, const relief_jo
     const relief_job pinned = relief_job_pin(job);
     job = &pinned;
     smoothing all = {.field = field, .job = job, .step = (float)step};
-    all.levels = relief_field_copy(field, error);
-    all.blurred = relief_field_create(field->width, field->height, 1, 1, error);
-    all.shares = relief_allocate((size_t)(field->width / LEAST_BLOCK + 1) *
-                                     (size_t)(field->height / LEAST_BLOCK + 1),
-                                 sizeof(float), error);
-    all.scratch =
-        relief_allocate(2 * (size_t)pinned.threads * (size_t)field->width, sizeof(float), error);
+    all.levels = relief_job_copy_field(job, field, error);
+    all.blurred = relief_job_create_field(job, field->width, field->height, 1, 1, error);
+    all.shares = relief_job_allocate(
+        job, (size_t)(field->width / LEAST_BLOCK + 1) * (size_t)(field->height / LEAST_BLOCK + 1),
+        sizeof(float), error);
+    all.scratch = relief_job_allocate(job, 2 * (size_t)pinned.threads * (size_t)field->width,
+                                      sizeof(float), error);
     bool done = all.levels && all.blurred && all.shares && all.scratch;
     size_t passes = RELIEF_COUNT_OF(spreads);
     for (size_t pass = 0; done && pass < passes; pass++) {
@@ -166,7 +167,7 @@ bool relief_field_smooth_steps(relief_field *field, double step, const relief_jo
     }
     relief_field_destroy(all.levels);
     relief_field_destroy(all.blurred);
-    free(all.shares);
-    free(all.scratch);
+    relief_free(all.shares);
+    relief_free(all.scratch);
     return done;
 }

@@ -52,8 +52,8 @@ static void list_runs(void *context, int first, int end, int worker)
 bool relief_void_runs_find(relief_row_runs *voids, const relief_field *field, const relief_job *job,
                            relief_error *error)
 {
-    *voids = (relief_row_runs){
-        .starts = relief_allocate_zeroed((size_t)field->height + 1, sizeof(size_t), error)};
+    *voids = (relief_row_runs){.starts = relief_job_allocate_zeroed(job, (size_t)field->height + 1,
+                                                                    sizeof(size_t), error)};
     if (!voids->starts)
         return false;
     search all = {field, voids, 0};
@@ -61,7 +61,8 @@ bool relief_void_runs_find(relief_row_runs *voids, const relief_field *field, co
     voids->samples = all.samples;
     for (int j = 0; j < field->height; j++)
         voids->starts[j + 1] += voids->starts[j];
-    voids->runs = relief_allocate(voids->starts[field->height], sizeof *voids->runs, error);
+    voids->runs =
+        relief_job_allocate(job, voids->starts[field->height], sizeof *voids->runs, error);
     if (voids->runs && voids->samples > 0)
         relief_parallel_rows(job, NULL, field->width, field->height, list_runs, &all, NULL);
     return voids->runs != NULL;

@@ -6,6 +6,7 @@
 #include "base/scalar.h"
 #include "base/sine.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "generate/methods.h"
 #include "generate/resolve.h"
 
@@ -93,12 +94,13 @@ static bool make_flat(relief_field *field, const relief_generate_options *option
 static bool make_waves(relief_field *field, const relief_generate_options *options,
                        const relief_job *job, relief_error *error)
 {
-    waves all = {field, options, relief_allocate((size_t)field->width, sizeof(double), error)};
+    waves all = {field, options,
+                 relief_job_allocate(job, (size_t)field->width, sizeof(double), error)};
     for (int x = 0; all.sines && x < field->width; x++)
         all.sines[x] = relief_sine(wave_turns(options, 0, x));
     bool done = all.sines && relief_parallel_rows(job, "generating", field->width, field->height,
                                                   wave_rows, &all, error);
-    free(all.sines);
+    relief_free(all.sines);
     return done;
 }
 
@@ -222,7 +224,8 @@ relief_field *relief_generate(const relief_generate_options *options, const reli
     if (!relief_generate_resolve(&o, job, error))
         return NULL;
     const method *chosen = &methods[o.method];
-    relief_field *field = relief_field_create(o.size[0], o.size[1], o.cell[0], o.cell[1], error);
+    relief_field *field =
+        relief_job_create_field(job, o.size[0], o.size[1], o.cell[0], o.cell[1], error);
     if (!field || !chosen->make(field, &o, job, error) ||
         (chosen->kind == WHOLE && o.warp > 0 && !warp_whole(field, &o, job, error))) {
         relief_field_destroy(field);

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/scalar.h"
+#include "field/create.h"
 #include "field/regrid.h"
 #include "generate/methods.h"
 
@@ -96,8 +97,8 @@ bool relief_make_diamond_square(relief_field *field, const relief_generate_optio
     bool going = true;
     for (int level = top; level >= 0 && going; level--) {
         relief_field *fine =
-            relief_field_create(level_side(field->width, level, top, wrap),
-                                level_side(field->height, level, top, wrap), 1, 1, error);
+            relief_job_create_field(job, level_side(field->width, level, top, wrap),
+                                    level_side(field->height, level, top, wrap), 1, 1, error);
         refining step = {coarse, fine, top - level < options->octaves ? (float)(1 << level) : 0,
                          (uint32_t)relief_random_next(&random), wrap};
         going = fine &&
@@ -124,8 +125,8 @@ bool relief_make_olsen(relief_field *field, const relief_generate_options *optio
     relief_noise peaks = relief_noise_of(&hills, field);
     peaks.kind = RELIEF_NOISE_CELLS;
     peaks.octaves = 1;
-    relief_field *cells =
-        relief_field_create(field->width, field->height, field->cell_x, field->cell_y, error);
+    relief_field *cells = relief_job_create_field(job, field->width, field->height, field->cell_x,
+                                                  field->cell_y, error);
     bool done = cells && relief_noise_fill(cells, &peaks, "generating", job, error) &&
                 relief_make_diamond_square(field, &hills, job, error);
     if (done) {

@@ -207,10 +207,11 @@ bool relief_noise_fill(relief_field *field, const relief_noise *noise, const cha
         bend.seed = relief_random_next(&random);
         lay_out(&fill.layers[layer], &bend, field);
     }
-    fill.octaves = relief_allocate((size_t)relief_job_threads(job) * (size_t)fill.octave_count,
-                                   sizeof *fill.octaves, error);
+    fill.octaves =
+        relief_job_allocate(job, (size_t)relief_job_threads(job) * (size_t)fill.octave_count,
+                            sizeof *fill.octaves, error);
     int bands = (field->height + BAND_ROWS - 1) / BAND_ROWS;
     bool done = fill.octaves && relief_parallel_stage(job, stage, bands, fill_band, &fill, error);
-    free(fill.octaves);
+    relief_free(fill.octaves);
     return done;
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/create.h"
 #include "generate/methods.h"
 
 #include <math.h>
@@ -82,8 +83,8 @@ bool relief_displace(relief_field *field, const relief_noise *noise, double warp
         along.seed = ~noise->seed + (uint64_t)axis;
         along.high = (float)fmin(warp * noise->wavelength[axis], 1e6);
         along.low = -along.high;
-        moves[axis] =
-            relief_field_create(field->width, field->height, field->cell_x, field->cell_y, error);
+        moves[axis] = relief_job_create_field(job, field->width, field->height, field->cell_x,
+                                              field->cell_y, error);
         done = moves[axis] && relief_noise_fill(moves[axis], &along, NULL, job, error);
     }
     displacing all = {field, moves[0], moves[1], noise->wrap};

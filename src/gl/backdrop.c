@@ -24,7 +24,7 @@ void relief_backdrop_release(relief_backdrop *backdrop)
     glDeleteProgram(backdrop->below[1]);
     glDeleteTextures(1, &backdrop->clouds);
     relief_stream_release(&backdrop->stream);
-    free(backdrop->walls);
+    relief_free(backdrop->walls);
 }
 
 /* Leaves the texture bound. */

@@ -23,8 +23,8 @@ bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh
 
 void relief_batches_release(relief_batches *batches)
 {
-    free(batches->homes);
-    free(batches->indices);
+    relief_free(batches->homes);
+    relief_free(batches->indices);
     glDeleteBuffers(1, &batches->buffer);
 }
 

@@ -99,7 +99,7 @@ static bool capture_tiles(capture *shot, relief_error *error)
                 (count == 1 ||
                  relief_job_progress(&shot->renderer->job, "drawing", (k + 1.0) / count, error));
     }
-    free(shot->scratch);
+    relief_free(shot->scratch);
     return going;
 }
 

@@ -118,7 +118,7 @@ relief_headless *relief_headless_create_on(const char *device, relief_error *err
     relief_headless *headless = relief_allocate_zeroed(1, sizeof *headless, error);
     if (headless && create_context(headless, device, error))
         return headless;
-    free(headless);
+    relief_free(headless);
     return NULL;
 }
 
@@ -154,5 +154,5 @@ void relief_headless_destroy(relief_headless *headless)
     if (eglGetCurrentContext() == headless->context)
         eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(headless->display, headless->context);
-    free(headless);
+    relief_free(headless);
 }

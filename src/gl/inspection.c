@@ -39,7 +39,7 @@ static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, 
         }
     }
     relief_stream_fill(&lines->stream, mesh->vertices, mesh->vertex_count, ends, count);
-    free(ends);
+    relief_free(ends);
 
     const relief_background *paper = &frame->look->background;
     bool drawing = relief_inspection_hides_ground(frame);
@@ -76,7 +76,7 @@ static bool draw_boxes(relief_inspection *lines, const relief_frame *frame, reli
                                                  corner & 4 ? box->high.z : box->low.z});
     }
     relief_stream_fill(&lines->stream, ends, count, NULL, 0);
-    free(ends);
+    relief_free(ends);
     set_ink(lines, 1, 0.45F, 0.05F, 0.8F);
     glDrawArrays(GL_LINES, 0, (GLsizei)count);
     return true;

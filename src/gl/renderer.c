@@ -34,7 +34,7 @@ relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job, 
         relief_fail(error, RELIEF_ERROR_GRAPHICS, "drawing needs a current OpenGL 3.3 context");
         return NULL;
     }
-    relief_renderer *renderer = relief_allocate(1, sizeof *renderer, error);
+    relief_renderer *renderer = relief_job_allocate(job, 1, sizeof *renderer, error);
     if (!renderer)
         return NULL;
     *renderer =
@@ -47,7 +47,7 @@ relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job, 
     renderer->shading = relief_shading_create(&renderer->job, error);
     relief_gl_state_leave(&saved);
     if (!renderer->shading) {
-        free(renderer);
+        relief_free(renderer);
         return NULL;
     }
     return renderer;
@@ -63,7 +63,7 @@ void relief_renderer_destroy(relief_renderer *renderer)
     relief_inspection_release(&renderer->lines);
     relief_target_release(&renderer->plain_target);
     relief_target_release(&renderer->smooth_target);
-    free(renderer);
+    relief_free(renderer);
 }
 
 bool relief_renderer_set_look(relief_renderer *renderer, const relief_look *look,

@@ -18,7 +18,7 @@ struct relief_shading {
 
 relief_shading *relief_shading_create(const relief_job *job, relief_error *error)
 {
-    relief_shading *shading = relief_allocate(1, sizeof *shading, error);
+    relief_shading *shading = relief_job_allocate(job, 1, sizeof *shading, error);
     if (shading)
         *shading = (relief_shading){.job = job};
     return shading;
@@ -31,7 +31,7 @@ void relief_shading_destroy(relief_shading *shading)
     relief_decal_release(&shading->decal);
     relief_tiles_release(&shading->tiles);
     relief_backdrop_release(&shading->backdrop);
-    free(shading);
+    relief_free(shading);
 }
 
 bool relief_shading_set_look(relief_shading *shading, const relief_look *look, relief_error *error)

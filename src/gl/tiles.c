@@ -90,13 +90,14 @@ static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const 
     if (!tiles->ground)
         return false;
     int rows = relief_ground_get_layout(tiles->ground).level_count * RELIEF_PAGE_SIDE;
-    uint32_t *empty = relief_allocate_zeroed((size_t)rows * RELIEF_PAGE_SIDE, sizeof *empty, error);
+    uint32_t *empty =
+        relief_job_allocate_zeroed(job, (size_t)rows * RELIEF_PAGE_SIDE, sizeof *empty, error);
     if (!empty)
         return false;
     glActiveTexture(GL_TEXTURE1);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, RELIEF_PAGE_SIDE, rows, 0, GL_RED_INTEGER, GL_INT,
                  empty);
-    free(empty);
+    relief_free(empty);
     return true;
 }
 

@@ -82,7 +82,7 @@ relief_ground *relief_ground_create(const relief_field *field, const relief_look
 {
     if (!relief_field_check(field, error))
         return NULL;
-    relief_ground *ground = relief_allocate_zeroed(1, sizeof *ground, error);
+    relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
     if (!ground)
         return NULL;
     ground->look = relief_look_on_grid(look, field);
@@ -92,8 +92,8 @@ relief_ground *relief_ground_create(const relief_field *field, const relief_look
     if (ground->painter && relief_painter_set_look(ground->painter, look, job, error) &&
         relief_painter_light(ground->painter, job, error)) {
         pages->layout = lay_out(ground->painter);
-        pages->pages = relief_allocate_zeroed((size_t)pages->layout.level_count * PAGES_A_LEVEL,
-                                              sizeof *pages->pages, error);
+        pages->pages = relief_job_allocate_zeroed(
+            job, (size_t)pages->layout.level_count * PAGES_A_LEVEL, sizeof *pages->pages, error);
     }
     if (pages->pages)
         return ground;
@@ -115,9 +115,9 @@ void relief_ground_destroy(relief_ground *ground)
     await_background_job(&ground->background);
     relief_painter_destroy(ground->painter);
     relief_mipmap_release(&ground->shadow_update.shadows);
-    free(ground->pages.pages);
-    free(ground->background.canvases);
-    free(ground);
+    relief_free(ground->pages.pages);
+    relief_free(ground->background.canvases);
+    relief_free(ground);
 }
 
 relief_ground_layout relief_ground_get_layout(const relief_ground *ground)
@@ -349,8 +349,9 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
     work->job = relief_job_pin(job);
     int threads = work->job.threads;
     if (work->canvas_count < threads) {
-        free(work->canvases);
-        work->canvases = relief_allocate_zeroed((size_t)threads, sizeof *work->canvases, error);
+        relief_free(work->canvases);
+        work->canvases =
+            relief_job_allocate_zeroed(job, (size_t)threads, sizeof *work->canvases, error);
         work->canvas_count = work->canvases ? threads : 0;
     }
     if (!work->canvases)

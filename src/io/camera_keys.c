@@ -92,7 +92,7 @@ static bool take_keys(key_list *list, const char *file, const char *text, size_t
     bool done = true;
     for (double numbers[NUMBERS]; done && relief_table_next(&table, numbers);)
         done = add_key(list, &table.heading, numbers, error);
-    free(table.text.buffer);
+    relief_free(table.text.buffer);
     if (!done || !relief_table_check(&table))
         return relief_table_fail_in(&table, file);
     return list->count > 0 ||
@@ -105,10 +105,10 @@ relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, reli
     char *text = relief_text_read(file, MOST_BYTES, &size, error);
     key_list list = {0};
     if (text && !take_keys(&list, file, text, size, error)) {
-        free(list.keys);
+        relief_free(list.keys);
         list = (key_list){0};
     }
-    free(text);
+    relief_free(text);
     *count = list.count;
     return list.keys;
 }
@@ -120,7 +120,7 @@ static bool check_order(const char *file, const char *text, size_t size, relief_
     relief_table table = {.text = {.source = &source, .error = error}, .columns = &columns};
     double unused[NUMBERS];
     relief_table_next(&table, unused);
-    free(table.text.buffer);
+    relief_free(table.text.buffer);
     if (table.text.failed)
         return relief_table_fail_in(&table, file);
     for (int column = 0; column < NUMBERS && table.heading.width > 0; column++)
@@ -150,6 +150,6 @@ bool relief_camera_key_append(const relief_camera_key *key, const char *file, re
                 key->eye.x, key->eye.y, key->eye.z, key->look.x, key->look.y, key->look.z);
         relief_c_locale_leave(locale);
     }
-    free(text);
+    relief_free(text);
     return relief_output_finish(&output, 1, ready, error);
 }

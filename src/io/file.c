@@ -124,7 +124,7 @@ char *relief_file_read(const char *path, size_t limit, size_t *size, relief_erro
     bytes[length] = '\0';
     if (!stream || ferror(stream)) {
         relief_fail_file(error, path);
-        free(bytes);
+        relief_free(bytes);
         bytes = NULL;
     }
     if (stream)
@@ -143,7 +143,7 @@ char *relief_text_read(const char *path, size_t limit, size_t *size, relief_erro
     if (strlen(text) != length) {
         relief_fail(error, RELIEF_ERROR_DATA,
                     "%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", path);
-        free(text);
+        relief_free(text);
         return NULL;
     }
     const char *from = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);

@@ -46,10 +46,10 @@ void relief_builder_begin(relief_builder *builder, const relief_view *view, int 
 
 void relief_builder_release(relief_builder *builder)
 {
-    free(builder->vertices);
-    free(builder->indices);
-    free(builder->rim);
-    free(builder->boxes);
+    relief_free(builder->vertices);
+    relief_free(builder->indices);
+    relief_free(builder->rim);
+    relief_free(builder->boxes);
 }
 
 static bool grow(relief_builder *builder, size_t vertices, size_t indices, size_t rim)

@@ -48,7 +48,7 @@ void relief_lod_destroy(relief_lod *lod)
         relief_builder_release(&lod->builders[k]);
     if (lod->owns_terrain)
         relief_terrain_destroy(lod->terrain);
-    free(lod);
+    relief_free(lod);
 }
 
 relief_terrain *relief_lod_terrain(const relief_lod *lod)

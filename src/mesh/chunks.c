@@ -65,8 +65,8 @@ static bool fill_chunks(splitting *work, relief_mesh_chunks *chunks, const relie
     size_t capacity = 0;
     size_t total = work->mesh->triangle_count;
     for (size_t first = 0; first < total;) {
-        if (!relief_reserve(&chunks->items, &capacity, chunks->count + 1, sizeof *chunks->items,
-                            error))
+        if (!relief_job_reserve(job, &chunks->items, &capacity, chunks->count + 1,
+                                sizeof *chunks->items, error))
             return false;
         relief_mesh_chunk *chunk = &chunks->items[chunks->count++];
         if (!fill_chunk(work, first, chunk, error))
@@ -81,18 +81,18 @@ static bool fill_chunks(splitting *work, relief_mesh_chunks *chunks, const relie
 relief_mesh_chunks *relief_mesh_split(const relief_mesh *mesh, const relief_job *job,
                                       relief_error *error)
 {
-    splitting *work = relief_allocate_zeroed(1, sizeof *work, error);
+    splitting *work = relief_job_allocate_zeroed(job, 1, sizeof *work, error);
     if (!work)
         return NULL;
     work->mesh = mesh;
-    work->slots = relief_allocate_zeroed(mesh->vertex_count, sizeof *work->slots, error);
-    relief_mesh_chunks *chunks = relief_allocate_zeroed(1, sizeof *chunks, error);
+    work->slots = relief_job_allocate_zeroed(job, mesh->vertex_count, sizeof *work->slots, error);
+    relief_mesh_chunks *chunks = relief_job_allocate_zeroed(job, 1, sizeof *chunks, error);
     if (!work->slots || !chunks || !fill_chunks(work, chunks, job, error)) {
         relief_mesh_chunks_destroy(chunks);
         chunks = NULL;
     }
-    free(work->slots);
-    free(work);
+    relief_free(work->slots);
+    relief_free(work);
     return chunks;
 }
 
@@ -101,11 +101,11 @@ void relief_mesh_chunks_destroy(relief_mesh_chunks *chunks)
     if (!chunks)
         return;
     for (size_t k = 0; k < chunks->count; k++) {
-        free(chunks->items[k].positions);
-        free(chunks->items[k].normals);
-        free(chunks->items[k].texcoords);
-        free(chunks->items[k].indices);
+        relief_free(chunks->items[k].positions);
+        relief_free(chunks->items[k].normals);
+        relief_free(chunks->items[k].texcoords);
+        relief_free(chunks->items[k].indices);
     }
-    free(chunks->items);
-    free(chunks);
+    relief_free(chunks->items);
+    relief_free(chunks);
 }

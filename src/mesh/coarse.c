@@ -68,7 +68,8 @@ relief_field *relief_outline_coarsen(const relief_field *field, const int cells[
     size_t count = (size_t)cells[0] * (size_t)cells[1];
     relief_field *grid = relief_grid_over(field, cells, error);
     coarsening work = {field, grid,
-                       grid ? relief_allocate_zeroed(count, sizeof *work.cells, error) : NULL};
+                       grid ? relief_job_allocate_zeroed(job, count, sizeof *work.cells, error)
+                            : NULL};
     bool done =
         work.cells && relief_parallel_stage(job, "sampling", cells[1], tally_row, &work, error);
     float fullest = 0; /* That cell stays, however thin the ground is. */
@@ -77,7 +78,7 @@ relief_field *relief_outline_coarsen(const relief_field *field, const int cells[
     for (int j = 0; done && j < grid->height; j++)
         for (int i = 0; i < grid->width; i++)
             relief_field_row(grid, j)[i] = corner_height(&work, i, j, fullest / 2);
-    free(work.cells);
+    relief_free(work.cells);
     if (done)
         return grid;
     relief_field_destroy(grid);

@@ -46,10 +46,10 @@ bool relief_delaunay_reset(relief_delaunay *mesh, int column, int row, int width
 
 void relief_delaunay_release(relief_delaunay *mesh)
 {
-    free(mesh->triangles);
-    free(mesh->unmeasured);
-    free(mesh->rim);
-    free(mesh->cavity);
+    relief_free(mesh->triangles);
+    relief_free(mesh->unmeasured);
+    relief_free(mesh->rim);
+    relief_free(mesh->cavity);
 }
 
 /* Whether the edge from a to b, with p on its left and c on its right, gives way to one from p to

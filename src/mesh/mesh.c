@@ -28,12 +28,12 @@ void relief_mesh_destroy(relief_mesh *mesh)
 {
     if (!mesh)
         return;
-    free(mesh->positions);
-    free(mesh->normals);
-    free(mesh->texcoords);
-    free(mesh->indices);
+    relief_free(mesh->positions);
+    relief_free(mesh->normals);
+    relief_free(mesh->texcoords);
+    relief_free(mesh->indices);
     free(mesh->place.crs);
-    free(mesh);
+    relief_free(mesh);
 }
 
 bool relief_mesh_check(const relief_mesh_options *options, const relief_job *job,
@@ -285,7 +285,7 @@ relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_opt
         if (!flooded)
             return NULL;
     }
-    relief_mesh *mesh = relief_allocate_zeroed(1, sizeof *mesh, error);
+    relief_mesh *mesh = relief_job_allocate_zeroed(job, 1, sizeof *mesh, error);
     if (mesh && !build(mesh, flooded ? flooded : field, &chosen, job, error)) {
         relief_mesh_destroy(mesh);
         mesh = NULL;

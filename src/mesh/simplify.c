@@ -227,7 +227,7 @@ bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_f
     float *copy = NULL;
     if (field->width < RELIEF_SCAN_OVERRUN) {
         size_t samples = relief_field_samples(field);
-        copy = relief_allocate_zeroed(samples + RELIEF_SCAN_OVERRUN, sizeof *copy, error);
+        copy = relief_job_allocate_zeroed(job, samples + RELIEF_SCAN_OVERRUN, sizeof *copy, error);
         if (!copy)
             return false;
         roomy.heights = memcpy(copy, field->heights, samples * sizeof *copy);
@@ -237,16 +237,16 @@ bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_f
                         .options = options,
                         .range = stats.max - stats.min,
                         .least = (stats.max - stats.min) * LEAST_SHARE,
-                        .line = relief_allocate(longest, sizeof(float), error),
-                        .marks = relief_allocate(longest, 1, error),
+                        .line = relief_job_allocate(job, longest, sizeof(float), error),
+                        .marks = relief_job_allocate(job, longest, 1, error),
                         .error = error};
     bool done =
         work.line && work.marks && triangulate(&work, !mesh) &&
         (!mesh || work.outline > 0 || relief_tiling_weld(&work.best, &work.rules, mesh, error));
     *outline = work.outline;
     relief_tiling_release(&work.best);
-    free(work.line);
-    free(work.marks);
-    free(copy);
+    relief_free(work.line);
+    relief_free(work.marks);
+    relief_free(copy);
     return done;
 }

@@ -45,7 +45,7 @@ static bool add_triangle(closing *work, uint32_t a, uint32_t b, uint32_t c)
 
 static bool clear_partners(closing *work)
 {
-    free(work->partners);
+    relief_free(work->partners);
     work->partners =
         relief_allocate_zeroed(work->mesh->vertex_count, sizeof *work->partners, work->error);
     return work->partners;
@@ -137,6 +137,6 @@ bool relief_mesh_close(relief_mesh *mesh, const relief_field *field, bool holes,
     closing work = {mesh, field, mesh->vertex_count, mesh->triangle_count, NULL, error};
     bool done = (!holes || (clear_partners(&work) && part_pinches(&work))) &&
                 clear_partners(&work) && add_walls_and_bottom(&work, holes);
-    free(work.partners);
+    relief_free(work.partners);
     return done;
 }

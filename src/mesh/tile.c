@@ -232,6 +232,6 @@ bool relief_tile_mesh(relief_tile *tile, const relief_tile_rules *rules,
 void relief_tile_scratch_release(relief_tile_scratch *scratch)
 {
     relief_delaunay_release(&scratch->mesh);
-    free(scratch->failing);
-    free(scratch->marks);
+    relief_free(scratch->failing);
+    relief_free(scratch->marks);
 }

@@ -73,7 +73,7 @@ static bool mesh_tiles(relief_tiling *tiling, const relief_tile_rules *rules, re
     bool done = relief_parallel_stage(rules->job, "meshing", count, mesh_tile, &run, error);
     for (int worker = 0; worker < workers; worker++)
         relief_tile_scratch_release(&run.scratch[worker]);
-    free(run.scratch);
+    relief_free(run.scratch);
     tiling->triangle_count = run.triangle_count;
     for (int k = 0; k < count; k++) {
         tiling->open_edges += tiling->tiles[k].open_edges;
@@ -108,7 +108,7 @@ bool relief_tiling_create(relief_tiling *tiling, const relief_tile_rules *rules,
 void relief_tiling_release(relief_tiling *tiling)
 {
     for (int k = 0; k < tiling->columns * tiling->rows; k++)
-        free(tiling->tiles[k].corners);
-    free(tiling->tiles);
+        relief_free(tiling->tiles[k].corners);
+    relief_free(tiling->tiles);
     *tiling = (relief_tiling){0};
 }

@@ -37,7 +37,7 @@ static void index_tile(void *context, int item, int worker)
     relief_tile *tile = &work->tiling->tiles[item];
     uint32_t *indices = work->mesh->indices + 3 * work->first_triangles[item];
     RELIEF_PICK_KERNEL(work->rules->job, relief_vertex_map_index)(&work->map, tile, indices);
-    free(tile->corners);
+    relief_free(tile->corners);
     tile->corners = NULL;
 }
 
@@ -96,8 +96,8 @@ bool relief_tiling_weld(relief_tiling *tiling, const relief_tile_rules *rules, r
     work.map.before = relief_allocate(words, sizeof *work.map.before, error);
     work.first_triangles = relief_allocate(tile_count, sizeof *work.first_triangles, error);
     bool done = work.map.words && work.map.before && work.first_triangles && weld(&work, error);
-    free(work.map.words);
-    free(work.map.before);
-    free(work.first_triangles);
+    relief_free(work.map.words);
+    relief_free(work.map.before);
+    relief_free(work.first_triangles);
     return done;
 }

@@ -154,7 +154,7 @@ static bool run_pieces(baking *work, const char *stage, relief_item_fn *body)
     work->canvases = relief_allocate_zeroed(workers, sizeof *work->canvases, work->error);
     bool done =
         work->canvases && relief_parallel_stage(&job, stage, count, body, work, work->error);
-    free(work->canvases);
+    relief_free(work->canvases);
     return done;
 }
 
@@ -236,7 +236,7 @@ relief_splat *relief_bake_splat(const relief_field *field, int channels, const r
                     channels);
         return NULL;
     }
-    relief_splat *splat = work.splat = relief_allocate_zeroed(1, sizeof *splat, error);
+    relief_splat *splat = work.splat = relief_job_allocate_zeroed(job, 1, sizeof *splat, error);
     bool done = splat && begin(&work, look, options);
     work.look.texture = NULL;
     done = done && prepare_painter(&work, false);
@@ -260,5 +260,5 @@ void relief_splat_destroy(relief_splat *splat)
 {
     for (int k = 0; splat && k < splat->image_count; k++)
         relief_image_destroy(splat->images[k]);
-    free(splat);
+    relief_free(splat);
 }

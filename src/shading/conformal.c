@@ -150,11 +150,11 @@ static bool stretch_ground(conformal *work, const relief_job *job, relief_error 
 {
     relief_terrain_grid *terrain = &work->terrain;
     size_t count = (size_t)terrain->grid.width * (size_t)terrain->grid.height;
-    work->swept = relief_allocate(count, work->light_size, error);
-    terrain->grid.values = work->heights = relief_allocate(count, sizeof(float), error);
+    work->swept = relief_job_allocate(job, count, work->light_size, error);
+    terrain->grid.values = work->heights = relief_job_allocate(job, count, sizeof(float), error);
     bool holed = terrain->casters;
     if (holed)
-        terrain->casters = work->casters = relief_allocate(count, sizeof(float), error);
+        terrain->casters = work->casters = relief_job_allocate(job, count, sizeof(float), error);
     if (!work->swept || !work->heights || (holed && !work->casters))
         return false;
     relief_parallel_rows(job, NULL, terrain->grid.width, terrain->grid.height, stretch_rows, work,
@@ -193,13 +193,13 @@ static bool finish(conformal *work, bool swept, const relief_job *job)
     if (work->swept != work->result) {
         if (swept)
             relief_parallel_rows(job, NULL, grid.width, grid.height, restore_rows, work, NULL);
-        free(work->swept);
+        relief_free(work->swept);
     }
-    free(work->scales);
-    free(work->places);
-    free(work->origins);
-    free(work->heights);
-    free(work->casters);
+    relief_free(work->scales);
+    relief_free(work->places);
+    relief_free(work->origins);
+    relief_free(work->heights);
+    relief_free(work->casters);
     return swept;
 }
 

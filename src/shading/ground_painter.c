@@ -46,7 +46,7 @@ static bool take_field(relief_painter *painter, const relief_field *field, const
 relief_painter *relief_painter_create(const relief_field *field, const relief_job *job,
                                       relief_error *error)
 {
-    relief_painter *painter = relief_allocate_zeroed(1, sizeof *painter, error);
+    relief_painter *painter = relief_job_allocate_zeroed(job, 1, sizeof *painter, error);
     if (painter && take_field(painter, field, job, error) &&
         relief_patterns_create(painter->patterns, job, error))
         return painter;
@@ -83,8 +83,8 @@ void relief_painter_destroy(relief_painter *painter)
     relief_mipmap_release(&painter->sky);
     relief_mipmap_release(&painter->shadows);
     relief_field_destroy(painter->filled);
-    free(painter->casters);
-    free(painter);
+    relief_free(painter->casters);
+    relief_free(painter);
 }
 
 /* Makes `channels` hold the first `count` channels of `image`, which may be NULL, laid as `layout`
@@ -225,7 +225,7 @@ static bool find_sky(relief_painter *painter, const relief_job *job, relief_erro
     if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->sky, &terrain, error))
         return false;
     size_t count = (size_t)terrain.grid.width * (size_t)terrain.grid.height;
-    uint16_t *open = relief_allocate(count, sizeof *open, error);
+    uint16_t *open = relief_job_allocate(job, count, sizeof *open, error);
     terrain.step_x *= painter->sky_widening;
     terrain.step_y *= painter->sky_widening;
     float *casters = NULL;
@@ -239,8 +239,8 @@ static bool find_sky(relief_painter *painter, const relief_job *job, relief_erro
         bytes[k] = (uint8_t)(open[k] >> 8);
     if (done)
         relief_mipmap_reduce(&painter->sky, job);
-    free(open);
-    free(casters);
+    relief_free(open);
+    relief_free(casters);
     return done;
 }
 

@@ -22,7 +22,7 @@ bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, relief
 void relief_mipmap_release(relief_mipmap *mipmap)
 {
     for (int k = mipmap->borrowed; k < mipmap->level_count; k++)
-        free(mipmap->levels[k].values);
+        relief_free(mipmap->levels[k].values);
     *mipmap = (relief_mipmap){0};
 }
 

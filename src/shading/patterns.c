@@ -76,11 +76,12 @@ bool relief_patterns_create(relief_mipmap *patterns, const relief_job *job, reli
     }
     relief_job pinned = relief_job_pin(job);
     size_t workers = (size_t)relief_mini(pinned.threads, PATTERN_COUNT);
-    making work = {patterns, relief_allocate(workers * SCRATCH_FLOATS, sizeof(float), error), job};
+    making work = {patterns,
+                   relief_job_allocate(job, workers * SCRATCH_FLOATS, sizeof(float), error), job};
     if (!work.scratch)
         return false;
     relief_parallel_for(&pinned, PATTERN_COUNT, make_pattern, &work);
-    free(work.scratch);
+    relief_free(work.scratch);
     for (int k = 0; k < PATTERN_COUNT; k++)
         relief_mipmap_reduce(&patterns[k], job);
     return true;

@@ -98,7 +98,7 @@ static bool bake_light(shaping *work)
     if (done)
         store_shares(work,
                      shadow ? (relief_shares){.clearance = swept} : (relief_shares){.open = swept});
-    free(swept);
+    relief_free(swept);
     return done;
 }
 

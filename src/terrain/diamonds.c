@@ -60,7 +60,7 @@ bool relief_diamonds_measure(relief_diamonds *all, const relief_field *field, re
         starts[level + 1] =
             starts[level] + (size_t)(columns + 1) * (size_t)(rows + 1) * RELIEF_DIAMOND_KINDS;
     }
-    relief_diamond *block = relief_allocate(starts[all->top + 1], sizeof *block, error);
+    relief_diamond *block = relief_job_allocate(job, starts[all->top + 1], sizeof *block, error);
     bool going = block != NULL;
     for (int level = 0; going && level <= all->top; level++) {
         all->levels[level].diamonds = block + starts[level];

@@ -30,7 +30,7 @@ relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job
 {
     if (!relief_field_check(field, error))
         return NULL;
-    relief_terrain *terrain = relief_allocate_zeroed(1, sizeof *terrain, error);
+    relief_terrain *terrain = relief_job_allocate_zeroed(job, 1, sizeof *terrain, error);
     if (!terrain)
         return NULL;
     terrain->field = field;
@@ -46,9 +46,9 @@ void relief_terrain_destroy(relief_terrain *terrain)
     if (!terrain)
         return;
     relief_painter_destroy(terrain->painter);
-    free(terrain->diamonds.levels[0].diamonds);
+    relief_free(terrain->diamonds.levels[0].diamonds);
     relief_pyramid_destroy(terrain->pyramid);
-    free(terrain);
+    relief_free(terrain);
 }
 
 relief_terrain_shape relief_terrain_get_shape(const relief_terrain *terrain)

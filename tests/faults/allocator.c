@@ -13,11 +13,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards the next two.
 static const void *blocks[MOST_BLOCKS];
 static size_t block_count;
 
-/* The names that the linker's --wrap gives. These three are all that src/base/memory.c calls. */
+/* The names that the linker's --wrap gives. These two are all that src/base/memory.c calls. */
 int real_posix_memalign(void **block, size_t align, size_t size) __asm__("__real_posix_memalign");
 int wrap_posix_memalign(void **block, size_t align, size_t size) __asm__("__wrap_posix_memalign");
-void *real_reallocarray(void *block, size_t count, size_t size) __asm__("__real_reallocarray");
-void *wrap_reallocarray(void *block, size_t count, size_t size) __asm__("__wrap_reallocarray");
 void real_free(void *block) __asm__("__real_free");
 void wrap_free(void *block) __asm__("__wrap_free");
 
@@ -74,16 +72,6 @@ int wrap_posix_memalign(void **block, size_t align, size_t size)
     if (!failure)
         remember(*block);
     return failure;
-}
-
-void *wrap_reallocarray(void *block, size_t count, size_t size)
-{
-    if (must_fail())
-        return NULL;
-    forget(block);
-    block = real_reallocarray(block, count, size);
-    remember(block);
-    return block;
 }
 
 void wrap_free(void *block)

@@ -75,7 +75,7 @@ static bool upload_poses(relief_figure *figure, const relief_job *job, relief_er
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, whole_rows, rest, 1, GL_RGBA_INTEGER,
                             GL_UNSIGNED_INT, poses.points + count - rest);
     }
-    free(poses.points);
+    relief_free(poses.points);
     return done;
 }
 
@@ -125,7 +125,7 @@ static double pitching_of(const relief_body *body)
 relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *job,
                                     relief_error *error)
 {
-    relief_figure *figure = relief_allocate(1, sizeof *figure, error);
+    relief_figure *figure = relief_job_allocate(job, 1, sizeof *figure, error);
     if (!figure)
         return NULL;
     const relief_body *body = &clip->body;
@@ -157,10 +157,10 @@ void relief_figure_destroy(relief_figure *figure)
     glDeleteTextures(1, &figure->atlas);
     glDeleteFramebuffers(1, &figure->atlas_framebuffer);
     relief_figure_levels_release(&figure->levels);
-    free(figure->textures);
-    free(figure->seen);
-    free(figure->instance_data);
-    free(figure);
+    relief_free(figure->textures);
+    relief_free(figure->seen);
+    relief_free(figure->instance_data);
+    relief_free(figure);
 }
 
 void relief_figure_bind(const relief_figure *figure, size_t first)

@@ -369,7 +369,7 @@ static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners,
     for (size_t k = first; k < out->vertex_count; k++)
         for (int c = 0; c < WEIGHT; c++)
             out->vertices[k].color[c] = (float)pow(sums[k - first][c] / sums[k - first][WEIGHT], 2);
-    free(sums);
+    relief_free(sums);
     return true;
 }
 
@@ -455,9 +455,9 @@ static bool add_far_levels(builder *b)
         double error = FIRST_FAR_ERROR * exp2((double)k / FAR_LEVELS_A_DOUBLING);
         done = !simplify(b, points, count, error) || add_far_level(b);
     }
-    free(points);
-    free(fine);
-    free(in_sheet);
+    relief_free(points);
+    relief_free(fine);
+    relief_free(in_sheet);
     return done;
 }
 
@@ -468,20 +468,21 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
     size_t most = model->corner_count;
     size_t index_count = 3 * clip->triangle_count;
     *levels = (relief_figure_levels){
-        .vertices = relief_allocate(most, sizeof *levels->vertices, error),
-        .indices = relief_allocate(index_count, sizeof *levels->indices, error),
-        .positions = relief_allocate(model->normal_count, sizeof *levels->positions, error),
+        .vertices = relief_job_allocate(job, most, sizeof *levels->vertices, error),
+        .indices = relief_job_allocate(job, index_count, sizeof *levels->indices, error),
+        .positions =
+            relief_job_allocate(job, model->normal_count, sizeof *levels->positions, error),
         .point_count = model->normal_count};
     builder b = {.out = levels,
                  .clip = clip,
                  .error = error,
-                 .origins = relief_allocate(most, sizeof(origin), error),
-                 .newest = relief_allocate(model->position_count, sizeof(uint32_t), error),
-                 .wedges = relief_allocate(most, sizeof(uint32_t), error),
-                 .wedge_points = relief_allocate(most, 3 * sizeof(float), error),
-                 .working = relief_allocate(index_count, sizeof(uint32_t), error),
-                 .parts = relief_allocate_zeroed(relief_draw_state_count(model),
-                                                 sizeof(relief_figure_batch), error),
+                 .origins = relief_job_allocate(job, most, sizeof(origin), error),
+                 .newest = relief_job_allocate(job, model->position_count, sizeof(uint32_t), error),
+                 .wedges = relief_job_allocate(job, most, sizeof(uint32_t), error),
+                 .wedge_points = relief_job_allocate(job, most, 3 * sizeof(float), error),
+                 .working = relief_job_allocate(job, index_count, sizeof(uint32_t), error),
+                 .parts = relief_job_allocate_zeroed(job, relief_draw_state_count(model),
+                                                     sizeof(relief_figure_batch), error),
                  .part_count = relief_draw_state_count(model),
                  .vertex_capacity = most,
                  .index_capacity = index_count,
@@ -490,20 +491,20 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
     bool done = levels->vertices && levels->indices && levels->positions && b.origins && b.newest &&
                 b.wedges && b.wedge_points && b.working && b.parts && add_near_levels(&b, job) &&
                 add_far_levels(&b);
-    free(b.origins);
-    free(b.newest);
-    free(b.wedges);
-    free(b.wedge_points);
-    free(b.working);
-    free(b.near_parts);
+    relief_free(b.origins);
+    relief_free(b.newest);
+    relief_free(b.wedges);
+    relief_free(b.wedge_points);
+    relief_free(b.working);
+    relief_free(b.near_parts);
     return done;
 }
 
 void relief_figure_levels_release(relief_figure_levels *levels)
 {
-    free(levels->vertices);
-    free(levels->indices);
-    free(levels->batches);
-    free(levels->positions);
+    relief_free(levels->vertices);
+    relief_free(levels->indices);
+    relief_free(levels->batches);
+    relief_free(levels->positions);
     *levels = (relief_figure_levels){0};
 }

@@ -95,19 +95,20 @@ bool relief_figure_pack_poses(relief_packed_poses *poses, const relief_figure_le
     size_t vectors = pose_count * clip->model->position_count;
     double whole = MOST_UNITS * clip->body.height;
     *poses = (relief_packed_poses){
-        .points = relief_allocate(pose_count * levels->point_count, sizeof *poses->points, error),
+        .points = relief_job_allocate(job, pose_count * levels->point_count, sizeof *poses->points,
+                                      error),
         .position_step =
             (float)fmax(reach_of(clip->positions, vectors, clip->body.origin) / whole, 1e-9),
         .velocity_step = (float)fmax(
             reach_of(clip->velocities, clip->velocities ? vectors : 0, (relief_vec3){0}) / whole,
             1e-9)};
     size_t far_count = levels->point_count - clip->model->normal_count;
-    packer work = {
-        levels, clip, poses,
-        relief_allocate((size_t)relief_job_threads(job) * far_count, sizeof(relief_vec3), error)};
+    packer work = {levels, clip, poses,
+                   relief_job_allocate(job, (size_t)relief_job_threads(job) * far_count,
+                                       sizeof(relief_vec3), error)};
     bool done =
         poses->points && work.far_normals &&
         relief_parallel_stage(job, "packing poses", (int)pose_count, pack_knot, &work, error);
-    free(work.far_normals);
+    relief_free(work.far_normals);
     return done;
 }

@@ -141,7 +141,8 @@ static void send(relief_shadows *shadows)
                  shadows->indices, GL_STREAM_DRAW);
     for (GLuint k = 0; k < VECTORS; k++) {
         glVertexAttribPointer(k, k + 1 < VECTORS ? 4 : 3, GL_FLOAT, GL_FALSE,
-                              sizeof *shadows->vertices, relief_buffer_offset(sizeof(float[4]) * k));
+                              sizeof *shadows->vertices,
+                              relief_buffer_offset(sizeof(float[4]) * k));
         glEnableVertexAttribArray(k);
     }
 }
@@ -172,6 +173,6 @@ void relief_shadows_release(relief_shadows *shadows)
 {
     glDeleteVertexArrays(1, &shadows->array);
     glDeleteBuffers(2, shadows->buffers);
-    free(shadows->vertices);
-    free(shadows->indices);
+    relief_free(shadows->vertices);
+    relief_free(shadows->indices);
 }

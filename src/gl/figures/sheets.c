@@ -68,6 +68,6 @@ bool *relief_find_sheets(const relief_clip *clip, const float *pose, relief_erro
         for (uint32_t k = 0; flat > LEAST_SHARE * whole && k < count; k++)
             in_sheet[k] = is_flat(&pieces[root_of(pieces, k)]);
     }
-    free(pieces);
+    relief_free(pieces);
     return in_sheet;
 }

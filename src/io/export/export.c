@@ -358,7 +358,7 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
         return NULL;
     work.rules = relief_engine_rules_of(&work.options);
     work.overlap = !work.rules->has_regions;
-    work.result = relief_allocate_zeroed(1, sizeof *work.result, error);
+    work.result = relief_job_allocate_zeroed(job, 1, sizeof *work.result, error);
     if (!work.result)
         return NULL;
     const int *tiles = work.options.tiles;
@@ -372,7 +372,7 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
         relief_export_destroy(work.result);
         work.result = NULL;
     }
-    free(work.outputs);
+    relief_free(work.outputs);
     return work.result;
 }
 
@@ -382,5 +382,5 @@ void relief_export_destroy(relief_export *result)
         return;
     relief_lines_release(&result->layers);
     relief_lines_release(&result->files);
-    free(result);
+    relief_free(result);
 }

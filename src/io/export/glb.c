@@ -232,7 +232,7 @@ bool relief_glb_write(relief_mesh_file *file, relief_error *error)
     uint32_t header[] = {MAGIC, 2, (uint32_t)total, (uint32_t)json_bytes, JSON_CHUNK};
     fwrite(header, sizeof header, 1, stream);
     fprintf(stream, "%-*s", (int)json_bytes, json);
-    free(json);
+    free(json); /* C heap: from Jansson. */
     if (total > UINT32_MAX)
         return relief_fail(error, RELIEF_ERROR_LIMIT,
                            "%s: a GLB holds at most 4 GB; use fewer triangles, or .ply",

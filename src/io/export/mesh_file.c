@@ -113,7 +113,7 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     done = done && format->write(&file, error);
     relief_c_locale_leave(locale);
     free(file.crs);
-    free(file.skin.bytes);
+    relief_free(file.skin.bytes);
     for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
         done = !file.outputs[k].path ||
                relief_lines_add(chosen.files, error, "%s", file.outputs[k].path);

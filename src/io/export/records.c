@@ -78,7 +78,7 @@ static void plan_batch(batch *next, cursor *from)
 bool relief_records_write(const relief_output *output, const relief_records *runs, size_t run_count,
                           const void *context, const relief_job *job, relief_error *error)
 {
-    batch *batches = relief_allocate(2, sizeof *batches, error);
+    batch *batches = relief_job_allocate(job, 2, sizeof *batches, error);
     if (!batches)
         return false;
     size_t total = 0;
@@ -100,6 +100,6 @@ bool relief_records_write(const relief_output *output, const relief_records *run
                    : relief_job_progress(job, "writing the mesh",
                                          (double)from.taken / (double)(total ? total : 1), error);
     } while (done && line.full->count > 0);
-    free(batches);
+    relief_free(batches);
     return done;
 }

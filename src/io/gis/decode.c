@@ -154,7 +154,7 @@ static bool read_pixels(const gis_input *in)
             finished += (double)piece.width * piece.height;
         }
     }
-    free(pixels);
+    relief_free(pixels);
     return done;
 }
 

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 
 enum { CELLS = 64, NODES = CELLS + 1, LONGEST_SIDE = 16384 };
 
@@ -105,8 +106,8 @@ static void draw_rows(void *context, int first, int end, int worker)
 static bool draw(fitting *fit, const relief_field *field, const relief_job *job,
                  relief_error *error)
 {
-    relief_image *result = fit->result = relief_image_create(
-        pixels_across(fit, 1), pixels_across(fit, NODES), 4, RELIEF_PIXEL_U8, error);
+    relief_image *result = fit->result = relief_job_create_image(
+        job, pixels_across(fit, 1), pixels_across(fit, NODES), 4, RELIEF_PIXEL_U8, error);
     if (!result || !relief_place_copy(&result->place, &field->place, error))
         return false;
     relief_place *place = &result->place;
@@ -129,7 +130,7 @@ relief_image *relief_image_fit(const relief_image *image, const relief_field *fi
                     "fitting takes an 8-bit RGBA image and a terrain, each with a place");
         return NULL;
     }
-    fitting *fit = relief_allocate_zeroed(1, sizeof *fit, error);
+    fitting *fit = relief_job_allocate_zeroed(job, 1, sizeof *fit, error);
     if (!fit)
         return NULL;
     fit->image = image;
@@ -137,6 +138,6 @@ relief_image *relief_image_fit(const relief_image *image, const relief_field *fi
     relief_image *result = done ? fit->result : NULL;
     if (!done)
         relief_image_destroy(fit->result);
-    free(fit);
+    relief_free(fit);
     return result;
 }

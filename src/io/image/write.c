@@ -135,6 +135,6 @@ void *relief_image_encode(const relief_image *image, const char *name, size_t *s
         return bytes;
     if (encoded || (error && error->status == RELIEF_ERROR_FILE))
         relief_fail_memory(error);
-    free(bytes);
+    free(bytes); /* C heap: from open_memstream. */
     return NULL;
 }

@@ -231,6 +231,6 @@ bool relief_archive_unpack(const char *path, const char *folder, const double *b
     packing kind = packing_of(path);
     bool done =
         all.piece && (kind == GZIP ? unpack_with_zlib(&all) : unpack_with_libarchive(&all, kind));
-    free(all.piece);
+    relief_free(all.piece);
     return done;
 }

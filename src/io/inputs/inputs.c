@@ -60,9 +60,9 @@ static bool list_folder(const char *folder, int depth, relief_lines *files, reli
             done = list_folder(path, depth - 1, files, error);
         else if (done && !relief_sidecar_named(path))
             done = relief_lines_add(files, error, "%s", path);
-        free(entries[k]);
+        free(entries[k]); /* C heap: from scandir. */
     }
-    free(entries);
+    free(entries); /* C heap */
     return done;
 }
 
@@ -84,7 +84,7 @@ static bool make_scratch(relief_inputs *inputs, relief_error *error)
         relief_fail(error, RELIEF_ERROR_FILE,
                     "archives are unpacked in %s: %s; TMPDIR names another", parent,
                     strerror(errno));
-    free(scratch);
+    relief_free(scratch);
     return false;
 }
 
@@ -262,7 +262,7 @@ void relief_inputs_close(relief_inputs *inputs, relief_error *failure)
         if (failure)
             name_archives(inputs, failure);
     }
-    free(inputs->scratch);
+    relief_free(inputs->scratch);
     relief_lines_release(&inputs->rasters);
     relief_lines_release(&inputs->archives);
 }

@@ -274,6 +274,6 @@ bool relief_members_choose(relief_reader *reader, const char *name, const relief
     for (size_t k = 0; done && k < members->count; k++)
         if (is_kept(&all[k]))
             done = relief_lines_add(chosen, reader->error, "%s", all[k].path);
-    free(all);
+    relief_free(all);
     return done;
 }

@@ -179,7 +179,7 @@ static bool read_frames(sequence *all, relief_model *model, const relief_job *jo
                            all->frames[0].path, all->count, all->vertex_count,
                            RELIEF_MAX_CLIP_POINTS);
     size_t pose_bytes = 3 * all->vertex_count * sizeof(float);
-    all->positions = relief_allocate((size_t)all->count, pose_bytes, error);
+    all->positions = relief_job_allocate(job, (size_t)all->count, pose_bytes, error);
     if (!all->positions ||
         !relief_parallel_stage(job, "reading frames", all->count - 1, try_frame, all, error))
         return false;
@@ -195,7 +195,7 @@ static bool read_frames(sequence *all, relief_model *model, const relief_job *jo
 static relief_clip *make_clip(sequence *all, const relief_clip_options *options,
                               const relief_job *job, relief_error *error)
 {
-    double *times = relief_allocate((size_t)all->count, sizeof *times, error);
+    double *times = relief_job_allocate(job, (size_t)all->count, sizeof *times, error);
     relief_model *model = times ? relief_model_read(all->frames[0].path, job, error) : NULL;
     relief_clip *clip = NULL;
     if (model && read_frames(all, model, job, error)) {
@@ -208,7 +208,7 @@ static relief_clip *make_clip(sequence *all, const relief_clip_options *options,
     } else {
         relief_model_destroy(model);
     }
-    free(times);
+    relief_free(times);
     return clip;
 }
 
@@ -220,11 +220,11 @@ relief_clip *relief_frames_read(const char *const *sources, int source_count,
     bool listed = true;
     for (int k = 0; listed && k < source_count; k++)
         listed = list_source(&all, sources[k], error);
-    all.frames = listed ? relief_allocate(all.paths.count, sizeof(frame), error) : NULL;
+    all.frames = listed ? relief_job_allocate(job, all.paths.count, sizeof(frame), error) : NULL;
     relief_clip *clip =
         all.frames && order_frames(&all, job, error) ? make_clip(&all, options, job, error) : NULL;
     relief_lines_release(&all.paths);
-    free(all.frames);
-    free(all.positions);
+    relief_free(all.frames);
+    relief_free(all.positions);
     return clip;
 }

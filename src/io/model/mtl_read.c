@@ -95,7 +95,7 @@ static bool read_texture(reader *in, const char *at, int *texture)
     char *name = relief_format(in->error, "%.*s", word.length, word.start);
     bool done = name && (!*name || relief_texture_find(&in->shelf, in->path, name, NULL, 0, texture,
                                                        in->job, in->error));
-    free(name);
+    relief_free(name);
     return done;
 }
 
@@ -180,7 +180,7 @@ static bool read_file(reader *in, const char *path)
         else if (in->current)
             done = read_statement(in, line);
     }
-    free(text);
+    relief_free(text);
     return done;
 }
 
@@ -190,7 +190,7 @@ static bool try_file(reader *in, const char *base, const char *name, bool *found
     char *path = NULL;
     bool done = relief_find_beside(base, name, &path, in->error) && (!path || read_file(in, path));
     *found |= path != NULL;
-    free(path);
+    relief_free(path);
     return done;
 }
 
@@ -203,7 +203,7 @@ static bool read_library(reader *in, const char *base, const char *line, bool *f
     char *rest = names;
     for (char *name = NULL; done && names && (name = strtok_r(rest, " \t", &rest));)
         done = try_file(in, base, name, found);
-    free(names);
+    relief_free(names);
     return done;
 }
 
@@ -245,13 +245,14 @@ bool relief_mtl_read(relief_model *model, const char *path, const relief_lines *
                      const relief_job *job, relief_error *error)
 {
     reader in = {.shelf.model = model,
-                 .defined = relief_allocate_zeroed(model->material_count, sizeof(bool), error),
+                 .defined =
+                     relief_job_allocate_zeroed(job, model->material_count, sizeof(bool), error),
                  .job = job,
                  .error = error};
     bool done = in.defined && read_libraries(&in, path, libraries);
     for (size_t k = 0; k < model->material_count; k++)
         settle_color(&model->materials[k]);
     relief_lines_release(&in.shelf.sources);
-    free(in.defined);
+    relief_free(in.defined);
     return done;
 }

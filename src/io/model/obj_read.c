@@ -301,7 +301,8 @@ relief_model *relief_model_read(const char *path, const relief_job *job, relief_
                  .text = text,
                  .at = text,
                  .error = error,
-                 .model = text ? relief_allocate_zeroed(1, sizeof(relief_model), error) : NULL,
+                 .model =
+                     text ? relief_job_allocate_zeroed(job, 1, sizeof(relief_model), error) : NULL,
                  .material = -1,
                  .object = -1,
                  .highest = -1};
@@ -309,7 +310,7 @@ relief_model *relief_model_read(const char *path, const relief_job *job, relief_
                 read_statements(&in, size, job) && finish(&in, job) &&
                 relief_mtl_read(in.model, path, &in.libraries, job, error);
     relief_lines_release(&in.libraries);
-    free(text);
+    relief_free(text);
     if (done)
         return in.model;
     relief_model_destroy(in.model);
@@ -331,6 +332,6 @@ bool relief_obj_read_positions(const char *path, float *positions, size_t room, 
             memcpy(positions + 3 * *count, numbers, 3 * sizeof(float));
         ++*count;
     }
-    free(text);
+    relief_free(text);
     return done;
 }

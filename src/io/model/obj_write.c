@@ -183,7 +183,7 @@ bool relief_model_write(const relief_model *model, const char *path, const relie
     if (!relief_path_ends_with(path, ".obj"))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s: a model is written as .obj", path);
     size_t count = model->material_count ? FIRST_TEXTURE + model->texture_count : 1;
-    relief_output *outputs = relief_allocate_zeroed(count, sizeof *outputs, error);
+    relief_output *outputs = relief_job_allocate_zeroed(job, count, sizeof *outputs, error);
     relief_lines sources = model->files;
     relief_commit_options placing = {.guard = {spares_sources, &sources, NULL}};
     bool done = outputs && spares_sources(&sources, path, error) &&
@@ -202,6 +202,6 @@ bool relief_model_write(const relief_model *model, const char *path, const relie
     }
     done = outputs && relief_output_commit(outputs, count, done, &placing, job, error);
     relief_lines_release(&placing.leftovers);
-    free(outputs);
+    relief_free(outputs);
     return done;
 }

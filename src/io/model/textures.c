@@ -5,6 +5,7 @@
 #include <relief/io.h>
 
 #include "base/memory.h"
+#include "field/create.h"
 #include "io/paths.h"
 
 #include <dirent.h>
@@ -51,13 +52,13 @@ bool relief_find_beside(const char *base, const char *name, char **path, relief_
         *path = relief_path_beside(base, rest, error);
         done = *path != NULL;
         if (done && !mend_case(*path)) {
-            free(*path);
+            relief_free(*path);
             *path = NULL;
         }
         rest = strchr(rest, '/');
         rest = rest ? rest + 1 : NULL;
     }
-    free(copy);
+    relief_free(copy);
     return done;
 }
 
@@ -67,8 +68,8 @@ static relief_image *decode_texture(const void *bytes, size_t size, const char *
     WebPDecoderConfig webp;
     if (!WebPInitDecoderConfig(&webp) || WebPGetFeatures(bytes, size, &webp.input) != VP8_STATUS_OK)
         return relief_image_decode(bytes, size, source, job, error);
-    relief_image *image =
-        relief_image_create(webp.input.width, webp.input.height, 4, RELIEF_PIXEL_U8, error);
+    relief_image *image = relief_job_create_image(job, webp.input.width, webp.input.height, 4,
+                                                  RELIEF_PIXEL_U8, error);
     if (!image)
         return NULL;
     size_t stride = relief_image_stride(image);
@@ -94,7 +95,7 @@ static relief_image *read_texture(const char *path, const relief_job *job, relie
     size_t size = 0;
     char *bytes = relief_file_read(path, RELIEF_LARGEST_MODEL_FILE, &size, error);
     relief_image *image = bytes ? decode_texture(bytes, size, path, job, error) : NULL;
-    free(bytes);
+    relief_free(bytes);
     return image;
 }
 
@@ -102,8 +103,8 @@ static bool add_texture(relief_texture_shelf *shelf, const char *source, const v
                         size_t size, int *index, const relief_job *job, relief_error *error)
 {
     relief_model *model = shelf->model;
-    if (!relief_reserve(&model->textures, &shelf->capacity, model->texture_count + 1,
-                        sizeof(relief_image *), error) ||
+    if (!relief_job_reserve(job, &model->textures, &shelf->capacity, model->texture_count + 1,
+                            sizeof(relief_image *), error) ||
         (!bytes && !relief_lines_add(&model->files, error, "%s", source)))
         return false;
     relief_error failure;
@@ -136,6 +137,6 @@ bool relief_texture_find(relief_texture_shelf *shelf, const char *base, const ch
     for (size_t k = 0; k < shelf->sources.count; k++)
         *index = strcmp(shelf->sources.items[k], source) == 0 ? (int)k : *index;
     bool done = *index >= 0 || add_texture(shelf, source, bytes, size, index, job, error);
-    free(source);
+    relief_free(source);
     return done;
 }

@@ -86,7 +86,7 @@ static bool copy_sidecar(commit *work, const relief_output *data, const relief_o
     if (!text)
         return false;
     fputs(text, copy->stream);
-    free(text);
+    relief_free(text);
     return relief_output_close(copy, work->error);
 }
 
@@ -318,10 +318,10 @@ bool relief_output_commit(relief_output *outputs, size_t count, bool keep,
     for (size_t k = 0; k < count + work.copy_count; k++)
         relief_output_discard(output_at(&work, k));
     for (size_t k = 0; k < work.step_count; k++)
-        free(work.steps[k].backup);
-    free(work.steps);
-    free(work.copies);
-    free(work.stale.written);
+        relief_free(work.steps[k].backup);
+    relief_free(work.steps);
+    relief_free(work.copies);
+    relief_free(work.stale.written);
     relief_lines_release(&work.stale.found);
     relief_lines_release(&work.leftovers);
     return keep;

@@ -1,5 +1,6 @@
 #include "io/output/companions.h"
 
+#include "base/memory.h"
 #include "io/paths.h"
 
 #include <stdlib.h>
@@ -100,7 +101,7 @@ static bool add_library(const char *path, const char *library, relief_lines *ear
             !is_shared(picture, library))
             done = relief_lines_add(earlier, error, "%s", picture);
     }
-    free(text);
+    relief_free(text);
     return done;
 }
 

@@ -47,7 +47,7 @@ static bool create_temporary(relief_output *output, const struct stat *earlier, 
     output->stream = fopen(name, "wbxe");
     if (!output->stream) {
         relief_fail_file(error, output->path);
-        free(name);
+        relief_free(name);
         return false;
     }
     output->temporary = name;
@@ -88,10 +88,10 @@ void relief_output_discard(relief_output *output)
     relief_output_close(output, NULL);
     if (output->temporary)
         unlink(output->temporary);
-    free(output->path);
-    free(output->temporary);
-    free(output->target);
-    free(output->keep_as);
+    relief_free(output->path);
+    relief_free(output->temporary);
+    relief_free(output->target);
+    relief_free(output->keep_as);
     *output = (relief_output){0};
 }
 

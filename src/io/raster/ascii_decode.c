@@ -220,7 +220,7 @@ bool relief_ascii_decode(relief_reader *reader)
             : NULL;
     bool done = samples && (reader->wanted.height == 0 || read_rows(&in, line, samples)) &&
                 relief_commas_check(&in.commas, &reader->line, reader->error);
-    free(samples);
-    free(in.text.buffer);
+    relief_free(samples);
+    relief_free(in.text.buffer);
     return done;
 }

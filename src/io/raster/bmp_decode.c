@@ -155,6 +155,6 @@ bool relief_bmp_decode(relief_reader *reader)
     in.pixels = relief_allocate((size_t)raster.width, 3, reader->error);
     bool done =
         in.pixels && (reader->wanted.height == 0 || (triples ? read_triples(&in) : read_runs(&in)));
-    free(in.pixels);
+    relief_free(in.pixels);
     return done;
 }

@@ -120,6 +120,6 @@ bool relief_bands_run(relief_bands *bands, relief_error *error)
         double done = (double)relief_mini(all.first, all.count) / all.count;
         all.failed = all.failed || !relief_job_progress(job, "writing", done, error);
     }
-    free(all.rooms);
+    relief_free(all.rooms);
     return !all.failed;
 }

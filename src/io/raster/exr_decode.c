@@ -213,9 +213,9 @@ static bool read_pixels(exr_input *in)
                                                      decode_row_of_chunks, in, reader->error);
     for (int k = 0; in->workers && k < threads; k++) {
         exr_decoding_destroy(in->exr, &in->workers[k].pipeline);
-        free(in->workers[k].pixels);
+        relief_free(in->workers[k].pixels);
     }
-    free(in->workers);
+    relief_free(in->workers);
     return done && (!in->result || explain(in, in->result));
 }
 

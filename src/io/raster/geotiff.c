@@ -215,8 +215,8 @@ static bool cite_system(TIFF *tiff, const char *crs, bool *labeled, relief_error
         write_keys(tiff, MODEL_USER_DEFINED, KEY_PROJECTED_CITATION, TAG_GEO_TEXT, strlen(text), 0);
     }
     bool done = text || !wkt;
-    free(text);
-    free(wkt);
+    relief_free(text);
+    relief_free(wkt);
     return done;
 }
 

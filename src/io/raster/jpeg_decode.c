@@ -132,6 +132,6 @@ bool relief_jpeg_decode(relief_reader *reader)
     input.jpeg.err = relief_jpeg_catch(&input.errors);
     bool done = decode(&input);
     jpeg_destroy_decompress(&input.jpeg);
-    free(input.row);
+    relief_free(input.row);
     return done;
 }

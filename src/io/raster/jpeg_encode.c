@@ -56,6 +56,6 @@ bool relief_jpeg_encode(const relief_rows *rows, relief_output *output, relief_e
     out.jpeg.err = relief_jpeg_catch(&out.errors);
     bool done = out.scratch && encode(&out, rows, output->stream, error);
     jpeg_destroy_compress(&out.jpeg);
-    free(out.scratch);
+    relief_free(out.scratch);
     return done;
 }

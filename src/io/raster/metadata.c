@@ -58,7 +58,7 @@ char *relief_metadata_format(const relief_metadata *metadata, relief_error *erro
     char *text = size > 0 ? relief_allocate_zeroed(size + 1, 1, error) : NULL;
     if (!text || json_dumpb(object, text, size, flags) != size) {
         relief_fail_memory(error);
-        free(text);
+        relief_free(text);
         text = NULL;
     }
     json_decref(object);

@@ -43,7 +43,7 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size)
 static void release(png_structp png, png_voidp block)
 {
     (void)png;
-    free(block);
+    relief_free(block);
 }
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t size)
@@ -156,6 +156,6 @@ bool relief_png_decode(relief_reader *reader)
     input.info = png_create_info_struct(input.png);
     bool done = input.info && decode(&input);
     png_destroy_read_struct(&input.png, &input.info, NULL);
-    free(input.row);
+    relief_free(input.row);
     return done;
 }

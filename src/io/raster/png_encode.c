@@ -188,7 +188,7 @@ static bool choose_method(png_bands *png, relief_error *error)
     }
     double thorough = try_method(&all, (method){png->method.filter, true});
     png->method.thorough = thorough < best * (1 - WORTHWHILE_SAVING);
-    free(all.rooms);
+    relief_free(all.rooms);
     return !isnan(thorough) || relief_fail_memory(error);
 }
 

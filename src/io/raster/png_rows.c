@@ -161,7 +161,7 @@ bool relief_png_put_rows(relief_reader *reader, uint64_t first_chunk)
         in->inflater.crc_flag = ISAL_ZLIB;
     }
     bool done = room && refill(in) && read_batches(in);
-    free(room);
-    free(in);
+    relief_free(room);
+    relief_free(in);
     return done;
 }

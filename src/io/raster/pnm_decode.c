@@ -69,7 +69,7 @@ static bool read_text_rows(pnm_input *in)
         if (done)
             relief_reader_put(reader, 0, row, (int)raster->width, 1, samples);
     }
-    free(samples);
+    relief_free(samples);
     return done;
 }
 

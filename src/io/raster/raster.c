@@ -246,6 +246,6 @@ bool relief_reader_put_plain(relief_reader *reader, uint64_t offset, bool big_en
     all.scratch = relief_allocate((size_t)job.threads, all.room, reader->error);
     bool done = all.scratch && relief_parallel_rows(&job, "reading", wanted.width, wanted.height,
                                                     put_plain_rows, &all, reader->error);
-    free(all.scratch);
+    relief_free(all.scratch);
     return done && (!all.failed || relief_reader_cut_short(reader));
 }

@@ -150,7 +150,7 @@ static bool parse_sidecar(relief_reader *reader, const char *path, char **text,
         return false;
     if (!cause)
         return true;
-    free(*text);
+    relief_free(*text);
     *text = NULL;
     return relief_reader_assume(reader, "its sidecar is ignored, as %s",
                                 RELIEF_NAMED(reader->job, cause));
@@ -189,6 +189,6 @@ bool relief_raw_decode(relief_reader *reader)
     bool done =
         (!found || parse_sidecar(reader, path, &sidecar, &data)) && decode(reader, sidecar, &data);
     free(data.place.crs);
-    free(sidecar);
+    relief_free(sidecar);
     return done;
 }

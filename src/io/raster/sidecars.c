@@ -70,7 +70,7 @@ static bool read_auxiliary(relief_reader *reader, relief_raster *raster, char **
     double transform[6] = {0};
     bool done =
         !tells || (plugin && plugin->read_auxiliary(text, raster, transform, crs, reader->error));
-    free(text);
+    relief_free(text);
     relief_raster_place(raster, transform);
     if (*crs)
         raster->place.crs = *crs;
@@ -107,7 +107,7 @@ static bool read_world_file(relief_reader *reader, relief_raster *raster)
     if (at)
         relief_raster_place(raster, (const double[]){n[4] - (n[0] + n[2]) / 2, n[0], n[2],
                                                      n[5] - (n[1] + n[3]) / 2, n[1], n[3]});
-    free(text);
+    relief_free(text);
     return raster->place.step_x > 0 ||
            relief_fail(reader->error, RELIEF_ERROR_DATA,
                        "%s: a world file is six numbers, with steps above zero", path);
@@ -151,7 +151,7 @@ static bool read_projection(relief_reader *reader, relief_raster *raster, char *
     read_height_unit(text, raster);
     size_t blanks = strspn(text, BLANKS);
     if (raster->place.crs || !text[blanks]) {
-        free(text);
+        relief_free(text);
         return true;
     }
     /* Mostly these are bytes of a Windows code page, in names that nothing depends on. */

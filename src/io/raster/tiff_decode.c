@@ -202,9 +202,9 @@ static bool read_pixels(relief_reader *reader, TIFF *tiff)
         if (done && in.workers[k].failed)
             done = explain(reader, &in.workers[k].file);
         relief_tiff_close(&in.workers[k].file);
-        free(in.workers[k].block);
+        relief_free(in.workers[k].block);
     }
-    free(in.workers);
+    relief_free(in.workers);
     return done;
 }
 

@@ -146,7 +146,7 @@ static bool fill_grid(xyz_input *in)
         voids[i] = NAN;
     for (int row = wanted.row; row < wanted.row + wanted.height; row++)
         relief_reader_put(reader, wanted.column, row, wanted.width, 1, voids);
-    free(voids);
+    relief_free(voids);
 
     const axis *x = &in->axes[X];
     const axis *y = &in->axes[Y];
@@ -171,6 +171,6 @@ bool relief_xyz_decode(relief_reader *reader)
 {
     xyz_input in = {.reader = reader};
     bool done = find_grid(&in) && (reader->wanted.height == 0 || fill_grid(&in));
-    free(in.table.text.buffer);
+    relief_free(in.table.text.buffer);
     return done;
 }

@@ -58,7 +58,7 @@ relief_crowd *relief_character_crowd(const relief_character *character, const re
     options.count = options.count < 0 ? 1 : options.count;
     if (!character->route)
         return relief_crowd_create(field, clip, &options, job, error);
-    double *points = relief_allocate(strlen(character->route), sizeof *points, error);
+    double *points = relief_job_allocate(job, strlen(character->route), sizeof *points, error);
     if (!points)
         return NULL;
     locale_t locale = relief_c_locale_enter();
@@ -66,7 +66,7 @@ relief_crowd *relief_character_crowd(const relief_character *character, const re
     relief_c_locale_leave(locale);
     options.route = points;
     relief_crowd *crowd = relief_crowd_create(field, clip, &options, job, error);
-    free(points);
+    relief_free(points);
     return crowd;
 }
 

@@ -56,7 +56,7 @@ void *relief_scene_adopt(relief_scene *scene, void *bytes, relief_error *error)
 {
     struct relief_scene_block *block = bytes ? relief_allocate(1, sizeof *block, error) : NULL;
     if (!block) {
-        free(bytes);
+        relief_free(bytes);
         return NULL;
     }
     *block = (struct relief_scene_block){.next = scene->blocks, .bytes = bytes};
@@ -92,7 +92,7 @@ void relief_scene_release(relief_scene *scene)
     while (scene->blocks) {
         struct relief_scene_block *block = scene->blocks;
         scene->blocks = block->next;
-        free(block->bytes);
-        free(block);
+        relief_free(block->bytes);
+        relief_free(block);
     }
 }

@@ -146,7 +146,7 @@ static const char *keep_value(reader *in, const char *value, bool is_path)
         for (char *slash = name; (slash = strchr(slash, '\\'));)
             *slash = '/';
         text = relief_path_beside(in->path, name, &in->cause);
-        free(name);
+        relief_free(name);
     }
     if (!relief_scene_adopt(in->scene, text, &in->cause))
         return NULL;
@@ -248,7 +248,7 @@ bool relief_scene_read(relief_scene *scene, const char *path, relief_error *erro
     for (const relief_option_group *const *group = relief_scene_groups; *group; group++)
         in.top[in.top_count++] = (relief_option_binding){*group, scene};
     ini_parse_stream(next_line, &in, on_key, &in);
-    free(text);
+    relief_free(text);
     /* An empty file is more likely cut short than meant to show the demo world. */
     if (!in.failed) {
         relief_scene_migrate(scene, in.preamble.version);

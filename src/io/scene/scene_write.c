@@ -20,7 +20,7 @@ static bool find_folder(const char *path, char folder[PATH_MAX + 1], relief_erro
 {
     char *here = relief_path_beside(path, ".", error);
     bool found = here && (realpath(here, folder) || relief_fail_file(error, path));
-    free(here);
+    relief_free(here);
     if (found && strcmp(folder, "/") != 0)
         memcpy(folder + strlen(folder), "/", sizeof "/");
     return found;
@@ -42,7 +42,7 @@ static bool write_line(const writer *out, const char *key, const char *folder, c
     else
         relief_fail(out->error, RELIEF_ERROR_DATA, "%s: a scene file cannot hold %s = %.200s",
                     out->path, key, text);
-    free(text);
+    relief_free(text);
     return fits;
 }
 

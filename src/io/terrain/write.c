@@ -126,8 +126,8 @@ static bool write_sidecar(relief_metadata *metadata, const relief_output *data,
     bool done = path && relief_output_open(sidecar, path, error);
     if (done)
         fprintf(sidecar->stream, "%s\n", text);
-    free(path);
-    free(text);
+    relief_free(path);
+    relief_free(text);
     return done;
 }
 
@@ -209,7 +209,7 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
     all.rows.metadata = text;
     bool done = relief_encode_file(format->encode, &all.rows, path, &outputs[0], error) &&
                 (!raw || write_sidecar(&all.metadata, &outputs[0], &outputs[1], error));
-    free(text);
+    relief_free(text);
     return done;
 }
 

@@ -34,10 +34,10 @@ void relief_point_reader_destroy(relief_point_reader *reader)
 {
     if (!reader)
         return;
-    free(reader->table.text.buffer);
-    free(reader->axes[0]);
-    free(reader->axes[1]);
-    free(reader);
+    relief_free(reader->table.text.buffer);
+    relief_free(reader->axes[0]);
+    relief_free(reader->axes[1]);
+    relief_free(reader);
 }
 
 static bool take_rows(relief_point_reader *reader, size_t *count)

@@ -87,7 +87,7 @@ static bool read_beside(relief_gltf *gltf, const char *uri, const char *name, by
                            gltf->path, name);
     char *path = relief_path_beside(gltf->path, name, gltf->error);
     bool done = path && relief_gltf_read_file(gltf, path, buffer);
-    free(path);
+    relief_free(path);
     return done;
 }
 

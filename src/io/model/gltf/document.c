@@ -42,7 +42,7 @@ static void *keep(relief_gltf *gltf, void *block)
 {
     if (!block || !relief_reserve(&gltf->blocks, &gltf->block_capacity, gltf->block_count + 1,
                                   sizeof *gltf->blocks, gltf->error)) {
-        free(block);
+        relief_free(block);
         return NULL;
     }
     gltf->blocks[gltf->block_count++] = block;
@@ -177,7 +177,7 @@ bool relief_gltf_open(relief_gltf *gltf)
 void relief_gltf_close(relief_gltf *gltf)
 {
     for (size_t k = 0; k < gltf->block_count; k++)
-        free(gltf->blocks[k]);
-    free(gltf->blocks);
+        relief_free(gltf->blocks[k]);
+    relief_free(gltf->blocks);
     json_decref(gltf->root);
 }

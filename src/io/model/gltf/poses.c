@@ -209,8 +209,8 @@ bool relief_gltf_pose(relief_gltf *gltf, relief_gltf_scene *scene,
         scene->parts[k].mirrored = mirrored > plain;
         scene->parts[k].flips = mirrored > 0 && plain > 0;
     }
-    free(work.morphs);
-    free(work.scratch);
-    free(work.handedness);
+    relief_free(work.morphs);
+    relief_free(work.scratch);
+    relief_free(work.handedness);
     return done;
 }

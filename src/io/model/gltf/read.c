@@ -52,8 +52,8 @@ static bool sample(reader *in, size_t index)
                            "all; lower the key rate",
                            gltf->path, gaps + 1, vertices, MOST_KEYS, RELIEF_MAX_CLIP_POINTS);
     in->key_count = (int)gaps + 1;
-    free(in->times);
-    free(in->poses);
+    relief_free(in->times);
+    relief_free(in->poses);
     in->times = relief_allocate((size_t)in->key_count, sizeof *in->times, gltf->error);
     in->poses = relief_allocate((size_t)in->key_count * vertices, sizeof(float[3]), gltf->error);
     if (!in->times || !in->poses)
@@ -171,7 +171,7 @@ static bool sample_moment(reader *in, relief_moment *moment)
 relief_clip *relief_gltf_read(const char *path, const relief_clip_options *options,
                               relief_moment *moment, const relief_job *job, relief_error *error)
 {
-    relief_model *model = relief_allocate_zeroed(1, sizeof *model, error);
+    relief_model *model = relief_job_allocate_zeroed(job, 1, sizeof *model, error);
     if (!model)
         return NULL;
     reader in = {.gltf = {.path = path, .files = &model->files, .job = job, .error = error},
@@ -196,7 +196,7 @@ relief_clip *relief_gltf_read(const char *path, const relief_clip_options *optio
         else
             relief_model_destroy(model);
     }
-    free(in.times);
-    free(in.poses);
+    relief_free(in.times);
+    relief_free(in.poses);
     return clip;
 }
