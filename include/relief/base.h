@@ -66,6 +66,15 @@ typedef enum relief_isa { RELIEF_ISA_BASELINE, RELIEF_ISA_AVX2, RELIEF_ISA_AVX51
 
 typedef void relief_work_fn(void *context, int worker);
 
+/* The host's memory. Both functions may be called from several threads at once. */
+typedef struct relief_allocator {
+    /* As malloc, but any alignment will do. NULL fails the call with RELIEF_ERROR_MEMORY. */
+    void *(*allocate)(void *context, size_t size);
+    /* Told the size that was asked for. May be NULL, as for an arena. */
+    void (*release)(void *context, void *block, size_t size);
+    void *context; /* Must outlive all that was made with it. */
+} relief_allocator;
+
 /* How a long call runs. Wherever a job is taken, NULL means relief_job_defaults(). */
 typedef struct relief_job {
     int threads;        /* 0 for one a core. Results never depend on it. */
@@ -90,7 +99,11 @@ typedef struct relief_job {
     void (*name_option)(void *namer, const char *member, bool with_value, char *name, size_t size);
     void *namer;
 
-    uint64_t reserved[14];
+    /* Gives the call's scratch, and the memory of what it returns, which the matching `_destroy`
+     * gives back. All zero for the C heap. docs/library.md lists what does not come from it. */
+    relief_allocator allocator;
+
+    uint64_t reserved[11];
 } relief_job;
 
 /* Every core, the widest instructions, no callbacks. */
