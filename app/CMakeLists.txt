@@ -7,7 +7,7 @@ set_target_properties(relief-command PROPERTIES OUTPUT_NAME relief
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 relief_compile_options(relief-command)
 target_include_directories(relief-command PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(relief-command PRIVATE relief-io relief-gl Threads::Threads)
+target_link_libraries(relief-command PRIVATE relief-world Threads::Threads)
 relief_link_packages(relief-command jansson epoxy)
 target_compile_definitions(relief-command PRIVATE RELIEF_VIEWER=$<BOOL:${RELIEF_VIEWER}>)
 

@@ -191,7 +191,6 @@ static bool read_scene(invocation *call)
     return true;
 }
 
-/* Terrain files given beside a scene file take the place of its own. */
 static bool take_scene(invocation *call)
 {
     int at = -1;
@@ -211,11 +210,22 @@ static bool take_scene(invocation *call)
         return false;
     for (call->input_count--; at < call->input_count; at++)
         call->inputs[at] = call->inputs[at + 1];
-    if (call->input_count == 0) {
-        call->inputs = call->scene.terrain;
-        call->input_count = call->scene.terrain_count;
-    }
     return true;
+}
+
+/* Terrain files given beside a scene file take the place of its own. */
+static void take_terrain(invocation *call)
+{
+    relief_scene *scene = &call->scene;
+    if (call->input_count == 0) {
+        call->inputs = scene->terrain;
+        call->input_count = scene->terrain_count;
+        return;
+    }
+    call->replaced = scene->terrain;
+    call->replaced_count = scene->terrain_count;
+    scene->terrain = call->inputs;
+    scene->terrain_count = call->input_count;
 }
 
 bool arguments_parse(invocation *call, int count, char **words)
@@ -230,6 +240,8 @@ bool arguments_parse(invocation *call, int count, char **words)
         return false;
     if (call->help)
         return true;
-    return take_operands(call) && take_scene(call) &&
-           (!call->output || command_check_output(call, call->output));
+    if (!take_operands(call) || !take_scene(call))
+        return false;
+    take_terrain(call);
+    return !call->output || command_check_output(call, call->output);
 }

@@ -32,8 +32,8 @@ static bool spares_inputs(void *context, const char *path, relief_error *error)
 {
     invocation *call = context;
     bool is_input = call->scene_file && relief_path_same_file(call->scene_file, path);
-    for (int k = 0; k < call->input_count; k++)
-        is_input |= relief_path_same_file(call->inputs[k], path);
+    for (int k = 0; k < call->replaced_count; k++)
+        is_input |= relief_path_same_file(call->replaced[k], path);
     for (size_t k = 0; k < call->source.files.count; k++)
         is_input |= relief_path_same_file(call->source.files.items[k], path);
     sought_file sought = {path, is_input};

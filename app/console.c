@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Seconds. Short stages show nothing; a log file gets a line now and then. */
+/* Seconds. Short steps show nothing; a log file gets a line now and then. */
 #define SILENT_START 0.5
 #define TERMINAL_INTERVAL 0.1
 #define LOG_INTERVAL 5.0
@@ -92,23 +92,23 @@ static void show_note(void *listener, const char *text)
     fprintf(stderr, "relief: %s\n", text);
 }
 
-static bool show_progress(void *listener, const char *stage, double done)
+static bool show_progress(void *listener, const char *step, double done)
 {
     console *out = listener;
     double now = console_seconds();
-    if (strncmp(stage, out->stage, sizeof out->stage - 1) != 0) {
-        snprintf(out->stage, sizeof out->stage, "%s", stage);
-        out->stage_started = now;
+    if (strncmp(step, out->step, sizeof out->step - 1) != 0) {
+        snprintf(out->step, sizeof out->step, "%s", step);
+        out->step_started = now;
     }
-    double spent = now - out->stage_started;
+    double spent = now - out->step_started;
     if (done >= 1) {
-        out->stage[0] = '\0';
+        out->step[0] = '\0';
         console_clear(out);
     } else if (!out->quiet && spent > SILENT_START && done > 0) {
         bool terminal = isatty(STDERR_FILENO);
         if (now - out->last_shown > (terminal ? TERMINAL_INTERVAL : LOG_INTERVAL)) {
             console_clear(out);
-            fprintf(stderr, "relief: %s, %.0f%%, %.0f s left%s", stage, done * 100,
+            fprintf(stderr, "relief: %s, %.0f%%, %.0f s left%s", step, done * 100,
                     spent * (1 - done) / done + 0.5, terminal ? "" : "\n");
             out->line_open = terminal;
             out->last_shown = now;

@@ -6,9 +6,9 @@
 
 typedef struct console {
     bool quiet;
-    char stage[64];
-    double stage_started, last_shown; /* By console_seconds(). */
-    bool line_open;                   /* A progress line waits to be overwritten. */
+    char step[64];
+    double step_started, last_shown; /* By console_seconds(). */
+    bool line_open;                  /* A progress line waits to be overwritten. */
 } console;
 
 /* Makes `out` the job's listener. From then on Ctrl-C, a closed terminal or pipe and the like

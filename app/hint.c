@@ -24,9 +24,10 @@ static bool near_in_degrees(const relief_description *source, const relief_field
            distance < hypot(relief_field_extent_x(field), relief_field_extent_y(field));
 }
 
-const char *hint_coordinates(const invocation *call, const relief_field *field, double x, double y)
+const char *hint_coordinates(const relief_description *source, const relief_field *field, double x,
+                             double y)
 {
-    if (field->place.crs && near_in_degrees(&call->source, field, x, y))
+    if (field->place.crs && near_in_degrees(source, field, x, y))
         return "lonlat";
     return hint_only_on_map(field, x, y) ? "map" : NULL;
 }

@@ -1,8 +1,8 @@
 #include "needs.h"
 
 #include "arguments.h"
-#include "cast.h"
 #include "field/pixels.h"
+#include "io/scene/contents.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -11,18 +11,18 @@
 
 static bool is_character_file(const void *call)
 {
-    return cast_is_input(call);
+    return relief_scene_is_solo(&((const invocation *)call)->scene);
 }
 
 static bool is_terrain(const void *call)
 {
-    return !cast_is_input(call);
+    return !is_character_file(call);
 }
 
 static bool is_terrain_file(const void *context)
 {
     const invocation *call = context;
-    return call->input_count > 0 && !cast_is_input(call);
+    return call->input_count > 0 && !is_character_file(call);
 }
 
 static bool may_move(const void *call)

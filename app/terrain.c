@@ -1,27 +1,12 @@
 #include "terrain.h"
 
-#include "demo.h"
-
-static relief_field *make_demo(invocation *call)
-{
-    relief_field *field = demo_create(&call->scene, &call->job, &call->error);
-    const relief_read_options *reading = &call->scene.reading;
-    if (field && reading->exaggerate != 1)
-        relief_field_scale(field, reading->exaggerate, 0, &call->job);
-    return field;
-}
+#include "io/scene/contents.h"
 
 relief_field *terrain_load_quietly(invocation *call, relief_voids voids)
 {
     relief_description_release(&call->source);
-    relief_scene_settle(&call->scene);
-    if (call->input_count == 0)
-        return make_demo(call);
-    relief_read_options options = call->scene.reading;
-    if (options.voids == RELIEF_VOIDS_AUTO)
-        options.voids = voids;
-    relief_field *field = relief_field_read_described(call->inputs, call->input_count, &options,
-                                                      &call->source, &call->job, &call->error);
+    relief_field *field =
+        relief_scene_read_terrain(&call->scene, voids, &call->source, &call->job, &call->error);
     /* Only now are the sidecars and a mosaic's sources known. */
     if (!field || !call->output || command_check_output(call, call->output))
         return field;
@@ -32,10 +17,8 @@ relief_field *terrain_load_quietly(invocation *call, relief_voids voids)
 relief_field *terrain_load(invocation *call, relief_voids voids)
 {
     relief_field *field = terrain_load_quietly(call, voids);
-    const relief_lines *lists[] = {&call->source.assumptions, &call->source.warnings};
-    for (int list = 0; field && list < 2; list++)
-        for (size_t k = 0; k < lists[list]->count; k++)
-            relief_job_note(&call->job, "%s: %s", call->inputs[0], lists[list]->items[k]);
+    if (field && call->input_count > 0)
+        relief_description_note(&call->source, call->inputs[0], &call->job);
     return field;
 }
 

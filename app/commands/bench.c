@@ -1,6 +1,6 @@
 #include "console.h"
+#include "drawing.h"
 #include "report.h"
-#include "stage.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>
@@ -27,24 +27,19 @@ static double quantile(double *values, int count, double share)
 }
 
 /* The first frame is drawn whole, as start-up; the timed ones follow as in the viewer. */
-static bool time_frames(invocation *call, const stage *set, relief_camera camera,
-                        const relief_camera_path *path, timings *timed)
+static bool time_frames(invocation *call, relief_world *world, const relief_camera_path *path,
+                        timings *timed)
 {
-    const relief_shot *shot = &call->scene.shot;
-    relief_draw_options options = stage_draw_options(shot, stage_live_quality());
-    int size[2];
-    stage_size(shot, size);
+    relief_camera camera;
+    if (!relief_world_camera(world, 0, &camera, &call->error))
+        return false;
     for (int frame = -1; frame < timed->frames; frame++) {
         double started = console_seconds();
-        double moment = relief_camera_path_frame_time(path, shot->fps, frame < 0 ? 0 : frame);
+        double moment =
+            relief_camera_path_frame_time(path, call->scene.shot.fps, frame < 0 ? 0 : frame);
         relief_camera_path_place(path, moment, &camera);
-        cast_show(&set->cast, call->scene.time + moment);
-        relief_view view = relief_camera_view(&camera, size[0], size[1]);
-        relief_view detail;
-        options.detail_view = stage_detail_view(shot, &camera, size[0], size[1], &detail);
         relief_draw_stats stats;
-        options.complete = frame < 0;
-        if (!relief_renderer_draw(set->renderer, &view, &options, &stats, &call->error))
+        if (!relief_world_draw(world, moment, &camera, NULL, &stats, &call->error))
             return false;
         glFinish();
         if (frame < 0) {
@@ -95,16 +90,18 @@ static void report(invocation *call, const timings *timed)
                "triangles", (json_int_t)triangles, "peak_mb", peak_mb, "renderer", renderer);
 }
 
-static bool bench_path(invocation *call, const stage *set, const relief_camera *start,
-                       const relief_camera_path *path)
+static bool bench_world(invocation *call, relief_world *world)
 {
+    const relief_camera_path *path = relief_world_path(world, &call->error);
+    if (!path)
+        return false;
     timings timed = {.frames = relief_camera_path_frames(path, call->scene.shot.fps)};
     timed.milliseconds = calloc((size_t)timed.frames, 2 * sizeof(double));
     if (!timed.milliseconds)
         return relief_fail(&call->error, RELIEF_ERROR_MEMORY, "not enough memory for %d frames",
                            timed.frames);
     timed.triangles = timed.milliseconds + timed.frames;
-    bool done = time_frames(call, set, *start, path, &timed);
+    bool done = time_frames(call, world, path, &timed);
     if (done)
         report(call, &timed);
     free(timed.milliseconds);
@@ -114,21 +111,15 @@ static bool bench_path(invocation *call, const stage *set, const relief_camera *
 static bool run(invocation *call)
 {
     int size[2];
-    stage_size(&call->scene.shot, size);
-    stage set = {0};
-    relief_camera start;
-    relief_camera_path *path = NULL;
-    if (stage_open_headless(&set, call, size[0], size[1]) &&
-        stage_camera(&set, &call->scene.shot, &start, &call->error))
-        path = stage_path(&set, &call->scene.shot, &start, &call->error);
-    bool done = path && bench_path(call, &set, &start, path);
-    relief_camera_path_destroy(path);
-    stage_release(&set);
+    relief_shot_size(&call->scene.shot, size);
+    offscreen scene = {0};
+    bool done = offscreen_open(&scene, call, size[0], size[1]) && bench_world(call, scene.world);
+    offscreen_release(&scene);
     return done;
 }
 
 static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
-    STAGE_TRAITS,
+    DRAWING_TRAITS,
     [RELIEF_TRAIT_FRAMES] = RELIEF_ALWAYS,
 };
 
@@ -139,7 +130,7 @@ const command bench_command = {
     .details = "Without --path or --orbit, a built-in tour comes down from the overview, flies low "
                "and walks. Each frame is drawn to its end before the next begins.",
     .most_operands = INT32_MAX,
-    .scene_groups = {STAGE_OPTION_GROUPS},
+    .scene_groups = {DRAWING_OPTION_GROUPS},
     .traits = traits,
     .run = run,
 };

@@ -1,4 +1,5 @@
-#include "cast.h"
+#include "character_info.h"
+#include "io/scene/contents.h"
 #include "io/scene/tables.h"
 #include "needs.h"
 #include "report.h"
@@ -120,8 +121,8 @@ static void tell_lines(invocation *call, const char *title, const char *key,
 static bool run(invocation *call)
 {
     const info_settings *settings = call->settings;
-    if (cast_is_input(call))
-        return cast_describe(call);
+    if (relief_scene_is_solo(&call->scene))
+        return character_describe(call);
     relief_field *field = terrain_load_quietly(call, RELIEF_VOIDS_KEEP);
     relief_lines faults = {0};
     relief_description *source = &call->source;

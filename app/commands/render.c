@@ -1,6 +1,6 @@
+#include "drawing.h"
 #include "io/writing.h"
 #include "report.h"
-#include "stage.h"
 #include "video/video.h"
 
 #include <string.h>
@@ -25,7 +25,7 @@ static bool writes_video(const void *call)
 }
 
 static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
-    STAGE_TRAITS,
+    DRAWING_TRAITS,
     [RELIEF_TRAIT_FRAMES] =
         RELIEF_ANY(RELIEF_WITH("path"), RELIEF_WITH("orbit"), RELIEF_TEST("a video", writes_video)),
     [RELIEF_TRAIT_TEMPO] = RELIEF_ANY(&needs_terrain, RELIEF_WITH("time"), RELIEF_HAS(FRAMES)),
@@ -33,23 +33,22 @@ static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
 
 typedef struct filming {
     invocation *call;
-    stage set;
-    relief_camera camera;
-    relief_camera_path *path; /* NULL for a still. */
+    offscreen scene;
+    const relief_camera_path *path; /* NULL for a still. */
+    relief_camera camera;           /* Of the last frame. */
     size_t most_triangles;
 } filming;
 
 static bool draw_frame(void *context, int frame, relief_image *color, relief_image *depth)
 {
     filming *film = context;
-    const relief_shot *shot = &film->call->scene.shot;
-    if (film->path) {
-        double seconds = relief_camera_path_frame_time(film->path, shot->fps, frame);
-        relief_camera_path_place(film->path, seconds, &film->camera);
-        cast_show(&film->set.cast, film->call->scene.time + seconds);
-    }
+    relief_world *world = film->scene.world;
+    relief_error *error = &film->call->error;
+    double fps = film->call->scene.shot.fps;
+    double seconds = film->path ? relief_camera_path_frame_time(film->path, fps, frame) : 0;
     relief_draw_stats stats = {0};
-    if (!stage_capture(&film->set, shot, &film->camera, color, depth, &stats, &film->call->error))
+    if (!relief_world_camera(world, seconds, &film->camera, error) ||
+        !relief_world_capture(world, seconds, &film->camera, NULL, color, depth, &stats, error))
         return false;
     if (stats.triangles > film->most_triangles)
         film->most_triangles = stats.triangles;
@@ -79,7 +78,7 @@ static bool render_still(filming *film, const video_plan *plan)
 static bool render_frames(filming *film, video_plan *plan)
 {
     invocation *call = film->call;
-    film->path = stage_path(&film->set, &call->scene.shot, &film->camera, &call->error);
+    film->path = relief_world_path(film->scene.world, &call->error);
     if (!film->path)
         return false;
     plan->frame_count = relief_camera_path_frames(film->path, plan->fps);
@@ -100,7 +99,7 @@ static void note_surprises(const filming *film)
 {
     const relief_job *job = &film->call->job;
     const relief_scene *scene = &film->call->scene;
-    const relief_field *field = film->set.field;
+    const relief_field *field = relief_world_field(film->scene.world);
     relief_vec3 eye = film->camera.eye;
     double ground = relief_field_height(field, eye.x, eye.y);
     if (eye.z < ground)
@@ -119,7 +118,7 @@ static void note_surprises(const filming *film)
 
 static bool names_frames(const invocation *call)
 {
-    return stage_has_path(&call->scene.shot) && !video_is_named(call->output);
+    return relief_shot_moves(&call->scene.shot) && !video_is_named(call->output);
 }
 
 static bool check_outputs(invocation *call, const char *depth)
@@ -135,35 +134,34 @@ static bool check_outputs(invocation *call, const char *depth)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                            "--depth: %s cannot hold metres; name a .pfm file", depth);
     return command_check_apart(call, depth, call->output) &&
-           (stage_has_path(&call->scene.shot) || command_check_output(call, depth));
+           (relief_shot_moves(&call->scene.shot) || command_check_output(call, depth));
 }
 
 static bool run(invocation *call)
 {
     const settings *own = call->settings;
     relief_shot *shot = &call->scene.shot;
-    if (video_is_named(call->output) && !stage_has_path(shot)) {
+    if (video_is_named(call->output) && !relief_shot_moves(shot)) {
         shot->orbit = USUAL_ORBIT_SECONDS;
         relief_job_note(&call->job, "no --path or --orbit was given: one turn in %g seconds",
                         shot->orbit);
     }
     int size[2];
-    stage_size(shot, size);
+    relief_shot_size(shot, size);
     filming film = {.call = call};
     video_plan plan = {size[0],
                        size[1],
-                       stage_channels(&call->scene.look),
+                       drawing_channels(&call->scene.look),
                        .fps = shot->fps,
                        .depth = own->depth,
                        .draw = draw_frame,
                        .context = &film};
-    bool done = check_outputs(call, own->depth) && stage_open_headless(&film.set, call, 1, 1) &&
-                stage_camera(&film.set, shot, &film.camera, &call->error) &&
-                (stage_has_path(shot) ? render_frames(&film, &plan) : render_still(&film, &plan));
+    bool done =
+        check_outputs(call, own->depth) && offscreen_open(&film.scene, call, 1, 1) &&
+        (relief_shot_moves(shot) ? render_frames(&film, &plan) : render_still(&film, &plan));
     if (done)
         note_surprises(&film);
-    relief_camera_path_destroy(film.path);
-    stage_release(&film.set);
+    offscreen_release(&film.scene);
     report_add(call, "{sisisI}", "width", size[0], "height", size[1], "triangles",
                (json_int_t)film.most_triangles);
     return done;
@@ -178,7 +176,7 @@ const command render_command = {
                "in " VIDEO_EXTENSIONS " gives a video, through ffmpeg.",
     .most_operands = INT32_MAX,
     .writes = true,
-    .scene_groups = {STAGE_OPTION_GROUPS},
+    .scene_groups = {DRAWING_OPTION_GROUPS},
     .own_groups = {&group},
     .traits = traits,
     .settings_size = sizeof(settings),

@@ -64,7 +64,8 @@ static bool locate(sampler *all, relief_points *points)
     if (all->coordinates < 0 && points->count > 0)
         all->coordinates = coordinates_of(all, points);
     if (!all->hinted && points->count > 0 && all->coordinates != RELIEF_COORDINATES_LONLAT) {
-        const char *likely = hint_coordinates(call, all->field, points->x[0], points->y[0]);
+        const char *likely =
+            hint_coordinates(&call->source, all->field, points->x[0], points->y[0]);
         if (likely && (all->coordinates == RELIEF_COORDINATES_LOCAL || strcmp(likely, "map") != 0))
             relief_job_note(&call->job, "%.10g %.10g looks like a point for --coords %s",
                             points->x[0], points->y[0], likely);

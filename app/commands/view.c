@@ -1,4 +1,5 @@
-#include "stage.h"
+#include "drawing.h"
+#include "io/scene/contents.h"
 
 #if RELIEF_VIEWER
 #include "viewer/viewer.h"
@@ -9,7 +10,7 @@
 static bool run(invocation *call)
 {
     /* A mistyped name is told as such, with or without a display, and opens no window. */
-    for (int k = 0; k < call->input_count && !cast_is_input(call); k++)
+    for (int k = 0; k < call->input_count && !relief_scene_is_solo(&call->scene); k++)
         if (access(call->inputs[k], R_OK) != 0)
             return relief_fail_file(&call->error, call->inputs[k]);
 #if RELIEF_VIEWER
@@ -22,7 +23,7 @@ static bool run(invocation *call)
 }
 
 static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
-    STAGE_TRAITS,
+    DRAWING_TRAITS,
 };
 
 const command view_command = {
@@ -34,7 +35,7 @@ const command view_command = {
         "wheel zooms, W A S D move and Esc quits. Files that are dropped on the window open, "
         "and files that change on disk reload.",
     .most_operands = INT32_MAX,
-    .scene_groups = {STAGE_OPTION_GROUPS},
+    .scene_groups = {DRAWING_OPTION_GROUPS},
     .traits = traits,
     .run = run,
 };

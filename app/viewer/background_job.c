@@ -10,7 +10,7 @@ static bool on_progress(void *listener, const char *name, double done)
 {
     background_job *self = listener;
     pthread_mutex_lock(&self->lock);
-    snprintf(self->progress.stage, sizeof self->progress.stage, "%s", name);
+    snprintf(self->progress.step, sizeof self->progress.step, "%s", name);
     self->progress.done = done;
     bool wanted = !self->progress.canceled;
     pthread_mutex_unlock(&self->lock);

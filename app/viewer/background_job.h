@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 typedef struct job_progress {
-    char stage[64];
+    char step[64];
     double done; /* From 0 to 1. */
     bool finished, canceled;
 } job_progress;

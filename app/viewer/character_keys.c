@@ -1,19 +1,21 @@
 #include "viewer/character_keys.h"
 
+#include "io/scene/contents.h"
+
 #include <stdlib.h>
 
 enum { MOST_DOUBLINGS = 5 };
 
-static cast *cast_of(const workspace *self)
+static const relief_characters *first_of(const workspace *self)
 {
-    return &self->document.world->stage.cast;
+    return document_characters(&self->document);
 }
 
 static void say_clock(workspace *self)
 {
-    const relief_clip *clip = cast_of(self)->troupes[0].clip;
+    const relief_clip *clip = first_of(self)->clip;
     double time = document_scene(&self->document)->time;
-    if (cast_of(self)->solo && clip->duration > 0)
+    if (self->document.world->solo && clip->duration > 0)
         time = clip->once ? fmin(time, clip->duration)
                           : time - floor((time - clip->start) / clip->duration) * clip->duration;
     messages_show(&self->messages, "%s %.3f s, speed ×%g",
@@ -27,9 +29,9 @@ static void pause_or_play(workspace *self, int which)
 {
     if (which == 1 && self->navigator.mode != TRAVEL_ORBIT)
         return;
-    const relief_clip *clip = cast_of(self)->troupes[0].clip;
+    const relief_clip *clip = first_of(self)->clip;
     double *time = &document_scene(&self->document)->time;
-    bool ended = cast_of(self)->solo && clip->once && *time >= clip->duration;
+    bool ended = self->document.world->solo && clip->once && *time >= clip->duration;
     self->characters.paused = !self->characters.paused && !ended;
     *time = ended ? 0 : *time;
     say_clock(self);
@@ -38,7 +40,7 @@ static void pause_or_play(workspace *self, int which)
 /* To the keys, and to the poses half-way between them. */
 static void step(workspace *self, int which)
 {
-    double rate = 2 * cast_of(self)->troupes[0].character.clip.key_rate;
+    double rate = 2 * first_of(self)->character.clip.key_rate;
     double *time = &document_scene(&self->document)->time;
     *time = (round(*time * rate) + (which ? 1 : -1)) / rate;
     self->characters.paused = true;
@@ -57,9 +59,9 @@ static void toggle_interpolation(workspace *self, int which)
 {
     (void)which;
     relief_scene scene = *document_scene(&self->document);
-    bool linear = cast_of(self)->troupes[0].clip->interpolation == RELIEF_INTERPOLATION_SMOOTH;
+    bool linear = first_of(self)->clip->interpolation == RELIEF_INTERPOLATION_SMOOTH;
     for (int k = 0; k <= scene.character_count; k++)
-        cast_entry(&scene, k)->clip.interpolation =
+        relief_scene_entry(&scene, k)->clip.interpolation =
             linear ? RELIEF_INTERPOLATION_LINEAR : RELIEF_INTERPOLATION_SMOOTH;
     loader_add(&self->loader, &scene);
 }
@@ -67,21 +69,21 @@ static void toggle_interpolation(workspace *self, int which)
 static void next_clip(workspace *self, int which)
 {
     (void)which;
-    const troupe *first = &cast_of(self)->troupes[0];
+    const relief_characters *first = first_of(self);
     const relief_lines *names = &first->clip->animations;
     if (names->count < 2) {
         messages_show(&self->messages, "It has no other clip");
         return;
     }
     relief_scene scene = *document_scene(&self->document);
-    cast_entry(&scene, first->entry)->clip.name =
+    relief_scene_entry(&scene, first->entry)->clip.name =
         names->items[(size_t)(first->clip->animation + 1) % names->count];
     loader_add(&self->loader, &scene);
 }
 
 static bool has_characters(const workspace *self)
 {
-    return self->document.world && cast_of(self)->count > 0;
+    return first_of(self);
 }
 
 static const key_binding clock_bindings[] = {

@@ -13,14 +13,20 @@
 #define FOLLOW_PITCH (-12.0)
 #define ZOOM_PER_NOTCH 0.15
 
-static stage *stage_of(const characters *self)
+static relief_world *world_of(const characters *self)
 {
-    return &self->document->world->stage;
+    return document_world(self->document);
 }
 
-static cast *cast_of(const characters *self)
+static const relief_field *field_of(const characters *self)
 {
-    return &stage_of(self)->cast;
+    return relief_world_field(world_of(self));
+}
+
+/* The group of the one that is steered, or NULL. */
+static const relief_characters *group_of(const characters *self)
+{
+    return relief_world_characters(world_of(self), self->group);
 }
 
 static bool is_in_view(const characters *self, const relief_view *view, const relief_placement *at)
@@ -30,20 +36,20 @@ static bool is_in_view(const characters *self, const relief_view *view, const re
     relief_box box = {relief_vec3_along(at->feet, reach, -at->height),
                       relief_vec3_along(at->feet, reach, at->height)};
     return view->focal * at->height >= LEAST_PIXELS * range &&
-           relief_lod_sees(stage_of(self)->lod, box);
+           relief_lod_sees(relief_world_lod(world_of(self)), box);
 }
 
 /* Whether the last frame's view has anyone in it now. */
 static bool anyone_in_view(const characters *self)
 {
-    const cast *all = cast_of(self);
     relief_view view = relief_camera_view(&self->navigator->camera, self->viewport->screen.width,
                                           self->viewport->screen.height);
     double time = document_scene(self->document)->time;
-    for (const troupe *group = all->troupes; group < all->troupes + all->count; group++) {
+    const relief_characters *group = NULL;
+    for (int index = 0; (group = relief_world_characters(world_of(self), index)); index++) {
         const relief_clip *clip = group->clip;
         bool ended = clip->once && time > clip->duration + LONGEST_TICK;
-        bool still = all->solo && (clip->key_count == 1 || ended);
+        bool still = self->document->world->solo && (clip->key_count == 1 || ended);
         for (int k = 0; k < group->count && !still; k++)
             if (is_in_view(self, &view, &group->placements[k]))
                 return true;
@@ -59,25 +65,25 @@ static relief_camera *camera_of(characters *self)
 
 static relief_camera behind_steered(const characters *self, const relief_camera *camera)
 {
-    const relief_body *body = &cast_of(self)->troupes[self->group].clip->body;
+    const relief_body *body = &group_of(self)->clip->body;
     double size = self->steered.height * fmax(1, body->length / body->height);
-    return relief_camera_follow(camera, &self->steered, stage_of(self)->field,
+    return relief_camera_follow(camera, &self->steered, field_of(self),
                                 FOLLOW_DISTANCE * size * exp(self->zoom));
 }
 
 static bool choose_nearest(characters *self)
 {
-    const cast *all = cast_of(self);
     relief_vec3 target = navigator_ground_ahead(self->navigator, camera_of(self));
     double nearest = INFINITY;
-    for (int t = 0; t < all->count; t++) {
-        for (int k = 0; k < all->troupes[t].count; k++) {
-            const relief_placement *at = &all->troupes[t].placements[k];
+    const relief_characters *group = NULL;
+    for (int index = 0; (group = relief_world_characters(world_of(self), index)); index++) {
+        for (int k = 0; k < group->count; k++) {
+            const relief_placement *at = &group->placements[k];
             double apart = relief_vec3_distance(at->feet, target);
             if (apart >= nearest)
                 continue;
             nearest = apart;
-            self->group = t;
+            self->group = index;
             self->member = k;
             self->steered = *at;
         }
@@ -98,10 +104,9 @@ static void start_following(characters *self)
     camera = behind_steered(self, &camera);
     navigator_return_to(self->navigator, &camera);
     self->navigator->mode = TRAVEL_WALK;
-    self->navigator->walker = relief_walker_start(stage_of(self)->field, at->feet, NULL);
+    self->navigator->walker = relief_walker_start(field_of(self), at->feet, NULL);
     self->navigator->pace =
-        relief_crowd_speed(cast_of(self)->troupes[self->group].clip, at->height) /
-        relief_walk_defaults().walk_speed;
+        relief_crowd_speed(group_of(self)->clip, at->height) / relief_walk_defaults().walk_speed;
     self->following = true;
     self->lift = 0;
     window_capture_cursor(self->window, true);
@@ -114,6 +119,7 @@ void characters_stop_following(characters *self)
     if (!self->following)
         return;
     self->following = false;
+    relief_world_steer(world_of(self), group_of(self), self->member, NULL, NULL);
     self->navigator->pace = 1;
     viewport_invalidate(self->viewport);
 }
@@ -123,13 +129,14 @@ void characters_change_world(characters *self)
     self->planned_water = relief_look_water(&document_scene(self->document)->look);
     self->planned_scale = document_scene(self->document)->reading.exaggerate;
     self->last_tick = console_seconds();
-    const cast *all = cast_of(self);
-    if (all->solo || self->group >= all->count)
+    bool solo = self->document->world->solo;
+    bool peopled = document_characters(self->document);
+    if (solo || !group_of(self))
         characters_stop_following(self);
-    if (self->wanted && !all->solo && all->count > 0)
+    if (self->wanted && !solo && peopled)
         start_following(self);
     self->wanted = false;
-    if (self->viewport->frames == 0 && all->count > 0 &&
+    if (self->viewport->frames == 0 && peopled &&
         document_scene(self->document)->terrain_count == 0)
         messages_show(self->messages, "Press 4 to take the hiker for a walk");
 }
@@ -147,8 +154,7 @@ static void replan(characters *self)
     relief_job job = self->document->world->call.job;
     job.note = NULL;
     relief_error error;
-    const relief_field *field = stage_of(self)->field;
-    if (!cast_plan(cast_of(self), field, relief_look_shore(&scene->look, field), &job, &error))
+    if (!relief_world_plan_walks(world_of(self), &job, &error))
         messages_report(self->messages, &error);
 }
 
@@ -164,8 +170,8 @@ void characters_release_camera(characters *self)
 /* Returns whether the steered one has yet to come to rest. */
 static bool steer(characters *self, double seconds)
 {
-    const relief_field *field = stage_of(self)->field;
-    troupe *group = &cast_of(self)->troupes[self->group];
+    const relief_field *field = field_of(self);
+    const relief_characters *group = group_of(self);
     relief_walk_options body = relief_walk_defaults(); /* In deep water it swims, head out. */
     body.water = relief_look_water(&document_scene(self->document)->look);
     body.eye_height = EYE_LEVEL * self->steered.height;
@@ -173,8 +179,8 @@ static bool steer(characters *self, double seconds)
     feet.z -= body.eye_height;
     double rest = self->steered.rest;
     self->steered = relief_placement_move(&self->steered, group->clip, field, feet, seconds);
-    if (self->member < group->count)
-        group->placements[self->member] = self->steered;
+    /* A flood or a reload may have left its group without it; then only the camera walks. */
+    relief_world_steer(world_of(self), group, self->member, &self->steered, NULL);
 
     relief_camera *camera = camera_of(self);
     relief_camera behind = behind_steered(self, camera);
@@ -188,14 +194,14 @@ static bool steer(characters *self, double seconds)
 bool characters_advance(characters *self, double seconds)
 {
     double now = console_seconds();
-    if (cast_of(self)->count == 0)
+    if (!document_characters(self->document))
         return false;
     if (!self->paused)
         document_scene(self->document)->time +=
             ldexp(fmin(now - self->last_tick, LONGEST_TICK), self->doublings);
     self->last_tick = now;
     replan(self);
-    cast_show(cast_of(self), document_scene(self->document)->time);
+    relief_world_place_characters(world_of(self), 0, NULL);
     bool moving = self->following && steer(self, seconds);
     moving |= !self->paused && self->viewport->frames > 0 && anyone_in_view(self);
     if (moving)
@@ -234,9 +240,9 @@ void characters_add(characters *self, const char *const *paths, int count)
 
 void characters_follow(characters *self)
 {
-    if (cast_of(self)->solo) {
+    if (self->document->world->solo) {
         messages_show(self->messages, "Steering needs a terrain: drop one on the window");
-    } else if (cast_of(self)->count == 0) {
+    } else if (!document_characters(self->document)) {
         self->wanted = true;
         load_character(self, "walker");
     } else if (!self->following) {

@@ -21,6 +21,17 @@ static inline relief_scene *document_scene(const document *self)
     return &self->world->call.scene;
 }
 
+static inline relief_world *document_world(const document *self)
+{
+    return self->world->loaded;
+}
+
+/* The first kind of character, or NULL. */
+static inline const relief_characters *document_characters(const document *self)
+{
+    return self->world ? relief_world_characters(document_world(self), 0) : NULL;
+}
+
 static inline void document_mark_edited(document *self)
 {
     self->revision++;
@@ -29,7 +40,7 @@ static inline void document_mark_edited(document *self)
 /* Neither nothing yet, nor a character by itself. */
 static inline bool document_has_terrain(const document *self)
 {
-    return self->world && !self->world->stage.cast.solo;
+    return self->world && !self->world->solo;
 }
 
 #endif

@@ -40,10 +40,7 @@ static void load(loader *self, const relief_scene *scene, const char *scene_file
 
 void loader_open_call(loader *self, const invocation *call, load_purpose purpose)
 {
-    relief_scene scene = call->scene;
-    scene.terrain = call->inputs;
-    scene.terrain_count = call->input_count;
-    load(self, &scene, call->scene_file, purpose);
+    load(self, &call->scene, call->scene_file, purpose);
 }
 
 /* The command line goes on overriding the scene file that it names. */

@@ -126,9 +126,9 @@ static void draw_progress(const workspace *space, const layout *in, double botto
 {
     job_progress progress = background_job_progress(&space->loader.loading->job);
     const char *name = space->loader.loading->name;
-    char text[sizeof space->loader.loading->name + sizeof progress.stage + 2];
+    char text[sizeof space->loader.loading->name + sizeof progress.step + 2];
     snprintf(text, sizeof text, "%s: %s", *name ? name : "The demo world",
-             *progress.stage ? progress.stage : "opening");
+             *progress.step ? progress.step : "opening");
     double width = fmax(measure(in, text), 18 * in->size);
     double left = (in->width - width) / 2;
     double top = bottom - 1.6 * in->line;
@@ -284,8 +284,8 @@ static void draw_markers(const workspace *space, const layout *in)
     const navigator *steering = &space->navigator;
     relief_view view = relief_camera_view(&steering->camera, (int)in->width, (int)in->height);
     relief_view frozen;
-    if (stage_detail_view(&document_scene(&space->document)->shot, &steering->camera, view.width,
-                          view.height, &frozen))
+    if (relief_shot_detail_view(&document_scene(&space->document)->shot, &steering->camera,
+                                view.width, view.height, &frozen))
         draw_frozen_camera(in, &view, &frozen);
     relief_vec3 pivot = relief_view_project(&view, steering->pivot);
     if (space->viewport.screen.captured && !space->characters.following)

@@ -41,15 +41,8 @@ static void save(saver *self, const char *extension,
 
 static bool write_screenshot(saver *self, const char *name, relief_error *error)
 {
-    relief_scene scene = viewport_scene(self->viewport);
-    relief_camera camera = viewport_camera(self->viewport);
-    const stage *set = &self->document->world->stage;
-    relief_image *picture =
-        relief_image_create(scene.shot.size[0], scene.shot.size[1], stage_channels(&scene.look),
-                            RELIEF_PIXEL_U8, error);
-    bool written = picture && relief_renderer_set_look(set->renderer, &scene.look, error) &&
-                   stage_capture(set, &scene.shot, &camera, picture, NULL, NULL, error) &&
-                   relief_image_write(picture, name, self->job, error);
+    relief_image *picture = viewport_capture(self->viewport, error);
+    bool written = picture && relief_image_write(picture, name, self->job, error);
     relief_image_destroy(picture);
     return written;
 }

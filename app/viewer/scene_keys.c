@@ -49,7 +49,6 @@ static void change_density(workspace *self, int which)
     document_mark_edited(&self->document);
 }
 
-/* A camera's heights are after exaggeration, so they follow. */
 static void change_scale(workspace *self, int which)
 {
     relief_scene *scene = document_scene(&self->document);
@@ -57,13 +56,8 @@ static void change_scale(workspace *self, int which)
     double factor = raise ? SCALE_STEP : 1 / SCALE_STEP;
     double scale = scene->reading.exaggerate * factor;
     if (raise ? scale <= LARGEST_SCALE : scale >= 1 / LARGEST_SCALE) {
-        scene->reading.exaggerate = fabs(scale - 1) < 1e-9 ? 1 : scale;
-        relief_scene_settle(scene);
-        self->document.world->stage.water *= factor;
+        relief_world_exaggerate(document_world(&self->document), factor);
         self->navigator.water = relief_look_water(&scene->look);
-        scene->shot.eye[2] *= factor;
-        scene->shot.look[2] *= factor;
-        relief_renderer_exaggerate(self->document.world->stage.renderer, factor);
         navigator_follow_scale(&self->navigator, factor);
         document_mark_edited(&self->document);
     }

@@ -110,7 +110,7 @@ static void run_loop(viewer *self)
 static bool open_window(viewer *self, invocation *call)
 {
     int size[2];
-    stage_size(&call->scene.shot, size);
+    relief_shot_size(&call->scene.shot, size);
     if (size[0] > LARGEST_WINDOW || size[1] > LARGEST_WINDOW)
         return relief_fail(
             &call->error, RELIEF_ERROR_ARGUMENT,

@@ -1,6 +1,7 @@
 #include "viewer/viewport.h"
 
 #include "console.h"
+#include "drawing.h"
 
 #include <epoxy/gl.h>
 #include <string.h>
@@ -47,7 +48,7 @@ relief_scene viewport_scene(const viewport *self)
     shot->ortho = camera.ortho;
     shot->path = unset.path;
     shot->orbit = unset.orbit;
-    relief_draw_options drawn = stage_draw_options(shot, stage_live_quality());
+    relief_draw_options drawn = relief_world_draw_options(document_world(self->document));
     shot->quality = (int)drawn.quality;
     shot->lod.pixel_error = relief_draw_pixel_error(&drawn);
     if (self->document->texture_hidden) {
@@ -61,19 +62,37 @@ relief_scene viewport_scene(const viewport *self)
     return scene;
 }
 
-static bool draw(viewport *self, int width, int height, relief_draw_stats *stats,
+/* Into `picture`, or else the bound target. */
+static bool draw(const viewport *self, relief_image *picture, relief_draw_stats *stats,
                  relief_error *error)
 {
+    relief_world *shown = document_world(self->document);
     relief_scene scene = viewport_scene(self);
-    relief_renderer *renderer = self->document->world->stage.renderer;
     relief_camera camera = viewport_camera(self);
-    relief_view view = relief_camera_view(&camera, width, height);
-    relief_view frozen;
-    relief_draw_options options = stage_draw_options(&scene.shot, RELIEF_QUALITY_FAST);
-    options.detail_view =
-        stage_detail_view(&scene.shot, &camera, self->screen.width, self->screen.height, &frozen);
-    return relief_renderer_set_look(renderer, &scene.look, error) &&
-           relief_renderer_draw(renderer, &view, &options, stats, error);
+    relief_draw_options options = relief_world_draw_options(shown);
+    relief_view frozen; /* At the window's size, whatever the resolution. */
+    options.detail_view = relief_shot_detail_view(&scene.shot, &camera, self->screen.width,
+                                                  self->screen.height, &frozen);
+    /* The document's look keeps what is hidden for now. */
+    relief_look *look = relief_world_look(shown);
+    relief_look whole = *look;
+    *look = scene.look;
+    bool drawn =
+        picture ? relief_world_capture(shown, 0, &camera, &options, picture, NULL, stats, error)
+                : relief_world_draw(shown, 0, &camera, &options, stats, error);
+    *look = whole;
+    return drawn;
+}
+
+relief_image *viewport_capture(const viewport *self, relief_error *error)
+{
+    int channels = drawing_channels(&document_scene(self->document)->look);
+    relief_image *picture = relief_image_create(self->screen.width, self->screen.height, channels,
+                                                RELIEF_PIXEL_U8, error);
+    if (picture && draw(self, picture, NULL, error))
+        return picture;
+    relief_image_destroy(picture);
+    return NULL;
 }
 
 static bool same_camera(const relief_camera *a, const relief_camera *b)
@@ -96,7 +115,7 @@ static void draw_frame(viewport *self, int width, int height)
     relief_error error;
     relief_draw_stats stats = {0};
     if (!render_target_bind(&self->target, width, height, &error) ||
-        !draw(self, width, height, &stats, &error))
+        !draw(self, NULL, &stats, &error))
         messages_fail(self->messages, &error);
     glFinish();
     self->frame_seconds = console_seconds() - started;

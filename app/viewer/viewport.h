@@ -41,6 +41,9 @@ relief_camera viewport_camera(const viewport *self);
 /* A shallow copy of the scene that holds exactly what the window shows. */
 relief_scene viewport_scene(const viewport *self);
 
+/* A complete picture of what the window shows, which the caller destroys. */
+relief_image *viewport_capture(const viewport *self, relief_error *error);
+
 /* Draws the target again if it is out of date. Returns whether it will soon be so by itself. */
 bool viewport_update(viewport *self, double now);
 

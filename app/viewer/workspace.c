@@ -66,7 +66,7 @@ static bool find_home(const workspace *self, const world *in, relief_camera *hom
     relief_shot shot = in->call.scene.shot;
     shot.size[0] = self->viewport.screen.width;
     shot.size[1] = self->viewport.screen.height;
-    return stage_camera(&in->stage, &shot, home, error);
+    return relief_world_frame_shot(in->loaded, &shot, home, error);
 }
 
 void workspace_go_home(workspace *self)
@@ -87,8 +87,8 @@ void workspace_play_path(workspace *self)
         shot.orbit = NAN;
     }
     relief_error error;
-    relief_camera_path *path =
-        stage_path(&self->document.world->stage, &shot, &self->navigator.camera, &error);
+    relief_camera_path *path = relief_world_plan_path(document_world(&self->document), &shot,
+                                                      &self->navigator.camera, &error);
     if (path) {
         navigator_play(&self->navigator, path);
         window_capture_cursor(self->window, false);
@@ -97,9 +97,17 @@ void workspace_play_path(workspace *self)
     }
 }
 
+static void announce_clip(workspace *self, const relief_clip *clip)
+{
+    messages_announce(&self->messages, "Loaded %s: %d keys, %s",
+                      clip->animation < 0 ? "a character" : clip->animations.items[clip->animation],
+                      clip->key_count,
+                      clip->interpolation == RELIEF_INTERPOLATION_SMOOTH ? "smooth" : "linear");
+}
+
 static void announce_world(workspace *self)
 {
-    const relief_field *field = self->document.world->stage.field;
+    const relief_field *field = relief_world_field(document_world(&self->document));
     const char *name = self->document.world->name;
     char title[sizeof self->document.world->name + 16];
     snprintf(title, sizeof title, "relief%s%s", *name ? " - " : "", name);
@@ -107,10 +115,10 @@ static void announce_world(workspace *self)
     char *notes = self->document.world->job.notes;
     for (char *note = strsep(&notes, "\n"); notes; note = strsep(&notes, "\n"))
         relief_job_note(&self->launch->job, "%s", note);
-    const cast *all = &self->document.world->stage.cast;
-    if (self->viewport.frames > 0 && all->count > 0 &&
-        (all->solo || self->loader.purpose == LOAD_ADDITION))
-        messages_announce(&self->messages, "Loaded %s", cast_summary(all, title, sizeof title));
+    const relief_characters *first = document_characters(&self->document);
+    if (self->viewport.frames > 0 && first &&
+        (self->document.world->solo || self->loader.purpose == LOAD_ADDITION))
+        announce_clip(self, first->clip);
     else if (self->viewport.frames > 0)
         messages_announce(&self->messages, "Loaded %s: %d×%d samples",
                           *name ? name : "the demo world", field->width, field->height);
@@ -120,7 +128,7 @@ static void show_world(workspace *self, world *next, const relief_camera *home)
 {
     world *old = self->document.world;
     self->document.world = next;
-    const relief_pyramid *ground = relief_lod_pyramid(next->stage.lod);
+    const relief_pyramid *ground = relief_lod_pyramid(relief_world_lod(next->loaded));
     const relief_shot *shot = &document_scene(&self->document)->shot;
     self->messages.can_recover = true;
     messages_dismiss_error(&self->messages);
@@ -139,7 +147,7 @@ static void show_world(workspace *self, world *next, const relief_camera *home)
         window_capture_cursor(self->window, false);
         self->document.usual_water = NAN;
         saver_end_path(&self->saver);
-        if (stage_has_path(shot))
+        if (relief_shot_moves(shot))
             workspace_play_path(self);
     }
     world_destroy(old);
@@ -154,7 +162,8 @@ static void poll_loader(workspace *self)
     if (!next)
         return;
     relief_camera home;
-    if (find_home(self, next, &home, &next->call.error) && stage_light(&next->stage, &next->call))
+    if (find_home(self, next, &home, &next->call.error) &&
+        relief_world_prepare(next->loaded, &next->call.job, &next->call.error))
         show_world(self, next, &home);
     else
         loader_reject(&self->loader, next);

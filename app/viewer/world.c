@@ -1,5 +1,7 @@
 #include "viewer/world.h"
 
+#include "drawing.h"
+#include "io/scene/contents.h"
 #include "io/scene/upkeep.h"
 #include "naming.h"
 
@@ -9,7 +11,8 @@
 static void load(void *context)
 {
     world *self = context;
-    self->loaded = stage_load(&self->stage, &self->call);
+    self->solo = relief_scene_is_solo(&self->call.scene);
+    self->loaded = drawing_load(&self->call);
 }
 
 world *world_create(const invocation *launch, const relief_scene *scene, const char *scene_file,
@@ -40,7 +43,7 @@ void world_destroy(world *self)
     if (!self)
         return;
     background_job_release(&self->job);
-    stage_release(&self->stage);
+    relief_world_destroy(self->loaded);
     relief_scene_release(&self->call.scene);
     relief_description_release(&self->call.source);
     free(self->scene_file);

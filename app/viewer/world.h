@@ -1,16 +1,16 @@
-/* A scene with its files loaded. */
+/* A scene, and the loading of its files in the background. */
 #ifndef APP_VIEWER_WORLD_H
 #define APP_VIEWER_WORLD_H
 
-#include "stage.h"
+#include "command.h"
 #include "viewer/background_job.h"
 #include "viewer/file_watcher.h"
 
 typedef struct world {
-    /* These belong to the job until that finishes. Then call.error tells why it is not `loaded`. */
+    /* These belong to the job until that finishes. Then call.error tells why `loaded` is NULL. */
     invocation call;
-    stage stage;
-    bool loaded;
+    relief_world *loaded; /* From the call's scene. */
+    bool solo;            /* A character by itself. */
 
     char name[256];       /* Of its main file, without the folder; empty for the demo world. */
     char *scene_file;     /* Where the scene came from, or NULL. */

@@ -118,6 +118,10 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
                                           relief_error *error);
 void relief_description_release(relief_description *description);
 
+/* Sends its assumptions and warnings to the job's notes, each after `name`. */
+void relief_description_note(const relief_description *description, const char *name,
+                             const relief_job *job);
+
 /* Adds a line to `faults` for each thing that looks wrong with a terrain as it was read, naming the
  * option that mends it. The caller releases the lines, also on failure. */
 bool relief_field_diagnose(const relief_field *field, const relief_description *description,

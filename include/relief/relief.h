@@ -30,5 +30,6 @@
 #include <relief/terrain.h>
 #include <relief/vec3.h>
 #include <relief/walk.h>
+#include <relief/world.h>
 
 #endif

@@ -27,6 +27,16 @@ typedef struct relief_shot {
     uint64_t reserved[32];
 } relief_shot;
 
+/* The picture's width and height. A `size` with no height is the width of a 16:9 picture. */
+void relief_shot_size(const relief_shot *shot, int size[2]);
+
+/* Whether it has a path or an orbit. */
+bool relief_shot_moves(const relief_shot *shot);
+
+/* Fills in and returns `view`, for the shot's `detail_eye` with the camera's lens; or NULL. */
+const relief_view *relief_shot_detail_view(const relief_shot *shot, const relief_camera *camera,
+                                           int width, int height, relief_view *view);
+
 /* A layer, with the files of its images. */
 typedef struct relief_scene_layer {
     relief_layer layer;

@@ -127,6 +127,15 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
     return NULL;
 }
 
+void relief_description_note(const relief_description *description, const char *name,
+                             const relief_job *job)
+{
+    for (size_t k = 0; k < description->assumptions.count; k++)
+        relief_job_note(job, "%s: %s", name, description->assumptions.items[k]);
+    for (size_t k = 0; k < description->warnings.count; k++)
+        relief_job_note(job, "%s: %s", name, description->warnings.items[k]);
+}
+
 relief_field *relief_field_read(const char *const *paths, int path_count,
                                 const relief_read_options *options, const relief_job *job,
                                 relief_error *error)
@@ -134,10 +143,8 @@ relief_field *relief_field_read(const char *const *paths, int path_count,
     relief_description description;
     relief_field *field =
         relief_field_read_described(paths, path_count, options, &description, job, error);
-    for (size_t k = 0; k < description.assumptions.count; k++)
-        relief_job_note(job, "%s: %s", paths[0], description.assumptions.items[k]);
-    for (size_t k = 0; k < description.warnings.count; k++)
-        relief_job_note(job, "%s: %s", paths[0], description.warnings.items[k]);
+    if (field)
+        relief_description_note(&description, paths[0], job);
     relief_description_release(&description);
     return field;
 }

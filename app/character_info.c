@@ -1,5 +1,7 @@
 /* What `relief info` says of a character. */
-#include "cast.h"
+#include "character_info.h"
+
+#include "needs.h"
 #include "report.h"
 
 static const char *axis_name(relief_vec3 axis)
@@ -55,33 +57,25 @@ static void say_clip(const invocation *call, const relief_clip *clip, double spe
         command_say(call, "Stride     none found, so it plays by the clock");
 }
 
-const char *cast_summary(const cast *all, char *text, size_t size)
+bool character_describe(invocation *call)
 {
-    const relief_clip *clip = all->troupes[0].clip;
-    snprintf(text, size, "%s: %d keys, %s",
-             clip->animation < 0 ? "a character" : clip->animations.items[clip->animation],
-             clip->key_count,
-             clip->interpolation == RELIEF_INTERPOLATION_SMOOTH ? "smooth" : "linear");
-    return text;
-}
-
-bool cast_describe(invocation *call)
-{
-    cast all = {0};
-    bool done = cast_read(&all, call);
-    if (done) {
-        const relief_clip *clip = all.troupes[0].clip;
-        const relief_model *model = clip->model;
-        double speed = relief_clip_pace(clip, call->scene.character.crowd.height);
-        say_clip(call, clip, speed);
-        report_add(
-            call, "{ss sI sI sI sI sI si sf so sf ss sf sf}", "kind", "character", "vertices",
-            (json_int_t)model->position_count, "faces", (json_int_t)model->face_count, "triangles",
-            (json_int_t)clip->triangle_count, "materials", (json_int_t)model->material_count,
-            "textures", (json_int_t)model->texture_count, "keys", clip->key_count, "duration",
-            clip->duration, "clips", report_lines(&clip->animations), "height", clip->body.height,
-            "facing", axis_name(clip->body.forward), "stride", clip->body.stride, "speed", speed);
-    }
-    cast_release(&all);
-    return done;
+    relief_clip_options options = call->scene.character.clip;
+    options.in_place = true;
+    relief_clip *clip =
+        relief_clip_read(call->inputs, call->input_count, &options, &call->job, &call->error);
+    if (!clip)
+        return false;
+    needs_learn_clip(call, clip);
+    const relief_model *model = clip->model;
+    double speed = relief_clip_pace(clip, call->scene.character.crowd.height);
+    say_clip(call, clip, speed);
+    report_add(call, "{ss sI sI sI sI sI si sf so sf ss sf sf}", "kind", "character", "vertices",
+               (json_int_t)model->position_count, "faces", (json_int_t)model->face_count,
+               "triangles", (json_int_t)clip->triangle_count, "materials",
+               (json_int_t)model->material_count, "textures", (json_int_t)model->texture_count,
+               "keys", clip->key_count, "duration", clip->duration, "clips",
+               report_lines(&clip->animations), "height", clip->body.height, "facing",
+               axis_name(clip->body.forward), "stride", clip->body.stride, "speed", speed);
+    relief_clip_destroy(clip);
+    return true;
 }
