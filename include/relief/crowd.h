@@ -43,7 +43,7 @@ double relief_crowd_speed(const relief_clip *clip, double height);
 
 typedef struct relief_crowd relief_crowd;
 
-/* Plans a closed tour for each character. It borrows `field` and `clip`, which must outlive it;
+/* Plans a closed path for each character. It borrows `field` and `clip`, which must outlive it;
  * the field's heights may change. Where all ground is under water, it notes that and has nobody.
  * `options` may be NULL. */
 relief_crowd *relief_crowd_create(const relief_field *field, const relief_clip *clip,

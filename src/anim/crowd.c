@@ -1,6 +1,6 @@
-/* Crowds. Each character's closed tour is planned once, so any moment is a look-up. */
+/* Crowds. Each character's patrol is planned once, so any moment is a look-up. */
+#include "patrol.h"
 #include "placement.h"
-#include "tour.h"
 
 #include <relief/vec3.h>
 
@@ -24,7 +24,7 @@
 enum { START_TRIES = 4000, TRIES_TO_DOUBLE = 150, MEMBERS_A_TASK = 64 };
 
 typedef struct member {
-    relief_tour tour;
+    relief_patrol patrol;
     double along; /* At time 0. */
     double speed;
     double head_start; /* Seconds into the clip. */
@@ -169,7 +169,7 @@ static void plan_wanderer(relief_crowd *crowd, int index)
     random = relief_random_next(&random) ^ relief_hash((uint32_t)index);
     member *one = &crowd->members[index];
     relief_vec3 facing = relief_vec3_unit(relief_random_in_disc(&random));
-    *one = (member){.tour.corners = crowd->corners + (size_t)index * RELIEF_MOST_WANDER_CORNERS,
+    *one = (member){.patrol.corners = crowd->corners + (size_t)index * RELIEF_MOST_WANDER_CORNERS,
                     .speed = options->speed,
                     .facing = {facing.x, facing.y}};
     if (crowd->varied)
@@ -180,12 +180,12 @@ static void plan_wanderer(relief_crowd *crowd, int index)
     find_start(crowd, crowd->spread, &random, &start);
     double away = relief_vec3_distance(start, home_of(crowd));
     double range = away > options->range ? away + 3 * options->height : options->range;
-    relief_tour_wander(&one->tour, &crowd->ground, start, home_of(crowd), range, options->height,
-                       &random);
-    relief_tour_round(&one->tour, &crowd->ground, WANDER_CUT * options->height);
-    one->along = one->tour.corners[0].cut; /* The middle of the turn at the start. */
+    relief_patrol_wander(&one->patrol, &crowd->ground, start, home_of(crowd), range,
+                         options->height, &random);
+    relief_patrol_round(&one->patrol, &crowd->ground, WANDER_CUT * options->height);
+    one->along = one->patrol.corners[0].cut; /* The middle of the turn at the start. */
     if (one->speed == 0)
-        one->tour.count = 1;
+        one->patrol.count = 1;
 }
 
 static void plan_wanderers(void *context, int task, int worker)
@@ -211,7 +211,7 @@ static bool plan_wandering(relief_crowd *crowd, const relief_job *job, relief_er
                                                    plan_wanderers, crowd, error);
 }
 
-static bool list_route(const relief_crowd *crowd, relief_points *points, const relief_job *job,
+static bool list_route(const relief_crowd *crowd, relief_waypoints *points, const relief_job *job,
                        relief_error *error)
 {
     const relief_crowd_options *options = &crowd->options;
@@ -225,7 +225,7 @@ static bool list_route(const relief_crowd *crowd, relief_points *points, const r
             continue;
         if (!relief_job_progress(job, "planning walks", (double)k / options->waypoint_count,
                                  error) ||
-            !relief_points_add(points, from, error) ||
+            !relief_waypoints_add(points, from, error) ||
             !relief_footing_find_way(&crowd->ground, from, to, DETOUR_MARGIN * options->height,
                                      points, &found, error))
             return false;
@@ -239,7 +239,7 @@ static bool list_route(const relief_crowd *crowd, relief_points *points, const r
 
 static bool plan_route(relief_crowd *crowd, const relief_job *job, relief_error *error)
 {
-    relief_points points = {0};
+    relief_waypoints points = {0};
     if (list_route(crowd, &points, job, error))
         crowd->corners = relief_job_allocate(job, points.count, sizeof *crowd->corners, error);
     for (size_t k = 0; crowd->corners && k < points.count; k++)
@@ -248,12 +248,12 @@ static bool plan_route(relief_crowd *crowd, const relief_job *job, relief_error 
     if (!crowd->corners)
         return false;
     const relief_crowd_options *options = &crowd->options;
-    relief_tour tour = {.corners = crowd->corners, .count = (int)points.count};
-    relief_tour_round(&tour, &crowd->ground, ROUTE_CUT * options->height);
+    relief_patrol patrol = {.corners = crowd->corners, .count = (int)points.count};
+    relief_patrol_round(&patrol, &crowd->ground, ROUTE_CUT * options->height);
     for (int k = 0; k < options->count; k++)
         crowd->members[k] =
-            (member){.tour = tour,
-                     .along = tour.corners[0].cut + tour.length * k / options->count,
+            (member){.patrol = patrol,
+                     .along = patrol.corners[0].cut + patrol.length * k / options->count,
                      .speed = options->speed};
     return true;
 }
@@ -301,17 +301,17 @@ void relief_crowd_place(const relief_crowd *crowd, double seconds, relief_placem
     double pace = relief_clip_pace(crowd->clip, crowd->options.height);
     for (int k = 0; k < crowd->options.count; k++) {
         const member *one = &crowd->members[k];
-        relief_tour_spot spot = {.point = {one->tour.corners->x, one->tour.corners->y, 0},
-                                 .facing = {one->facing[0], one->facing[1], 0}};
-        if (one->tour.count > 1)
-            spot = relief_tour_at(&one->tour, one->along + one->speed * seconds);
+        relief_patrol_spot spot = {.point = {one->patrol.corners->x, one->patrol.corners->y, 0},
+                                   .facing = {one->facing[0], one->facing[1], 0}};
+        if (one->patrol.count > 1)
+            spot = relief_patrol_at(&one->patrol, one->along + one->speed * seconds);
         spot.point.z = relief_field_height(field, spot.point.x, spot.point.y);
         placements[k] = (relief_placement){
             .feet = spot.point,
             .facing = {spot.facing.x, spot.facing.y},
             .height = crowd->options.height,
             .seconds = one->head_start + (pace > 0 ? spot.walked / pace : seconds),
-            .rest = pace > 0 && (one->tour.count < 2 || one->speed == 0)};
+            .rest = pace > 0 && (one->patrol.count < 2 || one->speed == 0)};
         relief_placement_read_slope(&placements[k], &crowd->clip->body, field);
     }
 }

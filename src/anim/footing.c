@@ -8,7 +8,7 @@
 
 enum { MOST_TESTS = 1 << 16, SEARCH_SIDE = 256, SEARCH_NODES = SEARCH_SIDE * SEARCH_SIDE };
 
-bool relief_points_add(relief_points *points, relief_vec3 point, relief_error *error)
+bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, relief_error *error)
 {
     if (!relief_reserve(&points->items, &points->capacity, points->count + 1, sizeof point, error))
         return false;
@@ -80,7 +80,7 @@ static int flood(search *grid, const relief_footing *ground, relief_vec3 start)
 }
 
 bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, relief_vec3 to,
-                             double margin, relief_points *corners, bool *found,
+                             double margin, relief_waypoints *corners, bool *found,
                              relief_error *error)
 {
     *found = relief_footing_is_clear(ground, from, to);
@@ -100,7 +100,7 @@ bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, rel
         if (relief_footing_is_clear(ground, from, node_point(grid, grid->toward_goal[node])))
             continue;
         from = node_point(grid, node);
-        done = relief_points_add(corners, from, error);
+        done = relief_waypoints_add(corners, from, error);
     }
     relief_free(grid);
     return done;

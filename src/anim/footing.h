@@ -12,12 +12,12 @@ typedef struct relief_footing {
 } relief_footing;
 
 /* A growing list of points. All zero is empty; free `items`. */
-typedef struct relief_points {
+typedef struct relief_waypoints {
     relief_vec3 *items;
     size_t count, capacity;
-} relief_points;
+} relief_waypoints;
 
-bool relief_points_add(relief_points *points, relief_vec3 point, relief_error *error);
+bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, relief_error *error);
 
 bool relief_footing_allows(const relief_footing *ground, relief_vec3 point);
 
@@ -27,7 +27,7 @@ bool relief_footing_is_clear(const relief_footing *ground, relief_vec3 from, rel
 /* Appends the corners of a way between two points, without its ends, and sets `found`. It looks as
  * far to each side as the points are apart, and `margin` metres more. */
 bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, relief_vec3 to,
-                             double margin, relief_points *corners, bool *found,
+                             double margin, relief_waypoints *corners, bool *found,
                              relief_error *error);
 
 #endif

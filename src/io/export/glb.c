@@ -72,7 +72,7 @@ static char *put_short_indices(const void *context, size_t first, size_t end, ch
 
 static char *put_picture(const void *context, size_t first, size_t end, char *to)
 {
-    const char *bytes = ((const relief_mesh_file *)context)->skin.bytes;
+    const char *bytes = ((const relief_mesh_file *)context)->texture.bytes;
     return mempcpy(to, bytes + first, end - first);
 }
 
@@ -152,23 +152,23 @@ static void add_mesh(document *glb)
 
 static void add_material(document *glb)
 {
-    const relief_skin *skin = &glb->file->skin;
+    const relief_mesh_texture *texture = &glb->file->texture;
     json_t *surface = json_pack("{sisi}", "metallicFactor", 0, "roughnessFactor", 1);
     json_t *material = json_pack("{ss}", "name", "terrain");
-    if (skin->bytes) {
-        int view = add_view(glb, (relief_records){skin->size, 1, put_picture}, 0);
+    if (texture->bytes) {
+        int view = add_view(glb, (relief_records){texture->size, 1, put_picture}, 0);
         set(glb, glb->root, "images",
             json_pack("[{siss}]", "bufferView", view, "mimeType",
-                      skin->jpeg ? "image/jpeg" : "image/png"));
+                      texture->jpeg ? "image/jpeg" : "image/png"));
         set(glb, glb->root, "samplers",
             json_pack("[{sisisisi}]", "magFilter",
-                      skin->filter == RELIEF_FILTER_NEAREST ? NEAREST : LINEAR, "minFilter",
-                      LINEAR_MIPMAP_LINEAR, "wrapS", wraps[skin->wrap], "wrapT",
-                      wraps[skin->wrap]));
+                      texture->filter == RELIEF_FILTER_NEAREST ? NEAREST : LINEAR, "minFilter",
+                      LINEAR_MIPMAP_LINEAR, "wrapS", wraps[texture->wrap], "wrapT",
+                      wraps[texture->wrap]));
         set(glb, glb->root, "textures", json_pack("[{sisi}]", "source", 0, "sampler", 0));
         set(glb, surface, "baseColorTexture", json_pack("{si}", "index", 0));
     }
-    if (skin->lit) {
+    if (texture->lit) {
         set(glb, glb->root, "extensionsUsed", json_pack("[s]", UNLIT));
         set(glb, material, "extensions", json_pack("{s{}}", UNLIT));
     }

@@ -102,18 +102,19 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     if (!format)
         return false;
     relief_mesh_write_options chosen = options ? *options : relief_mesh_write_defaults();
-    relief_mesh_file file = {mesh, format->axes, .skin.scale = {1, 1},
+    relief_mesh_file file = {mesh, format->axes, .texture.scale = {1, 1},
                              .placing.guard = chosen.guard, .job = job};
     bool textured = format->shaded && chosen.field && mesh->texcoords;
     bool has_sampler = format->write == relief_glb_write;
-    bool done = relief_output_open(file.outputs, path, error) &&
-                (!mesh->place.crs || copy_crs(&file, error)) &&
-                (!textured || relief_skin_create(&file.skin, &chosen, has_sampler, job, error));
+    bool done =
+        relief_output_open(file.outputs, path, error) &&
+        (!mesh->place.crs || copy_crs(&file, error)) &&
+        (!textured || relief_mesh_texture_create(&file.texture, &chosen, has_sampler, job, error));
     locale_t locale = relief_c_locale_enter();
     done = done && format->write(&file, error);
     relief_c_locale_leave(locale);
     free(file.crs);
-    relief_free(file.skin.bytes);
+    relief_free(file.texture.bytes);
     for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
         done = !file.outputs[k].path ||
                relief_lines_add(chosen.files, error, "%s", file.outputs[k].path);

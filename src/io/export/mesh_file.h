@@ -13,7 +13,7 @@ enum { RELIEF_MESH_METADATA_VERSION = 1 };
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "binary meshes are written as they lie");
 
 /* A picture on a mesh. */
-typedef struct relief_skin {
+typedef struct relief_mesh_texture {
     void *bytes; /* As a file; NULL if there is none. */
     size_t size;
     bool jpeg;                 /* Else PNG. */
@@ -21,18 +21,19 @@ typedef struct relief_skin {
     relief_texture_wrap wrap;
     relief_texture_filter filter;
     bool lit; /* The picture has its light in it. */
-} relief_skin;
+} relief_mesh_texture;
 
 /* `has_sampler` if the format can ask for mirrored copies and square texels. The caller frees
  * `bytes`. */
-bool relief_skin_create(relief_skin *skin, const relief_mesh_write_options *options,
-                        bool has_sampler, const relief_job *job, relief_error *error);
+bool relief_mesh_texture_create(relief_mesh_texture *texture,
+                                const relief_mesh_write_options *options, bool has_sampler,
+                                const relief_job *job, relief_error *error);
 
 typedef struct relief_mesh_file {
     const relief_mesh *mesh;
     relief_axes axes; /* The format's. */
     char *crs;        /* The mesh's, as one line of ASCII; or NULL. */
-    relief_skin skin;
+    relief_mesh_texture texture;
     relief_output outputs[3];      /* The mesh's is open. A writer may open the others. */
     relief_commit_options placing; /* Its leftovers went with the mesh that is replaced. */
     const relief_job *job;
@@ -44,7 +45,7 @@ bool relief_ply_write(relief_mesh_file *file, relief_error *error);
 bool relief_obj_write(relief_mesh_file *file, relief_error *error);
 bool relief_glb_write(relief_mesh_file *file, relief_error *error);
 
-/* Writes the skin, if there is one, beside an OBJ, and the lines that name it into the OBJ. */
+/* Writes the texture, if there is one, beside an OBJ, and the lines that name it into the OBJ. */
 bool relief_obj_write_material(relief_mesh_file *file, relief_error *error);
 
 /* Writes the units and the map origin as lines that start with `prefix`. */
@@ -64,12 +65,13 @@ static inline void relief_mesh_file_vector(const relief_mesh_file *file, const f
     out[2] = same ? in[2] : file->axes == RELIEF_Y_UP ? 0 - in[1] : in[1];
 }
 
-/* Where a vertex lies in the skin, from its top left. */
+/* Where a vertex lies in the texture, from its top left. */
 static inline void relief_mesh_file_texcoord(const relief_mesh_file *file, size_t index,
                                              float out[2])
 {
     for (size_t k = 0; k < 2; k++)
-        out[k] = file->mesh->texcoords[2 * index + k] * file->skin.scale[k] + file->skin.offset[k];
+        out[k] =
+            file->mesh->texcoords[2 * index + k] * file->texture.scale[k] + file->texture.offset[k];
 }
 
 #endif

@@ -26,12 +26,13 @@ static bool needs_no_baking(const relief_mesh_write_options *options, bool has_s
            relief_image_is_opaque(look->texture);
 }
 
-static bool encode(relief_skin *skin, const relief_image *image, const relief_job *job,
+static bool encode(relief_mesh_texture *texture, const relief_image *image, const relief_job *job,
                    relief_error *error)
 {
-    skin->jpeg = (int64_t)image->width * image->height > MOST_PNG_PIXELS;
-    skin->bytes = relief_image_encode(image, skin->jpeg ? ".jpg" : ".png", &skin->size, job, error);
-    return skin->bytes;
+    texture->jpeg = (int64_t)image->width * image->height > MOST_PNG_PIXELS;
+    texture->bytes =
+        relief_image_encode(image, texture->jpeg ? ".jpg" : ".png", &texture->size, job, error);
+    return texture->bytes;
 }
 
 /* A baked map is clear and black over voids, which filtering would smear onto the mesh's rim. This
@@ -61,8 +62,8 @@ static void cover_voids(relief_image *image)
         spread_colors(pixels + column, image->width, image->height);
 }
 
-static bool bake(relief_skin *skin, const relief_mesh_write_options *options, const relief_job *job,
-                 relief_error *error)
+static bool bake(relief_mesh_texture *texture, const relief_mesh_write_options *options,
+                 const relief_job *job, relief_error *error)
 {
     const relief_field *field = options->field;
     const relief_image *draped = options->look ? options->look->texture : NULL;
@@ -77,7 +78,7 @@ static bool bake(relief_skin *skin, const relief_mesh_write_options *options, co
         memcpy(baking.size, options->texture_size, sizeof baking.size);
     /* A draped image is left for the engine to light, as it is when it needs no baking. */
     baking.lit = options->lit && !draped;
-    skin->lit = draped ? options->look->texture_mode == RELIEF_TEXTURE_DECAL : options->lit;
+    texture->lit = draped ? options->look->texture_mode == RELIEF_TEXTURE_DECAL : options->lit;
     relief_image *image = relief_bake(field, RELIEF_MAP_COLOR, options->look, &baking, job, error);
     if (!image)
         return false;
@@ -86,25 +87,26 @@ static bool bake(relief_skin *skin, const relief_mesh_write_options *options, co
     /* The terrain's corners are at the centers of the corner pixels. */
     for (int k = 0; k < 2; k++) {
         float pixels = (float)(k == 0 ? image->width : image->height);
-        skin->scale[k] = (pixels - 1) / pixels;
-        skin->offset[k] = 0.5F / pixels;
+        texture->scale[k] = (pixels - 1) / pixels;
+        texture->offset[k] = 0.5F / pixels;
     }
-    bool done = encode(skin, image, job, error);
+    bool done = encode(texture, image, job, error);
     relief_image_destroy(image);
     return done;
 }
 
-bool relief_skin_create(relief_skin *skin, const relief_mesh_write_options *options,
-                        bool has_sampler, const relief_job *job, relief_error *error)
+bool relief_mesh_texture_create(relief_mesh_texture *texture,
+                                const relief_mesh_write_options *options, bool has_sampler,
+                                const relief_job *job, relief_error *error)
 {
-    *skin = (relief_skin){.wrap = RELIEF_WRAP_CLAMP};
+    *texture = (relief_mesh_texture){.wrap = RELIEF_WRAP_CLAMP};
     if (!needs_no_baking(options, has_sampler))
-        return bake(skin, options, job, error);
+        return bake(texture, options, job, error);
     const relief_look *look = options->look;
-    skin->scale[0] = skin->scale[1] = (float)look->texture_repeat;
+    texture->scale[0] = texture->scale[1] = (float)look->texture_repeat;
     if (look->texture_repeat > 1)
-        skin->wrap = look->texture_wrap;
-    skin->filter = look->texture_filter;
-    skin->lit = look->texture_mode == RELIEF_TEXTURE_DECAL;
-    return encode(skin, look->texture, job, error);
+        texture->wrap = look->texture_wrap;
+    texture->filter = look->texture_filter;
+    texture->lit = look->texture_mode == RELIEF_TEXTURE_DECAL;
+    return encode(texture, look->texture, job, error);
 }

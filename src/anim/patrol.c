@@ -1,4 +1,4 @@
-#include "tour.h"
+#include "patrol.h"
 
 #include <relief/vec3.h>
 
@@ -6,15 +6,15 @@
 
 enum { OUTWARD_CORNERS = RELIEF_MOST_WANDER_CORNERS / 2, LEG_TRIES = 24, TURN_PIECES = 4 };
 
-static relief_vec3 corner_point(const relief_tour *tour, int index)
+static relief_vec3 corner_point(const relief_patrol *patrol, int index)
 {
-    const relief_corner_turn *corner = &tour->corners[(index + tour->count) % tour->count];
+    const relief_corner_turn *corner = &patrol->corners[(index + patrol->count) % patrol->count];
     return relief_vec3_make(corner->x, corner->y, 0);
 }
 
-static void add_corner(relief_tour *tour, relief_vec3 point)
+static void add_corner(relief_patrol *patrol, relief_vec3 point)
 {
-    tour->corners[tour->count++] = (relief_corner_turn){.x = point.x, .y = point.y};
+    patrol->corners[patrol->count++] = (relief_corner_turn){.x = point.x, .y = point.y};
 }
 
 relief_vec3 relief_random_in_disc(uint64_t *random)
@@ -27,35 +27,35 @@ relief_vec3 relief_random_in_disc(uint64_t *random)
     return point;
 }
 
-void relief_tour_wander(relief_tour *tour, const relief_footing *ground, relief_vec3 start,
-                        relief_vec3 home, double range, double pace, uint64_t *random)
+void relief_patrol_wander(relief_patrol *patrol, const relief_footing *ground, relief_vec3 start,
+                          relief_vec3 home, double range, double pace, uint64_t *random)
 {
-    tour->count = 0;
-    add_corner(tour, start);
+    patrol->count = 0;
+    add_corner(patrol, start);
     relief_vec3 heading = {0};
-    for (int tries = 0; tour->count < OUTWARD_CORNERS && tries < LEG_TRIES; tries++) {
+    for (int tries = 0; patrol->count < OUTWARD_CORNERS && tries < LEG_TRIES; tries++) {
         /* Each failure allows a sharper turn and a shorter leg. */
         double ease = 1 - (double)tries / LEG_TRIES;
         relief_vec3 way = relief_vec3_unit(
             relief_vec3_along(relief_random_in_disc(random), heading, 0.6 * ease * ease * ease));
         double length = fmin(relief_random_between(random, 3, 8) * pace, range) * ease;
-        relief_vec3 here = corner_point(tour, -1);
+        relief_vec3 here = corner_point(patrol, -1);
         relief_vec3 next = relief_vec3_along(here, way, length);
         if (relief_vec3_distance(next, home) > range || relief_vec3_distance(next, here) == 0 ||
             !relief_footing_is_clear(ground, here, next))
             continue;
-        add_corner(tour, next);
+        add_corner(patrol, next);
         heading = way;
         tries = -1;
     }
     /* Home by the earliest corner in sight: the one before this always is. */
-    for (int at = tour->count - 1; at > 0;) {
+    for (int at = patrol->count - 1; at > 0;) {
         int back = 0;
-        while (back < at - 1 &&
-               !relief_footing_is_clear(ground, corner_point(tour, at), corner_point(tour, back)))
+        while (back < at - 1 && !relief_footing_is_clear(ground, corner_point(patrol, at),
+                                                         corner_point(patrol, back)))
             back++;
         if (back > 0)
-            add_corner(tour, corner_point(tour, back));
+            add_corner(patrol, corner_point(patrol, back));
         at = back;
     }
 }
@@ -65,12 +65,13 @@ typedef struct turn {
     double cut;
 } turn;
 
-static turn turn_of(const relief_tour *tour, int index)
+static turn turn_of(const relief_patrol *patrol, int index)
 {
-    relief_vec3 corner = corner_point(tour, index);
-    return (turn){corner, relief_vec3_unit(relief_vec3_sub(corner, corner_point(tour, index - 1))),
-                  relief_vec3_unit(relief_vec3_sub(corner_point(tour, index + 1), corner)),
-                  tour->corners[index].cut};
+    relief_vec3 corner = corner_point(patrol, index);
+    return (turn){corner,
+                  relief_vec3_unit(relief_vec3_sub(corner, corner_point(patrol, index - 1))),
+                  relief_vec3_unit(relief_vec3_sub(corner_point(patrol, index + 1), corner)),
+                  patrol->corners[index].cut};
 }
 
 static relief_vec3 turn_point(const turn *bend, double share)
@@ -119,49 +120,50 @@ static bool turn_is_clear(const turn *bend, const relief_footing *ground)
     return true;
 }
 
-static double leg_length(const relief_tour *tour, int index)
+static double leg_length(const relief_patrol *patrol, int index)
 {
-    return relief_vec3_distance(corner_point(tour, index + 1), corner_point(tour, index));
+    return relief_vec3_distance(corner_point(patrol, index + 1), corner_point(patrol, index));
 }
 
-void relief_tour_round(relief_tour *tour, const relief_footing *ground, double cut)
+void relief_patrol_round(relief_patrol *patrol, const relief_footing *ground, double cut)
 {
-    tour->length = tour->walked = 0;
-    if (tour->count < 2)
+    patrol->length = patrol->walked = 0;
+    if (patrol->count < 2)
         return;
-    for (int k = 0; k < tour->count; k++) {
-        turn bend = turn_of(tour, k);
-        bend.cut = fmin(cut, fmin(leg_length(tour, k - 1), leg_length(tour, k)) / 2);
+    for (int k = 0; k < patrol->count; k++) {
+        turn bend = turn_of(patrol, k);
+        bend.cut = fmin(cut, fmin(leg_length(patrol, k - 1), leg_length(patrol, k)) / 2);
         while (bend.cut > cut / 8 && !turn_is_clear(&bend, ground))
             bend.cut /= 2;
-        tour->corners[k].cut = bend.cut;
+        patrol->corners[k].cut = bend.cut;
     }
-    for (int k = 0; k < tour->count; k++) {
-        turn bend = turn_of(tour, k);
-        double straight = leg_length(tour, k) - bend.cut - tour->corners[(k + 1) % tour->count].cut;
-        tour->corners[k].along = tour->length;
-        tour->corners[k].walked = tour->walked;
-        tour->length += 2 * bend.cut + straight;
-        tour->walked += turn_walked(&bend, 1) + straight;
+    for (int k = 0; k < patrol->count; k++) {
+        turn bend = turn_of(patrol, k);
+        double straight =
+            leg_length(patrol, k) - bend.cut - patrol->corners[(k + 1) % patrol->count].cut;
+        patrol->corners[k].along = patrol->length;
+        patrol->corners[k].walked = patrol->walked;
+        patrol->length += 2 * bend.cut + straight;
+        patrol->walked += turn_walked(&bend, 1) + straight;
     }
 }
 
-relief_tour_spot relief_tour_at(const relief_tour *tour, double along)
+relief_patrol_spot relief_patrol_at(const relief_patrol *patrol, double along)
 {
-    double laps = floor(along / tour->length);
-    along = relief_clamp(along - laps * tour->length, 0, tour->length);
+    double laps = floor(along / patrol->length);
+    along = relief_clamp(along - laps * patrol->length, 0, patrol->length);
     int index = 0;
-    for (int end = tour->count; end - index > 1;) {
+    for (int end = patrol->count; end - index > 1;) {
         int middle = (index + end) / 2;
-        *(tour->corners[middle].along <= along ? &index : &end) = middle;
+        *(patrol->corners[middle].along <= along ? &index : &end) = middle;
     }
-    turn bend = turn_of(tour, index);
-    along -= tour->corners[index].along;
+    turn bend = turn_of(patrol, index);
+    along -= patrol->corners[index].along;
     double share = fmin(along / (2 * bend.cut), 1);
     double straight = fmax(along - 2 * bend.cut, 0);
-    return (relief_tour_spot){.point =
-                                  relief_vec3_along(turn_point(&bend, share), bend.out, straight),
-                              .facing = turn_facing(&bend, share),
-                              .walked = laps * tour->walked + tour->corners[index].walked +
-                                        turn_walked(&bend, share) + straight};
+    return (relief_patrol_spot){.point =
+                                    relief_vec3_along(turn_point(&bend, share), bend.out, straight),
+                                .facing = turn_facing(&bend, share),
+                                .walked = laps * patrol->walked + patrol->corners[index].walked +
+                                          turn_walked(&bend, share) + straight};
 }

@@ -1,6 +1,6 @@
-/* The generated walker's figure: a hiker in a jacket, boots and a hat, with a pack. Each part is a
+/* The generated hiker's figure, in a jacket, boots and a hat, with a pack. Each part is a
  * skin over a row of rings, and each ring follows one or two bones. */
-#include "walker.h"
+#include "hiker.h"
 
 #include <relief/clip.h>
 
@@ -333,7 +333,7 @@ relief_clip *relief_clip_walker(const relief_clip_options *options, const relief
     double times[KEYS];
     skeletons all;
     for (int key = 0; key < KEYS; key++) {
-        times[key] = RELIEF_WALKER_SECONDS * key / KEYS;
+        times[key] = RELIEF_HIKER_SECONDS * key / KEYS;
         relief_gait_walk((double)key / KEYS, all.at[key]);
     }
     relief_gait_stand(all.at[KEYS]);

@@ -1,11 +1,11 @@
-/* The generated walker's skeleton. Metres, with x to its right, y ahead and z up. */
-#ifndef RELIEF_ANIM_WALKER_H
-#define RELIEF_ANIM_WALKER_H
+/* The generated hiker's skeleton. Metres, with x to its right, y ahead and z up. */
+#ifndef RELIEF_ANIM_HIKER_H
+#define RELIEF_ANIM_HIKER_H
 
 #include <relief/vec3.h>
 
-#define RELIEF_WALKER_SECONDS 1.08 /* For two steps. */
-#define RELIEF_WALKER_STRIDE 1.42
+#define RELIEF_HIKER_SECONDS 1.08 /* For two steps. */
+#define RELIEF_HIKER_STRIDE 1.42
 
 /* The limbs' bones are the right ones; the left follow in the same order. */
 typedef enum relief_bone_name {

@@ -1,7 +1,7 @@
-/* The generated walker's gait, after the rockers of Perry's "Gait Analysis": a foot lands on its
+/* The generated hiker's gait, after the rockers of Perry's "Gait Analysis": a foot lands on its
  * heel, lies flat, and rolls off its ball, and whichever point is down moves back exactly as the
  * ground does. The legs then reach for the feet. Angles are in degrees. */
-#include "walker.h"
+#include "hiker.h"
 
 /* Shares of the cycle. */
 #define FLAT 0.10
@@ -57,7 +57,7 @@ static double ease(double share)
     return relief_smoothstep(relief_clamp(share, 0, 1));
 }
 
-/* In the walker's plane of symmetry. */
+/* In the hiker's plane of symmetry. */
 typedef struct footing {
     relief_vec3 ankle;
     double pitch;
@@ -72,7 +72,7 @@ static footing foot_down(double phase)
     double pivot = pitch > 0 ? RELIEF_HEEL_Y : RELIEF_BALL_Y;
     relief_vec3 ankle =
         relief_vec3_rotate(relief_vec3_make(0, -pivot, RELIEF_ANKLE_Z), unmoved.x, pitch);
-    ankle.y += LANDING_Y - RELIEF_HEEL_Y + pivot - RELIEF_WALKER_STRIDE * phase;
+    ankle.y += LANDING_Y - RELIEF_HEEL_Y + pivot - RELIEF_HIKER_STRIDE * phase;
     return (footing){ankle, pitch};
 }
 
