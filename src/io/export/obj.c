@@ -2,19 +2,15 @@
 #include "io/export/mesh_file.h"
 
 #include "base/memory.h"
-#include "io/decimal.h"
+#include "io/obj_text.h"
 
 #include <math.h>
 
-enum { VECTOR_BYTES = 4 + 3 * (1 + RELIEF_DECIMAL_SIZE), FACE_BYTES = 2 + 9 * (1 + 10) };
+enum { VECTOR_BYTES = 4 + RELIEF_OBJ_NUMBERS_SIZE, FACE_BYTES = 2 + 3 * RELIEF_OBJ_CORNER_SIZE };
 
 static char *put_line(char *to, const char *keyword, const float *numbers, int count)
 {
-    to = mempcpy(to, keyword, strlen(keyword));
-    for (int k = 0; k < count; k++) {
-        *to++ = ' ';
-        to = relief_put_float(to, numbers[k]);
-    }
+    to = relief_obj_put_numbers(stpcpy(to, keyword), numbers, count);
     *to++ = '\n';
     return to;
 }
@@ -59,18 +55,9 @@ static char *put_faces(const void *context, size_t first, size_t end, char *to)
     for (size_t face = first; face < end; face++) {
         *to++ = 'f';
         for (size_t k = 0; k < 3; k++) {
-            *to++ = ' ';
-            const char *index = to;
-            to = relief_put_unsigned(to, mesh->indices[3 * face + k] + 1);
-            size_t length = (size_t)(to - index);
-            if (mesh->texcoords || mesh->normals)
-                *to++ = '/';
-            if (mesh->texcoords)
-                to = mempcpy(to, index, length);
-            if (mesh->normals) {
-                *to++ = '/';
-                to = mempcpy(to, index, length);
-            }
+            int32_t vertex = (int32_t)mesh->indices[3 * face + k];
+            to = relief_obj_put_corner(to, (relief_corner){vertex, mesh->texcoords ? vertex : -1,
+                                                           mesh->normals ? vertex : -1});
         }
         *to++ = '\n';
     }

@@ -1,4 +1,4 @@
-/* Long runs of records, formatted on every thread while the last batch goes to the file. */
+/* Long runs of records, cut into the blocks of a pipeline. */
 #ifndef RELIEF_IO_EXPORT_RECORDS_H
 #define RELIEF_IO_EXPORT_RECORDS_H
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/srgb.h"
-#include "io/decimal.h"
+#include "io/obj_text.h"
 #include "io/output/companions.h"
 #include "io/output/pending.h"
 #include "io/writing.h"
@@ -16,12 +16,8 @@ enum { OBJ, MTL, FIRST_TEXTURE, LINES_A_REPORT = 1 << 16 };
 
 static void put_numbers(FILE *stream, const char *before, const float *numbers, int count)
 {
-    char text[3 * (RELIEF_DECIMAL_SIZE + 1)];
-    char *at = text;
-    for (int k = 0; k < count; k++) {
-        *at++ = ' ';
-        at = relief_put_float(at, numbers[k]);
-    }
+    char text[RELIEF_OBJ_NUMBERS_SIZE];
+    const char *at = relief_obj_put_numbers(text, numbers, count);
     fputs_unlocked(before, stream);
     fwrite_unlocked(text, 1, (size_t)(at - text), stream);
 }
@@ -55,16 +51,8 @@ static void put_vertices(FILE *stream, const relief_model *model)
 
 static void put_corner(FILE *stream, relief_corner corner)
 {
-    char text[3 * (RELIEF_DECIMAL_SIZE + 1)] = " ";
-    char *at = relief_put_unsigned(text + 1, (uint32_t)corner.position + 1);
-    if (corner.texcoord >= 0 || corner.normal >= 0)
-        *at++ = '/';
-    if (corner.texcoord >= 0)
-        at = relief_put_unsigned(at, (uint32_t)corner.texcoord + 1);
-    if (corner.normal >= 0) {
-        *at++ = '/';
-        at = relief_put_unsigned(at, (uint32_t)corner.normal + 1);
-    }
+    char text[RELIEF_OBJ_CORNER_SIZE];
+    const char *at = relief_obj_put_corner(text, corner);
     fwrite_unlocked(text, 1, (size_t)(at - text), stream);
 }
 
