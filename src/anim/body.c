@@ -328,10 +328,12 @@ static bool is_oblique(const relief_body *body)
 }
 
 bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *options,
-                              relief_vec3 travel, bool has_rest, relief_error *error)
+                              relief_vec3 travel, bool has_rest, const relief_job *job,
+                              relief_error *error)
 {
-    double *scratch = relief_allocate((size_t)clip->key_count, sizeof *scratch, error);
-    foot_list feet = {relief_allocate(clip->model->position_count, sizeof(uint32_t), error), 0};
+    double *scratch = relief_job_allocate(job, (size_t)clip->key_count, sizeof *scratch, error);
+    foot_list feet = {
+        relief_job_allocate(job, clip->model->position_count, sizeof(uint32_t), error), 0};
     bool done = scratch && feet.positions;
     if (done) {
         turn_body(&clip->body, relief_vec3_make(0, 1, 0), options->axes);

@@ -38,12 +38,13 @@ static bool check_keys(const relief_model *model, const relief_keys *keys, relie
                                   LARGEST_COORDINATE);
 }
 
-static bool copy_keys(relief_clip *clip, const relief_keys *keys, relief_error *error)
+static bool copy_keys(relief_clip *clip, const relief_keys *keys, const relief_job *job,
+                      relief_error *error)
 {
     size_t count = (size_t)keys->count;
     size_t pose_bytes = relief_pose_size(clip) * sizeof(float);
-    clip->times = relief_allocate(count, sizeof *clip->times, error);
-    clip->positions = relief_allocate(count + 1, pose_bytes, error);
+    clip->times = relief_job_allocate(job, count, sizeof *clip->times, error);
+    clip->positions = relief_job_allocate(job, count + 1, pose_bytes, error);
     if (!clip->times || !clip->positions)
         return false;
     memcpy(clip->times, keys->times, count * sizeof *clip->times);
@@ -78,13 +79,14 @@ static uint64_t hash_track(uint64_t hash, const float *point)
 }
 
 /* Tracks with the same 64-bit hash are taken to be the same. */
-static bool find_twins(relief_clip *clip, relief_error *error)
+static bool find_twins(relief_clip *clip, const relief_job *job, relief_error *error)
 {
     size_t count = clip->model->position_count;
     size_t slot_count = 2 * count;
-    uint64_t *hashes = relief_allocate_zeroed(count, sizeof *hashes, error);
-    uint32_t *slots = relief_allocate_zeroed(slot_count, sizeof *slots, error); /* Index + 1. */
-    clip->twins = relief_allocate(count, sizeof *clip->twins, error);
+    uint64_t *hashes = relief_job_allocate_zeroed(job, count, sizeof *hashes, error);
+    uint32_t *slots =
+        relief_job_allocate_zeroed(job, slot_count, sizeof *slots, error); /* Index + 1. */
+    clip->twins = relief_job_allocate(job, count, sizeof *clip->twins, error);
     bool done = hashes && slots && clip->twins;
     for (int key = 0; done && key < clip->key_count; key++)
         for (size_t k = 0; k < count; k++)
@@ -105,7 +107,7 @@ static bool build(relief_clip *clip, const relief_keys *keys, const relief_clip_
                   const relief_job *job, relief_error *error)
 {
     relief_model *model = clip->model;
-    if (!check_keys(model, keys, error) || !copy_keys(clip, keys, error))
+    if (!check_keys(model, keys, error) || !copy_keys(clip, keys, job, error))
         return false;
     relief_vec3 travel = {0};
     if (options->in_place)
@@ -115,10 +117,10 @@ static bool build(relief_clip *clip, const relief_keys *keys, const relief_clip_
     if (keys->rest)
         memcpy(relief_knot_pose(clip, clip->knot_count), keys->rest, pose_bytes);
 
-    clip->triangles = relief_model_triangulate(model, error);
+    clip->triangles = relief_job_triangulate_model(job, model, error);
     clip->triangle_count = relief_model_triangle_count(model);
-    if (!clip->triangles || !find_twins(clip, error) ||
-        !relief_clip_measure_body(clip, options, travel, keys->rest, error))
+    if (!clip->triangles || !find_twins(clip, job, error) ||
+        !relief_clip_measure_body(clip, options, travel, keys->rest, job, error))
         return false;
     if (clip->interpolation == RELIEF_INTERPOLATION_SMOOTH &&
         !(relief_clip_fit_spline(clip, job, error) && relief_clip_keep_limbs(clip, job, error)))
@@ -154,7 +156,7 @@ relief_clip *relief_clip_create(const relief_model *model, const relief_keys *ke
                                 const relief_clip_options *options, const relief_job *job,
                                 relief_error *error)
 {
-    relief_model *copy = relief_model_copy(model, error);
+    relief_model *copy = relief_job_copy_model(job, model, error);
     return copy ? relief_clip_adopt(copy, keys, options, job, error) : NULL;
 }
 

@@ -28,6 +28,12 @@ static inline double relief_knot_gap(const relief_clip *clip, int knot)
            clip->times[knot];
 }
 
+/* relief_model_copy and relief_model_triangulate, with the memory from a job's allocator. */
+relief_model *relief_job_copy_model(const relief_job *job, const relief_model *model,
+                                    relief_error *error);
+uint32_t *relief_job_triangulate_model(const relief_job *job, const relief_model *model,
+                                       relief_error *error);
+
 /* Takes steady travel over the ground out of the keys, and returns it, a second, with z up. */
 relief_vec3 relief_clip_hold_in_place(relief_clip *clip, relief_axes axes);
 
@@ -36,7 +42,8 @@ bool relief_clip_is_closed(const relief_clip *clip);
 
 /* Fills in `body`, and the rest pose unless `has_rest`. */
 bool relief_clip_measure_body(relief_clip *clip, const relief_clip_options *options,
-                              relief_vec3 travel, bool has_rest, relief_error *error);
+                              relief_vec3 travel, bool has_rest, const relief_job *job,
+                              relief_error *error);
 
 /* Fills in `velocities`, replacing any. */
 bool relief_clip_fit_spline(relief_clip *clip, const relief_job *job, relief_error *error);

@@ -290,16 +290,16 @@ static void add_part(relief_model *model, const part *shape)
     model->position_count += (size_t)shape->ring_count * (size_t)shape->sides;
 }
 
-static bool build_model(relief_model *model, relief_error *error)
+static bool build_model(relief_model *model, const relief_job *job, relief_error *error)
 {
     size_t vertices = 0;
     for (size_t k = 0; k < RELIEF_COUNT_OF(parts); k++)
         vertices +=
             (size_t)(parts[k].paired + 1) * (size_t)parts[k].ring_count * (size_t)parts[k].sides;
-    model->positions = relief_allocate(vertices, 3 * sizeof(float), error);
-    model->corners = relief_allocate(vertices, 4 * sizeof(relief_corner), error);
-    model->faces = relief_allocate(vertices, sizeof(relief_face), error);
-    model->materials = relief_allocate(PAINTS, sizeof *model->materials, error);
+    model->positions = relief_job_allocate(job, vertices, 3 * sizeof(float), error);
+    model->corners = relief_job_allocate(job, vertices, 4 * sizeof(relief_corner), error);
+    model->faces = relief_job_allocate(job, vertices, sizeof(relief_face), error);
+    model->materials = relief_job_allocate(job, PAINTS, sizeof *model->materials, error);
     bool done = model->positions && model->corners && model->faces && model->materials;
     for (int k = 0; done && k < PAINTS; k++) {
         relief_model_material *material = &model->materials[model->material_count++];
@@ -322,7 +322,7 @@ relief_clip *relief_clip_walker(const relief_clip_options *options, const relief
 {
     relief_model *model = relief_job_allocate_zeroed(job, 1, sizeof *model, error);
     float *poses =
-        model && build_model(model, error)
+        model && build_model(model, job, error)
             ? relief_job_allocate(job, (KEYS + 1) * model->position_count, 3 * sizeof(float), error)
             : NULL;
     if (!poses) {

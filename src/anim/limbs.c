@@ -190,12 +190,14 @@ static void mend(void *context, int item, int worker)
                          relief_vec3_add(relief_point_at(pose, k), s.shift[work->clip->twins[k]]));
 }
 
-static bool insert_knots(relief_clip *clip, const mender *work, int added, relief_error *error)
+static bool insert_knots(relief_clip *clip, const mender *work, int added, const relief_job *job,
+                         relief_error *error)
 {
     size_t size = relief_pose_size(clip);
     size_t knots = (size_t)clip->knot_count + (size_t)added;
-    double *times = relief_allocate(knots, sizeof *times, error);
-    float *positions = times ? relief_allocate(knots + 1, size * sizeof(float), error) : NULL;
+    double *times = relief_job_allocate(job, knots, sizeof *times, error);
+    float *positions =
+        times ? relief_job_allocate(job, knots + 1, size * sizeof(float), error) : NULL;
     if (!positions) {
         relief_free(times);
         return false;
@@ -239,7 +241,8 @@ static bool halve_gaps(relief_clip *clip, mender *work, int *added, const relief
                                             SCRATCH_A_POSITION * sizeof(double), error);
         done = work->poses && work->scratch &&
                relief_parallel_stage(job, "keeping limbs", *added, mend, work, error) &&
-               insert_knots(clip, work, *added, error) && relief_clip_fit_spline(clip, job, error);
+               insert_knots(clip, work, *added, job, error) &&
+               relief_clip_fit_spline(clip, job, error);
         relief_free(work->poses);
         relief_free(work->scratch);
     }

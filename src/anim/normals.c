@@ -41,11 +41,12 @@ static int32_t find_joint(const rig *normals, int32_t newest, relief_vec3 direct
     return -1;
 }
 
-static bool join_face(rig *normals, const relief_face *face, int32_t *newest, relief_error *error)
+static bool join_face(rig *normals, const relief_face *face, int32_t *newest, const relief_job *job,
+                      relief_error *error)
 {
     relief_model *model = normals->clip->model;
-    if (!relief_reserve(&normals->joints, &normals->capacity, normals->count + face->corner_count,
-                        sizeof(joint), error))
+    if (!relief_job_reserve(job, &normals->joints, &normals->capacity,
+                            normals->count + face->corner_count, sizeof(joint), error))
         return false;
     relief_vec3 flat = relief_vec3_unit(relief_face_area(model, face, model->positions));
     relief_corner *corners = model->corners + face->first_corner;
@@ -75,15 +76,15 @@ static bool join_face(rig *normals, const relief_face *face, int32_t *newest, re
     return true;
 }
 
-static bool join_corners(rig *normals, relief_error *error)
+static bool join_corners(rig *normals, const relief_job *job, relief_error *error)
 {
     const relief_model *model = normals->clip->model;
-    int32_t *newest = relief_allocate(model->position_count, sizeof *newest, error);
+    int32_t *newest = relief_job_allocate(job, model->position_count, sizeof *newest, error);
     bool done = newest != NULL;
     if (done)
         memset(newest, -1, model->position_count * sizeof *newest);
     for (size_t f = 0; done && f < model->face_count; f++)
-        done = join_face(normals, &model->faces[f], newest, error);
+        done = join_face(normals, &model->faces[f], newest, job, error);
     relief_free(newest);
     return done;
 }
@@ -177,7 +178,7 @@ static bool fill_normals(rig *normals, const relief_job *job, relief_error *erro
 bool relief_clip_make_normals(relief_clip *clip, const relief_job *job, relief_error *error)
 {
     rig normals = {.clip = clip};
-    bool done = join_corners(&normals, error) && fill_normals(&normals, job, error);
+    bool done = join_corners(&normals, job, error) && fill_normals(&normals, job, error);
     relief_free(normals.joints);
     return done;
 }

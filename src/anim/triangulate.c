@@ -1,6 +1,7 @@
 /* Ear clipping (Meisters, "Polygons Have Ears", 1975), in the plane that best fits each face. */
 #include "faces.h"
 
+#include "anim/clip_parts.h"
 #include "base/memory.h"
 
 /* Tests of a corner that one face may take, which a face of a million corners keeps well under. */
@@ -124,15 +125,16 @@ static bool clip_ears(outline *shape, const relief_face *face, uint32_t *triangl
     return shape->steps < MOST_STEPS;
 }
 
-uint32_t *relief_model_triangulate(const relief_model *model, relief_error *error)
+uint32_t *relief_job_triangulate_model(const relief_job *job, const relief_model *model,
+                                       relief_error *error)
 {
     size_t most = 0;
     for (size_t f = 0; f < model->face_count; f++)
         most = model->faces[f].corner_count > most ? model->faces[f].corner_count : most;
-    outline shape = {.points = relief_allocate(most, sizeof(outline_point), error),
-                     .notches = relief_allocate(most, sizeof(notch), error)};
+    outline shape = {.points = relief_job_allocate(job, most, sizeof(outline_point), error),
+                     .notches = relief_job_allocate(job, most, sizeof(notch), error)};
     uint32_t *triangles =
-        relief_allocate(relief_model_triangle_count(model), 3 * sizeof *triangles, error);
+        relief_job_allocate(job, relief_model_triangle_count(model), 3 * sizeof *triangles, error);
     bool done = shape.points && shape.notches && triangles;
     for (size_t f = 0, count = 0; done && f < model->face_count; f++) {
         const relief_face *face = &model->faces[f];
@@ -149,4 +151,9 @@ uint32_t *relief_model_triangulate(const relief_model *model, relief_error *erro
         return triangles;
     relief_free(triangles);
     return NULL;
+}
+
+uint32_t *relief_model_triangulate(const relief_model *model, relief_error *error)
+{
+    return relief_job_triangulate_model(NULL, model, error);
 }

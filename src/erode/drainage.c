@@ -271,8 +271,8 @@ static bool put_in_order(relief_drainage *all, relief_error *error)
     size_t left = relief_field_samples(all->field);
     for (int band = 0; band < all->band_count; band++)
         left -= all->bands[band].count;
-    if (!relief_reserve(&all->trunk.samples, &all->trunk_capacity, left + 1, sizeof(uint32_t),
-                        error))
+    if (!relief_job_reserve(all->job, &all->trunk.samples, &all->trunk_capacity, left + 1,
+                            sizeof(uint32_t), error))
         return false;
     all->trunk.count = 0;
     each_crossing(all, join_trunk);

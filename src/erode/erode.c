@@ -126,15 +126,18 @@ static bool add_change(const relief_erosion_plan *plan, relief_field *field, rel
     for (size_t k = 0; k < relief_field_samples(after); k++)
         before->heights[k] = after->heights[k] - before->heights[k];
     bool has_sea = has_rivers(&plan->options) || has_droplets(&plan->options);
-    merging all = {field,
-                   *field,
-                   *field,
-                   .thermal = plan->options.method == RELIEF_EROSION_THERMAL,
-                   .sea = has_sea ? (float)plan->base : -INFINITY,
-                   .moved = relief_allocate((size_t)field->height, sizeof *all.moved, error),
-                   .shares = {1, 1}};
-    all.change.heights = relief_allocate(relief_field_samples(field), sizeof(float), error);
-    all.settled.heights = relief_allocate(relief_field_samples(field), sizeof(float), error);
+    merging all = {
+        field,
+        *field,
+        *field,
+        .thermal = plan->options.method == RELIEF_EROSION_THERMAL,
+        .sea = has_sea ? (float)plan->base : -INFINITY,
+        .moved = relief_job_allocate(plan->job, (size_t)field->height, sizeof *all.moved, error),
+        .shares = {1, 1}};
+    all.change.heights =
+        relief_job_allocate(plan->job, relief_field_samples(field), sizeof(float), error);
+    all.settled.heights =
+        relief_job_allocate(plan->job, relief_field_samples(field), sizeof(float), error);
     bool wrap = plan->options.wrap;
     bool done = all.moved && all.change.heights && all.settled.heights &&
                 relief_soften(before, wrap, plan->job, error) &&
@@ -157,10 +160,10 @@ static bool erode_coarser(relief_erosion_plan *plan, relief_field *field, double
                           relief_error *error)
 {
     bool wrap = plan->options.wrap;
-    relief_field *before = relief_regrid_coarser(field, cell, wrap, error);
+    relief_field *before = relief_regrid_coarser(field, cell, wrap, plan->job, error);
     relief_field *after = NULL;
     bool done = before && relief_regrid(field, before, wrap, plan->job, error) &&
-                (after = relief_field_copy(before, error)) &&
+                (after = relief_job_copy_field(plan->job, before, error)) &&
                 relief_erode_grid(plan, after, error) &&
                 add_change(plan, field, before, after, error);
     relief_field_destroy(before);

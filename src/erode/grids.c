@@ -89,7 +89,7 @@ static bool apply_rule(const relief_erosion_plan *plan, relief_field *grid,
                        relief_erosion_rule rule, relief_error *error)
 {
     rule.wrap = plan->options.wrap;
-    float *spare = relief_allocate(relief_field_samples(grid), sizeof *spare, error);
+    float *spare = relief_job_allocate(plan->job, relief_field_samples(grid), sizeof *spare, error);
     bool done =
         spare && relief_thermal_hydraulic_run(grid, &rule, spare, "weathering", plan->job, error);
     relief_free(spare);
@@ -147,7 +147,7 @@ static float *plan_uplift(const relief_erosion_plan *plan, const relief_field *g
                           relief_error *error)
 {
     size_t samples = relief_field_samples(grid);
-    float *uplift = relief_allocate(samples, sizeof *uplift, error);
+    float *uplift = relief_job_allocate(plan->job, samples, sizeof *uplift, error);
     double fastest = 24 * ERODIBILITY * plan->slope * cell_of(grid);
     float rate = plan->high > plan->base ? (float)(fastest / (plan->high - plan->base)) : 0;
     for (size_t k = 0; uplift && k < samples; k++) {

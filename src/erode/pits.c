@@ -141,7 +141,8 @@ static bool list_passes(const search *find, int band, pass_list *list)
     uint32_t recent[RECENT_PASSES] = {0};
     for (int y = band * all->band_rows; y < relief_mini((band + 1) * all->band_rows, height); y++) {
         size_t most = list->count + (size_t)width * RELIEF_HEADINGS;
-        if (!relief_reserve(&list->passes, &list->capacity, most, sizeof *list->passes, NULL))
+        if (!relief_job_reserve(find->drainage->job, &list->passes, &list->capacity, most,
+                                sizeof *list->passes, NULL))
             return false;
         uint32_t first = (uint32_t)y * (uint32_t)width;
         bool edge = y == 0 || y == height - 1;
@@ -165,7 +166,8 @@ static void find_passes(void *context, int item, int worker)
     pass_list list = find->lists[worker]; /* A copy, since neighbors share its cache line. */
     list.count = 0;
     if (list_passes(find, item, &list) &&
-        relief_reserve(&band->passes, &(size_t){0}, list.count + 1, sizeof *band->passes, NULL)) {
+        relief_job_reserve(find->drainage->job, &band->passes, &(size_t){0}, list.count + 1,
+                           sizeof *band->passes, NULL)) {
         memcpy(band->passes, list.passes, list.count * sizeof *list.passes);
         band->count = list.count;
     } else {
@@ -178,7 +180,8 @@ static bool find_all_passes(search *find, relief_error *error)
 {
     relief_job job = find->drainage->job ? *find->drainage->job : relief_job_defaults();
     job.threads = relief_job_threads(&job);
-    find->lists = relief_allocate_zeroed((size_t)job.threads, sizeof *find->lists, error);
+    find->lists = relief_job_allocate_zeroed(find->drainage->job, (size_t)job.threads,
+                                             sizeof *find->lists, error);
     if (!find->lists)
         return false;
     relief_parallel_for(&job, find->drainage->band_count, find_passes, find);
@@ -313,8 +316,9 @@ static void drain_tree(const search *find, basin *basins, uint32_t count, pass *
 
 static bool connect_basins(const search *find, uint32_t count, relief_error *error)
 {
-    pass *tree = relief_allocate(count, sizeof *tree, error);
-    basin *basins = tree ? relief_allocate(count, sizeof *basins, error) : NULL;
+    pass *tree = relief_job_allocate(find->drainage->job, count, sizeof *tree, error);
+    basin *basins =
+        tree ? relief_job_allocate(find->drainage->job, count, sizeof *basins, error) : NULL;
     if (basins) {
         for (uint32_t k = 0; k < count; k++)
             basins[k] = (basin){.parent = k};
@@ -331,7 +335,8 @@ bool relief_drainage_open_pits(relief_drainage *drainage, bool *changed, relief_
 {
     int bands = drainage->band_count;
     search find = {.drainage = drainage,
-                   .bands = relief_allocate_zeroed((size_t)bands, sizeof *find.bands, error)};
+                   .bands = relief_job_allocate_zeroed(drainage->job, (size_t)bands,
+                                                       sizeof *find.bands, error)};
     if (!find.bands)
         return false;
     relief_parallel_for(drainage->job, bands, number_pits, &find);

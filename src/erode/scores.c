@@ -80,17 +80,19 @@ static void mark_slopes(void *context, int first, int end, int worker)
 }
 
 /* Release them afterwards, also on failure. */
-static bool find_gentle_runs(const survey *all, relief_row_runs *gentle, relief_error *error)
+static bool find_gentle_runs(const survey *all, relief_row_runs *gentle, const relief_job *job,
+                             relief_error *error)
 {
     int width = all->field->width;
     size_t count = 0;
     size_t capacity = 0;
-    gentle->starts = relief_allocate_zeroed((size_t)all->field->height + 1, sizeof(size_t), error);
+    gentle->starts =
+        relief_job_allocate_zeroed(job, (size_t)all->field->height + 1, sizeof(size_t), error);
     if (!gentle->starts)
         return false;
     for (int y = 0; y < all->field->height; y++) {
-        if (!relief_reserve(&gentle->runs, &capacity, count + (size_t)width, sizeof *gentle->runs,
-                            error))
+        if (!relief_job_reserve(job, &gentle->runs, &capacity, count + (size_t)width,
+                                sizeof *gentle->runs, error))
             return false;
         const uint8_t *marks = row_of(all, all->marks, y);
         for (int x = 0; x < width; x++) {
@@ -108,10 +110,10 @@ static bool find_gentle_runs(const survey *all, relief_row_runs *gentle, relief_
 }
 
 static bool mark_largest_of(survey *all, const relief_row_runs *gentle, const size_t *roots,
-                            relief_error *error)
+                            const relief_job *job, relief_error *error)
 {
     size_t count = gentle->starts[all->field->height];
-    size_t *sizes = relief_allocate_zeroed(count + 1, sizeof *sizes, error);
+    size_t *sizes = relief_job_allocate_zeroed(job, count + 1, sizeof *sizes, error);
     if (!sizes)
         return false;
     for (size_t k = 0; k < count; k++)
@@ -132,13 +134,13 @@ static bool mark_largest_of(survey *all, const relief_row_runs *gentle, const si
     return true;
 }
 
-static bool mark_largest_region(survey *all, relief_error *error)
+static bool mark_largest_region(survey *all, const relief_job *job, relief_error *error)
 {
     relief_row_runs gentle = {0};
-    size_t *roots = find_gentle_runs(all, &gentle, error)
-                        ? relief_row_runs_join(&gentle, all->field, all->wrap, error)
+    size_t *roots = find_gentle_runs(all, &gentle, job, error)
+                        ? relief_row_runs_join(&gentle, all->field, all->wrap, job, error)
                         : NULL;
-    bool done = roots && mark_largest_of(all, &gentle, roots, error);
+    bool done = roots && mark_largest_of(all, &gentle, roots, job, error);
     relief_free(roots);
     relief_row_runs_release(&gentle);
     return done;
@@ -215,7 +217,7 @@ static bool begin_survey(survey *all, const relief_job *job, relief_error *error
     return all->marks && all->sums &&
            relief_parallel_rows(job, "scoring", field->width, field->height, mark_slopes, all,
                                 error) &&
-           mark_largest_region(all, error);
+           mark_largest_region(all, job, error);
 }
 
 static relief_scores add_up(const survey *all)

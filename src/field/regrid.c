@@ -4,18 +4,20 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "field/create.h"
 
 #include <math.h>
 
 relief_field *relief_regrid_coarser(const relief_field *like, double cell, bool wrap,
-                                    relief_error *error)
+                                    const relief_job *job, relief_error *error)
 {
     int last = wrap ? 0 : 1;
     double across = (like->width - last) * like->cell_x;
     double up = (like->height - last) * like->cell_y;
     int width = (int)fmin(fmax(round(across / cell), 2) + last, like->width);
     int height = (int)fmin(fmax(round(up / cell), 2) + last, like->height);
-    return relief_field_create(width, height, across / (width - last), up / (height - last), error);
+    return relief_job_create_field(job, width, height, across / (width - last),
+                                   up / (height - last), error);
 }
 
 bool relief_regrid(const relief_field *source, relief_field *target, bool wrap,

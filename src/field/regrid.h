@@ -8,7 +8,7 @@
 /* A field, with heights for the caller to set, over the same ground as `like` and with cells of
  * about `cell` metres, but no finer than its own. */
 relief_field *relief_regrid_coarser(const relief_field *like, double cell, bool wrap,
-                                    relief_error *error);
+                                    const relief_job *job, relief_error *error);
 
 /* Sets the target's heights. */
 bool relief_regrid(const relief_field *source, relief_field *target, bool wrap,

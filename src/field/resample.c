@@ -83,16 +83,17 @@ static void weigh(axis *line, int k, double at, double radius)
     }
 }
 
-static bool plan_axis(axis *line, double start, double step, relief_error *error)
+static bool plan_axis(axis *line, double start, double step, const relief_job *job,
+                      relief_error *error)
 {
     if (!(step > 0 && isfinite(start + step * line->count)))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "a sampling's steps must be above zero");
     double radius = fmin(step, line->sources);
     line->shrinks = step > 1 + 1e-9;
     line->taps = line->shrinks ? (int)ceil(2 * radius) : CUBIC_TAPS;
-    line->firsts = relief_allocate((size_t)line->count, sizeof(int), error);
-    line->weights = relief_allocate(
-        (size_t)line->count, (line->shrinks ? (size_t)line->taps : 1) * sizeof(float), error);
+    line->firsts = relief_job_allocate(job, (size_t)line->count, sizeof(int), error);
+    line->weights = relief_job_allocate(
+        job, (size_t)line->count, (line->shrinks ? (size_t)line->taps : 1) * sizeof(float), error);
     if (!line->firsts || !line->weights)
         return false;
     for (int k = 0; k < line->count; k++) {
@@ -189,9 +190,10 @@ static bool allocate_scratch(resampling *all, relief_error *error)
     size_t threads = (size_t)relief_job_threads(all->job);
     all->floats_each =
         (size_t)all->x.sources + 2 * (size_t)all->x.taps + CUBIC_TAPS * (size_t)all->x.count;
-    all->floats = relief_allocate(threads * all->floats_each, sizeof(float), error);
-    all->pointers = relief_allocate(threads * (size_t)all->y.taps, sizeof(float *), error);
-    all->nothing = relief_allocate((size_t)all->x.sources, sizeof(float), error);
+    all->floats = relief_job_allocate(all->job, threads * all->floats_each, sizeof(float), error);
+    all->pointers =
+        relief_job_allocate(all->job, threads * (size_t)all->y.taps, sizeof(float *), error);
+    all->nothing = relief_job_allocate(all->job, (size_t)all->x.sources, sizeof(float), error);
     for (int i = 0; all->nothing && i < all->x.sources; i++)
         all->nothing[i] = NAN;
     return all->floats && all->pointers && all->nothing;
@@ -211,8 +213,9 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
         .x = {.sources = source->width, .count = target->width, .wrap = sampling.wrap},
         .y = {.sources = source->height, .count = target->height, .wrap = sampling.wrap}};
     bool done =
-        plan_axis(&all.x, sampling.x, sampling.step_x, error) &&
-        plan_axis(&all.y, sampling.y, sampling.step_y, error) && allocate_scratch(&all, error) &&
+        plan_axis(&all.x, sampling.x, sampling.step_x, job, error) &&
+        plan_axis(&all.y, sampling.y, sampling.step_y, job, error) &&
+        allocate_scratch(&all, error) &&
         relief_parallel_stage(&pinned, "resampling", (target->height + BAND_ROWS - 1) / BAND_ROWS,
                               resample_band, &all, error);
     relief_free(all.x.firsts);

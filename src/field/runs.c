@@ -41,10 +41,10 @@ static void join_rows(const relief_row_runs *set, size_t *parents, int row, int 
 }
 
 size_t *relief_row_runs_join(const relief_row_runs *set, const relief_field *field, bool wrap,
-                             relief_error *error)
+                             const relief_job *job, relief_error *error)
 {
     size_t count = set->starts[field->height];
-    size_t *parents = relief_allocate(count, sizeof *parents, error);
+    size_t *parents = relief_job_allocate(job, count, sizeof *parents, error);
     if (!parents)
         return NULL;
     for (size_t k = 0; k < count; k++)

@@ -19,6 +19,6 @@ void relief_row_runs_release(relief_row_runs *set);
 /* For each run, the index of the first run of its region; the caller frees them. Samples join by
  * their sides, and with `wrap` across the field's edges too. */
 size_t *relief_row_runs_join(const relief_row_runs *set, const relief_field *field, bool wrap,
-                             relief_error *error);
+                             const relief_job *job, relief_error *error);
 
 #endif

@@ -273,7 +273,7 @@ uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *void
     relief_job pinned = relief_job_pin(job);
     size_t count = voids->starts[field->height];
     survey all = {.field = field, .voids = voids, .shore_height = shore_height};
-    all.roots = relief_row_runs_join(voids, field, false, error);
+    all.roots = relief_row_runs_join(voids, field, false, job, error);
     all.bodies = relief_job_allocate(job, count, sizeof *all.bodies, error);
     all.scratch = relief_job_allocate(job, (size_t)pinned.threads * ((size_t)field->width + 1),
                                       sizeof(int), error);

@@ -104,7 +104,7 @@ bool relief_make_faults(relief_field *field, const relief_generate_options *opti
     bool going = true;
     for (int octave = 0; going && octave < options->octaves && (octave == 0 || cell > finest);
          octave++, cell /= 2) {
-        relief_field *fine = relief_regrid_coarser(field, cell, wrap, error);
+        relief_field *fine = relief_regrid_coarser(field, cell, wrap, job, error);
         if (fine)
             memset(fine->heights, 0, relief_field_samples(fine) * sizeof(float));
         going = fine && (!coarse || relief_regrid(coarse, fine, wrap, job, error)) &&

@@ -63,7 +63,7 @@ static float planned_at(const world *all, float noise, float out)
 static bool draw_plan(world *all, relief_error *error)
 {
     relief_field *plan =
-        relief_regrid_coarser(&all->whole, all->size / PLAN_CELLS, all->wrap, error);
+        relief_regrid_coarser(&all->whole, all->size / PLAN_CELLS, all->wrap, all->job, error);
     all->plan = plan;
     if (!plan)
         return false;
@@ -100,7 +100,7 @@ static bool widen_valleys(const world *all, const relief_field *land, int cells,
     bool wrap = all->wrap;
     relief_field *flow = relief_flow_map(land, wrap, all->job, error);
     relief_field *blurred =
-        flow ? relief_regrid_coarser(land, all->size / FLOOR_CELLS, wrap, error) : NULL;
+        flow ? relief_regrid_coarser(land, all->size / FLOOR_CELLS, wrap, all->job, error) : NULL;
     size_t samples = relief_field_samples(land);
     /* A river counts from about 1/200 of the size squared, by each doubling of its basin. */
     float doublings = (float)ilogb((double)samples) + 0.5F;
@@ -172,7 +172,8 @@ static relief_field *refine(world *all, const relief_field *coarse, int cells, r
     relief_field *grids[3] = {0};
     bool done = true;
     for (int k = 0; k < 3 && done; k++) {
-        grids[k] = relief_regrid_coarser(&all->whole, all->size / cells, all->wrap, error);
+        grids[k] =
+            relief_regrid_coarser(&all->whole, all->size / cells, all->wrap, all->job, error);
         done = grids[k] != NULL;
     }
     relief_field *land = grids[0];

@@ -36,27 +36,29 @@ static size_t take_triangles(splitting *work, size_t first)
 }
 
 static bool gather(const splitting *work, const float *from, size_t each, float **to,
-                   relief_error *error)
+                   const relief_job *job, relief_error *error)
 {
     if (!from)
         return true;
-    *to = relief_allocate((size_t)work->member_count, each * sizeof *from, error);
+    *to = relief_job_allocate(job, (size_t)work->member_count, each * sizeof *from, error);
     for (int k = 0; *to && k < work->member_count; k++)
         memcpy(*to + (size_t)k * each, from + work->members[k] * each, each * sizeof *from);
     return *to;
 }
 
-static bool fill_chunk(splitting *work, size_t first, relief_mesh_chunk *chunk, relief_error *error)
+static bool fill_chunk(splitting *work, size_t first, relief_mesh_chunk *chunk,
+                       const relief_job *job, relief_error *error)
 {
     const relief_mesh *mesh = work->mesh;
     size_t count = take_triangles(work, first);
     *chunk = (relief_mesh_chunk){work->member_count, (int)count,
-                                 .indices = relief_allocate(count, 3 * sizeof(uint16_t), error)};
+                                 .indices =
+                                     relief_job_allocate(job, count, 3 * sizeof(uint16_t), error)};
     for (size_t k = 0; chunk->indices && k < 3 * count; k++)
         chunk->indices[k] = (uint16_t)(work->slots[mesh->indices[3 * first + k]] - 1);
-    return chunk->indices && gather(work, mesh->positions, 3, &chunk->positions, error) &&
-           gather(work, mesh->normals, 3, &chunk->normals, error) &&
-           gather(work, mesh->texcoords, 2, &chunk->texcoords, error);
+    return chunk->indices && gather(work, mesh->positions, 3, &chunk->positions, job, error) &&
+           gather(work, mesh->normals, 3, &chunk->normals, job, error) &&
+           gather(work, mesh->texcoords, 2, &chunk->texcoords, job, error);
 }
 
 static bool fill_chunks(splitting *work, relief_mesh_chunks *chunks, const relief_job *job,
@@ -69,7 +71,7 @@ static bool fill_chunks(splitting *work, relief_mesh_chunks *chunks, const relie
                                 sizeof *chunks->items, error))
             return false;
         relief_mesh_chunk *chunk = &chunks->items[chunks->count++];
-        if (!fill_chunk(work, first, chunk, error))
+        if (!fill_chunk(work, first, chunk, job, error))
             return false;
         first += (size_t)chunk->triangle_count;
         if (!relief_job_progress(job, "splitting the mesh", (double)first / (double)total, error))

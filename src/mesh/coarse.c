@@ -66,7 +66,7 @@ relief_field *relief_outline_coarsen(const relief_field *field, const int cells[
                                      const relief_job *job, relief_error *error)
 {
     size_t count = (size_t)cells[0] * (size_t)cells[1];
-    relief_field *grid = relief_grid_over(field, cells, error);
+    relief_field *grid = relief_grid_over(field, cells, job, error);
     coarsening work = {field, grid,
                        grid ? relief_job_allocate_zeroed(job, count, sizeof *work.cells, error)
                             : NULL};

@@ -17,10 +17,12 @@ static const uint8_t previous_corner[3] = {2, 0, 1};
 static bool make_room(relief_delaunay *mesh, size_t needed)
 {
     size_t held[4] = {mesh->capacity, mesh->capacity, mesh->capacity, mesh->capacity};
-    if (!relief_reserve(&mesh->triangles, &held[0], needed, sizeof *mesh->triangles, NULL) ||
-        !relief_reserve(&mesh->unmeasured, &held[1], needed, sizeof *mesh->unmeasured, NULL) ||
-        !relief_reserve(&mesh->rim, &held[2], needed, sizeof *mesh->rim, NULL) ||
-        !relief_reserve(&mesh->cavity, &held[3], needed, sizeof *mesh->cavity, NULL))
+    if (!relief_job_reserve(mesh->job, &mesh->triangles, &held[0], needed, sizeof *mesh->triangles,
+                            NULL) ||
+        !relief_job_reserve(mesh->job, &mesh->unmeasured, &held[1], needed,
+                            sizeof *mesh->unmeasured, NULL) ||
+        !relief_job_reserve(mesh->job, &mesh->rim, &held[2], needed, sizeof *mesh->rim, NULL) ||
+        !relief_job_reserve(mesh->job, &mesh->cavity, &held[3], needed, sizeof *mesh->cavity, NULL))
         return false;
     mesh->capacity = held[0];
     return true;

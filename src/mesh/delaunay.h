@@ -45,6 +45,7 @@ typedef struct relief_triangle {
 
 /* Zero it before first use. Its memory is reused from one rectangle to the next. */
 typedef struct relief_delaunay {
+    const relief_job *job; /* For its allocator; may be NULL. */
     relief_triangle *triangles;
     int count;
     int32_t *unmeasured; /* The triangles whose error is RELIEF_UNMEASURED. */

@@ -1,6 +1,7 @@
 /* The plain grid: two triangles for each cell of the field, or of a coarser copy. */
 #include "base/parallel.h"
 #include "base/scalar.h"
+#include "field/create.h"
 #include "mesh/stages.h"
 #include "mesh/tiling.h"
 
@@ -33,16 +34,18 @@ static void copy_voids(const relief_field *field, relief_field *grid)
     }
 }
 
-relief_field *relief_grid_over(const relief_field *field, const int cells[2], relief_error *error)
+relief_field *relief_grid_over(const relief_field *field, const int cells[2], const relief_job *job,
+                               relief_error *error)
 {
-    return relief_field_create(cells[0] + 1, cells[1] + 1, relief_field_extent_x(field) / cells[0],
-                               relief_field_extent_y(field) / cells[1], error);
+    return relief_job_create_field(job, cells[0] + 1, cells[1] + 1,
+                                   relief_field_extent_x(field) / cells[0],
+                                   relief_field_extent_y(field) / cells[1], error);
 }
 
 relief_field *relief_grid_coarsen(const relief_field *field, const int cells[2],
                                   const relief_job *job, relief_error *error)
 {
-    relief_field *grid = relief_grid_over(field, cells, error);
+    relief_field *grid = relief_grid_over(field, cells, job, error);
     grid_pair pair = {.field = field, .grid = grid};
     if (!grid || !relief_parallel_rows(job, "sampling", grid->width, grid->height, sample_rows,
                                        &pair, error)) {

@@ -6,6 +6,7 @@
 #include "base/naming.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "mesh/check.h"
 #include "mesh/stages.h"
 
@@ -90,9 +91,11 @@ static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
                lowest, depth);
 }
 
-static bool add_texcoords(relief_mesh *mesh, const relief_field *grid, relief_error *error)
+static bool add_texcoords(relief_mesh *mesh, const relief_field *grid, const relief_job *job,
+                          relief_error *error)
 {
-    mesh->texcoords = relief_allocate(mesh->vertex_count, 2 * sizeof *mesh->texcoords, error);
+    mesh->texcoords =
+        relief_job_allocate(job, mesh->vertex_count, 2 * sizeof *mesh->texcoords, error);
     for (size_t k = 0; mesh->texcoords && k < mesh->vertex_count; k++) {
         const float *at = mesh->positions + 3 * k;
         mesh->texcoords[2 * k] = at[0] / (float)(grid->width - 1);
@@ -133,9 +136,10 @@ static relief_vec3 vector_at(const float *values, size_t index)
 
 /* Faces count by their area. The field's own slope at a vertex would shade a large face with the
  * tilt of one small bump. */
-static bool add_normals(relief_mesh *mesh, relief_error *error)
+static bool add_normals(relief_mesh *mesh, const relief_job *job, relief_error *error)
 {
-    float *normals = relief_allocate_zeroed(mesh->vertex_count, 3 * sizeof *normals, error);
+    float *normals =
+        relief_job_allocate_zeroed(job, mesh->vertex_count, 3 * sizeof *normals, error);
     if (!normals)
         return false;
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
@@ -224,18 +228,19 @@ static bool finish(relief_mesh *mesh, const relief_field *field, const relief_fi
                 job, "every cell touches a void, so there is nothing to mesh; try `voids = fill`"));
     units to = {{grid->cell_x, grid->cell_y, 1}, 0, 0};
     if (options->solid && !(choose_print_units(mesh, grid, stats, options, &to, job, error) &&
-                            relief_mesh_close(mesh, grid, stats.voids > 0, error)))
+                            relief_mesh_close(mesh, grid, stats.voids > 0, job, error)))
         return false;
     mesh->axes = options->axes;
-    return (!options->texcoords || add_texcoords(mesh, grid, error)) &&
+    return (!options->texcoords || add_texcoords(mesh, grid, job, error)) &&
            convert_positions(mesh, to, error) &&
-           (!options->normals || options->solid || add_normals(mesh, error)) &&
+           (!options->normals || options->solid || add_normals(mesh, job, error)) &&
            relief_place_copy(&mesh->place, &field->place, error);
 }
 
-static relief_field *flood(const relief_field *field, float level, relief_error *error)
+static relief_field *flood(const relief_field *field, float level, const relief_job *job,
+                           relief_error *error)
 {
-    relief_field *flooded = relief_field_copy(field, error);
+    relief_field *flooded = relief_job_copy_field(job, field, error);
     if (!flooded)
         return NULL;
     float *heights = flooded->heights;
@@ -281,7 +286,7 @@ relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_opt
         return NULL;
     relief_field *flooded = NULL;
     if (!isnan(chosen.water)) {
-        flooded = flood(field, (float)chosen.water, error);
+        flooded = flood(field, (float)chosen.water, job, error);
         if (!flooded)
             return NULL;
     }

@@ -14,6 +14,7 @@ typedef struct closing {
     const relief_field *field;
     size_t vertex_capacity, triangle_capacity;
     uint32_t *partners; /* For each vertex: first its copy at a pinch, later the one below it. */
+    const relief_job *job;
     relief_error *error;
 } closing;
 
@@ -25,8 +26,8 @@ static float *position(const closing *work, size_t vertex)
 static bool add_vertex(closing *work, float x, float y, float z, uint32_t *index)
 {
     relief_mesh *mesh = work->mesh;
-    if (!relief_reserve(&mesh->positions, &work->vertex_capacity, mesh->vertex_count + 1,
-                        3 * sizeof *mesh->positions, work->error))
+    if (!relief_job_reserve(work->job, &mesh->positions, &work->vertex_capacity,
+                            mesh->vertex_count + 1, 3 * sizeof *mesh->positions, work->error))
         return false;
     *index = (uint32_t)mesh->vertex_count++;
     memcpy(position(work, *index), (float[]){x, y, z}, 3 * sizeof(float));
@@ -36,8 +37,8 @@ static bool add_vertex(closing *work, float x, float y, float z, uint32_t *index
 static bool add_triangle(closing *work, uint32_t a, uint32_t b, uint32_t c)
 {
     relief_mesh *mesh = work->mesh;
-    if (!relief_reserve(&mesh->indices, &work->triangle_capacity, mesh->triangle_count + 1,
-                        3 * sizeof *mesh->indices, work->error))
+    if (!relief_job_reserve(work->job, &mesh->indices, &work->triangle_capacity,
+                            mesh->triangle_count + 1, 3 * sizeof *mesh->indices, work->error))
         return false;
     memcpy(mesh->indices + 3 * mesh->triangle_count++, (uint32_t[]){a, b, c}, 3 * sizeof a);
     return true;
@@ -46,8 +47,8 @@ static bool add_triangle(closing *work, uint32_t a, uint32_t b, uint32_t c)
 static bool clear_partners(closing *work)
 {
     relief_free(work->partners);
-    work->partners =
-        relief_allocate_zeroed(work->mesh->vertex_count, sizeof *work->partners, work->error);
+    work->partners = relief_job_allocate_zeroed(work->job, work->mesh->vertex_count,
+                                                sizeof *work->partners, work->error);
     return work->partners;
 }
 
@@ -132,9 +133,9 @@ static bool add_walls_and_bottom(closing *work, bool holes)
 }
 
 bool relief_mesh_close(relief_mesh *mesh, const relief_field *field, bool holes,
-                       relief_error *error)
+                       const relief_job *job, relief_error *error)
 {
-    closing work = {mesh, field, mesh->vertex_count, mesh->triangle_count, NULL, error};
+    closing work = {mesh, field, mesh->vertex_count, mesh->triangle_count, NULL, job, error};
     bool done = (!holes || (clear_partners(&work) && part_pinches(&work))) &&
                 clear_partners(&work) && add_walls_and_bottom(&work, holes);
     relief_free(work.partners);

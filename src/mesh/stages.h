@@ -12,7 +12,8 @@ bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_f
                           const relief_job *job, relief_error *error);
 
 /* A field of that many cells over the same ground, with no heights yet. */
-relief_field *relief_grid_over(const relief_field *field, const int cells[2], relief_error *error);
+relief_field *relief_grid_over(const relief_field *field, const int cells[2], const relief_job *job,
+                               relief_error *error);
 
 /* The field on fewer `cells`, of which those that are mostly ground stay whole. */
 relief_field *relief_outline_coarsen(const relief_field *field, const int cells[2],
@@ -33,7 +34,7 @@ bool relief_mesh_grid(relief_mesh *mesh, const relief_field *grid, const relief_
 
 /* Adds walls and a bottom to a surface of `field`. Their lowest vertices have NaN for a height. */
 bool relief_mesh_close(relief_mesh *mesh, const relief_field *field, bool holes,
-                       relief_error *error);
+                       const relief_job *job, relief_error *error);
 
 /* How many triangles that makes of a surface. */
 static inline size_t relief_solid_triangles(size_t surface, size_t open_edges, bool holes)

@@ -112,8 +112,8 @@ static bool refine(meshing *work)
                         work->tile->height, rules->tolerance,    rules->dither};
     float threshold = INFINITY;
     for (int count = 0;;) {
-        if (!relief_reserve(&scratch->failing, &scratch->failing_capacity, (size_t)mesh->count,
-                            sizeof *scratch->failing, NULL))
+        if (!relief_job_reserve(rules->job, &scratch->failing, &scratch->failing_capacity,
+                                (size_t)mesh->count, sizeof *scratch->failing, NULL))
             return false;
         int32_t *failing = scratch->failing;
         count +=
@@ -159,7 +159,8 @@ static size_t count_open_edges(const meshing *work, const relief_triangle *trian
 static bool keep_triangles(const meshing *work)
 {
     relief_tile *tile = work->tile;
-    tile->corners = relief_allocate((size_t)work->mesh->count, 3 * sizeof *tile->corners, NULL);
+    tile->corners = relief_job_allocate(work->rules->job, (size_t)work->mesh->count,
+                                        3 * sizeof *tile->corners, NULL);
     if (!tile->corners)
         return false;
     for (int k = 0; k < work->mesh->count; k++) {
@@ -175,10 +176,10 @@ static bool keep_triangles(const meshing *work)
 }
 
 /* Its count of open edges leaves out the rims of holes. */
-static bool keep_every_cell(relief_tile *tile, const relief_field *field)
+static bool keep_every_cell(relief_tile *tile, const relief_field *field, const relief_job *job)
 {
     size_t cells = (size_t)tile->width * (size_t)tile->height;
-    relief_site *to = tile->corners = relief_allocate(cells, 6 * sizeof *to, NULL);
+    relief_site *to = tile->corners = relief_job_allocate(job, cells, 6 * sizeof *to, NULL);
     if (!to)
         return false;
     for (int y = 0; y < tile->height; y++) {
@@ -218,10 +219,11 @@ bool relief_tile_mesh(relief_tile *tile, const relief_tile_rules *rules,
 {
     const float *heights = relief_field_row(rules->field, tile->row) + tile->column;
     meshing work = {tile, rules, scratch, &scratch->mesh, heights, 0};
+    scratch->mesh.job = rules->job;
     if (rules->every_cell || needs_every_sample(&work))
-        return keep_every_cell(tile, rules->field);
-    return relief_reserve(&scratch->marks, &scratch->marks_capacity,
-                          (size_t)relief_maxi(tile->width, tile->height) + 1, 1, NULL) &&
+        return keep_every_cell(tile, rules->field, rules->job);
+    return relief_job_reserve(rules->job, &scratch->marks, &scratch->marks_capacity,
+                              (size_t)relief_maxi(tile->width, tile->height) + 1, 1, NULL) &&
            relief_delaunay_reset(work.mesh, tile->column, tile->row, tile->width, tile->height) &&
            add_side(&work, 0, 0, false) && add_side(&work, tile->width, 0, true) &&
            add_side(&work, 0, tile->height, false) && add_side(&work, 0, 0, true) &&

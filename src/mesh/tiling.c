@@ -47,7 +47,7 @@ static bool lay_out(relief_tiling *tiling, const relief_tile_rules *rules, doubl
     int columns = count_tiles((int)width, side);
     int rows = count_tiles((int)height, side);
     int count = columns * rows;
-    tiling->tiles = relief_allocate((size_t)count, sizeof *tiling->tiles, error);
+    tiling->tiles = relief_job_allocate(rules->job, (size_t)count, sizeof *tiling->tiles, error);
     if (!tiling->tiles)
         return false;
     tiling->columns = columns;
@@ -66,7 +66,8 @@ static bool mesh_tiles(relief_tiling *tiling, const relief_tile_rules *rules, re
 {
     int workers = relief_job_threads(rules->job);
     tile_run run = {tiling, rules,
-                    .scratch = relief_allocate_zeroed((size_t)workers, sizeof *run.scratch, error)};
+                    .scratch = relief_job_allocate_zeroed(rules->job, (size_t)workers,
+                                                          sizeof *run.scratch, error)};
     if (!run.scratch)
         return false;
     int count = tiling->columns * tiling->rows;

@@ -76,11 +76,13 @@ static bool weld(welding *work, relief_error *error)
     mesh->error = tiling->error;
     mesh->vertex_count =
         RELIEF_PICK_KERNEL(job, relief_vertex_map_count)(&work->map, field->height);
-    mesh->indices = relief_allocate(mesh->triangle_count, 3 * sizeof *mesh->indices, error);
+    mesh->indices = relief_job_allocate(work->rules->job, mesh->triangle_count,
+                                        3 * sizeof *mesh->indices, error);
     if (!mesh->indices ||
         !relief_parallel_stage(job, "joining tiles", tile_count, index_tile, work, error))
         return false;
-    mesh->positions = relief_allocate(mesh->vertex_count, 3 * sizeof *mesh->positions, error);
+    mesh->positions = relief_job_allocate(work->rules->job, mesh->vertex_count,
+                                          3 * sizeof *mesh->positions, error);
     return mesh->positions && relief_parallel_rows(job, "placing vertices", field->width,
                                                    field->height, place_vertices, work, error);
 }
@@ -92,9 +94,10 @@ bool relief_tiling_weld(relief_tiling *tiling, const relief_tile_rules *rules, r
     size_t words = row_words * (size_t)rules->field->height;
     size_t tile_count = (size_t)tiling->columns * (size_t)tiling->rows;
     welding work = {tiling, rules, mesh, .map.row_words = row_words};
-    work.map.words = relief_allocate_zeroed(words, sizeof *work.map.words, error);
-    work.map.before = relief_allocate(words, sizeof *work.map.before, error);
-    work.first_triangles = relief_allocate(tile_count, sizeof *work.first_triangles, error);
+    work.map.words = relief_job_allocate_zeroed(rules->job, words, sizeof *work.map.words, error);
+    work.map.before = relief_job_allocate(rules->job, words, sizeof *work.map.before, error);
+    work.first_triangles =
+        relief_job_allocate(rules->job, tile_count, sizeof *work.first_triangles, error);
     bool done = work.map.words && work.map.before && work.first_triangles && weld(&work, error);
     relief_free(work.map.words);
     relief_free(work.map.before);

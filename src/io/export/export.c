@@ -8,6 +8,7 @@
 #include "base/naming.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "io/export/engines.h"
 #include "io/export/map_names.h"
 #include "io/scene/tables.h"
@@ -100,10 +101,11 @@ typedef struct window {
 } window;
 
 /* What is beyond the image, to the north or east, repeats its edge. */
-static relief_image *crop_image(const relief_image *image, window part, relief_error *error)
+static relief_image *crop_image(const relief_image *image, window part, const relief_job *job,
+                                relief_error *error)
 {
-    relief_image *copy =
-        relief_image_create(part.size[0], part.size[1], image->channels, image->type, error);
+    relief_image *copy = relief_job_create_image(job, part.size[0], part.size[1], image->channels,
+                                                 image->type, error);
     size_t pixel = relief_image_stride(image) / (size_t)image->width;
     int first = relief_mini(part.corner[0], image->width - 1);
     int inside = relief_mini(part.size[0], image->width - first);
@@ -128,7 +130,7 @@ static bool write_window(exporting *work, const sheet *whole, window part, const
         if (!relief_name_map(&work->names, whole->name, numbers[0], numbers[1], &name, work->job,
                              error))
             return false;
-        relief_image *image = crop_image(whole->image, part, error);
+        relief_image *image = crop_image(whole->image, part, work->job, error);
         bool done = image &&
                     relief_image_write_pending(image, name.path, outputs, work->job, error) &&
                     relief_mark_map(&work->names, &name, outputs, error);
@@ -137,8 +139,8 @@ static bool write_window(exporting *work, const sheet *whole, window part, const
     }
     char path[PATH_MAX];
     relief_tile_name(&work->names, NULL, numbers[0], numbers[1], path);
-    relief_field *field = relief_field_crop(whole->field, part.corner[0], part.corner[1],
-                                            part.size[0], part.size[1], error);
+    relief_field *field = relief_job_crop_field(work->job, whole->field, part.corner[0],
+                                                part.corner[1], part.size[0], part.size[1], error);
     bool done = field &&
                 relief_field_write_pending(field, path, &work->options.writing, outputs, work->job,
                                            error) &&
@@ -158,8 +160,9 @@ static bool write_tile(exporting *work, const sheet *whole, const int tile[2])
         part.corner[k] = whole->offset[k] + first;
         part.size[k] = span * (tile[k] + 1) / tiles[k] - first + work->overlap;
     }
-    if (!relief_reserve(&work->outputs, &work->output_capacity, work->output_count + FILES_PER_TILE,
-                        sizeof *work->outputs, work->error))
+    if (!relief_job_reserve(work->job, &work->outputs, &work->output_capacity,
+                            work->output_count + FILES_PER_TILE, sizeof *work->outputs,
+                            work->error))
         return false;
     relief_output *outputs =
         memset(work->outputs + work->output_count, 0, FILES_PER_TILE * sizeof *outputs);
@@ -281,8 +284,8 @@ static void ease_padding(relief_field *framed, const int ground[2], const relief
 static relief_field *frame_field(exporting *work, const relief_field *field,
                                  const relief_layout *layout)
 {
-    relief_field *framed = relief_field_create(layout->frame[0], layout->frame[1], layout->cell,
-                                               layout->cell, work->error);
+    relief_field *framed = relief_job_create_field(work->job, layout->frame[0], layout->frame[1],
+                                                   layout->cell, layout->cell, work->error);
     double step_x = layout->cell / field->cell_x, step_y = layout->cell / field->cell_y;
     relief_sampling sampling = {layout->offset[0] * step_x, layout->offset[1] * step_y, step_x,
                                 step_y, false};

@@ -134,7 +134,7 @@ static bool read_pixels(const gis_input *in)
     size_t count =
         (size_t)relief_mini(across, wanted.width) * (size_t)relief_mini(down, wanted.height);
     size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
-    uint8_t *pixels = relief_allocate(count, pixel_bytes + 1, reader->error);
+    uint8_t *pixels = relief_job_allocate(reader->job, count, pixel_bytes + 1, reader->error);
     bool done = pixels != NULL;
     double finished = 0;
     relief_rectangle piece = {0};

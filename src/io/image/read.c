@@ -2,6 +2,7 @@
 
 #include "base/scalar.h"
 #include "base/srgb.h"
+#include "field/create.h"
 #include "io/inputs/inputs.h"
 
 #include <stdio.h>
@@ -38,7 +39,8 @@ static bool begin(relief_reader *reader, int width, int height)
     picture->metering =
         !picture->image && reader->source->file >= 0 && may_be_counts(&reader->raster);
     relief_image_destroy(picture->image);
-    relief_image *image = relief_image_create(width, height, 4, RELIEF_PIXEL_U8, reader->error);
+    relief_image *image =
+        relief_job_create_image(reader->job, width, height, 4, RELIEF_PIXEL_U8, reader->error);
     picture->image = image;
     if (!image)
         return false;

@@ -224,7 +224,7 @@ bool relief_archive_unpack(const char *path, const char *folder, const double *b
                      bounds,
                      go_on,
                      error,
-                     relief_allocate(PIECE_BYTES, 1, error),
+                     relief_job_allocate(go_on, PIECE_BYTES, 1, error),
                      .room = INFINITY};
     if (statvfs(folder, &disk) == 0 && disk.f_blocks > 0)
         all.room = (double)disk.f_bavail * (double)disk.f_frsize;

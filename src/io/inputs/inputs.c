@@ -138,7 +138,10 @@ static void unpack_one(void *context, int item, int worker)
     char folder[PATH_MAX];
     folder_of(all->inputs, all->first + (size_t)item, folder);
     relief_error error = {0};
-    relief_job watch = {.progress = go_on, .listener = all};
+    relief_job watch = all->job ? *all->job : relief_job_defaults();
+    watch.progress = go_on;
+    watch.note = NULL;
+    watch.listener = all;
     if (mkdir(folder, S_IRWXU) != 0)
         relief_fail_file(&error, folder);
     else if (!relief_archive_unpack(archive, folder, all->bounds, &watch, &error))

@@ -267,7 +267,8 @@ bool relief_members_choose(relief_reader *reader, const char *name, const relief
 {
     if (members->count == 1)
         return relief_lines_add(chosen, reader->error, "%s", members->items[0]);
-    member *all = relief_allocate_zeroed(members->count + 1, sizeof *all, reader->error);
+    member *all =
+        relief_job_allocate_zeroed(reader->job, members->count + 1, sizeof *all, reader->error);
     for (size_t k = 0; all && k < members->count; k++)
         all[k].path = members->items[k];
     bool done = all && choose(reader, name, all, members->count);

@@ -14,6 +14,7 @@ enum { MOST_MATERIALS = 4096, QUOTED_LETTERS = 40 };
 typedef struct reader {
     const char *path, *text;
     const char *at;
+    const relief_job *job;
     relief_error *error;
     relief_model *model;
     struct {
@@ -57,7 +58,8 @@ static bool grow(const reader *in, void *items, size_t *capacity, size_t count, 
         return relief_fail(in->error, RELIEF_ERROR_LIMIT,
                            "%s:%zu: above the limit of %d vertices or corners", in->path,
                            line_of(in, in->at), RELIEF_MAX_MODEL_ITEMS);
-    return count < *capacity || relief_reserve(items, capacity, count + 1, item_size, in->error);
+    return count < *capacity ||
+           relief_job_reserve(in->job, items, capacity, count + 1, item_size, in->error);
 }
 
 /* Three coordinates, then perhaps a weight or a color. Returns how many, or 0 on failure. */
@@ -71,7 +73,8 @@ static int take_vertex(reader *in, float numbers[6])
 static bool color_up_to(reader *in, size_t count)
 {
     relief_model *model = in->model;
-    if (!relief_reserve(&model->colors, &in->capacity.colors, count, 3 * sizeof(float), in->error))
+    if (!relief_job_reserve(in->job, &model->colors, &in->capacity.colors, count, 3 * sizeof(float),
+                            in->error))
         return false;
     for (size_t k = 3 * in->colored; k < 3 * count; k++)
         model->colors[k] = INFINITY;
@@ -300,6 +303,7 @@ relief_model *relief_model_read(const char *path, const relief_job *job, relief_
     reader in = {.path = path,
                  .text = text,
                  .at = text,
+                 .job = job,
                  .error = error,
                  .model =
                      text ? relief_job_allocate_zeroed(job, 1, sizeof(relief_model), error) : NULL,

@@ -76,8 +76,8 @@ static bool copy_sidecar(commit *work, const relief_output *data, const relief_o
     snprintf(name, sizeof name, "%s" RELIEF_SIDECAR_SUFFIX, data->target);
     if (strcmp(data->path, data->target) == 0 || relief_path_same_output(name, sidecar->path))
         return true;
-    if (!relief_reserve(&work->copies, &work->copy_capacity, work->copy_count + 1,
-                        sizeof *work->copies, work->error))
+    if (!relief_job_reserve(work->job, &work->copies, &work->copy_capacity, work->copy_count + 1,
+                            sizeof *work->copies, work->error))
         return false;
     relief_output *copy = &work->copies[work->copy_count++];
     if (!relief_output_open(copy, name, work->error))
@@ -103,7 +103,7 @@ static bool list_written(commit *work)
             return false;
     relief_stale_search *stale = &work->stale;
     size_t total = work->count + work->copy_count;
-    stale->written = relief_allocate(2 * total, sizeof *stale->written, work->error);
+    stale->written = relief_job_allocate(work->job, 2 * total, sizeof *stale->written, work->error);
     if (!stale->written)
         return false;
     for (size_t k = 0; k < total; k++) {
@@ -147,8 +147,8 @@ static bool find_stale(commit *work, const relief_output *output)
 
 static bool add_step(commit *work, const char *name, const relief_output *output, bool exists)
 {
-    if (!relief_reserve(&work->steps, &work->step_capacity, work->step_count + 1,
-                        sizeof *work->steps, work->error))
+    if (!relief_job_reserve(work->job, &work->steps, &work->step_capacity, work->step_count + 1,
+                            sizeof *work->steps, work->error))
         return false;
     char *backup = NULL;
     if (exists && output && output->keep_as)

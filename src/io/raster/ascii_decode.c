@@ -214,10 +214,10 @@ bool relief_ascii_decode(relief_reader *reader)
     for (int k = 0; k < KEYS; k++)
         values[k] = NAN;
     char *line = read_header(&in, values);
-    double *samples =
-        line && begin(reader, values)
-            ? relief_allocate((size_t)reader->raster.width, sizeof *samples, reader->error)
-            : NULL;
+    double *samples = line && begin(reader, values)
+                          ? relief_job_allocate(reader->job, (size_t)reader->raster.width,
+                                                sizeof *samples, reader->error)
+                          : NULL;
     bool done = samples && (reader->wanted.height == 0 || read_rows(&in, line, samples)) &&
                 relief_commas_check(&in.commas, &reader->line, reader->error);
     relief_free(samples);

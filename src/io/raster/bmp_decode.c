@@ -152,7 +152,7 @@ bool relief_bmp_decode(relief_reader *reader)
                     .nibbles = compression == RLE4};
     relief_source_read(reader->source, INFO_AT + (uint64_t)info_bytes, in.palette,
                        sizeof in.palette);
-    in.pixels = relief_allocate((size_t)raster.width, 3, reader->error);
+    in.pixels = relief_job_allocate(reader->job, (size_t)raster.width, 3, reader->error);
     bool done =
         in.pixels && (reader->wanted.height == 0 || (triples ? read_triples(&in) : read_runs(&in)));
     relief_free(in.pixels);

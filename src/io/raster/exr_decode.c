@@ -158,8 +158,8 @@ static exr_result_t put_chunk(const exr_input *in, const exr_worker *worker, int
 
 static exr_result_t decode_chunk(const exr_input *in, exr_worker *worker, int across, int down)
 {
-    if (!worker->pixels &&
-        !(worker->pixels = relief_allocate((size_t)in->chunk_width, sizeof(float[4]), NULL)))
+    if (!worker->pixels && !(worker->pixels = relief_job_allocate(
+                                 in->reader->job, (size_t)in->chunk_width, sizeof(float[4]), NULL)))
         return EXR_ERR_OUT_OF_MEMORY;
     exr_chunk_info_t chunk;
     exr_decode_pipeline_t *pipeline = &worker->pipeline;
@@ -208,7 +208,8 @@ static bool read_pixels(exr_input *in)
     in->chunks = relief_reader_blocks(reader, in->chunk_width, in->chunk_height);
     in->cut_short = false; /* The header is read in pieces that may pass the end. */
     int threads = relief_job_threads(reader->job);
-    in->workers = relief_allocate_zeroed((size_t)threads, sizeof *in->workers, reader->error);
+    in->workers = relief_job_allocate_zeroed(reader->job, (size_t)threads, sizeof *in->workers,
+                                             reader->error);
     bool done = in->workers && relief_parallel_stage(reader->job, "reading", in->chunks.height,
                                                      decode_row_of_chunks, in, reader->error);
     for (int k = 0; in->workers && k < threads; k++) {

@@ -94,7 +94,8 @@ static bool read_image(jpeg_input *input)
         relief_raster_of("JPEG", jpeg->image_width, jpeg->image_height, channels, RELIEF_SAMPLE_U8);
     relief_raster_orient(&raster, exif_orientation(jpeg));
     if (!relief_reader_begin(reader, &raster) ||
-        !(input->row = relief_allocate(jpeg->image_width, 4, reader->error)))
+        !(input->row =
+              relief_job_allocate(input->reader->job, jpeg->image_width, 4, reader->error)))
         return false;
     if (reader->wanted.height > 0)
         jpeg_start_decompress(jpeg);

@@ -52,7 +52,8 @@ static bool encode(jpeg_output *out, const relief_rows *rows, FILE *stream, reli
 
 bool relief_jpeg_encode(const relief_rows *rows, relief_output *output, relief_error *error)
 {
-    jpeg_output out = {.scratch = relief_allocate(relief_rows_stride(rows), 1, error)};
+    jpeg_output out = {.scratch =
+                           relief_job_allocate(rows->job, relief_rows_stride(rows), 1, error)};
     out.jpeg.err = relief_jpeg_catch(&out.errors);
     bool done = out.scratch && encode(&out, rows, output->stream, error);
     jpeg_destroy_compress(&out.jpeg);

@@ -35,7 +35,7 @@ static void on_warning(png_structp png, png_const_charp message)
 static png_voidp allocate(png_structp png, png_alloc_size_t size)
 {
     png_input *input = png_get_mem_ptr(png);
-    void *block = relief_allocate(size, 1, input->reader->error);
+    void *block = relief_job_allocate(input->reader->job, size, 1, input->reader->error);
     input->explained |= !block;
     return block;
 }
@@ -133,8 +133,8 @@ static bool read_pixels(png_input *input)
     if (input->plain && !interlaced) /* libpng has read that chunk's length and type. */
         return relief_png_put_rows(input->reader, input->cursor.offset - 8);
     png_read_update_info(input->png, input->info);
-    input->row =
-        relief_allocate(png_get_rowbytes(input->png, input->info), 1, input->reader->error);
+    input->row = relief_job_allocate(input->reader->job, png_get_rowbytes(input->png, input->info),
+                                     1, input->reader->error);
     bool done = input->row != NULL;
     for (int pass = 0; done && pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++)
         done = read_pass(input, pass, interlaced);

@@ -177,7 +177,7 @@ static bool choose_method(png_bands *png, relief_error *error)
     trials all = {.png = png,
                   .count = relief_clampi(bands->rows->height / bands->rows_each / BANDS_PER_TRIAL,
                                          1, TRIED_BANDS)};
-    all.rooms = relief_allocate((size_t)all.count, bands->room, error);
+    all.rooms = relief_job_allocate(png->bands.rows->job, (size_t)all.count, bands->room, error);
     if (!all.rooms)
         return false;
     double best = try_method(&all, png->method);

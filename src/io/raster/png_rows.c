@@ -145,8 +145,9 @@ bool relief_png_put_rows(relief_reader *reader, uint64_t first_chunk)
     int batch_rows = relief_mini((int)(BATCH_BYTES / stride) + 1, end);
     size_t row_room = (stride / CACHE_LINE + 1) * CACHE_LINE;
     size_t batch_room = (size_t)batch_rows * (stride + 1);
-    png_rows *in = relief_allocate_zeroed(1, sizeof *in, reader->error);
-    uint8_t *room = in ? relief_allocate(2, row_room + batch_room, reader->error) : NULL;
+    png_rows *in = relief_job_allocate_zeroed(reader->job, 1, sizeof *in, reader->error);
+    uint8_t *room =
+        in ? relief_job_allocate(reader->job, 2, row_room + batch_room, reader->error) : NULL;
     if (room) {
         in->reader = reader;
         in->stride = stride;

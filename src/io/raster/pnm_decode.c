@@ -54,7 +54,7 @@ static bool read_text_rows(pnm_input *in)
     relief_reader *reader = in->reader;
     const relief_raster *raster = &reader->raster;
     size_t count = (size_t)raster->width * (size_t)raster->channels;
-    void *samples = relief_allocate(count, sizeof(uint16_t), reader->error);
+    void *samples = relief_job_allocate(in->reader->job, count, sizeof(uint16_t), reader->error);
     bool done = samples != NULL;
     for (int row = 0; done && row < reader->wanted.row + reader->wanted.height; row++) {
         done = relief_reader_progress(reader, row);

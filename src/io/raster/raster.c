@@ -243,7 +243,7 @@ bool relief_reader_put_plain(relief_reader *reader, uint64_t offset, bool big_en
     /* The count of cores may change between two calls. */
     relief_job job = reader->job ? *reader->job : relief_job_defaults();
     job.threads = relief_job_threads(&job);
-    all.scratch = relief_allocate((size_t)job.threads, all.room, reader->error);
+    all.scratch = relief_job_allocate(reader->job, (size_t)job.threads, all.room, reader->error);
     bool done = all.scratch && relief_parallel_rows(&job, "reading", wanted.width, wanted.height,
                                                     put_plain_rows, &all, reader->error);
     relief_free(all.scratch);

@@ -134,7 +134,9 @@ static bool prepare(const tiff_input *in, tiff_worker *worker)
     if (worker->file.tiff && is_jpeg_color(worker->file.tiff))
         TIFFSetField(worker->file.tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     worker->block =
-        worker->file.tiff ? relief_allocate((size_t)in->block_height, in->stride, NULL) : NULL;
+        worker->file.tiff
+            ? relief_job_allocate(in->reader->job, (size_t)in->block_height, in->stride, NULL)
+            : NULL;
     return worker->block != NULL;
 }
 
@@ -194,7 +196,8 @@ static bool read_pixels(relief_reader *reader, TIFF *tiff)
     /* The rows of one strip can only be decoded in order. */
     relief_job job = reader->job ? *reader->job : relief_job_defaults();
     job.threads = in.by_rows ? 1 : relief_job_threads(&job);
-    in.workers = relief_allocate_zeroed((size_t)job.threads, sizeof *in.workers, reader->error);
+    in.workers = relief_job_allocate_zeroed(reader->job, (size_t)job.threads, sizeof *in.workers,
+                                            reader->error);
     int count = (int)(((int64_t)in.blocks.width * in.blocks.height + in.batch - 1) / in.batch);
     bool done =
         in.workers && relief_parallel_stage(&job, "reading", count, read_batch, &in, reader->error);

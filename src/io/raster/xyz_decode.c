@@ -139,7 +139,8 @@ static bool fill_grid(xyz_input *in)
 {
     relief_reader *reader = in->reader;
     relief_rectangle wanted = reader->wanted;
-    double *voids = relief_allocate((size_t)wanted.width, sizeof *voids, reader->error);
+    double *voids =
+        relief_job_allocate(in->reader->job, (size_t)wanted.width, sizeof *voids, reader->error);
     if (!voids)
         return false;
     for (int i = 0; i < wanted.width; i++)

@@ -3,6 +3,7 @@
 
 #include "base/naming.h"
 #include "base/scalar.h"
+#include "field/create.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -149,7 +150,8 @@ relief_field *relief_reading_create(const relief_reading *reading, relief_rectan
 {
     const relief_terrain_header *whole = &reading->whole;
     relief_error *error = reading->reader.error;
-    relief_field *field = relief_field_create(part.width, part.height, 1, 1, error);
+    relief_field *field =
+        relief_job_create_field(reading->reader.job, part.width, part.height, 1, 1, error);
     if (!field && error->status == RELIEF_ERROR_ARGUMENT)
         relief_fail(error, RELIEF_ERROR_DATA, "%s", error->message);
     else if (!field && !reading->by_name)

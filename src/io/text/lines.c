@@ -10,7 +10,8 @@ enum { PIECE_BYTES = 1 << 16, PROBED_BYTES = 4096, LONGEST_QUOTE = 40 };
 static char *make_room(relief_text *text, size_t size)
 {
     size_t kept = text->end - text->next;
-    if (!relief_reserve(&text->buffer, &text->capacity, kept + size + 1, 1, text->error))
+    if (!relief_job_reserve(text->job, &text->buffer, &text->capacity, kept + size + 1, 1,
+                            text->error))
         return NULL;
     memmove(text->buffer, text->buffer + text->next, kept);
     text->next = 0;

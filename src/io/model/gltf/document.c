@@ -40,8 +40,8 @@ bool relief_gltf_refuse(const relief_gltf *gltf, const char *list, size_t index,
 /* Takes over `block`, which is NULL if it could not be had. Frees it on failure. */
 static void *keep(relief_gltf *gltf, void *block)
 {
-    if (!block || !relief_reserve(&gltf->blocks, &gltf->block_capacity, gltf->block_count + 1,
-                                  sizeof *gltf->blocks, gltf->error)) {
+    if (!block || !relief_job_reserve(gltf->job, &gltf->blocks, &gltf->block_capacity,
+                                      gltf->block_count + 1, sizeof *gltf->blocks, gltf->error)) {
         relief_free(block);
         return NULL;
     }
@@ -58,7 +58,7 @@ void *relief_gltf_allocate(relief_gltf *gltf, size_t count, size_t item_size)
         return NULL;
     }
     gltf->allowance -= count * item_size;
-    return keep(gltf, relief_allocate_zeroed(count, item_size, gltf->error));
+    return keep(gltf, relief_job_allocate_zeroed(gltf->job, count, item_size, gltf->error));
 }
 
 bool relief_gltf_read_file(relief_gltf *gltf, const char *path, relief_gltf_bytes *bytes)

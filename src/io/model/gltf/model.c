@@ -11,7 +11,7 @@ typedef struct maker {
 } maker;
 
 static bool allocate_arrays(const relief_gltf_scene *scene, relief_model *model,
-                            relief_error *error)
+                            const relief_job *job, relief_error *error)
 {
     bool mapped = false;
     size_t color_width = 0;
@@ -23,13 +23,17 @@ static bool allocate_arrays(const relief_gltf_scene *scene, relief_model *model,
     }
     size_t count = model->position_count = model->normal_count = scene->position_count;
     model->texcoord_count = mapped ? count : 0;
-    model->positions = relief_allocate(count, sizeof(float[3]), error);
-    model->normals = relief_allocate_zeroed(count, sizeof(float[3]), error);
-    model->texcoords = relief_allocate_zeroed(model->texcoord_count, sizeof(float[2]), error);
-    model->colors = color_width >= 3 ? relief_allocate(count, sizeof(float[3]), error) : NULL;
-    model->opacities = color_width == 4 ? relief_allocate(count, sizeof(float), error) : NULL;
-    model->corners = relief_allocate(scene->triangle_count, sizeof(relief_corner[3]), error);
-    model->faces = relief_allocate(scene->triangle_count, sizeof(relief_face), error);
+    model->positions = relief_job_allocate(job, count, sizeof(float[3]), error);
+    model->normals = relief_job_allocate_zeroed(job, count, sizeof(float[3]), error);
+    model->texcoords =
+        relief_job_allocate_zeroed(job, model->texcoord_count, sizeof(float[2]), error);
+    model->colors =
+        color_width >= 3 ? relief_job_allocate(job, count, sizeof(float[3]), error) : NULL;
+    model->opacities =
+        color_width == 4 ? relief_job_allocate(job, count, sizeof(float), error) : NULL;
+    model->corners =
+        relief_job_allocate(job, scene->triangle_count, sizeof(relief_corner[3]), error);
+    model->faces = relief_job_allocate(job, scene->triangle_count, sizeof(relief_face), error);
     return model->positions && model->normals && model->texcoords && model->corners &&
            model->faces && (model->colors || color_width < 3) &&
            (model->opacities || color_width < 4);
@@ -130,8 +134,10 @@ bool relief_gltf_make_model(relief_gltf *gltf, const relief_gltf_scene *scene, r
                   .model = model,
                   .shelf.model = model,
                   .materials = relief_gltf_allocate(gltf, most_materials, sizeof(size_t))};
-    model->materials = relief_allocate(most_materials, sizeof *model->materials, gltf->error);
-    bool done = work.materials && model->materials && allocate_arrays(scene, model, gltf->error);
+    model->materials =
+        relief_job_allocate(gltf->job, most_materials, sizeof *model->materials, gltf->error);
+    bool done =
+        work.materials && model->materials && allocate_arrays(scene, model, gltf->job, gltf->error);
     for (size_t k = 0; done && k < scene->part_count; k++)
         done = add_part(&work, &scene->parts[k]);
     relief_lines_release(&work.shelf.sources);

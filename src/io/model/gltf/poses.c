@@ -82,8 +82,8 @@ static bool list_morphs(relief_gltf *gltf, poser *work, size_t index)
             continue;
         relief_gltf_numbers offsets;
         if (!relief_gltf_accessor(gltf, relief_gltf_whole(accessor), 3, 3, &offsets) ||
-            !relief_reserve(&work->morphs, &work->morph_capacity, work->morph_count + 1,
-                            sizeof(morph), gltf->error))
+            !relief_job_reserve(gltf->job, &work->morphs, &work->morph_capacity,
+                                work->morph_count + 1, sizeof(morph), gltf->error))
             return false;
         if (offsets.count != primitive->positions.count)
             return relief_gltf_refuse(gltf, "meshes", part->mesh,
@@ -192,9 +192,11 @@ bool relief_gltf_pose(relief_gltf *gltf, relief_gltf_scene *scene,
     }
     if (done) {
         work.scratch_length = scene->node_count + most_joints;
-        work.scratch = relief_allocate((size_t)relief_job_threads(gltf->job) * work.scratch_length,
-                                       sizeof *work.scratch, gltf->error);
-        work.handedness = relief_allocate((size_t)count, scene->part_count, gltf->error);
+        work.scratch = relief_job_allocate(
+            gltf->job, (size_t)relief_job_threads(gltf->job) * work.scratch_length,
+            sizeof *work.scratch, gltf->error);
+        work.handedness =
+            relief_job_allocate(gltf->job, (size_t)count, scene->part_count, gltf->error);
     }
     done = work.scratch && work.handedness &&
            relief_parallel_stage(gltf->job, "sampling poses", count, make_pose, &work, gltf->error);

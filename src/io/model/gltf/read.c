@@ -54,8 +54,10 @@ static bool sample(reader *in, size_t index)
     in->key_count = (int)gaps + 1;
     relief_free(in->times);
     relief_free(in->poses);
-    in->times = relief_allocate((size_t)in->key_count, sizeof *in->times, gltf->error);
-    in->poses = relief_allocate((size_t)in->key_count * vertices, sizeof(float[3]), gltf->error);
+    in->times =
+        relief_job_allocate(in->gltf.job, (size_t)in->key_count, sizeof *in->times, gltf->error);
+    in->poses = relief_job_allocate(in->gltf.job, (size_t)in->key_count * vertices,
+                                    sizeof(float[3]), gltf->error);
     if (!in->times || !in->poses)
         return false;
     for (int k = 0; k < in->key_count; k++)
