@@ -100,7 +100,8 @@ static void place_by_axes(relief_gis_header *header)
 static bool open_file(gis_input *in, bool bare, int orientation)
 {
     relief_reader *reader = in->reader;
-    relief_gis_request request = {reader->source->name, reader->heights, bare, reader->files};
+    relief_lines files = {0};
+    relief_gis_request request = {reader->source->name, reader->heights, bare, &files};
     relief_gis_parts parts = {0};
     in->file = in->plugin->open(&request, &parts, reader->error);
     if (!in->file && reader->error->status == RELIEF_ERROR_UNSUPPORTED)
@@ -108,6 +109,9 @@ static bool open_file(gis_input *in, bool bare, int orientation)
     int part = -1;
     bool done = in->file && choose_part(reader, &parts, &part) &&
                 in->plugin->select(in->file, part, &in->header, reader->error);
+    for (size_t k = 0; done && k < files.count; k++)
+        done = relief_reader_used(reader, files.items[k]);
+    relief_lines_release(&files);
     relief_lines_release(&parts.names);
     if (done) {
         relief_raster_orient(&in->header.raster, orientation);
