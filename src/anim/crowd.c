@@ -225,11 +225,7 @@ static bool list_route(const relief_crowd *crowd, relief_waypoints *points, cons
             continue;
         if (!relief_job_progress(job, "planning walks", (double)k / options->waypoint_count,
                                  error) ||
-<<<<<<< HEAD
-            !relief_waypoints_add(points, from, error) ||
-=======
-            !relief_points_add(points, from, job, error) ||
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
+            !relief_waypoints_add(points, from, job, error) ||
             !relief_footing_find_way(&crowd->ground, from, to, DETOUR_MARGIN * options->height,
                                      points, &found, job, error))
             return false;

@@ -8,12 +8,8 @@
 
 enum { MOST_TESTS = 1 << 16, SEARCH_SIDE = 256, SEARCH_NODES = SEARCH_SIDE * SEARCH_SIDE };
 
-<<<<<<< HEAD
-bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, relief_error *error)
-=======
-bool relief_points_add(relief_points *points, relief_vec3 point, const relief_job *job,
-                       relief_error *error)
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
+bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, const relief_job *job,
+                          relief_error *error)
 {
     if (!relief_job_reserve(job, &points->items, &points->capacity, points->count + 1, sizeof point,
                             error))
@@ -86,13 +82,8 @@ static int flood(search *grid, const relief_footing *ground, relief_vec3 start)
 }
 
 bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, relief_vec3 to,
-<<<<<<< HEAD
                              double margin, relief_waypoints *corners, bool *found,
-                             relief_error *error)
-=======
-                             double margin, relief_points *corners, bool *found,
                              const relief_job *job, relief_error *error)
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
 {
     *found = relief_footing_is_clear(ground, from, to);
     if (*found)
@@ -111,11 +102,7 @@ bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, rel
         if (relief_footing_is_clear(ground, from, node_point(grid, grid->toward_goal[node])))
             continue;
         from = node_point(grid, node);
-<<<<<<< HEAD
-        done = relief_waypoints_add(corners, from, error);
-=======
-        done = relief_points_add(corners, from, job, error);
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
+        done = relief_waypoints_add(corners, from, job, error);
     }
     relief_free(grid);
     return done;

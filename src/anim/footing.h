@@ -17,12 +17,8 @@ typedef struct relief_waypoints {
     size_t count, capacity;
 } relief_waypoints;
 
-<<<<<<< HEAD
-bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, relief_error *error);
-=======
-bool relief_points_add(relief_points *points, relief_vec3 point, const relief_job *job,
-                       relief_error *error);
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
+bool relief_waypoints_add(relief_waypoints *points, relief_vec3 point, const relief_job *job,
+                          relief_error *error);
 
 bool relief_footing_allows(const relief_footing *ground, relief_vec3 point);
 
@@ -32,12 +28,7 @@ bool relief_footing_is_clear(const relief_footing *ground, relief_vec3 from, rel
 /* Appends the corners of a way between two points, without its ends, and sets `found`. It looks as
  * far to each side as the points are apart, and `margin` metres more. */
 bool relief_footing_find_way(const relief_footing *ground, relief_vec3 from, relief_vec3 to,
-<<<<<<< HEAD
                              double margin, relief_waypoints *corners, bool *found,
-                             relief_error *error);
-=======
-                             double margin, relief_points *corners, bool *found,
                              const relief_job *job, relief_error *error);
->>>>>>> 6b69246 (Pass the job to every allocation of reading, eroding, meshing and clips)
 
 #endif
