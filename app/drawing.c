@@ -10,16 +10,16 @@
 bool drawing_has_own_character(const void *context)
 {
     const invocation *call = context;
-    return relief_scene_count_entry(&call->scene, 0) > 0;
+    return relief_scene_is_solo(&call->scene) || relief_scene_count_entry(&call->scene, 0) > 0;
 }
 
 bool drawing_has_characters(const void *context)
 {
     const invocation *call = context;
-    for (int entry = 0; entry <= call->scene.character_count; entry++)
+    for (int entry = 1; entry <= call->scene.character_count; entry++)
         if (relief_scene_count_entry(&call->scene, entry) > 0)
             return true;
-    return false;
+    return drawing_has_own_character(call);
 }
 
 static void hint_at_clips(const invocation *call, const relief_world *loaded)

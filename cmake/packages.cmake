@@ -32,7 +32,7 @@ set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS libc6-dev)
 if(BUILD_SHARED_LIBS)
   string(APPEND CPACK_DEBIAN_DEV_PACKAGE_DEPENDS ", ${same_relief}")
 endif()
-# Only relief-io and relief-gl need these. They are what the build took, less the command's own
+# The core needs none of these. They are what the build took, less the command's own
 # and the plug-ins'.
 file(STRINGS scripts/packages/build.txt libraries REGEX "^lib.*-dev$")
 list(FILTER libraries EXCLUDE REGEX "libc6|draco|gdal|glfw")

@@ -22,6 +22,7 @@ function(example name expected)
 endfunction()
 
 example(make_world "world.png: 513x513, from -?[0-9]+ to [0-9]+ m" relief::relief-io)
+example(draw_scene "wrote scene.png" relief::relief-world)
 example(walk_and_pick "walked 1[0-9].*sees ground" relief::relief)
 example(own_renderer "[1-9][0-9]+ triangles for this view.*in [1-9][0-9]* chunks" relief::relief)
 example(blend_poses "linear: 0.707.*smooth: (0.9[0-9]|1.0)" relief::relief)

@@ -52,14 +52,17 @@ endif()
 if(RELIEF_GL)
   relief_tests(gl LIBRARIES relief-gl PACKAGES epoxy)
 endif()
+if(RELIEF_IO AND RELIEF_GL)
+  relief_tests(world LIBRARIES relief-world PACKAGES epoxy)
+endif()
 if(RELIEF_GDAL AND RELIEF_GL)
   string(LENGTH "${RELIEF_SANITIZE}" sanitized)
-  relief_tests(faults LIBRARIES relief-io relief-gl
+  relief_tests(faults LIBRARIES relief-world
                -Wl,--wrap=posix_memalign,--wrap=free
                DEFINITIONS SANITIZED=$<BOOL:${sanitized}>)
 endif()
 if(RELIEF_COMMAND)
-  relief_tests(app LIBRARIES relief-io PACKAGES jansson
+  relief_tests(app LIBRARIES relief-world PACKAGES jansson
                DEFINITIONS RELIEF_PROGRAM="$<TARGET_FILE:relief-command>"
                            RELIEF_SOURCE="${PROJECT_SOURCE_DIR}")
 endif()

@@ -3,6 +3,7 @@
 
 #include <relief/vec3.h>
 
+#include "base/naming.h"
 #include "base/report.h"
 
 #include <stdlib.h>
@@ -12,7 +13,8 @@ bool relief_world_frame_shot(const relief_world *world, const relief_shot *shot,
                              relief_camera *camera, relief_error *error)
 {
     if (fabs(shot->from[1]) > 90)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "--from: the altitude is from -90 to 90");
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(&world->job, "`from`: the altitude is from -90 to 90"));
     int size[2];
     relief_shot_size(shot, size);
     if (size[0] < 1 || size[1] < 1)
@@ -37,7 +39,8 @@ bool relief_world_frame_shot(const relief_world *world, const relief_shot *shot,
     if (!isnan(shot->eye[0]))
         camera->eye = (relief_vec3){shot->eye[0], shot->eye[1], shot->eye[2]};
     return relief_vec3_distance(camera->look, camera->eye) > 0 ||
-           relief_fail(error, RELIEF_ERROR_ARGUMENT, "--eye and --look are the same point");
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       RELIEF_NAMED(&world->job, "`eye` and `look` are the same point"));
 }
 
 relief_camera_path *relief_world_plan_path(const relief_world *world, const relief_shot *shot,
@@ -49,7 +52,8 @@ relief_camera_path *relief_world_plan_path(const relief_world *world, const reli
     if (!shot->path)
         return relief_camera_path_orbit(start, shot->orbit, ground, error);
     if (!isnan(shot->orbit)) {
-        relief_fail(error, RELIEF_ERROR_ARGUMENT, "--path and --orbit: give only one of them");
+        relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                    RELIEF_NAMED(&world->job, "`path` and `orbit`: give only one of them"));
         return NULL;
     }
     size_t count = 0;

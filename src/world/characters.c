@@ -16,9 +16,9 @@ static void destroy_group(relief_group *group)
         return;
     relief_crowd_destroy(group->crowd);
     relief_clip_destroy(group->clip);
-    free(group->placements);
-    free(group->steered);
-    free(group);
+    relief_free(group->placements);
+    relief_free(group->steered);
+    relief_free(group);
 }
 
 void relief_world_release_characters(relief_world *world)
@@ -70,7 +70,7 @@ static bool read_clip(relief_world *world, relief_group *group, const relief_job
 static relief_group *read_group(relief_world *world, const relief_character *character, int entry,
                                 const relief_job *job, relief_error *error)
 {
-    relief_group *group = relief_allocate_zeroed(1, sizeof *group, error);
+    relief_group *group = relief_job_allocate_zeroed(job, 1, sizeof *group, error);
     if (!group)
         return NULL;
     group->view.entry = entry;
@@ -86,7 +86,8 @@ bool relief_world_read_characters(relief_world *world, relief_error *error)
 {
     for (int entry = 0; entry <= world->scene->character_count; entry++) {
         relief_character character = *relief_scene_entry(world->scene, entry);
-        character.crowd.count = relief_scene_count_entry(world->scene, entry);
+        character.crowd.count =
+            world->solo ? entry == 0 : relief_scene_count_entry(world->scene, entry);
         if (character.crowd.count == 0)
             continue;
         relief_group *group = read_group(world, &character, entry, &world->job, error);
@@ -104,23 +105,25 @@ static void show_group(const relief_group *group)
 }
 
 /* Those who stay keep their places. */
-static bool resize_group(relief_group *group, int count, relief_error *error)
+static bool resize_group(relief_group *group, int count, const relief_job *job, relief_error *error)
 {
     if (group->placements && count == group->view.count)
         return true;
     size_t room = (size_t)count + 1;
-    relief_placement *placements = relief_allocate_zeroed(2 * room, sizeof *placements, error);
-    bool *steered = placements ? relief_allocate_zeroed(room, sizeof *steered, error) : NULL;
+    relief_placement *placements =
+        relief_job_allocate_zeroed(job, 2 * room, sizeof *placements, error);
+    bool *steered =
+        placements ? relief_job_allocate_zeroed(job, room, sizeof *steered, error) : NULL;
     if (!steered) {
-        free(placements);
+        relief_free(placements);
         return false;
     }
     for (int k = 0; group->placements && k < count && k < group->view.count; k++) {
         placements[k] = group->placements[k];
         steered[k] = group->steered[k];
     }
-    free(group->placements);
-    free(group->steered);
+    relief_free(group->placements);
+    relief_free(group->steered);
     group->view.placements = group->placements = placements;
     group->by_clock = placements + room;
     group->steered = steered;
@@ -154,7 +157,7 @@ static bool plan_crowd(const relief_world *world, relief_group *group, double sh
     /* So that groups with one seed do not walk inside each other. */
     character.crowd.seed += (uint64_t)group->number << 32;
     relief_crowd *crowd = relief_character_crowd(&character, world->field, group->clip, job, error);
-    if (!crowd || !resize_group(group, relief_crowd_count(crowd), error)) {
+    if (!crowd || !resize_group(group, relief_crowd_count(crowd), job, error)) {
         relief_crowd_destroy(crowd);
         return false;
     }
@@ -173,7 +176,7 @@ static bool plan_groups(const relief_world *world, relief_group *first, const re
         return false;
     double shore = relief_look_shore(&world->scene->look, world->field);
     for (relief_group *group = first; group; group = group->next) {
-        bool planned = is_solo(world, group) ? resize_group(group, 1, error)
+        bool planned = is_solo(world, group) ? resize_group(group, 1, job, error)
                                              : plan_crowd(world, group, shore, job, error);
         if (!planned)
             return false;

@@ -26,14 +26,14 @@ bool relief_world_check_time(const relief_world *world, double seconds, relief_e
 
 static relief_world *create_empty(const relief_job *job, relief_error *error)
 {
-    relief_world *world = relief_allocate_zeroed(1, sizeof *world, error);
+    relief_world *world = relief_job_allocate_zeroed(job, 1, sizeof *world, error);
     if (!world)
         return NULL;
     world->own_scene = relief_scene_defaults();
     world->scene = &world->own_scene;
     world->pool = relief_pool_create(error);
     if (!world->pool) {
-        free(world);
+        relief_free(world);
         return NULL;
     }
     relief_world_keep_job(world, job);
@@ -142,7 +142,7 @@ void relief_world_destroy(relief_world *world)
     relief_scene_release(&world->own_scene);
     relief_pool_destroy(world->pool);
     free(world->own_path);
-    free(world);
+    relief_free(world);
 }
 
 relief_scene *relief_world_scene(const relief_world *world)

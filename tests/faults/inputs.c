@@ -76,6 +76,8 @@ static void write_by_hand(void)
     test_write_text("named/x0_y0.pgm", "P2 2 2 9 0 1 4 9\n");
     test_write_text("named/x1_y0.pgm", "P2 2 2 9 1 2 9 5\n");
     test_write_text("keys.txt", "0 0 0 200 100 100 0\n2 300 0 200 100 100 0\n");
+    test_write_text("world.ini", "terrain = gray.pgm\ncell = 300\npath = keys.txt\n"
+                                 "[character boxes]\nmodel = model.obj\n");
     test_write_text("scene.ini", "terrain = survey.tif\ntexture = photo.tif\nwater = 20\n"
                                  "[layer grass]\nimage = photo.png\n"
                                  "[layer rock]\nmask = photo.jpg\n"

@@ -64,8 +64,39 @@ static bool draw(const trial *run)
     return done;
 }
 
+enum { SCENE_FILE, CHARACTER_ALONE };
+
+static bool use_world(const trial *run, relief_world *world)
+{
+    relief_draw_options options = relief_draw_defaults();
+    options.quality = RELIEF_QUALITY_FAST;
+    options.complete = true;
+    relief_character boxes = relief_character_defaults();
+    boxes.model = "model.obj";
+    return relief_world_path(world, run->error) &&
+           relief_headless_use(run->inputs->context, WIDTH, HEIGHT, run->error) &&
+           relief_world_draw(world, 1, NULL, &options, NULL, run->error) &&
+           relief_world_add_characters(world, &boxes, run->job, run->error) &&
+           relief_world_plan_walks(world, run->job, run->error);
+}
+
+static bool open_world(const trial *run)
+{
+    bool alone = run->scenario->variant == CHARACTER_ALONE;
+    relief_world *world = relief_world_open(alone ? "model.obj" : "world.ini", run->job, run->error);
+    bool done = world && (alone || use_world(run, world));
+    relief_world_destroy(world);
+    return done;
+}
+
 static const scenario scenarios[] = {
-    BRIEF(open_context), JOB(draw, STILL), JOB(draw, INSPECTED), JOB(draw, PEOPLED), {0},
+    BRIEF(open_context),
+    JOB(draw, STILL),
+    JOB(draw, INSPECTED),
+    JOB(draw, PEOPLED),
+    JOB(open_world, SCENE_FILE),
+    JOB(open_world, CHARACTER_ALONE),
+    {0},
 };
 
 int main(int argc, char **argv)

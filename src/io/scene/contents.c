@@ -69,7 +69,7 @@ relief_character *relief_scene_entry(relief_scene *scene, int entry)
 
 int relief_scene_count_entry(const relief_scene *scene, int entry)
 {
-    if (relief_scene_is_solo(scene) || has_demo_hiker(scene))
+    if (has_demo_hiker(scene))
         return entry == 0;
     const relief_character *own = &scene->character;
     /* A count with no model is about the scene's sections, if it has any. */

@@ -19,7 +19,7 @@ relief_field *relief_scene_read_terrain(relief_scene *scene, relief_voids voids,
 /* Entry 0 is the scene's `character`; its `characters` follow. */
 relief_character *relief_scene_entry(relief_scene *scene, int entry);
 
-/* How many of an entry the scene shows. */
+/* How many of an entry the scene shows on its terrain. */
 int relief_scene_count_entry(const relief_scene *scene, int entry);
 
 RELIEF_END_API
