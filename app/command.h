@@ -23,10 +23,8 @@ typedef struct invocation {
     char **words;           /* The command line after the command's name. */
     int word_count;
     const relief_option **typed; /* The options among them, each once. */
-    int typed_count;
-    const char
-        *scene_keys[MOST_SCENE_KEYS]; /* The options that messages name as keys: see naming.h. */
-    int scene_key_count;
+    int typed_count, scene_key_count;
+    const char *scene_keys[MOST_SCENE_KEYS]; /* Named so in messages: see naming.h. */
 
     const char *output;
     bool help, json, quiet;
