@@ -1,4 +1,7 @@
-/* A live terrain: heights that can change at any time, and all that is derived from them. */
+/* A live terrain: heights that can change at any time, and all that is derived from them.
+ *
+ * Any number of threads may read, query and cast at once, and select through a relief_lod each. A
+ * change belongs to one thread, with none of those running. */
 #ifndef RELIEF_TERRAIN_H
 #define RELIEF_TERRAIN_H
 
@@ -28,8 +31,24 @@ typedef struct relief_terrain_shape {
 
 relief_terrain_shape relief_terrain_get_shape(const relief_terrain *terrain);
 
-/* As relief_field_height. */
+/* As relief_field_height, relief_field_normal and relief_field_drop. */
 double relief_terrain_height(const relief_terrain *terrain, double x, double y);
+relief_vec3 relief_terrain_normal(const relief_terrain *terrain, double x, double y);
+bool relief_terrain_drop(const relief_terrain *terrain, relief_axes axes, relief_vec3 *point,
+                         relief_vec3 *normal);
+
+/* As relief_ray_cast_in. */
+bool relief_terrain_cast(const relief_terrain *terrain, relief_axes axes, relief_vec3 origin,
+                         relief_vec3 direction, double reach, relief_hit *hit);
+
+/* Copies a rectangle's heights, the southern row first. What lies off the map reads as NaN. */
+void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float *heights);
+
+/* Replaces a rectangle's heights, the southern row first; what lies off the map is left out. NaN
+ * makes a hole. Infinite heights are refused, and nothing changes. The time it takes depends on the
+ * rectangle, not on the terrain. */
+bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float *heights,
+                          relief_error *error);
 
 /* Multiplies the heights by a positive factor. */
 void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const relief_job *job);

@@ -82,6 +82,21 @@ static relief_pyramid *allocate_pyramid(const relief_field *field, relief_error 
     return pyramid;
 }
 
+static void join_levels(relief_pyramid *pyramid)
+{
+    for (int level = 1; level <= pyramid->top; level++)
+        for (int row = 0; row < pyramid->levels[level].rows; row++)
+            for (int column = 0; column < pyramid->levels[level].columns; column++)
+                *relief_pyramid_block(pyramid, level, column, row) = join_blocks(
+                    pyramid, level - 1, 2 * column, 2 * row, 2 * column + 1, 2 * row + 1);
+}
+
+void relief_pyramid_measure(relief_pyramid *pyramid)
+{
+    measure_block_rows(&(building){pyramid, NULL}, 0, pyramid->levels[0].rows, 0);
+    join_levels(pyramid);
+}
+
 relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_job *job,
                                       relief_error *error)
 {
@@ -95,11 +110,7 @@ relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_jo
         relief_free(pyramid);
         return NULL;
     }
-    for (int level = 1; level <= pyramid->top; level++)
-        for (int row = 0; row < pyramid->levels[level].rows; row++)
-            for (int column = 0; column < pyramid->levels[level].columns; column++)
-                *relief_pyramid_block(pyramid, level, column, row) = join_blocks(
-                    pyramid, level - 1, 2 * column, 2 * row, 2 * column + 1, 2 * row + 1);
+    join_levels(pyramid);
     return pyramid;
 }
 

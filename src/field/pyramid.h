@@ -30,4 +30,6 @@ static inline relief_span *relief_pyramid_block(const relief_pyramid *pyramid, i
 /* Follows relief_field_scale with a positive factor and no offset. */
 void relief_pyramid_scale(relief_pyramid *pyramid, double factor);
 
+void relief_pyramid_measure(relief_pyramid *pyramid);
+
 #endif

@@ -69,3 +69,12 @@ bool relief_diamonds_measure(relief_diamonds *all, const relief_field *field, re
     }
     return going;
 }
+
+void relief_diamonds_measure_again(relief_diamonds *all, relief_span span)
+{
+    all->low = span.low;
+    all->step = fmax((double)span.high - span.low, 1e-20) / RELIEF_DIAMOND_STEPS;
+    all->error_unit = 1;
+    for (int level = 0; level <= all->top; level++)
+        measure_level(all, level, NULL);
+}

@@ -48,6 +48,8 @@ typedef struct relief_diamonds {
 bool relief_diamonds_measure(relief_diamonds *all, const relief_field *field, relief_span span,
                              const relief_job *job, relief_error *error);
 
+void relief_diamonds_measure_again(relief_diamonds *all, relief_span span);
+
 /* The diamonds of one kind in a row of squares. */
 static inline relief_diamond *relief_diamond_row(const relief_diamond_level *level, int row,
                                                  relief_diamond_kind kind)

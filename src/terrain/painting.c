@@ -8,3 +8,15 @@ relief_painter *relief_terrain_painter(relief_terrain *terrain, const relief_job
         terrain->painter = relief_painter_create(terrain->field, job, error);
     return terrain->painter;
 }
+
+void relief_terrain_before_write(relief_terrain *terrain)
+{
+    relief_painter_destroy(terrain->painter);
+    terrain->painter = NULL;
+}
+
+bool relief_terrain_after_write(relief_terrain *terrain, relief_rect rect, relief_error *error)
+{
+    (void)terrain, (void)rect, (void)error;
+    return true;
+}

@@ -121,6 +121,47 @@ TEST(the_bound_holds_at_every_pixel_and_is_used)
     assert_true(nearest_miss[RELIEF_LOD_ADAPTIVE] > 0.8 && nearest_miss[RELIEF_LOD_BLOCKS] > 0.3);
 }
 
+/* A pit or a tower, at times far outside the old heights, which may hang over the border. */
+static void edit_at_random(world *place)
+{
+    uint64_t *seed = &place->seed;
+    enum { WIDEST = 40 };
+    relief_rect rect = {(int)relief_random_between(seed, -10, place->field->width),
+                        (int)relief_random_between(seed, -10, place->field->height),
+                        (int)relief_random_between(seed, 1, WIDEST),
+                        (int)relief_random_between(seed, 1, WIDEST)};
+    double depth = relief_random_between(seed, -1, 1) * (relief_random_next(seed) % 3 ? 10 : 600);
+    relief_terrain *terrain = relief_lod_terrain(place->lod);
+    float heights[WIDEST * WIDEST];
+    relief_terrain_read(terrain, rect, heights);
+    for (int j = 0; j < rect.height; j++)
+        for (int i = 0; i < rect.width; i++)
+            heights[j * rect.width + i] -= (float)(depth * sin(RELIEF_PI * (i + 0.5) / rect.width) *
+                                                   sin(RELIEF_PI * (j + 0.5) / rect.height));
+    relief_error error;
+    assert_ok(relief_terrain_write(terrain, rect, heights, &error), error);
+}
+
+TEST(the_bound_holds_after_random_edits)
+{
+    for (uint32_t number = 0; number < 21; number++) {
+        world place = random_world(number + 300);
+        for (int k = 0; k < 6; k++) {
+            edit_at_random(&place);
+            if (k == 2 && number % 4 == 0)
+                relief_lod_exaggerate(place.lod, 0.6, NULL);
+            relief_view view = random_view(&place, k);
+            relief_lod_method chosen = (k + number) % 3 ? RELIEF_LOD_ADAPTIVE : RELIEF_LOD_BLOCKS;
+            double bound = relief_random_between(&place.seed, 0.2, 4);
+            pixel_error found = measure(&place, &view, method(chosen, bound));
+            require(fmax(found.worst, found.buried) <= bound + 0.01,
+                    "world %u, edit %d: %g px off and %g px under, for a bound of %g", number, k,
+                    found.worst, found.buried, bound);
+        }
+        release(&place);
+    }
+}
+
 TEST(the_bound_holds_in_a_parallel_view_and_full_is_the_surface)
 {
     for (uint32_t number = 1; number < 5; number++) {
@@ -431,6 +472,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bound_holds_at_every_pixel_and_is_used),
+        cmocka_unit_test(the_bound_holds_after_random_edits),
         cmocka_unit_test(the_bound_holds_in_a_parallel_view_and_full_is_the_surface),
         cmocka_unit_test(every_method_covers_the_map_with_no_cracks_or_t_junctions),
         cmocka_unit_test(blocks_crack_without_stitching_and_a_grid_has_its_size),
