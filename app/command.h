@@ -15,10 +15,9 @@ typedef struct invocation {
     const struct command *command;
     const char **operands;
     int operand_count;
-    const char **inputs; /* The operands that are files to read, or the scene's terrain. */
-    int input_count;
+    const char **inputs;   /* The operands that are files to read, or the scene's terrain. */
     const char **replaced; /* The scene file's own terrain, if the inputs took its place. */
-    int replaced_count;
+    int input_count, replaced_count;
     const char *scene_file; /* If one was among them, it is here instead; else NULL. */
     char **words;           /* The command line after the command's name. */
     int word_count;
