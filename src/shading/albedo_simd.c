@@ -7,7 +7,6 @@
 /* A layer's planes, among the canvas's spare ones. */
 enum { SAMPLE, TONE, HUE, BUMP, RED, GREEN, BLUE, OTHER };
 
-/* Ground up to about 46° is stretched too little to need the sides. */
 static void find_sides(relief_canvas *canvas)
 {
     canvas->any_steep = false;
@@ -17,8 +16,8 @@ static void find_sides(relief_canvas *canvas)
         for (int k = row * PATCH_SIDE; k < (row + 1) * PATCH_SIDE; k++) {
             float north = canvas->north[k] * canvas->north[k];
             float both = north + canvas->east[k] * canvas->east[k];
-            float steep = relief_ease((both - 1.1F) * 0.9F);
-            float facing = relief_ease((north / (both + 1e-6F) - 0.35F) * 3.4F);
+            float steep = relief_side_share(both);
+            float facing = relief_side_facing(north, both);
             canvas->sides[0][k] = steep * facing;
             canvas->sides[1][k] = steep * (1 - facing);
             along_y |= canvas->sides[0][k] > 0;
@@ -50,24 +49,20 @@ static void project(relief_canvas *canvas, const relief_mipmap *mipmap, float ze
     }
 }
 
-/* Adds a detail octave to the layer's tone, hue and bump. Shrunk, it fades before it is seen to
- * repeat. Enlarged, it fades before it is seen to be flat, and its bump goes first. */
+/* Adds a detail octave to the layer's tone, hue and bump. */
 static void add_detail_octave(const relief_painter *painter, const relief_detail_octave *detail,
                               int seed, relief_canvas *canvas)
 {
     double texel = ldexp(painter->unit, detail->octave);
     float zoom = (float)(texel / relief_canvas_step(canvas));
-    float near = relief_saturate(1.25F - zoom * (1.0F / 16));
-    float weight = relief_saturate(8 * zoom - 0.5F) * relief_saturate(1.5F - zoom * (1.0F / 32)) *
-                   (0.5F + 0.5F * near) / PATTERN_SPREAD;
+    float weight = relief_detail_weight(zoom);
     if (weight <= 0)
         return;
     relief_mipmap laid = relief_painter_pattern(painter, detail->pattern, texel, seed);
     float *sample = canvas->spare[SAMPLE];
     project(canvas, &laid, PATTERN_MEAN, sample);
-    /* What is larger than a cell the terrain should tell itself. */
-    double cell = fmin(painter->field->cell_x, painter->field->cell_y);
-    float bump = detail->bump * weight * near * (float)fmin(texel, cell / 2);
+    float bump = detail->bump * weight * relief_detail_bump(zoom) *
+                 (float)relief_bump_texel(texel, painter->field->cell_x, painter->field->cell_y);
     float tone = detail->tone * weight;
     float hue = detail->hue * weight;
     FOR_POINTS (k) {
@@ -77,15 +72,13 @@ static void add_detail_octave(const relief_painter *painter, const relief_detail
     }
 }
 
-/* Where there are enough tiles for a grid to show, two copies of unlike size take turns in blotches
- * (Quilez, "Texture Repetition", 2015), and from afar the image gives way to its mottled mean. */
 static void lay_image(const relief_painter *painter, int rule, relief_canvas *canvas)
 {
     double size = painter->look.layers[rule].tile_size;
-    float disguise = relief_saturate((float)(painter->survey.extent / size / 16 - 1));
-    float distant =
-        0.85F * disguise * relief_saturate((float)(1.15 - size / relief_canvas_step(canvas) / 70));
-    relief_mipmap blotches = relief_painter_pattern(painter, PATTERN_CLOUDS, size / 20, rule);
+    float disguise = relief_image_disguise((float)(painter->survey.extent / size));
+    float fading = relief_image_fading(disguise, (float)(size / relief_canvas_step(canvas)));
+    relief_mipmap blotches =
+        relief_painter_pattern(painter, PATTERN_CLOUDS, size / BLOTCH_TEXELS, rule);
     float *turn = canvas->spare[HUE];
     relief_canvas_sample(canvas, &blotches, PATTERN_MEAN, turn);
     for (int c = 0; c < 3; c++) {
@@ -95,19 +88,13 @@ static void lay_image(const relief_painter *painter, int rule, relief_canvas *ca
         float *other = canvas->spare[OTHER];
         laid.step_x = laid.step_y = size / laid.levels[0].width;
         project(canvas, &laid, mean, out);
-        laid.step_x = laid.step_y *= 1.236;
+        laid.step_x = laid.step_y *= SECOND_COPY_SIZE;
         project(canvas, &laid, mean, other);
         float tint = painter->rules.rules[rule].material.colors[0][c];
-        FOR_POINTS (k) {
-            float blotch = turn[k] * (1.0F / PATTERN_SPREAD);
-            float detail =
-                relief_mixf(out[k], other[k], disguise * relief_ease(0.5F + 1.5F * blotch));
-            float mottle =
-                0.07F * disguise * canvas->mask_inputs[INPUT_MOTTLE][k] + 0.09F * distant * blotch;
+        FOR_POINTS (k)
             out[k] =
-                relief_to_linear(relief_saturate((mean + detail * (1 - distant)) * (1.0F / 255))) *
-                tint * (1 + mottle);
-        }
+                tint * relief_image_color(mean, out[k], other[k], turn[k] * (1.0F / PATTERN_SPREAD),
+                                          canvas->mask_inputs[INPUT_MOTTLE][k], disguise, fading);
     }
 }
 
@@ -115,17 +102,14 @@ static void lay_material(const relief_painter *painter, int rule, relief_canvas 
 {
     const relief_ground_material material = painter->rules.rules[rule].material;
     for (int k = 0; k < MOST_DETAIL_OCTAVES && material.details[k].tone != 0; k++)
-        add_detail_octave(painter, &material.details[k], 3 * rule + k, canvas);
+        add_detail_octave(painter, &material.details[k], relief_detail_seed(rule, k), canvas);
     FOR_POINTS (k) {
-        float hue =
-            relief_canvas_weigh_inputs(canvas, material.variety, 0.4F + canvas->spare[HUE][k], k);
-        hue = relief_clampf(hue, -0.15F, 1.15F);
+        float hue = relief_canvas_weigh_inputs(canvas, material.variety, canvas->spare[HUE][k], k);
         float tone =
             canvas->spare[TONE][k] + material.mottle * canvas->mask_inputs[INPUT_MOTTLE][k];
-        tone = relief_maxf(1 + tone, 0.15F);
         for (int c = 0; c < 3; c++)
             canvas->spare[RED + c][k] =
-                relief_mixf(material.colors[0][c], material.colors[1][c], hue) * tone;
+                relief_material_color(material.colors[0][c], material.colors[1][c], hue, tone);
     }
 }
 
@@ -144,14 +128,10 @@ void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_c
         float *north = canvas->spare[HUE];
         relief_canvas_slopes(canvas, canvas->spare[BUMP], east, north);
 
-        /* Ridges are worn bare and rough, and hollows are filled smooth. */
         FOR_POINTS (k) {
-            float rough = relief_clampf(0.85F + 0.9F * canvas->mask_inputs[INPUT_RIDGE][k] +
-                                            0.22F * canvas->mask_inputs[INPUT_MOTTLE][k],
-                                        0.3F, 1.4F);
-            /* Bumps stand out along the normal, which on a cliff is far from up. */
-            rough *=
-                sqrtf(1 + canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k]);
+            float rough = relief_roughness(canvas->mask_inputs[INPUT_RIDGE][k],
+                                           canvas->mask_inputs[INPUT_MOTTLE][k], canvas->east[k],
+                                           canvas->north[k]);
             east[k] *= rough;
             north[k] *= rough;
         }
@@ -163,12 +143,9 @@ void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_c
             memcpy(canvas->bump_north, north, sizeof canvas->bump_north);
             continue;
         }
-        /* Across an edge, whichever material stands higher shows: stones among grass, not a fade.
-         */
         FOR_POINTS (k) {
-            float cover = canvas->covers[rule][k];
             float lead = canvas->spare[TONE][k] - canvas->tone[k];
-            cover = relief_saturate(cover + 7 * cover * (1 - cover) * lead);
+            float cover = relief_height_blend(canvas->covers[rule][k], lead);
             for (int c = 0; c < 3; c++)
                 canvas->color[c][k] =
                     relief_mixf(canvas->color[c][k], canvas->spare[RED + c][k], cover);

@@ -44,6 +44,19 @@ static inline relief_mipmap relief_painter_pattern(const relief_painter *painter
     return laid;
 }
 
+/* The seed of a rule's detail octave. */
+static inline int relief_detail_seed(int rule, int detail)
+{
+    return 3 * rule + detail;
+}
+
+/* Metres: the texel by which a detail's bump is measured. What is larger than a cell the terrain
+ * should tell itself. */
+static inline double relief_bump_texel(double texel, double cell_x, double cell_y)
+{
+    return fmin(texel, fmin(cell_x, cell_y) / 2);
+}
+
 /* Central differences. The outermost points take their neighbors'. */
 static inline void relief_canvas_slopes(const relief_canvas *canvas, const float *restrict heights,
                                         float *restrict east, float *restrict north)

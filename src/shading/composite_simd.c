@@ -9,19 +9,6 @@
 /* Among the canvas's spare planes. */
 enum { SAMPLE, WHITE, ALPHA = WHITE + 3, DEPTH, RIPPLES, SHELTER };
 
-/* Rolls highlights off, so that sunlit snow keeps its shape. */
-static inline float expose(float light)
-{
-    return light / sqrtf(1 + light * light);
-}
-
-/* What falls on a surface whose normal has the upward part `up`. */
-static inline float irradiance(const relief_light *light, int c, float sun, float sky, float up)
-{
-    return light->sun[c] * sun +
-           sky * relief_mixf(light->bounce[c], light->sky[c], 0.5F + 0.5F * up);
-}
-
 static void light_ground(const relief_painter *painter, relief_canvas *canvas)
 {
     relief_canvas_sample(canvas, &painter->shadows, 0, canvas->clearance);
@@ -35,19 +22,16 @@ static void light_ground(const relief_painter *painter, relief_canvas *canvas)
         float east = emphasis * canvas->east[k] + canvas->bump_east[k];
         float north = emphasis * canvas->north[k] + canvas->bump_north[k];
         float up = 1 / sqrtf(1 + east * east + north * north);
-        float facing = relief_maxf((sun_z - east * sun_x - north * sun_y) * up, 0);
-        float open = relief_saturate(canvas->open[k] * (1.0F / 255));
-        /* What stands high keeps the sun longest, which frays a shadow's edge. */
-        float sun = facing * relief_sunlit(canvas->clearance[k] + 24 * canvas->tone[k]);
-        /* Sunlit slopes light those that face them, which gives shape to the shade. */
-        float sky =
-            (0.36F + 0.64F * open * open) * (1 + 0.5F * (east * sun_x + north * sun_y) * up);
+        float away = (east * sun_x + north * sun_y) * up;
+        float sun = relief_ground_sun(sun_z * up - away, canvas->clearance[k], canvas->tone[k]);
+        float sky = relief_ground_sky(canvas->open[k], away);
         for (int c = 0; c < 3; c++)
-            canvas->spare[WHITE + c][k] = irradiance(&light, c, sun, sky, up);
+            canvas->spare[WHITE + c][k] =
+                relief_irradiance(light.sun[c], light.sky[c], light.bounce[c], sun, sky, up);
     }
     for (int c = 0; c < 3; c++)
         FOR_POINTS (k)
-            canvas->color[c][k] = expose(canvas->color[c][k] * canvas->spare[WHITE + c][k]);
+            canvas->color[c][k] = relief_expose(canvas->color[c][k] * canvas->spare[WHITE + c][k]);
 }
 
 static void drape(const relief_painter *painter, relief_canvas *canvas)
@@ -67,7 +51,7 @@ static void drape(const relief_painter *painter, relief_canvas *canvas)
     for (int c = 0; c < 3; c++) {
         relief_canvas_sample(canvas, &mipmaps[c], 0, texel);
         FOR_POINTS (k)
-            texel[k] = relief_to_linear(relief_saturate(texel[k] / relief_maxf(alpha[k], 1e-3F)));
+            texel[k] = relief_texel_color(texel[k], alpha[k]);
         float *color = canvas->color[c];
         float target = relief_to_linear(blend[c]);
         if (blended)
@@ -75,14 +59,13 @@ static void drape(const relief_painter *painter, relief_canvas *canvas)
                 texel[k] = relief_mixf(color[k], target, texel[k]);
         if (modulated)
             FOR_POINTS (k)
-                texel[k] *= expose(canvas->spare[WHITE + c][k]);
+                texel[k] *= relief_expose(canvas->spare[WHITE + c][k]);
         FOR_POINTS (k)
             color[k] = relief_mixf(color[k], texel[k], relief_saturate(alpha[k] / 255));
     }
 }
 
-/* Up close, the shore must lie where the triangles meet the water, not where the smooth ground that
- * is shaded does, or water would climb the bank. */
+/* Metres of water over the surface's own triangles. */
 static void find_true_depths(const relief_field *field, const relief_patch *patch, double level,
                              float *depths)
 {
@@ -120,7 +103,8 @@ static bool find_depths(const relief_painter *painter, relief_canvas *canvas)
     const relief_field *field = painter->field;
     float *depth = canvas->spare[DEPTH];
     float level = (float)(painter->look.water - canvas->base);
-    float reach = 2 * painter->rules.depth_unit + 0.1F * (float)fmax(field->cell_x, field->cell_y);
+    float reach =
+        relief_shore_reach(painter->rules.depth_unit, (float)fmax(field->cell_x, field->cell_y));
     int wet = 0;
     int dry = 0;
     for (int k = 0; k < PATCH_AREA; k++) {
@@ -133,11 +117,10 @@ static bool find_depths(const relief_painter *painter, relief_canvas *canvas)
     float *exact = canvas->spare[SAMPLE];
     find_true_depths(field, &canvas->patch, painter->look.water, exact);
     FOR_POINTS (k)
-        depth[k] = relief_mixf(exact[k], depth[k], relief_ease(fabsf(exact[k]) / reach));
+        depth[k] = relief_shore_depth(exact[k], depth[k], reach);
     return true;
 }
 
-/* Elevation data gives a sea its surface and not its bed, so a dead flat deepens offshore. */
 static void deepen_flats(const relief_painter *painter, relief_canvas *canvas)
 {
     float *near = canvas->spare[SAMPLE];
@@ -146,24 +129,20 @@ static void deepen_flats(const relief_painter *painter, relief_canvas *canvas)
     relief_canvas_sample(canvas, &painter->flats, 0, near);
     relief_canvas_blur(canvas, &painter->flats, 3, 0, far);
     float unit = painter->rules.depth_unit;
-    FOR_POINTS (k) {
-        float inside =
-            relief_ease((near[k] - 100) / 150) * relief_saturate(2 + 20 * depth[k] / unit);
-        depth[k] += unit * inside * (3 + OPAQUE_DEPTH * relief_ease((far[k] - 128) / 150));
-    }
+    FOR_POINTS (k)
+        depth[k] += unit * relief_flat_deepening(depth[k] / unit, near[k], far[k]);
 }
 
-/* Waves at every third octave, each while it is near the patch's scale. */
 static void find_ripples(const relief_painter *painter, relief_canvas *canvas)
 {
     float *ripples = canvas->spare[RIPPLES];
     float *sample = canvas->spare[SAMPLE];
     memset(ripples, 0, sizeof(relief_plane));
-    for (int octave = 2; octave <= 8; octave += 3) {
+    for (int octave = FIRST_RIPPLE_OCTAVE; octave <= LAST_RIPPLE_OCTAVE;
+         octave += RIPPLE_OCTAVE_STEP) {
         double texel = ldexp(painter->unit, octave);
         float zoom = (float)(texel / relief_canvas_step(canvas));
-        float weight = relief_saturate(8 * zoom - 0.5F) * relief_saturate(1.25F - zoom / 16) *
-                       (1 - (float)octave / 12) / PATTERN_SPREAD;
+        float weight = relief_ripple_weight(zoom, (float)octave);
         if (weight <= 0)
             continue;
         relief_mipmap laid = relief_painter_pattern(painter, PATTERN_RIPPLES, texel, octave);
@@ -173,33 +152,26 @@ static void find_ripples(const relief_painter *painter, relief_canvas *canvas)
     }
 }
 
-/* From 0 on an island's border, where its water meets the open sea, to 1 further in. */
 static void find_shelter(const relief_painter *painter, relief_canvas *canvas)
 {
     const relief_patch *patch = &canvas->patch;
     bool island = painter->survey.rim <= painter->look.water;
     double width = relief_field_extent_x(painter->field);
     double height = relief_field_extent_y(painter->field);
-    double per_metre = 14 / fmin(width, height);
+    double per_metre = 1 / fmin(width, height);
     float across[PATCH_SIDE];
     float along[PATCH_SIDE];
     for (int k = 0; k < PATCH_SIDE; k++) {
         double x = patch->x + k * patch->step_x;
         double y = patch->y + k * patch->step_y;
         across[k] =
-            island ? relief_ease((float)((width / 2 - fabs(x - width / 2)) * per_metre)) : 1;
+            island ? relief_shelter((float)((width / 2 - fabs(x - width / 2)) * per_metre)) : 1;
         along[k] =
-            island ? relief_ease((float)((height / 2 - fabs(y - height / 2)) * per_metre)) : 1;
+            island ? relief_shelter((float)((height / 2 - fabs(y - height / 2)) * per_metre)) : 1;
     }
     for (int row = 0; row < PATCH_SIDE; row++)
         FOR_LANES (k, PATCH_SIDE)
             canvas->spare[SHELTER][row * PATCH_SIDE + k] = across[k] * along[row];
-}
-
-/* Near e^-x, from 0 up. */
-static inline float fade(float x)
-{
-    return 1 / (1 + x * (1 + x * (0.5F + 0.25F * x)));
 }
 
 static void flood(const relief_painter *painter, relief_canvas *canvas)
@@ -210,7 +182,6 @@ static void flood(const relief_painter *painter, relief_canvas *canvas)
         deepen_flats(painter, canvas);
     find_ripples(painter, canvas);
     find_shelter(painter, canvas);
-    static const float shallows[3] = {0.006F, 0.150F, 0.175F};
     relief_light light = painter->light;
     for (int c = 0; c < 3 && !painter->lit; c++) {
         light.sun[c] = 0;
@@ -218,35 +189,17 @@ static void flood(const relief_painter *painter, relief_canvas *canvas)
     }
     float per_unit = 1 / painter->rules.depth_unit;
     float step = (float)relief_canvas_step(canvas) * per_unit;
-    float sun_z = relief_maxf((float)light.direction.z, 0);
+    float sun_z = (float)light.direction.z;
     FOR_POINTS (k) {
-        float shelter = canvas->spare[SHELTER][k];
-        float ripple = canvas->spare[RIPPLES][k] * shelter;
-        float units = relief_clampf(canvas->spare[DEPTH][k] * per_unit, -1e3F, 1e3F);
-        float rise =
-            relief_minf(step * (fabsf(canvas->east[k]) + fabsf(canvas->north[k])), OPAQUE_DEPTH) +
-            1e-4F;
-        float wet = relief_saturate(0.5F + (units + 1e-4F) / rise);
-        float damp = 1 - 0.3F * relief_ease(1 + 9 * units);
-        units = relief_maxf(units, 0) / (shelter + 1e-3F) + 3 * (1 - shelter) * (1 - shelter);
-        float foam = 0.55F * relief_ease(0.75F + 0.3F * ripple - 22 * units - 2 * rise);
-        float deep = 1 - fade(0.27F * units);
-        /* Red is lost first. */
-        float clear = fade(0.62F * units * relief_clampf(1 + 0.1F * ripple, 0.7F, 1.3F)) *
-                      relief_saturate(3 - units * (3.1F / OPAQUE_DEPTH));
-        float passing[3] = {clear * clear * clear, clear * (0.85F + 0.15F * clear), clear};
-        float sun = sun_z * (1 + 0.07F * ripple) *
-                    relief_mixf(1, relief_sunlit(canvas->clearance[k]), 0.7F * shelter);
+        relief_flood water = relief_flood_at(
+            canvas->spare[DEPTH][k] * per_unit,
+            step * (fabsf(canvas->east[k]) + fabsf(canvas->north[k])), canvas->spare[RIPPLES][k],
+            canvas->spare[SHELTER][k], sun_z, canvas->clearance[k]);
 #pragma GCC unroll 3
-        for (int c = 0; c < 3; c++) {
-            float falling = light.sun[c] * sun + light.sky[c];
-            float body = relief_mixf(shallows[c], light.sea[c], deep) * falling;
-            float bed = canvas->color[c][k] * damp;
-            float water = relief_mixf(body, bed, 0.85F * passing[c]);
-            water = relief_mixf(water, 0.6F * relief_minf(falling, 1.4F), foam);
-            canvas->color[c][k] = bed * (1 - wet) + water * wet;
-        }
-        canvas->gloss[k] = wet * (1 - foam) * relief_saturate(0.6F + 0.13F * ripple);
+        for (int c = 0; c < 3; c++)
+            canvas->color[c][k] = relief_flooded(water, c, canvas->color[c][k], light.sun[c],
+                                                 light.sky[c], light.sea[c]);
+        canvas->gloss[k] = water.gloss;
     }
 }
 

@@ -90,37 +90,30 @@ static void find_curvature(const relief_painter *painter, relief_canvas *canvas)
         ridge[k] /= 1 + fabsf(ridge[k]);
 }
 
-/* Clouds at every fourth octave, from a copy as large as the map down to the patch's own scale.
- * Each is `falloff` times as strong as the one above. Lengths above `broadest` metres count less.
- */
-static void find_noise(const relief_painter *painter, relief_canvas *canvas, int input,
-                       double broadest, float falloff)
+static void find_noise(const relief_painter *painter, relief_canvas *canvas, int input)
 {
     float *out = canvas->mask_inputs[input];
     float *clouds = canvas->spare[0];
     memset(out, 0, sizeof(relief_plane));
-    double texel = painter->unit;
-    while (texel * 256 * (1 + 3 * input) < painter->survey.extent)
-        texel *= 2;
-    float strength = 0.85F / PATTERN_SPREAD;
-    for (int seed = 4 * input; texel * 40 > relief_canvas_step(canvas); texel /= 16, seed++) {
-        if (strength < 0.04F / PATTERN_SPREAD)
+    relief_noise_octave octaves[MOST_NOISE_OCTAVES];
+    int count = relief_noise_octaves(input, painter->unit, &painter->survey, octaves);
+    for (const relief_noise_octave *octave = octaves; octave < octaves + count; octave++) {
+        if (!relief_noise_shows((float)(octave->texel / relief_canvas_step(canvas))))
             break;
-        relief_mipmap laid = relief_painter_pattern(painter, PATTERN_CLOUDS, texel, seed);
+        relief_mipmap laid =
+            relief_painter_pattern(painter, PATTERN_CLOUDS, octave->texel, octave->seed);
         relief_canvas_sample(canvas, &laid, PATTERN_MEAN, clouds);
-        bool broad = texel * 32 > broadest;
-        float weight = broad ? 0.55F * strength : strength;
+        float weight = octave->weight;
         FOR_POINTS (k)
             out[k] += weight * clouds[k];
-        strength *= broad ? 1 : falloff;
     }
 }
 
 static void find_mask_inputs(const relief_painter *painter, relief_canvas *canvas)
 {
     find_curvature(painter, canvas);
-    find_noise(painter, canvas, INPUT_PATCHES, 2500, 0.3F);
-    find_noise(painter, canvas, INPUT_MOTTLE, 800, 0.55F);
+    find_noise(painter, canvas, INPUT_PATCHES);
+    find_noise(painter, canvas, INPUT_MOTTLE);
 
     double cells =
         relief_canvas_step(canvas) / fmin(painter->field->cell_x, painter->field->cell_y);
@@ -131,15 +124,15 @@ static void find_mask_inputs(const relief_painter *painter, relief_canvas *canva
     float pole_x = (float)pole.x / metre;
     float pole_y = (float)pole.y / metre;
     float tree_line = painter->rules.tree_line - canvas->base;
-    float per_belt = 1 / relief_maxf(painter->rules.snow_line - painter->rules.tree_line, metre);
+    float per_belt = painter->rules.per_belt;
     FOR_POINTS (k) {
         float rise = sqrtf(canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k]);
         canvas->slope[k] = relief_slope_degrees(rise * steepening);
-        canvas->mask_inputs[INPUT_STEEP][k] = relief_minf(canvas->slope[k] * (1.0F / 22), 1);
+        canvas->mask_inputs[INPUT_STEEP][k] = relief_steep_input(canvas->slope[k]);
         float poleward = canvas->east[k] * pole_x + canvas->north[k] * pole_y;
-        canvas->mask_inputs[INPUT_NORTHERN][k] = relief_clampf(-poleward, -0.6F, 0.6F);
+        canvas->mask_inputs[INPUT_NORTHERN][k] = relief_northern_input(poleward);
         canvas->mask_inputs[INPUT_ALPINE][k] =
-            relief_clampf((canvas->height[k] - tree_line) * per_belt, 0, 2);
+            relief_alpine_input(canvas->height[k] - tree_line, per_belt);
     }
 }
 
@@ -162,16 +155,15 @@ static void apply_rule(const relief_rule *rule, relief_canvas *canvas, float *re
             continue;
         const float *value = values[which];
         FOR_POINTS (k) {
-            float margin = relief_minf(value[k] - low, high - value[k]) * own.limits[which].gain;
+            float margin = relief_limit_margin(value[k], low, high, own.limits[which].gain);
             cover[k] = relief_minf(
                 cover[k], relief_canvas_weigh_inputs(canvas, own.limits[which].drift, margin, k));
         }
     }
     FOR_POINTS (k)
-        cover[k] = relief_ease(0.5F + cover[k]);
+        cover[k] = relief_margin_cover(cover[k]);
 }
 
-/* A layer's cover is its weight's share of all the weights so far. */
 static void apply_splat(const relief_channels *splat, int channel, relief_canvas *canvas,
                         float *restrict total, float *restrict cover)
 {
@@ -183,7 +175,7 @@ static void apply_splat(const relief_channels *splat, int channel, relief_canvas
     FOR_POINTS (k) {
         cover[k] = fabsf(cover[k]);
         total[k] += cover[k];
-        cover[k] /= relief_maxf(total[k], 1e-3F);
+        cover[k] = relief_weight_cover(cover[k], total[k]);
     }
 }
 
@@ -211,7 +203,6 @@ void RELIEF_KERNEL(relief_canvas_cover)(const relief_painter *painter, relief_ca
         int some = 0;
         int lacking = 0;
         for (int k = 0; k < PATCH_AREA; k++) {
-
             some |= cover[k] > 0;
             lacking |= cover[k] < 1;
         }

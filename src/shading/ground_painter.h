@@ -115,9 +115,6 @@ typedef struct relief_canvas {
     bool any_steep;
 } relief_canvas;
 
-/* Water this many of the rules' depth units deep hides its bed. */
-enum { OPAQUE_DEPTH = 12 };
-
 /* Finds the heights and slopes over a patch. Returns false if deep water hides it all. */
 RELIEF_DECLARE_KERNEL(bool, relief_canvas_lay,
                       (const relief_painter *painter, const relief_patch *patch,

@@ -50,12 +50,6 @@ RELIEF_DECLARE_KERNEL(void, relief_sweep_band, (const relief_sweep *sweep, int b
 relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec3 sun, double water,
                                   uint8_t *clearance);
 
-/* The share of the sun that a clearance lets through. */
-static inline float relief_sunlit(float clearance)
-{
-    return relief_ease((clearance - 84) * (1.0F / 48));
-}
-
 /* Runs some of a sweep's bands. With a NULL `stage` it cannot fail. */
 bool relief_sweep_run(const relief_sweep *sweep, int first, int end, const char *stage,
                       const relief_job *job, relief_error *error);

@@ -1,5 +1,4 @@
 /* Sampling is separable, and both of its passes blend whole rows, so it needs no vector gathers.
- * The cubics are from Mitchell and Netravali, "Reconstruction Filters in Computer Graphics" (1988).
  */
 #include "shading/mipmap.h"
 
@@ -176,15 +175,14 @@ static void find_taps(relief_mipmap_filter filter, axis along, taps *out)
         return;
     float start = (float)(along.start - floor(along.start));
     float stride = (float)along.stride;
-    float blur = 0.8F * relief_saturate(1 - 2 * stride);
+    float blur = relief_cubic_blur(stride);
     FOR_LANES (k, PATCH_SIDE) {
         float place = start + (float)k * stride;
         int whole = (int)place;
         float t = place - (float)whole;
         t = filter == FILTER_NEAREST ? (t < 0.5F ? 0.0F : 1.0F) : t;
-        float s = 1 - t;
-        float before = relief_mixf(-0.5F * t * s * s, s * s * s * (1.0F / 6), blur);
-        float beyond = relief_mixf(-0.5F * s * t * t, t * t * t * (1.0F / 6), blur);
+        float before = relief_cubic_outer(t, blur);
+        float beyond = relief_cubic_outer(1 - t, blur);
         before = filter == FILTER_CUBIC ? before : 0;
         beyond = filter == FILTER_CUBIC ? beyond : 0;
         /* The inner two follow from the sum being 1 and a ramp staying a ramp. */

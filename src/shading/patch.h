@@ -2,8 +2,7 @@
 #ifndef RELIEF_SHADING_PATCH_H
 #define RELIEF_SHADING_PATCH_H
 
-#include "base/scalar.h"
-#include "base/srgb.h"
+#include "shading/formulas.h"
 
 /* Slopes are differences, so the outermost points serve only their neighbors. */
 enum {
@@ -23,26 +22,5 @@ typedef float relief_plane[PATCH_AREA + 80];
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `k` is a name to declare. */
 #define FOR_LANES(k, count) _Pragma("omp simd") for (int k = 0; (k) < (count); (k)++)
 #define FOR_POINTS(k) FOR_LANES (k, PATCH_AREA)
-
-static inline float relief_saturate(float value)
-{
-    return relief_clampf(value, 0, 1);
-}
-
-/* From 0 at 0 and below to 1 at 1 and above, level at both ends. */
-static inline float relief_ease(float value)
-{
-    return relief_smoothstepf(relief_saturate(value));
-}
-
-/* Degrees, within 0.001. Hastings, "Approximations for Digital Computers" (1955). */
-static inline float relief_slope_degrees(float tangent)
-{
-    float t = tangent > 1 ? 1 / tangent : tangent;
-    float s = t * t;
-    float angle = t * (57.288102F +
-                       s * (-18.924767F + s * (10.321319F + s * (-4.8777616F + s * 1.1937633F))));
-    return tangent > 1 ? 90 - angle : angle;
-}
 
 #endif

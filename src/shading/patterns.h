@@ -15,9 +15,6 @@ typedef enum relief_pattern {
     PATTERN_COUNT
 } relief_pattern;
 
-/* A pattern's bytes have this mean and standard deviation. */
-enum { PATTERN_MEAN = 128, PATTERN_SPREAD = 40 };
-
 /* Fills PATTERN_COUNT mipmaps with steps of 1. Release them even on failure. */
 bool relief_patterns_create(relief_mipmap *patterns, const relief_job *job, relief_error *error);
 

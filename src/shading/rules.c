@@ -151,6 +151,28 @@ static void add_bands(relief_rules *rules, const relief_look *look, const relief
     }
 }
 
+/* Clouds at every fourth octave, from a copy as large as the map down. Each is `falloff` times as
+ * strong as the one above. Lengths above `broadest` metres count less. */
+int relief_noise_octaves(int input, double unit, const relief_survey *survey,
+                         relief_noise_octave octaves[MOST_NOISE_OCTAVES])
+{
+    double broadest = input == INPUT_PATCHES ? 2500 : 800;
+    float falloff = input == INPUT_PATCHES ? 0.3F : 0.55F;
+    double texel = unit;
+    while (texel * 256 * (1 + 3 * input) < survey->extent)
+        texel *= 2;
+    float strength = 0.85F / PATTERN_SPREAD;
+    int count = 0;
+    for (; count < MOST_NOISE_OCTAVES && strength >= 0.04F / PATTERN_SPREAD; count++) {
+        bool broad = texel * 32 > broadest;
+        octaves[count] =
+            (relief_noise_octave){texel, 4 * input + count, broad ? 0.55F * strength : strength};
+        strength *= broad ? 1 : falloff;
+        texel /= 16;
+    }
+    return count;
+}
+
 void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief_survey *survey)
 {
     double base = fmin(fmax(survey->low, look->water), survey->high);
@@ -166,6 +188,7 @@ void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief
     *rules = (relief_rules){.tree_line = (float)(base + 0.6 * snow),
                             .snow_line = (float)(base + snow),
                             .depth_unit = (float)depth_unit};
+    rules->per_belt = 1 / relief_maxf(rules->snow_line - rules->tree_line, (float)metre);
 
     if (look->colors == RELIEF_COLORS_BANDS)
         add_bands(rules, look, survey);

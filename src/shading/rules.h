@@ -6,17 +6,6 @@
 
 #include "shading/patterns.h"
 
-/* Mask inputs: quantities of about -1 to 1 that make edges and colors follow the land. */
-enum {
-    INPUT_PATCHES,  /* Noise that is mostly broad. */
-    INPUT_MOTTLE,   /* Noise that is rough at every scale. */
-    INPUT_RIDGE,    /* Curvature. */
-    INPUT_ALPINE,   /* 0 in the lowlands, 1 at the snow line. */
-    INPUT_NORTHERN, /* How far the ground leans away from the noon sun. */
-    INPUT_STEEP,
-    INPUT_COUNT
-};
-
 /* One pattern at one scale. The amounts are for one standard deviation of it. */
 typedef struct relief_detail_octave {
     relief_pattern pattern;
@@ -37,7 +26,7 @@ typedef struct relief_ground_material {
 
 enum { LIMIT_HEIGHT, LIMIT_SLOPE, LIMIT_CURVATURE, LIMIT_COUNT };
 
-/* A margin is 0 at a layer's edge and 0.5 where its cover is whole. The least margin decides. */
+/* Where a material lies: see relief_limit_margin. */
 typedef struct relief_rule {
     int layer; /* Whose weight it adds to. */
     relief_ground_material material;
@@ -60,11 +49,30 @@ typedef struct relief_survey {
     double flat; /* The height of a dead level expanse, such as a sea with no soundings; or NaN. */
 } relief_survey;
 
+/* One octave of the clouds that make a mask input's noise. */
+typedef struct relief_noise_octave {
+    double texel; /* Metres. */
+    int seed;
+    float weight; /* For one step of a byte. */
+} relief_noise_octave;
+
+enum { NOISE_INPUTS = INPUT_MOTTLE + 1, MOST_NOISE_OCTAVES = 10 };
+
+RELIEF_BEGIN_API
+
+/* Lists the octaves of INPUT_PATCHES or INPUT_MOTTLE, coarsest first, and returns how many. `unit`
+ * is the painter's. */
+int relief_noise_octaves(int input, double unit, const relief_survey *survey,
+                         relief_noise_octave octaves[MOST_NOISE_OCTAVES]);
+
+RELIEF_END_API
+
 typedef struct relief_rules {
     int count, layer_count;
     relief_rule rules[RELIEF_MAX_LAYERS];
     char names[RELIEF_MAX_LAYERS][RELIEF_LAYER_NAME_SIZE];
     float tree_line, snow_line; /* Metres: where INPUT_ALPINE is 0 and 1. */
+    float per_belt;             /* 1 over the metres between them. */
     float depth_unit;           /* Metres of water that begin to hide its bed. */
 } relief_rules;
 

@@ -40,7 +40,7 @@ ViewRay view_ray(vec3 position)
     vec3 path = mix(position, parallel.xyz * dot(position, parallel.xyz), parallel.w);
     float level = dot(path.xy, sun_direction.xy);
     return ViewRay(path, haze.x * max(haze.y + haze.z * position.z, 1.0),
-                 level + vec2(1.0, -1.0) * path.z * sun_direction.z);
+                   level + vec2(1.0, -1.0) * path.z * sun_direction.z);
 }
 
 // The sky's color at the horizon, in a direction with that cosine toward the sun.

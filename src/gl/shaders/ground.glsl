@@ -67,7 +67,7 @@ flat in vec3 tint;
 #endif
 out vec4 color;
 
-const int PAGE_BITS = 7; // A level of the page table has 2^7 entries a side, and wraps around.
+const int PAGE_BITS = 7;  // A level of the page table has 2^7 entries a side, and wraps around.
 const int STACK_BITS = 6; // STACK is 2^6.
 
 // A float's bits are its sign, its exponent plus 127, and 23 of fraction. So shifts and sums do the
