@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
+#include "lod/rim.h"
 
 static const char sides_glsl[] = {
 #include "sides.glsl.inc"
@@ -14,7 +15,7 @@ static const char sky_glsl[] = {
 #include "sky.glsl.inc"
 };
 
-enum { CLOUD_SIDE = 512, BEDS = 14, SMOOTHING = 5 };
+enum { CLOUD_SIDE = 512, BEDS = 14 };
 
 void relief_backdrop_release(relief_backdrop *backdrop)
 {
@@ -78,30 +79,16 @@ static double ground_under(const relief_field *field, const relief_lod_mesh *mes
                                y + (along.y + left * along.x) * field->cell_y / 64);
 }
 
-/* Which way the side under an edge faces. A hole's rim is a staircase of cells, so there it is
- * toward the voids nearby. */
-static relief_lod_vertex find_facing(const relief_field *field, const relief_lod_mesh *mesh,
+static relief_lod_vertex find_facing(const relief_terrain *terrain, const relief_lod_mesh *mesh,
                                      size_t edge)
 {
+    relief_terrain_shape shape = relief_terrain_get_shape(terrain);
     relief_lod_vertex from = mesh->vertices[mesh->rim[2 * edge]];
     relief_lod_vertex to = mesh->vertices[mesh->rim[2 * edge + 1]];
-    relief_vec3 own = relief_vec3_unit((relief_vec3){to.y - from.y, from.x - to.x, 0});
-    int column = (int)lround((mesh->origin.x + from.x) / field->cell_x);
-    int row = (int)lround((mesh->origin.y + from.y) / field->cell_y);
-    bool inside = column >= SMOOTHING && column < field->width - SMOOTHING && row >= SMOOTHING &&
-                  row < field->height - SMOOTHING;
-    int east = 0;
-    int north = 0;
-    for (int j = -SMOOTHING; inside && j <= SMOOTHING; j++) {
-        const float *heights = relief_field_row(field, row + j) + column;
-        for (int i = -SMOOTHING; i <= SMOOTHING; i++) {
-            int weight = relief_maxi(SMOOTHING * (SMOOTHING + 2) - i * i - j * j, 0);
-            east += isnan(heights[i]) ? weight * i : 0;
-            north += isnan(heights[i]) ? weight * j : 0;
-        }
-    }
-    relief_vec3 toward = {east / field->cell_x, north / field->cell_y, 0};
-    relief_vec3 facing = relief_vec3_dot(toward, own) > 0 ? relief_vec3_unit(toward) : own;
+    relief_vec3 facing =
+        relief_rim_facing(terrain, (int)lround((mesh->origin.x + from.x) / shape.cell_x),
+                          (int)lround((mesh->origin.y + from.y) / shape.cell_y),
+                          relief_vec3_unit((relief_vec3){to.y - from.y, from.x - to.x, 0}));
     return (relief_lod_vertex){(float)facing.x, (float)facing.y, 0, 0};
 }
 
@@ -125,7 +112,7 @@ static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, re
             corners[end + 2] = (relief_lod_vertex){top.x, top.y, base, ground - base};
         }
         static const int order[] = {0, 2, 1, 1, 2, 3};
-        relief_lod_vertex facing = find_facing(field, mesh, edge);
+        relief_lod_vertex facing = find_facing(relief_lod_terrain(frame->lod), mesh, edge);
         for (int k = 0; k < 6; k++) {
             backdrop->walls[6 * mesh->rim_count + backdrop->wall_count] = facing;
             backdrop->walls[backdrop->wall_count++] = corners[order[k]];

@@ -2,12 +2,13 @@
 
 #include "base/memory.h"
 #include "field/facet.h"
+#include "lod/polygon.h"
 
 #include <limits.h>
 #include <string.h>
 
 /* One triangle, trimmed by two borders and split by the shore, makes no more than this. */
-enum { MOST_CORNERS = 6, MOST_NEW_INDICES = 32, MOST_TRIANGLES = 1 << 27 };
+enum { MOST_NEW_INDICES = 32, MOST_TRIANGLES = 1 << 27 };
 
 /* A face is dropped only if it is turned away by more than this slope: one seen edge-on may come
  * out a sliver wide once the rasterizer has rounded its corners. */
@@ -106,57 +107,13 @@ static inline void put_triangle(relief_builder *builder, relief_lod_corner *a, r
     indices[2] = index_of(builder, c);
 }
 
-static float coordinate(const relief_lod_corner *corner, int axis)
-{
-    return axis == 0 ? corner->at.x : axis == 1 ? corner->at.y : corner->at.z;
-}
-
-typedef struct polygon {
-    relief_lod_corner corners[MOST_CORNERS];
-    int count;
-} polygon;
-
-/* Always computed from the lower end, so that both triangles on an edge get the same bits. */
-static relief_lod_corner crossing(const relief_lod_corner *low, const relief_lod_corner *high,
-                                  int axis, float limit)
-{
-    float t = (limit - coordinate(low, axis)) / (coordinate(high, axis) - coordinate(low, axis));
-    float at[3];
-    for (int k = 0; k < 3; k++)
-        at[k] = k == axis ? limit : relief_mixf(coordinate(low, k), coordinate(high, k), t);
-    return (relief_lod_corner){.at = {.x = at[0], .y = at[1], .z = at[2]},
-                               .i = low->i + high->i,
-                               .j = -(low->j + high->j),
-                               .index = RELIEF_NO_INDEX,
-                               .level = relief_mixf(low->level, high->level, t)};
-}
-
-/* The part where the coordinate is at most `limit`, or at least that if `sign` is -1. */
-static polygon cut(const polygon *whole, int axis, float limit, float sign)
-{
-    polygon part = {.count = 0};
-    for (int k = 0; k < whole->count && part.count < MOST_CORNERS; k++) {
-        const relief_lod_corner *from = &whole->corners[k];
-        const relief_lod_corner *to = &whole->corners[(k + 1) % whole->count];
-        float before = coordinate(from, axis);
-        float after = coordinate(to, axis);
-        if (sign * before <= sign * limit)
-            part.corners[part.count++] = *from;
-        if (relief_minf(before, after) < limit && limit < relief_maxf(before, after) &&
-            part.count < MOST_CORNERS)
-            part.corners[part.count++] =
-                before < after ? crossing(from, to, axis, limit) : crossing(to, from, axis, limit);
-    }
-    return part;
-}
-
 static bool is_rim(const relief_builder *builder, const relief_lod_corner *a,
                    const relief_lod_corner *b)
 {
     bool found = false;
     for (int axis = 0; axis < 2; axis++) {
-        float line = coordinate(a, axis);
-        if (coordinate(b, axis) != line)
+        float line = relief_corner_coordinate(a, axis);
+        if (relief_corner_coordinate(b, axis) != line)
             continue;
         found |= line == builder->cuts[axis];
         for (int side = 0; side < 2; side++)
@@ -165,7 +122,7 @@ static bool is_rim(const relief_builder *builder, const relief_lod_corner *a,
     return found;
 }
 
-static void put_polygon(relief_builder *builder, polygon *shape)
+static void put_polygon(relief_builder *builder, relief_polygon *shape)
 {
     for (int k = 2; k < shape->count; k++)
         put_triangle(builder, &shape->corners[0], &shape->corners[k - 1], &shape->corners[k]);
@@ -182,13 +139,13 @@ static void put_polygon(relief_builder *builder, polygon *shape)
 static void put_trimmed(relief_builder *builder, const relief_lod_corner *a,
                         const relief_lod_corner *b, const relief_lod_corner *c)
 {
-    polygon shape = {{*a, *b, *c}, 3};
-    shape = cut(&shape, 0, builder->borders[0][1], 1);
-    shape = cut(&shape, 1, builder->borders[1][1], 1);
+    relief_polygon shape = {{*a, *b, *c}, 3};
+    shape = relief_polygon_cut(&shape, 0, builder->borders[0][1], 1);
+    shape = relief_polygon_cut(&shape, 1, builder->borders[1][1], 1);
     if ((a->flags | b->flags | c->flags) & RELIEF_CORNER_WET) {
-        polygon sunken = cut(&shape, 2, builder->culling.water, 1);
+        relief_polygon sunken = relief_polygon_cut(&shape, 2, builder->culling.water, 1);
         put_polygon(builder, &sunken);
-        shape = cut(&shape, 2, builder->culling.water, -1);
+        shape = relief_polygon_cut(&shape, 2, builder->culling.water, -1);
     }
     put_polygon(builder, &shape);
 }
@@ -245,7 +202,7 @@ static inline bool find_cut(relief_builder *builder, const relief_lod_corner *fr
         relief_culling_left_of(&builder->culling, &from->at, &to->at))
         return false;
     int axis = east != 0;
-    builder->cuts[axis] = coordinate(from, axis);
+    builder->cuts[axis] = relief_corner_coordinate(from, axis);
     return true;
 }
 

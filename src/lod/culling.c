@@ -26,20 +26,30 @@ static void set_side(float plane[4], const relief_view *view, relief_vec3 inward
 }
 
 /* A pixel wider than the columns from `left` to `right`, as the frustum is all round. */
-static void set_left_and_right(relief_culling *culling, const relief_view *view, double left,
+static void set_left_and_right(float planes[][4], const relief_view *view, double left,
                                double right)
 {
-    set_side(culling->planes[0], view, view->right, view->axis_x - left + 1);
-    set_side(culling->planes[1], view, relief_vec3_scale(view->right, -1),
-             right - view->axis_x + 1);
+    set_side(planes[0], view, view->right, view->axis_x - left + 1);
+    set_side(planes[1], view, relief_vec3_scale(view->right, -1), right - view->axis_x + 1);
+}
+
+relief_frustum relief_view_frustum(const relief_view *view)
+{
+    double across = fmax(fabs(view->axis_x), fabs(view->width - view->axis_x)) / view->focal;
+    double up = fmax(fabs(view->axis_y), fabs(view->height - view->axis_y)) / view->focal;
+    relief_frustum frustum = {.least_cosine = (float)(1 / sqrt(1 + across * across + up * up)),
+                              .ortho = view->ortho};
+    set_left_and_right(frustum.planes, view, 0, view->width);
+    set_side(frustum.planes[2], view, view->up, view->height - view->axis_y + 1);
+    set_side(frustum.planes[3], view, relief_vec3_scale(view->up, -1), view->axis_y + 1);
+    set_plane(frustum.planes[4], view->forward, 0);
+    return frustum;
 }
 
 static void set_frustum(relief_culling *culling, const relief_view *view)
 {
-    set_left_and_right(culling, view, 0, view->width);
-    set_side(culling->planes[2], view, view->up, view->height - view->axis_y + 1);
-    set_side(culling->planes[3], view, relief_vec3_scale(view->up, -1), view->axis_y + 1);
-    set_plane(culling->planes[4], view->forward, 0);
+    relief_frustum frustum = relief_view_frustum(view);
+    memcpy(culling->planes, frustum.planes, sizeof culling->planes);
     set_plane(culling->eye, relief_vec3_scale(view->forward, view->ortho ? -1 : 0), !view->ortho);
 }
 
@@ -90,7 +100,7 @@ void relief_culling_narrow(relief_culling *culling, const relief_view *view, int
 {
     double width = (double)view->width / RELIEF_STRIPS;
     culling->strip = strip;
-    set_left_and_right(culling, view, strip * width, (strip + 1) * width);
+    set_left_and_right(culling->planes, view, strip * width, (strip + 1) * width);
     culling->parting_count = relief_mini(strip + 1, RELIEF_STRIPS - 1);
     for (int k = 0; k < culling->parting_count; k++)
         set_side(culling->partings[k], view, view->right, view->axis_x - (k + 1) * width);

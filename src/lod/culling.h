@@ -6,20 +6,9 @@
 #ifndef RELIEF_LOD_CULLING_H
 #define RELIEF_LOD_CULLING_H
 
-#include "base/scalar.h"
+#include "lod/frustum.h"
 
-#include <relief/lod.h>
-
-#include <math.h>
-
-enum {
-    RELIEF_FRUSTUM_PLANES = 5,
-    RELIEF_ALL_PLANES = (1 << RELIEF_FRUSTUM_PLANES) - 1,
-    RELIEF_HIDDEN = -1,
-    RELIEF_STRIPS = 4,
-    RELIEF_HORIZON_COLUMNS = 640,
-    RELIEF_HORIZON_RINGS = 48
-};
+enum { RELIEF_STRIPS = 4, RELIEF_HORIZON_COLUMNS = 640, RELIEF_HORIZON_RINGS = 48 };
 
 typedef struct relief_point {
     float x, y, z;

@@ -66,8 +66,8 @@ void relief_lod_exaggerate(relief_lod *lod, double factor, const relief_job *job
     relief_terrain_exaggerate(lod->terrain, factor, job);
 }
 
-static bool check_request(const relief_view *view, const relief_lod_options *options,
-                          relief_error *error)
+bool relief_lod_check(const relief_view *view, const relief_lod_options *options,
+                      relief_error *error)
 {
     if (!(view->width > 0 && view->height > 0 && view->focal > 0 &&
           isfinite(view->focal + view->eye.x + view->eye.y + view->eye.z + view->forward.z)))
@@ -81,7 +81,7 @@ static bool check_request(const relief_view *view, const relief_lod_options *opt
     return true;
 }
 
-static double tolerance_of(const relief_view *view, const relief_lod_options *options)
+double relief_lod_tolerance(const relief_view *view, const relief_lod_options *options)
 {
     double pixels = isnan(options->pixel_error) ? DEFAULT_PIXEL_ERROR : options->pixel_error;
     double tolerance = pixels / view->focal;
@@ -117,9 +117,12 @@ static void select_strip(void *context, int strip, int worker)
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,
                          on_grid ? options->grid : field->height - 1,
                          relief_pyramid_span(lod->terrain->pyramid), asked->base);
-    relief_selection selection = {
-        builder, lod->terrain->pyramid,      &lod->terrain->diamonds, view,
-        options, tolerance_of(view, options)};
+    relief_selection selection = {builder,
+                                  lod->terrain->pyramid,
+                                  &lod->terrain->diamonds,
+                                  view,
+                                  options,
+                                  relief_lod_tolerance(view, options)};
     if (options->method == RELIEF_LOD_ADAPTIVE) {
         relief_culling_narrow(&builder->culling, view, strip);
         relief_select_adaptive(&selection);
@@ -132,7 +135,7 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
                                          const relief_lod_options *options, const relief_job *job,
                                          relief_error *error)
 {
-    if (!check_request(view, options, error))
+    if (!relief_lod_check(view, options, error))
         return NULL;
     double base = relief_terrain_base(lod->terrain);
     request asked = {lod, view, options, base};
