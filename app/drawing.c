@@ -10,7 +10,8 @@
 bool drawing_has_own_character(const void *context)
 {
     const invocation *call = context;
-    return relief_scene_is_solo(&call->scene) || relief_scene_count_entry(&call->scene, 0) > 0;
+    return relief_scene_is_solo(&call->scene, NULL) ||
+           relief_scene_count_entry(&call->scene, 0) > 0;
 }
 
 bool drawing_has_characters(const void *context)
@@ -95,7 +96,7 @@ relief_world *drawing_load(invocation *call)
     const relief_characters *first = relief_world_characters(loaded, 0);
     if (first && first->entry == 0)
         needs_learn_clip(call, first->clip);
-    if (!relief_scene_is_solo(&call->scene)) {
+    if (!relief_scene_is_solo(&call->scene, NULL)) {
         hint_at_clips(call, loaded);
         hint_at_camera(call, loaded);
         hint_at_size(call, loaded, &asked);

@@ -11,7 +11,7 @@
 
 static bool is_character_file(const void *call)
 {
-    return relief_scene_is_solo(&((const invocation *)call)->scene);
+    return relief_scene_is_solo(&((const invocation *)call)->scene, NULL);
 }
 
 static bool is_terrain(const void *call)

@@ -121,7 +121,7 @@ static void tell_lines(invocation *call, const char *title, const char *key,
 static bool run(invocation *call)
 {
     const info_settings *settings = call->settings;
-    if (relief_scene_is_solo(&call->scene))
+    if (relief_scene_is_solo(&call->scene, NULL))
         return character_describe(call);
     relief_field *field = terrain_load_quietly(call, RELIEF_VOIDS_KEEP);
     relief_lines faults = {0};

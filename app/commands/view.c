@@ -10,7 +10,7 @@
 static bool run(invocation *call)
 {
     /* A mistyped name is told as such, with or without a display, and opens no window. */
-    for (int k = 0; k < call->input_count && !relief_scene_is_solo(&call->scene); k++)
+    for (int k = 0; k < call->input_count && !relief_scene_is_solo(&call->scene, NULL); k++)
         if (access(call->inputs[k], R_OK) != 0)
             return relief_fail_file(&call->error, call->inputs[k]);
 #if RELIEF_VIEWER

@@ -54,7 +54,7 @@ void workspace_drop(workspace *self, const char *const *paths, int count)
         loader_open_scene_file(&self->loader, paths[0], LOAD_NEW);
     else if (count == 1 && self->document.world && relief_path_ends_with(paths[0], ".path"))
         loader_open_camera_path(&self->loader, paths[0]);
-    else if (count > 0 && on_terrain && relief_is_character(paths[0]))
+    else if (count > 0 && on_terrain && relief_is_character(paths[0], NULL))
         characters_add(&self->characters, paths, count);
     else if (count > 0)
         loader_open_terrain(&self->loader, paths, count);

@@ -75,6 +75,25 @@ typedef struct relief_allocator {
     void *context; /* Must outlive all that was made with it. */
 } relief_allocator;
 
+typedef void relief_name_fn(void *listener, const char *name);
+
+/* The host's files, such as a pak's, to be read in place of the disk's. A name is a path that you
+ * gave or that a file holds, with '/' between its parts and with "." and "folder/.." taken out.
+ * The functions may be called from several of the job's threads at once, `read` for one file too.
+ */
+typedef struct relief_files {
+    /* A handle, and the file's size; or NULL if there is no such file. relief looks for sidecars
+     * this way, and may open a file several times. */
+    void *(*open)(void *context, const char *name, uint64_t *size);
+    /* Asked only for bytes within that size. Returns how many it read: 0 on a fault. */
+    size_t (*read)(void *file, uint64_t offset, void *buffer, size_t size);
+    void (*close)(void *file); /* May be NULL. */
+    /* Tells the whole name of each file that starts with `prefix`, and of any others that it likes.
+     * If NULL, folders and patterns are not found, nor a texture in another letter case. */
+    void (*list)(void *context, const char *prefix, relief_name_fn *tell, void *listener);
+    void *context;
+} relief_files;
+
 /* How a long call runs. Wherever a job is taken, NULL means relief_job_defaults(). */
 typedef struct relief_job {
     int threads;        /* 0 for one a core. Results never depend on it. */
@@ -102,8 +121,10 @@ typedef struct relief_job {
     /* Gives the call's scratch, and the memory of what it returns, which the matching `_destroy`
      * gives back. All zero for the C heap. docs/library.md lists what does not come from it. */
     relief_allocator allocator;
+    /* What the call reads from. All zero for the disk, which is always what it writes to. */
+    relief_files files;
 
-    uint64_t reserved[11];
+    uint64_t reserved[16];
 } relief_job;
 
 /* Every core, the widest instructions, no callbacks. */

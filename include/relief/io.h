@@ -10,6 +10,16 @@
 
 RELIEF_BEGIN_API
 
+/* A file's bytes, under the name by which it is read. */
+typedef struct relief_memory_file {
+    const char *name;
+    const void *bytes;
+    size_t size;
+} relief_memory_file;
+
+/* For a job's `files`. It borrows the list, which ends with an entry whose name is NULL. */
+relief_files relief_files_in_memory(const relief_memory_file *list);
+
 typedef enum relief_voids {
     RELIEF_VOIDS_AUTO, /* Whatever suits the use: reading alone keeps them. */
     RELIEF_VOIDS_KEEP,

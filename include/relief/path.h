@@ -54,6 +54,10 @@ double relief_camera_path_frame_time(const relief_camera_path *path, double fps,
  * frees the `count` keys. */
 relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, relief_error *error);
 
+/* The same from the job's files. */
+relief_camera_key *relief_camera_keys_read_with(const char *file, size_t *count,
+                                                const relief_job *job, relief_error *error);
+
 RELIEF_END_API
 
 #endif

@@ -96,6 +96,10 @@ relief_scene relief_scene_defaults(void);
  * afterward. */
 bool relief_scene_read(relief_scene *scene, const char *path, relief_error *error);
 
+/* The same from the job's files. */
+bool relief_scene_read_with(relief_scene *scene, const char *path, const relief_job *job,
+                            relief_error *error);
+
 /* Call it once options have overridden the scene's: it sets the look's exaggeration. The heights in
  * a file of version 1 were after `exaggerate`, so those follow a new one, but for a new water
  * level. Copying, writing and loading the images do this themselves. */

@@ -13,10 +13,13 @@
     "HTTP WMS WMTS WCS OGCAPI STACIT STACTA EEDAI DAAS PLMOSAIC PLSCENES NGW PostGISRaster "       \
     "GeoRaster JPIPKAK TileDB GTI GDALG MEM DERIVED"
 
-/* Formats that cannot name another file: all that is read where the kernel confines no thread. */
-#define SELF_CONTAINED                                                                             \
+/* Formats that are one file and its sidecars, which is all that is copied to memory. */
+#define ONE_FILE                                                                                   \
     "GTiff HFA AAIGrid GRASSASCIIGrid DTED PNG JPEG GIF BMP WEBP SRTMHGT Leveller Terragen "       \
-    "netCDF JP2OpenJPEG GSAG GSBG GS7BG BT USGSDEM HF2 SAGA AIG ENVI EHdr"
+    "JP2OpenJPEG GSAG GSBG GS7BG BT USGSDEM HF2 SAGA ENVI EHdr"
+
+/* Formats that cannot name another file: all that is read where the kernel confines no thread. */
+#define SELF_CONTAINED ONE_FILE " netCDF AIG"
 
 static char **safe_drivers, **self_contained_drivers;
 
@@ -107,13 +110,43 @@ static bool list_parts(const relief_gis_file *file, relief_gis_parts *parts, rel
                     relief_fail(error, RELIEF_ERROR_DATA, "it holds no raster"));
 }
 
+/* A folder in GDAL's memory that no other open file has. The text lasts for a few calls of GDAL's.
+ */
+static const char *memory_folder(const relief_gis_file *file)
+{
+    return CPLSPrintf("/vsimem/relief-%p", (const void *)file);
+}
+
+/* Shows GDAL the request's copies, and returns its name for the first. */
+static char *mount_copies(const relief_gis_file *file)
+{
+    const relief_memory_file *copies = file->request.copies;
+    for (const relief_memory_file *copy = copies; copy->name; copy++) {
+        const char *name = CPLSPrintf("%s/%s", memory_folder(file), copy->name);
+        VSILFILE *stream = VSIFileFromMemBuffer(name, (GByte *)copy->bytes, copy->size, FALSE);
+        if (stream)
+            VSIFCloseL(stream);
+    }
+    return CPLStrdup(CPLSPrintf("%s/%s", memory_folder(file), copies->name));
+}
+
+static bool check_opens_from_copies(GDALDriverH driver, relief_error *error)
+{
+    const char *word = CPLSPrintf(" %s ", GDALGetDriverShortName(driver));
+    return strstr(" " ONE_FILE " ", word) ||
+           relief_fail(error, RELIEF_ERROR_DATA,
+                       "its format (%s) is read only from disk, not from the job's files: convert "
+                       "it to GeoTIFF",
+                       GDALGetDriverShortName(driver));
+}
+
 bool file_open(relief_gis_file *file, relief_gis_parts *parts, relief_error *error)
 {
     if (file->request.bare) {
         CPLSetThreadLocalConfigOption("GDAL_GEOREF_SOURCES", "INTERNAL");
         CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
     }
-    file->name = dataset_name(file->request.path);
+    file->name = file->request.copies ? mount_copies(file) : dataset_name(file->request.path);
     /* A format that is a folder is named by the file that marks it. */
     char *last = strrchr(file->name, '/');
     if (EQUAL(last, "/.zgroup") || EQUAL(last, "/.zarray") || EQUAL(last, "/attrib"))
@@ -122,6 +155,8 @@ bool file_open(relief_gis_file *file, relief_gis_parts *parts, relief_error *err
     GDALDriverH driver = GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, drivers(), NULL);
     if (driver && EQUAL(GDALGetDriverShortName(driver), "XYZ"))
         driver = NULL;
+    if (driver && file->request.copies && !check_opens_from_copies(driver, error))
+        return false;
     if (driver)
         silence_hdf5(driver);
     file->dataset = driver ? dataset_open(file->name, 0) : NULL;
@@ -139,6 +174,8 @@ void file_close(relief_gis_file *file)
         GDALClose(file->source);
     if (file->dataset)
         GDALClose(file->dataset);
+    if (file->request.copies)
+        VSIRmdirRecursive(memory_folder(file));
     CPLFree(file->name);
     free(file->crs);
 }

@@ -15,7 +15,7 @@ bool relief_place_copy(relief_place *target, const relief_place *source, relief_
     char *crs = source->crs ? relief_format(error, "%s", source->crs) : NULL;
     if (source->crs && !crs)
         return false;
-    free(target->crs);
+    relief_free(target->crs);
     *target = *source;
     target->crs = crs;
     return true;
@@ -85,7 +85,7 @@ void relief_field_destroy(relief_field *field)
     if (!field)
         return;
     relief_free(field->heights);
-    free(field->place.crs);
+    relief_free(field->place.crs);
     relief_free(field);
 }
 

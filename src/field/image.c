@@ -40,7 +40,7 @@ void relief_image_destroy(relief_image *image)
     if (!image)
         return;
     relief_free(image->pixels);
-    free(image->place.crs);
+    relief_free(image->place.crs);
     relief_free(image);
 }
 

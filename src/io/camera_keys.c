@@ -99,10 +99,11 @@ static bool take_keys(key_list *list, const char *file, const char *text, size_t
            relief_fail(error, RELIEF_ERROR_DATA, "%s: holds no line of " COLUMNS, file);
 }
 
-relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, relief_error *error)
+relief_camera_key *relief_camera_keys_read_with(const char *file, size_t *count,
+                                                const relief_job *job, relief_error *error)
 {
     size_t size = 0;
-    char *text = relief_text_read(file, MOST_BYTES, &size, error);
+    char *text = relief_job_read_text(job, file, MOST_BYTES, &size, error);
     key_list list = {0};
     if (text && !take_keys(&list, file, text, size, error)) {
         relief_free(list.keys);
@@ -111,6 +112,11 @@ relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, reli
     relief_free(text);
     *count = list.count;
     return list.keys;
+}
+
+relief_camera_key *relief_camera_keys_read(const char *file, size_t *count, relief_error *error)
+{
+    return relief_camera_keys_read_with(file, count, NULL, error);
 }
 
 /* A key is written in the usual order, which a header must not contradict. */

@@ -1,6 +1,7 @@
 
 #include "base/memory.h"
 #include "io/paths.h"
+#include "io/raster/source.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -100,44 +101,46 @@ bool relief_fail_file(relief_error *error, const char *path)
     return relief_fail(error, RELIEF_ERROR_FILE, "%s: %s", path, cause);
 }
 
-static bool check_readable(const char *path, size_t limit, size_t *size, relief_error *error)
+static char *read_whole(const relief_source *source, size_t limit, relief_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return relief_fail_file(error, path);
-    if (!S_ISREG(status.st_mode))
-        return relief_fail(error, RELIEF_ERROR_FILE, "%s: not a regular file", path);
-    *size = (size_t)status.st_size;
-    return *size <= limit || relief_fail(error, RELIEF_ERROR_LIMIT,
-                                         "%s: larger than the limit of %zu bytes", path, limit);
-}
-
-char *relief_file_read(const char *path, size_t limit, size_t *size, relief_error *error)
-{
-    size_t length = 0;
-    char *bytes =
-        check_readable(path, limit, &length, error) ? relief_allocate(length + 1, 1, error) : NULL;
+    if (source->size > limit || source->size >= SIZE_MAX) {
+        relief_fail(error, RELIEF_ERROR_LIMIT, "%s: larger than the limit of %zu bytes",
+                    source->name, limit);
+        return NULL;
+    }
+    size_t size = (size_t)source->size;
+    char *bytes = relief_job_allocate(source->job, size + 1, 1, error);
     if (!bytes)
         return NULL;
-    FILE *stream = fopen(path, "rbe");
-    length = stream ? fread(bytes, 1, length, stream) : 0;
-    bytes[length] = '\0';
-    if (!stream || ferror(stream)) {
-        relief_fail_file(error, path);
+    size_t count = relief_source_read(source, 0, bytes, size);
+    if (count < size) {
+        relief_fail(error, RELIEF_ERROR_FILE, "%s: only %zu of its %zu bytes could be read",
+                    source->name, count, size);
         relief_free(bytes);
-        bytes = NULL;
+        return NULL;
     }
-    if (stream)
-        fclose(stream);
-    if (size)
-        *size = length;
+    bytes[size] = '\0';
     return bytes;
 }
 
-char *relief_text_read(const char *path, size_t limit, size_t *size, relief_error *error)
+char *relief_job_read_file(const relief_job *job, const char *path, size_t limit, size_t *size,
+                           relief_error *error)
+{
+    relief_source source;
+    if (!relief_source_open(&source, path, job, error))
+        return NULL;
+    char *bytes = read_whole(&source, limit, error);
+    if (bytes && size)
+        *size = (size_t)source.size;
+    relief_source_close(&source);
+    return bytes;
+}
+
+char *relief_job_read_text(const relief_job *job, const char *path, size_t limit, size_t *size,
+                           relief_error *error)
 {
     size_t length = 0;
-    char *text = relief_file_read(path, limit, &length, error);
+    char *text = relief_job_read_file(job, path, limit, &length, error);
     if (!text)
         return NULL;
     if (strlen(text) != length) {
@@ -160,4 +163,14 @@ char *relief_text_read(const char *path, size_t limit, size_t *size, relief_erro
     if (size)
         *size = (size_t)(to - text);
     return text;
+}
+
+char *relief_file_read(const char *path, size_t limit, size_t *size, relief_error *error)
+{
+    return relief_job_read_file(NULL, path, limit, size, error);
+}
+
+char *relief_text_read(const char *path, size_t limit, size_t *size, relief_error *error)
+{
+    return relief_job_read_text(NULL, path, limit, size, error);
 }

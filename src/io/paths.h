@@ -36,6 +36,13 @@ char *relief_file_read(const char *path, size_t limit, size_t *size, relief_erro
 /* The same for a text file, less its UTF-8 byte-order mark and with every line end as '\n'. */
 char *relief_text_read(const char *path, size_t limit, size_t *size, relief_error *error);
 
+/* Those two read the disk, for writers. These read the job's files, into a block for relief_free.
+ */
+char *relief_job_read_file(const relief_job *job, const char *path, size_t limit, size_t *size,
+                           relief_error *error);
+char *relief_job_read_text(const relief_job *job, const char *path, size_t limit, size_t *size,
+                           relief_error *error);
+
 /* With its final slash. */
 static inline int relief_path_folder_length(const char *path)
 {

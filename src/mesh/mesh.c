@@ -33,7 +33,7 @@ void relief_mesh_destroy(relief_mesh *mesh)
     relief_free(mesh->normals);
     relief_free(mesh->texcoords);
     relief_free(mesh->indices);
-    free(mesh->place.crs);
+    relief_free(mesh->place.crs);
     relief_free(mesh);
 }
 

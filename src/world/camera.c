@@ -3,10 +3,10 @@
 
 #include <relief/vec3.h>
 
+#include "base/memory.h"
 #include "base/naming.h"
 #include "base/report.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool relief_world_frame_shot(const relief_world *world, const relief_shot *shot,
@@ -57,9 +57,9 @@ relief_camera_path *relief_world_plan_path(const relief_world *world, const reli
         return NULL;
     }
     size_t count = 0;
-    relief_camera_key *keys = relief_camera_keys_read(shot->path, &count, error);
+    relief_camera_key *keys = relief_camera_keys_read_with(shot->path, &count, &world->job, error);
     relief_camera_path *path = keys ? relief_camera_path_create(keys, count, ground, error) : NULL;
-    free(keys);
+    relief_free(keys);
     return path;
 }
 

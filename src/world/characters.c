@@ -201,11 +201,11 @@ static bool find_gathering_place(const relief_world *world, relief_vec3 *place, 
     if (!shot->path)
         return true;
     size_t count = 0;
-    relief_camera_key *keys = relief_camera_keys_read(shot->path, &count, error);
+    relief_camera_key *keys = relief_camera_keys_read_with(shot->path, &count, &world->job, error);
     if (!keys)
         return false;
     *place = keys[0].look;
-    free(keys);
+    relief_free(keys);
     return true;
 }
 

@@ -57,7 +57,7 @@ static bool check_counts(const relief_scene *scene, relief_error *error)
 static bool read_ground_and_characters(relief_world *world, relief_error *error)
 {
     relief_scene *scene = world->scene;
-    world->solo = relief_scene_is_solo(scene);
+    world->solo = relief_scene_is_solo(scene, &world->job);
     if (world->solo) {
         if (!relief_world_read_characters(world, error))
             return false;
@@ -97,7 +97,7 @@ relief_world *relief_world_create(relief_scene *scene, const relief_job *job, re
 
 static bool load_scene_file(relief_world *world, const char *path, relief_error *error)
 {
-    if (!relief_scene_read(world->scene, path, error))
+    if (!relief_scene_read_with(world->scene, path, &world->job, error))
         return false;
     /* So that a fault in the camera's file shows now, and not at the first frame. */
     relief_camera camera;
@@ -141,7 +141,7 @@ void relief_world_destroy(relief_world *world)
     relief_description_release(&world->description);
     relief_scene_release(&world->own_scene);
     relief_pool_destroy(world->pool);
-    free(world->own_path);
+    relief_free(world->own_path);
     relief_free(world);
 }
 

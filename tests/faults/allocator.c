@@ -8,6 +8,7 @@
 enum { MOST_BLOCKS = 1 << 16 };
 
 static atomic_long calls, failing_call = -1;
+static atomic_size_t bytes;
 static sites *recording;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards the next two. */
 static const void *blocks[MOST_BLOCKS];
@@ -29,6 +30,11 @@ void allocator_arm(long failing, sites *record)
 long allocator_calls(void)
 {
     return calls;
+}
+
+size_t allocator_bytes(void)
+{
+    return bytes;
 }
 
 size_t allocator_live_blocks(void)
@@ -69,8 +75,10 @@ static void forget(const void *block)
 int wrap_posix_memalign(void **block, size_t align, size_t size)
 {
     int failure = must_fail() ? ENOMEM : real_posix_memalign(block, align, size);
-    if (!failure)
+    if (!failure) {
         remember(*block);
+        bytes += size;
+    }
     return failure;
 }
 

@@ -1,5 +1,5 @@
-/* Watching and failing relief's allocations. The linker routes them here, so the library has no
- * hook. What shared libraries and the plug-in allocate for themselves is not seen. */
+/* Watching and failing what relief takes from the C heap, which the linker routes here.
+ * What shared libraries and the plug-in allocate for themselves is not seen. */
 #ifndef TESTS_ALLOCATOR_H
 #define TESTS_ALLOCATOR_H
 
@@ -13,6 +13,9 @@ void allocator_arm(long failing, sites *record);
 
 /* Allocations asked for since then. */
 long allocator_calls(void);
+
+/* The size of all blocks so far. */
+size_t allocator_bytes(void);
 
 /* Blocks that have not been freed. */
 size_t allocator_live_blocks(void);

@@ -1,6 +1,7 @@
 #include "faults.h"
 
 #include "allocator.h"
+#include "counting.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -181,6 +182,19 @@ static size_t measure_outputs(long sizes[MOST_OUTPUTS])
     return count;
 }
 
+/* A block of the host's that went to free() would crash, and one that is kept is counted. */
+static void try_host_allocator(const scenario *tried)
+{
+    counting counts = {0};
+    relief_job job = relief_job_defaults();
+    job.threads = THREADS;
+    job.allocator = counting_allocator(&counts);
+    relief_error error;
+    assert_ok(tried->run(&(trial){tried, &shared_inputs, &job, &error}), error);
+    require(counts.live_blocks == 0, "the host's memory leaks");
+    age_outputs();
+}
+
 static void try_scenario(void **state)
 {
     const scenario *tried = *state;
@@ -199,6 +213,7 @@ static void try_scenario(void **state)
     size_t outputs = measure_outputs(sizes);
     assert_true(writes == (outputs > 0));
     age_outputs();
+    try_host_allocator(tried);
     for (size_t k = 0; k < outputs; k++)
         sample(tried, FULL_DISK, sizes[k]);
     sweep(tried, NO_MEMORY, &latest_allocations, MOST_POINTS);

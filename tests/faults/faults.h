@@ -51,7 +51,8 @@ struct scenario {
  * Each allocation fails in turn, progress is canceled at each place that reports it, and the disk
  * fills at several points of each file. Under a sanitizer, only the allocations that sites.h picks
  * fail. Each time the scenario must fail with the right status, leak no memory or descriptor, and
- * leave earlier outputs alone. */
+ * leave earlier outputs alone. It also runs once with a host's allocator, and must give all back.
+ */
 int faults_try(const scenario *list, const char *pattern);
 
 #endif

@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "pak.h"
 #include "support/process.h"
 
 #include <stdio.h>
@@ -106,6 +107,7 @@ static void write_rasters(const inputs *all)
     assert_int_equal(
         PROCESS_RUN("cmake", "-E", "tar", "cz", "tiles.tgz", "west.tif", "east.tif").status, 0);
     assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "survey.nc").status, 0);
+    assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "labeled.bil").status, 0);
 }
 
 inputs inputs_create(void)
@@ -144,11 +146,13 @@ inputs inputs_create(void)
     assert_ok(all.mesh && relief_mesh_write(all.mesh, "mesh.glb", &textured, NULL, &error), error);
     all.context = relief_headless_create(&error);
     assert_ok(all.context, error);
+    all.pak = pak_create();
     return all;
 }
 
 void inputs_release(inputs *all)
 {
+    pak_destroy(all->pak);
     relief_headless_destroy(all->context);
     relief_mesh_destroy(all->mesh);
     relief_clip_destroy(all->clip);

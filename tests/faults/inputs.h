@@ -13,6 +13,7 @@ typedef struct inputs {
     relief_clip *clip;    /* A swaying box, which model.obj and the frames in sway/ also hold. */
     relief_mesh *mesh;    /* Of the hills. */
     relief_headless *context;
+    relief_memory_file *pak; /* The files, as pak.h names them. */
 } inputs;
 
 /* Also fills the current folder with the files that the scenarios read. */

@@ -3,6 +3,7 @@
 #include "io/scene/upkeep.h"
 #include "io/text/points.h"
 #include "io/writing.h"
+#include "pak.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -202,6 +203,24 @@ static bool copy_scene(const trial *run)
     return done;
 }
 
+/* Runs a scenario that reads, on the same files in memory. */
+static bool from_memory(const trial *run, bool (*read)(const trial *run))
+{
+    relief_job job = *run->job;
+    job.files = relief_files_in_memory(run->inputs->pak);
+    return read(&(trial){run->scenario, run->inputs, &job, run->error});
+}
+
+static bool read_hosted_terrain(const trial *run)
+{
+    return from_memory(run, read_terrain);
+}
+
+static bool read_hosted_clip(const trial *run)
+{
+    return from_memory(run, read_clip);
+}
+
 static const scenario scenarios[] = {
     FILE_JOB(read_terrain, PLAIN, "survey.png"),
     FILE_JOB(read_terrain, MENDED, "survey.png"),
@@ -217,7 +236,9 @@ static const scenario scenarios[] = {
     FILE_JOB(read_terrain, PLAIN, "tiles.tgz"),
 #if !SANITIZED /* A sanitizer's count of bytes takes in GDAL's caches. */
     FILE_JOB(read_terrain, PLAIN, "survey.nc"),
+    FILE_JOB(read_hosted_terrain, PLAIN, PAK "labeled.bil"),
 #endif
+    FILE_JOB(read_hosted_terrain, PLAIN, PAK "named"),
     BRIEF(read_points),
     JOB(diagnose_tiles, 0),
     FILE_JOB(write_terrain, 0, OUT "a.png"),
@@ -253,6 +274,7 @@ static const scenario scenarios[] = {
     FILE_JOB(copy_model, 0, OUT "a.obj"),
     {"read_clip FOLDER", read_clip, "sway", FOLDER, .retries = true},
     {"read_clip PATTERN", read_clip, "sway/sway_*.obj", PATTERN, .retries = true},
+    {"read_hosted_clip", read_hosted_clip, PAK "sway/sway_*.obj", PATTERN, .retries = true},
     {"read_clip GLTF", read_clip, "rising.gltf", GLTF, .retries = true},
     {"read_pose", read_pose, "rising.gltf", GLTF, .retries = true},
     {"read_clip GLB", read_clip, "mesh.glb", GLB, .retries = true},

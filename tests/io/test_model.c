@@ -220,8 +220,8 @@ TEST(frames_go_by_their_numbers_and_only_their_vertices_count)
     check_x((const char *[]){"walk/r2_10_v3.obj", "walk/r2_4_v3.obj"}, 2, 1, 6);
     check_x((const char *[]){"walk/pose.obj", "walk/r2_4_v3.obj"}, 2, 0.5, 4);
     check_x((const char *[]){"walk/pose.obj"}, 1, 3, 99);
-    assert_true(relief_is_character("walk"));
-    assert_false(relief_is_character("walk.png"));
+    assert_true(relief_is_character("walk", NULL));
+    assert_false(relief_is_character("walk.png", NULL));
 }
 
 TEST(sequences_that_do_not_fit_are_refused_by_name)

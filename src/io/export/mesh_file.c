@@ -113,7 +113,7 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
     locale_t locale = relief_c_locale_enter();
     done = done && format->write(&file, error);
     relief_c_locale_leave(locale);
-    free(file.crs);
+    relief_free(file.crs);
     relief_free(file.texture.bytes);
     for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
         done = !file.outputs[k].path ||

@@ -30,7 +30,7 @@ static bool is_our_tile(const char *path)
     if (!relief_file_has_mark(sidecar, RELIEF_TILE_MARK))
         return relief_file_has_mark(path, RELIEF_TILE_MARK);
     relief_source source;
-    if (!relief_source_open(&source, path, NULL))
+    if (!relief_source_open(&source, path, NULL, NULL))
         return false;
     relief_metadata actual;
     relief_metadata_fingerprint(&source, actual.fingerprint);

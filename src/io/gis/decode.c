@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/naming.h"
 #include "base/scalar.h"
+#include "io/gis/copies.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct gis_input {
     const relief_gis_plugin *plugin;
     relief_gis_file *file;
     relief_gis_header header;
+    relief_gis_copies copies; /* Of the host's files. */
 } gis_input;
 
 static void list_parts(const relief_lines *names, char *list, size_t size)
@@ -96,12 +98,15 @@ static void place_by_axes(relief_gis_header *header)
     relief_raster_place(raster, swapped ? (const double[]){t[3], t[4], t[5], t[0], t[1], t[2]} : t);
 }
 
-/* The caller closes `file` if it is set, also on failure. */
+/* Close it, also on failure. */
 static bool open_file(gis_input *in, bool bare, int orientation)
 {
     relief_reader *reader = in->reader;
+    if (reader->source->hosted && !relief_gis_copies_read(&in->copies, reader, bare))
+        return false;
     relief_lines files = {0};
-    relief_gis_request request = {reader->source->name, reader->heights, bare, &files};
+    relief_gis_request request = {reader->source->name, reader->heights, bare, &files,
+                                  in->copies.list};
     relief_gis_parts parts = {0};
     in->file = in->plugin->open(&request, &parts, reader->error);
     if (!in->file && reader->error->status == RELIEF_ERROR_UNSUPPORTED)
@@ -111,6 +116,8 @@ static bool open_file(gis_input *in, bool bare, int orientation)
                 in->plugin->select(in->file, part, &in->header, reader->error);
     for (size_t k = 0; done && k < files.count; k++)
         done = relief_reader_used(reader, files.items[k]);
+    for (size_t k = 1; done && k < in->copies.paths.count; k++)
+        done = relief_reader_used(reader, in->copies.paths.items[k]);
     relief_lines_release(&files);
     relief_lines_release(&parts.names);
     if (done) {
@@ -118,6 +125,13 @@ static bool open_file(gis_input *in, bool bare, int orientation)
         place_by_axes(&in->header);
     }
     return done;
+}
+
+static void close_file(gis_input *in)
+{
+    if (in->file)
+        in->plugin->close(in->file);
+    relief_gis_copies_release(&in->copies);
 }
 
 /* Where the piece that starts at `from` ends: on a block's edge, unless that is past `end`. */
@@ -164,7 +178,7 @@ static bool read_pixels(const gis_input *in)
 
 bool relief_gis_decode(relief_reader *reader, int orientation)
 {
-    if (reader->source->file < 0)
+    if (!relief_source_is_file(reader->source))
         return relief_reader_unrecognized(reader);
     gis_input in = {.reader = reader, .plugin = relief_gis_load(reader->error)};
     if (!in.plugin)
@@ -173,8 +187,7 @@ bool relief_gis_decode(relief_reader *reader, int orientation)
     bool done = open_file(&in, false, orientation) &&
                 relief_reader_begin(reader, &in.header.raster) &&
                 (reader->wanted.height == 0 || read_pixels(&in));
-    if (in.file)
-        in.plugin->close(in.file);
+    close_file(&in);
     return done;
 }
 
@@ -192,7 +205,6 @@ bool relief_gis_begin(relief_reader *reader, const relief_raster *raster, int or
         told.white = raster->white;
         done = relief_reader_begin(reader, &told);
     }
-    if (in.file)
-        in.plugin->close(in.file);
+    close_file(&in);
     return done;
 }

@@ -6,7 +6,7 @@
 #include "io/raster/raster.h"
 
 /* The plug-in's one export. Its number changes whenever these structs or a raster's do. */
-#define RELIEF_GIS_PLUGIN relief_gis_plugin_2
+#define RELIEF_GIS_PLUGIN relief_gis_plugin_3
 
 typedef struct relief_crs_facts {
     char name[128];
@@ -30,6 +30,9 @@ typedef struct relief_gis_request {
     bool heights;        /* As a reader's. */
     bool bare;           /* Sidecars do not count. */
     relief_lines *files; /* If not NULL, gets the path of each file that it draws on. */
+    /* If not NULL, these stand in for the disk: the file and then its sidecars, up to one with no
+     * name. They must outlive the open file. */
+    const relief_memory_file *copies;
 } relief_gis_request;
 
 /* The rasters of a file that holds several. */

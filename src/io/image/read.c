@@ -37,7 +37,7 @@ static bool begin(relief_reader *reader, int width, int height)
             "puts it upright",
             reader->source->name);
     picture->metering =
-        !picture->image && reader->source->file >= 0 && may_be_counts(&reader->raster);
+        !picture->image && relief_source_is_file(reader->source) && may_be_counts(&reader->raster);
     relief_image_destroy(picture->image);
     relief_image *image =
         relief_job_create_image(reader->job, width, height, 4, RELIEF_PIXEL_U8, reader->error);

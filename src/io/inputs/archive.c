@@ -19,7 +19,7 @@ enum { PIECE_BYTES = 1 << 18, TAR_MARK_AT = 257, MOST_MEMBERS = 100000 };
 
 typedef enum packing { PLAIN, GZIP, STREAM, MEMBERS } packing;
 
-static packing packing_of(const char *path)
+static packing packing_of(const char *path, const relief_job *job)
 {
     static const struct {
         const char *signature;
@@ -32,17 +32,20 @@ static packing packing_of(const char *path)
         {"\x28\xb5\x2f\xfd", 0, 4, STREAM},
     };
     char start[TAR_MARK_AT + 8] = {0};
-    relief_file_peek(path, start, sizeof start);
+    relief_source source;
+    if (relief_source_open(&source, path, job, NULL))
+        relief_source_read(&source, 0, start, sizeof start);
+    relief_source_close(&source);
     for (size_t k = 0; k < RELIEF_COUNT_OF(kinds); k++)
         if (memcmp(start + kinds[k].offset, kinds[k].signature, kinds[k].length) == 0)
             return kinds[k].kind;
     return PLAIN;
 }
 
-bool relief_archive_recognized(const char *path)
+bool relief_archive_recognized(const char *path, const relief_job *job)
 {
     /* GDAL reads a KMZ as one picture. */
-    return !relief_path_ends_with(path, ".kmz") && packing_of(path) != PLAIN;
+    return !relief_path_ends_with(path, ".kmz") && packing_of(path, job) != PLAIN;
 }
 
 typedef struct unpacking {
@@ -228,7 +231,7 @@ bool relief_archive_unpack(const char *path, const char *folder, const double *b
                      .room = INFINITY};
     if (statvfs(folder, &disk) == 0 && disk.f_blocks > 0)
         all.room = (double)disk.f_bavail * (double)disk.f_frsize;
-    packing kind = packing_of(path);
+    packing kind = packing_of(path, NULL);
     bool done =
         all.piece && (kind == GZIP ? unpack_with_zlib(&all) : unpack_with_libarchive(&all, kind));
     relief_free(all.piece);

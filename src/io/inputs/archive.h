@@ -4,7 +4,7 @@
 
 #include <relief/base.h>
 
-bool relief_archive_recognized(const char *path);
+bool relief_archive_recognized(const char *path, const relief_job *job);
 
 /* Writes its files under `folder`, which exists and is empty. Errors do not name the archive. Safe
  * from several threads, as it reports no progress: it only stops if `go_on` fails. `bounds` are a

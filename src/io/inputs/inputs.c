@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "io/inputs/archive.h"
+#include "io/lookup.h"
 #include "io/paths.h"
 #include "io/raster/sidecars.h"
 
@@ -15,54 +16,49 @@
 
 enum { DEEPEST_ARCHIVE = 3, DEEPEST_FOLDER = 16 };
 
-static bool is_folder(const char *path)
+static bool is_folder(const char *path, const relief_job *job)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return relief_job_find(job, path) == RELIEF_PATH_FOLDER;
 }
 
 /* Some formats are a folder, which one of its files marks. */
-static bool find_mark(const char *folder, char path[PATH_MAX])
+static bool find_mark(const char *folder, char path[PATH_MAX], const relief_job *job)
 {
     static const char *const marks[] = {"hdr.adf", "HDR.ADF", ".zarray", ".zgroup", "attrib"};
     for (size_t k = 0; k < RELIEF_COUNT_OF(marks); k++)
         if (snprintf(path, PATH_MAX, "%s/%s", folder, marks[k]) < PATH_MAX &&
-            access(path, F_OK) == 0)
+            relief_job_finds(job, path))
             return true;
     return false;
 }
 
-static int is_shown(const struct dirent *entry)
+static bool is_shown(const char *name)
 {
-    return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0;
-}
-
-static int compare_names(const struct dirent **first, const struct dirent **second)
-{
-    return strcmp((*first)->d_name, (*second)->d_name);
+    return name[0] != '.' && strcmp(name, "__MACOSX") != 0;
 }
 
 /* Goes `depth` folders further down. */
-static bool list_folder(const char *folder, int depth, relief_lines *files, relief_error *error)
+static bool list_folder(const char *folder, int depth, relief_lines *files, const relief_job *job,
+                        relief_error *error)
 {
     char path[PATH_MAX];
-    if (find_mark(folder, path))
+    if (find_mark(folder, path, job))
         return relief_lines_add(files, error, "%s", path);
     if (depth < 0)
         return true;
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_shown, compare_names);
-    bool done = count >= 0 || relief_fail_file(error, folder);
+    relief_lines names = {0};
+    bool done = relief_job_list(job, folder, &names, error);
     const char *slash = relief_path_ends_with(folder, "/") ? "" : "/";
-    for (int k = 0; k < count; k++) {
-        snprintf(path, sizeof path, "%s%s%s", folder, slash, entries[k]->d_name);
-        if (done && is_folder(path))
-            done = list_folder(path, depth - 1, files, error);
-        else if (done && !relief_sidecar_named(path))
+    for (size_t k = 0; done && k < names.count; k++) {
+        if (!is_shown(names.items[k]))
+            continue;
+        snprintf(path, sizeof path, "%s%s%s", folder, slash, names.items[k]);
+        if (is_folder(path, job))
+            done = list_folder(path, depth - 1, files, job, error);
+        else if (!relief_sidecar_named(path))
             done = relief_lines_add(files, error, "%s", path);
-        free(entries[k]); /* C heap: from scandir. */
     }
-    free(entries); /* C heap */
+    relief_lines_release(&names);
     return done;
 }
 
@@ -164,7 +160,7 @@ static bool is_archive(const relief_reader *reader, const char *path)
         named |= relief_path_ends_with(path, endings[k]);
     bool headerless =
         reader->raw.width > 0 || relief_raw_named(path) || relief_path_ends_with(path, ".hgt");
-    return (named || !headerless) && relief_archive_recognized(path);
+    return (named || !headerless) && relief_archive_recognized(path, reader->job);
 }
 
 /* Unpacks those of the files that are archives, side by side. They follow those before them. */
@@ -181,6 +177,11 @@ static bool unpack_all(relief_inputs *inputs, relief_reader *reader, const char 
     size_t added = inputs->archives.count - all.first;
     if (added == 0)
         return true;
+    if (relief_job_has_files(reader->job))
+        return relief_fail(
+            reader->error, RELIEF_ERROR_UNSUPPORTED,
+            "%s: an archive is read only from disk; put what it holds among the job's files",
+            inputs->archives.items[all.first]);
     if (!inputs->scratch && !make_scratch(inputs, reader->error))
         return relief_fail_in(reader->error, inputs->archives.items[all.first]);
     relief_parallel_for(reader->job, (int)added, unpack_one, &all);
@@ -195,9 +196,10 @@ static bool gather(relief_inputs *inputs, relief_reader *reader, const char *fol
 {
     relief_lines files = {0};
     size_t next = inputs->archives.count;
-    bool done = list_folder(folder, nesting > 0 ? DEEPEST_FOLDER : 0, &files, reader->error) &&
-                (nesting == DEEPEST_ARCHIVE ||
-                 unpack_all(inputs, reader, (const char *const *)files.items, files.count));
+    bool done =
+        list_folder(folder, nesting > 0 ? DEEPEST_FOLDER : 0, &files, reader->job, reader->error) &&
+        (nesting == DEEPEST_ARCHIVE ||
+         unpack_all(inputs, reader, (const char *const *)files.items, files.count));
     for (size_t k = 0, end = inputs->archives.count; done && k < files.count; k++) {
         char inner[PATH_MAX];
         if (next < end && strcmp(inputs->archives.items[next], files.items[k]) == 0) {
@@ -219,7 +221,7 @@ bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char
     size_t end = inputs->archives.count;
     for (int k = 0; done && k < count; k++) {
         bool packed = next < end && strcmp(inputs->archives.items[next], paths[k]) == 0;
-        if (!packed && !is_folder(paths[k])) {
+        if (!packed && !is_folder(paths[k], reader->job)) {
             done = relief_lines_add(&inputs->rasters, reader->error, "%s", paths[k]);
             continue;
         }

@@ -1,12 +1,11 @@
 /* Which reader a character goes to. */
+#include "io/lookup.h"
 #include "io/model/sources.h"
 #include "io/paths.h"
 #include "parts.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool is_gltf(const char *source)
 {
@@ -14,20 +13,16 @@ static bool is_gltf(const char *source)
 }
 
 /* A scene file puts its own folder before the word. */
-static bool is_walker(const char *source)
+static bool is_walker(const char *source, const relief_job *job)
 {
-    return strcmp(basename(source), "walker") == 0 && access(source, F_OK) != 0;
+    return strcmp(basename(source), "walker") == 0 && !relief_job_finds(job, source);
 }
 
-bool relief_is_character(const char *source)
+bool relief_is_character(const char *source, const relief_job *job)
 {
-    bool frames = relief_path_ends_with(source, ".obj");
-    DIR *folder = opendir(source);
-    for (const struct dirent *entry = NULL; folder && !frames && (entry = readdir(folder));)
-        frames = relief_path_ends_with(entry->d_name, ".obj");
-    if (folder)
-        closedir(folder);
-    return frames || is_gltf(source) || is_walker(source);
+    if (relief_path_ends_with(source, ".obj") || is_gltf(source) || is_walker(source, job))
+        return true;
+    return relief_job_folder_holds(job, source, ".obj");
 }
 
 /* A glTF file fills in any `moment`, and gives the pose at that time as the only key. */
@@ -47,7 +42,7 @@ static relief_clip *read_clip(const char *const *sources, int source_count,
                     sources[0]);
         return NULL;
     }
-    if (source_count == 1 && is_walker(sources[0]))
+    if (source_count == 1 && is_walker(sources[0], job))
         return relief_clip_walker(&chosen, job, error);
     return relief_frames_read(sources, source_count, &chosen, job, error);
 }

@@ -5,12 +5,10 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "io/lookup.h"
 #include "io/paths.h"
 
-#include <dirent.h>
-#include <glob.h>
 #include <math.h>
-#include <sys/stat.h>
 
 /* Of the runs of digits in a name, this many are tried as its number, from the last. */
 enum { MOST_RUNS = 4 };
@@ -22,6 +20,7 @@ typedef struct frame {
 } frame;
 
 typedef struct sequence {
+    const relief_job *job;
     relief_lines paths;
     bool listed; /* From a folder or a pattern, rather than named one by one. */
     frame *frames;
@@ -30,30 +29,26 @@ typedef struct sequence {
     float *positions;
 } sequence;
 
-static bool list_folder(const char *path, relief_lines *paths, relief_error *error)
+static bool list_folder(sequence *all, const char *path, relief_error *error)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return relief_fail_file(error, path);
     const char *slash = relief_path_ends_with(path, "/") ? "" : "/";
-    bool done = true;
-    for (const struct dirent *entry = NULL; done && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.' && relief_path_ends_with(entry->d_name, ".obj"))
-            done = relief_lines_add(paths, error, "%s%s%s", path, slash, entry->d_name);
-    }
-    closedir(folder);
+    relief_lines names = {0};
+    bool done = relief_job_list(all->job, path, &names, error);
+    for (size_t k = 0; done && k < names.count; k++)
+        if (names.items[k][0] != '.' && relief_path_ends_with(names.items[k], ".obj"))
+            done = relief_lines_add(&all->paths, error, "%s%s%s", path, slash, names.items[k]);
+    relief_lines_release(&names);
     return done;
 }
 
-static bool list_pattern(const char *pattern, relief_lines *paths, relief_error *error)
+static bool list_pattern(sequence *all, const char *pattern, relief_error *error)
 {
-    glob_t found = {0};
-    bool done =
-        glob(pattern, GLOB_NOSORT, NULL, &found) != GLOB_NOSPACE || relief_fail_memory(error);
-    for (size_t k = 0; done && k < found.gl_pathc; k++)
-        if (relief_path_ends_with(found.gl_pathv[k], ".obj"))
-            done = relief_lines_add(paths, error, "%s", found.gl_pathv[k]);
-    globfree(&found);
+    relief_lines found = {0};
+    bool done = relief_job_match(all->job, pattern, &found, error);
+    for (size_t k = 0; done && k < found.count; k++)
+        if (relief_path_ends_with(found.items[k], ".obj"))
+            done = relief_lines_add(&all->paths, error, "%s", found.items[k]);
+    relief_lines_release(&found);
     return done;
 }
 
@@ -64,17 +59,17 @@ static int compare_paths(const void *first, const void *second)
 
 static bool list_source(sequence *all, const char *source, relief_error *error)
 {
-    struct stat status;
-    bool exists = stat(source, &status) == 0;
+    relief_path_kind kind = relief_job_find(all->job, source);
+    bool exists = kind != RELIEF_PATH_MISSING;
     if (!exists && !strpbrk(source, "*?["))
         return relief_fail_file(error, source);
-    if (exists && !S_ISDIR(status.st_mode))
+    if (exists && kind != RELIEF_PATH_FOLDER)
         return relief_path_ends_with(source, ".obj")
                    ? relief_lines_add(&all->paths, error, "%s", source)
                    : relief_fail(error, RELIEF_ERROR_DATA,
                                  "%s: a character is OBJ frames, or one glTF or GLB file", source);
     size_t before = all->paths.count;
-    if (!(exists ? list_folder : list_pattern)(source, &all->paths, error))
+    if (!(exists ? list_folder : list_pattern)(all, source, error))
         return false;
     if (all->paths.count == before)
         return relief_fail(error, RELIEF_ERROR_FILE, "%s: no OBJ files there", source);
@@ -155,7 +150,7 @@ static bool read_frame(sequence *all, int index, relief_error *error)
     size_t count = 0;
     each->read = relief_obj_read_positions(each->path,
                                            all->positions + 3 * all->vertex_count * (size_t)index,
-                                           all->vertex_count, &count, error) &&
+                                           all->vertex_count, &count, all->job, error) &&
                  (count == all->vertex_count ||
                   relief_fail(error, RELIEF_ERROR_DATA,
                               "%s: has %zu vertices, but the first frame, %s, has %zu", each->path,
@@ -216,7 +211,7 @@ relief_clip *relief_frames_read(const char *const *sources, int source_count,
                                 const relief_clip_options *options, const relief_job *job,
                                 relief_error *error)
 {
-    sequence all = {0};
+    sequence all = {.job = job};
     bool listed = true;
     for (int k = 0; listed && k < source_count; k++)
         listed = list_source(&all, sources[k], error);

@@ -165,7 +165,7 @@ static bool read_statement(reader *in, const char *line)
 static bool read_file(reader *in, const char *path)
 {
     relief_error failure;
-    char *text = relief_text_read(path, LARGEST_FILE, NULL, &failure);
+    char *text = relief_job_read_text(in->job, path, LARGEST_FILE, NULL, &failure);
     if (!text && failure.status == RELIEF_ERROR_MEMORY)
         return relief_fail(in->error, failure.status, "%s", failure.message);
     if (!text)
@@ -188,7 +188,8 @@ static bool read_file(reader *in, const char *path)
 static bool try_file(reader *in, const char *base, const char *name, bool *found)
 {
     char *path = NULL;
-    bool done = relief_find_beside(base, name, &path, in->error) && (!path || read_file(in, path));
+    bool done =
+        relief_find_beside(base, name, &path, in->job, in->error) && (!path || read_file(in, path));
     *found |= path != NULL;
     relief_free(path);
     return done;

@@ -299,7 +299,7 @@ static bool read_statements(reader *in, size_t size, const relief_job *job)
 relief_model *relief_model_read(const char *path, const relief_job *job, relief_error *error)
 {
     size_t size = 0;
-    char *text = relief_text_read(path, RELIEF_LARGEST_MODEL_FILE, &size, error);
+    char *text = relief_job_read_text(job, path, RELIEF_LARGEST_MODEL_FILE, &size, error);
     reader in = {.path = path,
                  .text = text,
                  .at = text,
@@ -322,9 +322,9 @@ relief_model *relief_model_read(const char *path, const relief_job *job, relief_
 }
 
 bool relief_obj_read_positions(const char *path, float *positions, size_t room, size_t *count,
-                               relief_error *error)
+                               const relief_job *job, relief_error *error)
 {
-    char *text = relief_text_read(path, RELIEF_LARGEST_MODEL_FILE, NULL, error);
+    char *text = relief_job_read_text(job, path, RELIEF_LARGEST_MODEL_FILE, NULL, error);
     reader in = {.path = path, .text = text, .at = text, .error = error};
     bool done = text != NULL;
     for (*count = 0; done && *in.at; in.at = relief_next_line(in.at)) {

@@ -19,7 +19,7 @@ static inline const char *relief_wrap_name(relief_texture_wrap wrap)
 
 /* Reads only the `v` lines of an OBJ file: stores the first `room` and counts them all. */
 bool relief_obj_read_positions(const char *path, float *positions, size_t room, size_t *count,
-                               relief_error *error);
+                               const relief_job *job, relief_error *error);
 
 /* Fills in the model's materials, which have their names, from the files that the `mtllib` lines
  * of the OBJ file at `path` give. */
@@ -29,7 +29,8 @@ bool relief_mtl_read(relief_model *model, const char *path, const relief_lines *
 /* Looks for a file that the file `base` names, also as it was named on another machine: with
  * backslashes, in another letter case or in a folder that is not there. Sets `path` to what the
  * caller frees, or to NULL if there is no such regular file. */
-bool relief_find_beside(const char *base, const char *name, char **path, relief_error *error);
+bool relief_find_beside(const char *base, const char *name, char **path, const relief_job *job,
+                        relief_error *error);
 
 /* A model's textures while it is read. Start with the rest zero; release `sources` at the end. */
 typedef struct relief_texture_shelf {

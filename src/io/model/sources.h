@@ -7,7 +7,7 @@
 RELIEF_BEGIN_API
 
 /* Whether `source` names a character rather than a terrain. */
-bool relief_is_character(const char *source);
+bool relief_is_character(const char *source, const relief_job *job);
 
 RELIEF_END_API
 

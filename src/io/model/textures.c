@@ -6,39 +6,33 @@
 
 #include "base/memory.h"
 #include "field/create.h"
+#include "io/lookup.h"
 #include "io/paths.h"
 
-#include <dirent.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <webp/decode.h>
 
-static bool is_regular(const char *path)
+/* Mends the letter case of the path's last part in place, if a file has it in another. */
+static bool mend_case(char *path, const relief_job *job, relief_error *error)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-/* Whether the path is a file, once the letter case of its last part is mended in place. */
-static bool mend_case(char *path)
-{
-    if (is_regular(path))
-        return true;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", relief_path_folder_length(path), path);
     char *name = basename(path);
-    char first = *name;
-    *name = '\0';
-    DIR *folder = opendir(name > path ? path : ".");
-    *name = first;
-    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
-        if (strcasecmp(entry->d_name, name) == 0)
-            memcpy(name, entry->d_name, strlen(name));
-    if (folder)
-        closedir(folder);
-    return is_regular(path);
+    relief_lines names = {0};
+    relief_error failure;
+    bool done =
+        relief_job_list(job, folder, &names, &failure) || failure.status != RELIEF_ERROR_MEMORY;
+    for (size_t k = 0; k < names.count; k++)
+        if (strcasecmp(names.items[k], name) == 0)
+            memcpy(name, names.items[k], strlen(name));
+    relief_lines_release(&names);
+    return done || relief_fail_memory(error);
 }
 
-bool relief_find_beside(const char *base, const char *name, char **path, relief_error *error)
+bool relief_find_beside(const char *base, const char *name, char **path, const relief_job *job,
+                        relief_error *error)
 {
     *path = NULL;
     char *copy = relief_format(error, "%s", name);
@@ -50,8 +44,10 @@ bool relief_find_beside(const char *base, const char *name, char **path, relief_
     /* Each try drops one more of the folders before it. */
     for (const char *rest = copy; done && rest && !*path;) {
         *path = relief_path_beside(base, rest, error);
-        done = *path != NULL;
-        if (done && !mend_case(*path)) {
+        if (*path && relief_job_find(job, *path) == RELIEF_PATH_FILE)
+            break;
+        done = *path && mend_case(*path, job, error);
+        if (!done || relief_job_find(job, *path) != RELIEF_PATH_FILE) {
             relief_free(*path);
             *path = NULL;
         }
@@ -93,7 +89,7 @@ static relief_image *read_texture(const char *path, const relief_job *job, relie
     if (!relief_path_ends_with(path, ".webp"))
         return relief_image_read(path, job, error);
     size_t size = 0;
-    char *bytes = relief_file_read(path, RELIEF_LARGEST_MODEL_FILE, &size, error);
+    char *bytes = relief_job_read_file(job, path, RELIEF_LARGEST_MODEL_FILE, &size, error);
     relief_image *image = bytes ? decode_texture(bytes, size, path, job, error) : NULL;
     relief_free(bytes);
     return image;
@@ -128,7 +124,7 @@ bool relief_texture_find(relief_texture_shelf *shelf, const char *base, const ch
     *index = -1;
     char *source = NULL;
     if (bytes ? !(source = relief_format(error, "%s (image %s)", base, name))
-              : !relief_find_beside(base, name, &source, error))
+              : !relief_find_beside(base, name, &source, job, error))
         return false;
     if (!source) {
         relief_job_note(job, "%s: its texture '%s' is missing", base, name);

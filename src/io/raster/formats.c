@@ -126,7 +126,7 @@ bool relief_reader_run(relief_reader *reader, const relief_source *source)
 bool relief_reader_run_file(relief_reader *reader, const char *path)
 {
     relief_source source;
-    if (!relief_source_open(&source, path, reader->error))
+    if (!relief_source_open(&source, path, reader->job, reader->error))
         return false;
     bool done = relief_reader_used(reader, path) && relief_reader_run(reader, &source);
     relief_source_close(&source);

@@ -81,7 +81,7 @@ bool relief_reader_begin(relief_reader *reader, const relief_raster *raster)
     relief_raster whole = *raster;
     char *crs = NULL;
     bool done = relief_sidecars_read(reader, &whole, &crs) && begin(reader, &whole);
-    free(crs);
+    relief_free(crs);
     return done;
 }
 

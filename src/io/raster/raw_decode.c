@@ -139,7 +139,7 @@ static bool parse_sidecar(relief_reader *reader, const char *path, char **text,
 {
     relief_error *error = reader->error;
     if (!relief_reader_used(reader, path) ||
-        !(*text = relief_text_read(path, LARGEST_SIDECAR, NULL, error)))
+        !(*text = relief_job_read_text(reader->job, path, LARGEST_SIDECAR, NULL, error)))
         return false;
     if (!relief_metadata_parse(*text, data, error))
         return relief_fail_in(error, path);
@@ -188,7 +188,7 @@ bool relief_raw_decode(relief_reader *reader)
     bool found = relief_source_find_sidecar(reader->source, true, RELIEF_SIDECAR_SUFFIX, path);
     bool done =
         (!found || parse_sidecar(reader, path, &sidecar, &data)) && decode(reader, sidecar, &data);
-    free(data.place.crs);
+    relief_free(data.place.crs);
     relief_free(sidecar);
     return done;
 }

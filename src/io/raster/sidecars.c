@@ -3,43 +3,45 @@
 #include "base/memory.h"
 #include "io/decimal.h"
 #include "io/gis/gis.h"
+#include "io/lookup.h"
 #include "io/writing.h"
 
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { LARGEST_NOTE = 1 << 16, LARGEST_AUXILIARY = 1 << 26 };
 
 #define BLANKS " \t\n\x1a"
 
+const char *const relief_sidecar_endings[] = {".aux.xml",
+                                              ".aux",
+                                              ".ovr",
+                                              ".rrd",
+                                              ".msk",
+                                              ".prj",
+                                              ".wld",
+                                              ".tfw",
+                                              ".tifw",
+                                              ".tiffw",
+                                              ".pgw",
+                                              ".pngw",
+                                              ".jgw",
+                                              ".jpgw",
+                                              ".bpw",
+                                              ".gfw",
+                                              ".j2w",
+                                              ".blw",
+                                              ".hdr",
+                                              ".stx",
+                                              ".sgrd",
+                                              ".rdc",
+                                              RELIEF_SIDECAR_SUFFIX,
+                                              NULL};
+
 bool relief_sidecar_named(const char *name)
 {
-    static const char *const endings[] = {".aux.xml",
-                                          ".aux",
-                                          ".ovr",
-                                          ".rrd",
-                                          ".msk",
-                                          ".prj",
-                                          ".wld",
-                                          ".tfw",
-                                          ".tifw",
-                                          ".tiffw",
-                                          ".pgw",
-                                          ".pngw",
-                                          ".jgw",
-                                          ".jpgw",
-                                          ".bpw",
-                                          ".gfw",
-                                          ".j2w",
-                                          ".blw",
-                                          ".hdr",
-                                          ".stx",
-                                          ".sgrd",
-                                          ".rdc",
-                                          RELIEF_SIDECAR_SUFFIX};
-    for (size_t k = 0; k < RELIEF_COUNT_OF(endings); k++)
-        if (relief_path_ends_with(name, endings[k]))
+    for (const char *const *ending = relief_sidecar_endings; *ending; ending++)
+        if (relief_path_ends_with(name, *ending))
             return true;
     return false;
 }
@@ -47,8 +49,9 @@ bool relief_sidecar_named(const char *name)
 /* The caller frees the text. */
 static char *read_text(relief_reader *reader, const char *path, size_t limit)
 {
-    return relief_reader_used(reader, path) ? relief_text_read(path, limit, NULL, reader->error)
-                                            : NULL;
+    return relief_reader_used(reader, path)
+               ? relief_job_read_text(reader->job, path, limit, NULL, reader->error)
+               : NULL;
 }
 
 static bool read_auxiliary(relief_reader *reader, relief_raster *raster, char **crs)
@@ -121,7 +124,7 @@ static bool find_projection(const relief_source *source, char path[PATH_MAX])
     const char *slash = strrchr(source->name, '/');
     snprintf(path, PATH_MAX, "%.*sprj.adf", slash ? (int)(slash + 1 - source->name) : 0,
              source->name);
-    return access(path, F_OK) == 0;
+    return relief_job_finds(source->job, path);
 }
 
 /* In the old form of a .prj, a keyword a line. A number there counts units to the metre. */
@@ -165,7 +168,7 @@ static bool read_projection(relief_reader *reader, relief_raster *raster, char *
 bool relief_sidecars_read(relief_reader *reader, relief_raster *raster, char **crs)
 {
     /* What relief recorded in a file outranks any sidecar, which an earlier file may have left. */
-    if (raster->metadata || reader->source->file < 0)
+    if (raster->metadata || !relief_source_is_file(reader->source))
         return true;
     return read_auxiliary(reader, raster, crs) && read_world_file(reader, raster) &&
            read_projection(reader, raster, crs);

@@ -4,6 +4,9 @@
 
 #include "io/raster/raster.h"
 
+/* How the names of sidecars end, up to a NULL. */
+extern const char *const relief_sidecar_endings[];
+
 /* Adds to `raster` what GDAL's .aux.xml, a world file and a .prj say, in that order of rank. The
  * raster may then borrow `crs`, which starts as NULL and which the caller frees. */
 bool relief_sidecars_read(relief_reader *reader, relief_raster *raster, char **crs);

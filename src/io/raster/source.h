@@ -1,5 +1,5 @@
-/* The bytes of an input, in a file or in memory. Files are read piece by piece and never mapped, so
- * that they take no memory and one that shrinks cannot crash the program. */
+/* The bytes of an input, on disk, among a job's files or in memory. Files are read piece by piece
+ * and never mapped, so that they take no memory and one that shrinks cannot crash the program. */
 #ifndef RELIEF_IO_SOURCE_H
 #define RELIEF_IO_SOURCE_H
 
@@ -8,20 +8,30 @@
 #include <limits.h>
 
 typedef struct relief_source {
-    const char *name;     /* A file's path. Borrowed. */
-    int file;             /* A descriptor, or -1 for memory. */
+    const char *name;      /* A file's path. Borrowed. */
+    const relief_job *job; /* That it was opened for. Borrowed. */
+    /* One of these three is set. */
+    int descriptor;       /* On disk; or -1. */
+    void *hosted;         /* Among the job's files. */
     const uint8_t *bytes; /* Borrowed. */
     uint64_t size;
 } relief_source;
 
 /* Refuses all but regular files. */
-bool relief_source_open(relief_source *source, const char *path, relief_error *error);
+bool relief_source_open(relief_source *source, const char *path, const relief_job *job,
+                        relief_error *error);
 void relief_source_close(relief_source *source);
 
 static inline relief_source relief_source_in_memory(const void *bytes, size_t size,
                                                     const char *name)
 {
-    return (relief_source){name, -1, bytes, size};
+    return (relief_source){.name = name, .descriptor = -1, .bytes = bytes, .size = size};
+}
+
+/* Whether it was opened by its name, so that it can have sidecars and be opened again. */
+static inline bool relief_source_is_file(const relief_source *source)
+{
+    return source->descriptor >= 0 || source->hosted;
 }
 
 /* How many bytes it read: fewer than `size` only at the end or on a fault. Safe from any thread. */

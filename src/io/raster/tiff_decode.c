@@ -219,8 +219,8 @@ static bool decode(relief_reader *reader, relief_tiff *file)
     bool plain = read_header(file->tiff, &raster);
     /* A place is that of the rows as they are stored, so it replaces this. */
     relief_raster_orient(&raster, orientation);
-    bool needs_gis =
-        plain && !relief_geotiff_read(file->tiff, &raster, crs) && reader->source->file >= 0;
+    bool needs_gis = plain && !relief_geotiff_read(file->tiff, &raster, crs) &&
+                     relief_source_is_file(reader->source);
     /* gdalwarp marks the voids of a terrain of any type with a second band. */
     bool masked = (reader->heights && raster.channels == 2 && raster.type > RELIEF_SAMPLE_U16) ||
                   (!raster.metadata && relief_source_has_sidecar(reader->source, true, ".msk"));

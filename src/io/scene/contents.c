@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-bool relief_scene_is_solo(const relief_scene *scene)
+bool relief_scene_is_solo(const relief_scene *scene, const relief_job *job)
 {
-    return scene->terrain_count > 0 && relief_is_character(scene->terrain[0]);
+    return scene->terrain_count > 0 && relief_is_character(scene->terrain[0], job);
 }
 
 static bool has_demo_hiker(const relief_scene *scene)

@@ -7,7 +7,7 @@
 RELIEF_BEGIN_API
 
 /* Whether it names a character in place of a terrain. */
-bool relief_scene_is_solo(const relief_scene *scene);
+bool relief_scene_is_solo(const relief_scene *scene, const relief_job *job);
 
 /* Reads the scene's terrain, or makes the demo world and sets what that needs and the scene leaves
  * unset, such as its water. `voids` serves unless the scene says. `description` is as for

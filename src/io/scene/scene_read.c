@@ -235,12 +235,13 @@ static void allow_long_lines(void)
         ini_max_line = RELIEF_SCENE_LONGEST_LINE + 3;
 }
 
-bool relief_scene_read(relief_scene *scene, const char *path, relief_error *error)
+bool relief_scene_read_with(relief_scene *scene, const char *path, const relief_job *job,
+                            relief_error *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, allow_long_lines);
     *scene = relief_scene_defaults();
-    char *text = relief_text_read(path, MOST_BYTES, NULL, error);
+    char *text = relief_job_read_text(job, path, MOST_BYTES, NULL, error);
     if (!text)
         return false;
     reader in = {.scene = scene, .path = path, .rest = text};
@@ -260,6 +261,11 @@ bool relief_scene_read(relief_scene *scene, const char *path, relief_error *erro
     relief_status status =
         in.cause.status == RELIEF_ERROR_ARGUMENT ? RELIEF_ERROR_DATA : in.cause.status;
     return relief_fail(error, status, "%s:%d: %s", path, in.line, in.cause.message);
+}
+
+bool relief_scene_read(relief_scene *scene, const char *path, relief_error *error)
+{
+    return relief_scene_read_with(scene, path, NULL, error);
 }
 
 void relief_scene_locate_error(const relief_scene *scene, const char *path, relief_error *error)

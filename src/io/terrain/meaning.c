@@ -50,7 +50,7 @@ static bool apply_metadata(relief_reading *reading)
             data.place.crs = NULL;
         }
     }
-    free(data.place.crs);
+    relief_free(data.place.crs);
 
     /* Resizing or moving a file leaves the meaning of its values as it was. */
     tile->ranged = !isnan(data.range[0]) && isnan(reading->options.range[0]);
@@ -233,7 +233,7 @@ bool relief_reading_interpret(relief_reading *reading, int width, int height)
     bool done = relief_place_copy(&tile->place, &raster->place, reading->reader.error) &&
                 (!raster->metadata || apply_metadata(reading)) && find_map(reading, &before) &&
                 find_unit(reading);
-    free(before.place.crs);
+    relief_free(before.place.crs);
     find_sign(reading);
     return done;
 }

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/naming.h"
 #include "io/inputs/inputs.h"
 #include "io/terrain/reading.h"
@@ -118,8 +119,8 @@ relief_field *relief_field_read_described(const char *const *paths, int path_cou
                   relief_reading_load(&reading, &inputs.rasters);
     relief_inputs_close(&inputs, loaded ? NULL : error);
     bool done = loaded && finish(&reading);
-    free(reading.whole.place.crs);
-    free(reading.tile.place.crs);
+    relief_free(reading.whole.place.crs);
+    relief_free(reading.tile.place.crs);
     if (done)
         return reading.field;
     relief_field_destroy(reading.field);

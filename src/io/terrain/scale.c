@@ -1,4 +1,5 @@
 /* True scale where the file gives it, and one that looks right where it does not. */
+#include "base/memory.h"
 #include "base/naming.h"
 #include "io/terrain/reading.h"
 
@@ -89,7 +90,7 @@ static bool settle_degrees(relief_reading *reading, double slope)
                                      "taken as degrees; `cell` overrides the cell size");
     relief_place *places[] = {&whole->place, &reading->field->place};
     for (int k = 0; k < 2; k++) {
-        free(places[k]->crs);
+        relief_free(places[k]->crs);
         places[k]->crs = NULL;
     }
     whole->facts = (relief_crs_facts){0};
@@ -254,7 +255,7 @@ static bool apply(relief_reading *reading, relief_field_stats stats, const doubl
                             : fabs(reading->whole.mapping.scale * scale);
     if (!reading->whole.rotated)
         return true;
-    free(field->place.crs);
+    relief_free(field->place.crs);
     field->place = (relief_place){0};
     return relief_reading_assume(reading,
                                  "the grid is turned on its map: its top is taken as north, and "

@@ -1,6 +1,7 @@
 /* Laying one or more files out as one grid, and loading it. */
 #include "io/terrain/reading.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "io/inputs/inputs.h"
@@ -103,7 +104,7 @@ static void agree_on_degrees(relief_reading *reading)
     relief_terrain_header *sides[2] = {&reading->whole, &reading->tile};
     for (int k = 0; k < 2; k++) {
         if (sides[k]->maybe_degrees && !sides[1 - k]->place.crs) {
-            free(sides[k]->place.crs);
+            relief_free(sides[k]->place.crs);
             sides[k]->place.crs = NULL;
             sides[k]->facts = (relief_crs_facts){0};
             sides[k]->maybe_degrees = false;

@@ -117,7 +117,7 @@ static bool write_sidecar(relief_metadata *metadata, const relief_output *data,
     relief_source written;
     if (fflush(data->stream) != 0)
         return relief_fail_file(error, data->path);
-    if (!relief_source_open(&written, data->temporary, error))
+    if (!relief_source_open(&written, data->temporary, NULL, error))
         return false;
     relief_metadata_fingerprint(&written, metadata->fingerprint);
     relief_source_close(&written);

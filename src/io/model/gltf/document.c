@@ -63,8 +63,8 @@ void *relief_gltf_allocate(relief_gltf *gltf, size_t count, size_t item_size)
 
 bool relief_gltf_read_file(relief_gltf *gltf, const char *path, relief_gltf_bytes *bytes)
 {
-    bytes->data =
-        keep(gltf, relief_file_read(path, RELIEF_LARGEST_MODEL_FILE, &bytes->size, gltf->error));
+    bytes->data = keep(gltf, relief_job_read_file(gltf->job, path, RELIEF_LARGEST_MODEL_FILE,
+                                                  &bytes->size, gltf->error));
     if (!bytes->data)
         return false;
     gltf->allowance += ALLOWANCE_A_BYTE * bytes->size;
