@@ -11,7 +11,7 @@
 static void load(void *context)
 {
     world *self = context;
-    self->solo = relief_scene_is_solo(&self->call.scene, &world->job);
+    self->solo = relief_scene_is_solo(&self->call.scene, NULL);
     self->loaded = drawing_load(&self->call);
 }
 

@@ -14,6 +14,7 @@ bool relief_lines_add(relief_lines *lines, relief_error *error, const char *form
     vsnprintf(text, sizeof text, format, arguments);
     relief_c_locale_leave(locale);
     va_end(arguments);
+    /* On the C heap, as text is. */
     if (!relief_reserve(&lines->items, &lines->capacity, lines->count + 1, sizeof(char *), error))
         return false;
     char *line = relief_format(error, "%s", text);

@@ -95,6 +95,7 @@ void relief_run_on_new_threads(int workers, relief_work_fn *work, void *context)
 
 relief_pool *relief_pool_create(relief_error *error)
 {
+    /* On the C heap, as there is no job. */
     relief_pool *pool = relief_allocate(1, sizeof *pool, error);
     if (pool)
         *pool = (relief_pool)IDLE_POOL;

@@ -163,6 +163,7 @@ relief_camera_path *relief_camera_path_create(const relief_camera_key *keys, siz
         return NULL;
     if (!check_keys(keys, count, error))
         return NULL;
+    /* On the C heap, as there is no job. */
     relief_camera_path *path = relief_allocate(1, sizeof *path + count * sizeof(knot), error);
     if (!path)
         return NULL;

@@ -59,7 +59,8 @@ static relief_span join_blocks(const relief_pyramid *pyramid, int level, int wes
     return span;
 }
 
-static relief_pyramid *allocate_pyramid(const relief_field *field, relief_error *error)
+static relief_pyramid *allocate_pyramid(const relief_field *field, const relief_job *job,
+                                        relief_error *error)
 {
     relief_pyramid shape = {.field = field, .top = -1};
     for (int blocks = 0; blocks != 1;) {
@@ -70,7 +71,7 @@ static relief_pyramid *allocate_pyramid(const relief_field *field, relief_error 
         shape.span_count += (size_t)blocks;
     }
     relief_pyramid *pyramid =
-        relief_allocate(1, sizeof shape + shape.span_count * sizeof(relief_span), error);
+        relief_job_allocate(job, 1, sizeof shape + shape.span_count * sizeof(relief_span), error);
     if (!pyramid)
         return NULL;
     *pyramid = shape;
@@ -102,7 +103,7 @@ relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_jo
 {
     if (!relief_field_check(field, error))
         return NULL;
-    building build = {allocate_pyramid(field, error), job};
+    building build = {allocate_pyramid(field, job, error), job};
     relief_pyramid *pyramid = build.pyramid;
     if (!pyramid ||
         !relief_parallel_rows(job, "indexing heights", field->width * BLOCK,

@@ -98,8 +98,8 @@ static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, re
 {
     const relief_lod_mesh *mesh = frame->mesh;
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    if (!relief_reserve(&backdrop->walls, &backdrop->wall_capacity, 12 * mesh->rim_count,
-                        sizeof *backdrop->walls, error))
+    if (!relief_job_reserve(frame->job, &backdrop->walls, &backdrop->wall_capacity,
+                            12 * mesh->rim_count, sizeof *backdrop->walls, error))
         return false;
     float base = (float)(mesh->base - mesh->origin.z);
     for (size_t edge = 0; edge < mesh->rim_count; edge++) {

@@ -11,14 +11,14 @@
 enum { SHORE_PIXELS = 2 };
 
 bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh,
-                            relief_error *error)
+                            const relief_job *job, relief_error *error)
 {
-    return relief_reserve(&batches->homes, &batches->home_capacity,
-                          mesh->triangle_count + mesh->vertex_count + 1, sizeof *batches->homes,
-                          error) &&
-           relief_reserve(&batches->indices, &batches->index_capacity,
-                          3 * mesh->triangle_count * BATCH_KINDS + 1, sizeof *batches->indices,
-                          error);
+    return relief_job_reserve(job, &batches->homes, &batches->home_capacity,
+                              mesh->triangle_count + mesh->vertex_count + 1, sizeof *batches->homes,
+                              error) &&
+           relief_job_reserve(job, &batches->indices, &batches->index_capacity,
+                              3 * mesh->triangle_count * BATCH_KINDS + 1, sizeof *batches->indices,
+                              error);
 }
 
 void relief_batches_release(relief_batches *batches)

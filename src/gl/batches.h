@@ -25,7 +25,7 @@ typedef struct relief_batches {
 } relief_batches;
 
 bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh,
-                            relief_error *error);
+                            const relief_job *job, relief_error *error);
 void relief_batches_release(relief_batches *batches);
 
 /* At `fast` quality the triangles' homes must be set. At `high`, all are exact. */

@@ -89,7 +89,8 @@ static bool capture_tiles(capture *shot, relief_error *error)
     int height = relief_mini(relief_mini(TILE_HEIGHT, limit), shot->view->height);
     int columns = (shot->view->width + width - 1) / width;
     int count = columns * ((shot->view->height + height - 1) / height);
-    shot->scratch = relief_allocate((size_t)width * (size_t)height, PIXEL_BYTES, error);
+    shot->scratch = relief_job_allocate(&shot->renderer->job, (size_t)width * (size_t)height,
+                                        PIXEL_BYTES, error);
     bool going = shot->scratch != NULL;
     for (int k = 0; going && k < count; k++) {
         int left = k % columns * width;

@@ -115,6 +115,7 @@ static bool create_context(relief_headless *headless, const char *device, relief
 
 relief_headless *relief_headless_create_on(const char *device, relief_error *error)
 {
+    /* On the C heap, as there is no job. */
     relief_headless *headless = relief_allocate_zeroed(1, sizeof *headless, error);
     if (headless && create_context(headless, device, error))
         return headless;

@@ -25,7 +25,7 @@ static void set_ink(const relief_inspection *lines, float red, float green, floa
 static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, relief_error *error)
 {
     const relief_lod_mesh *mesh = frame->mesh;
-    uint32_t *ends = relief_allocate(mesh->triangle_count, 6 * sizeof *ends, error);
+    uint32_t *ends = relief_job_allocate(frame->job, mesh->triangle_count, 6 * sizeof *ends, error);
     if (!ends)
         return false;
     size_t count = 0;
@@ -65,7 +65,7 @@ static bool draw_boxes(relief_inspection *lines, const relief_frame *frame, reli
     static const uint8_t corners[2 * BOX_EDGES] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3,
                                                    4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7};
     size_t count = frame->mesh->box_count * sizeof corners;
-    relief_lod_vertex *ends = relief_allocate(count, sizeof *ends, error);
+    relief_lod_vertex *ends = relief_job_allocate(frame->job, count, sizeof *ends, error);
     if (!ends)
         return false;
     for (size_t k = 0; k < count; k++) {

@@ -144,7 +144,7 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
     for (relief_batch_kind kind = high ? BATCH_EXACT : BATCH_SINGLE_TILE;
          ready && kind < BATCH_KINDS; kind++)
         ready = compile(tiles, frame, kind, error);
-    ready = ready && relief_batches_reserve(&tiles->batches, frame->mesh, error);
+    ready = ready && relief_batches_reserve(&tiles->batches, frame->mesh, job, error);
     wanted.homes = high ? NULL : tiles->batches.homes;
     if (!ready || !relief_ground_update(tiles->ground, &wanted, &done, job, error)) {
         relief_tiles_reset(tiles);

@@ -255,7 +255,8 @@ static bool choose_bands(relief_ground *ground, double samples, relief_error *er
 {
     if (ground->sun_waiting && !ground->updating_shadows) {
         if (!relief_painter_begin_shadow_update(ground->painter, &ground->look,
-                                                &ground->shadow_update, error))
+                                                &ground->shadow_update, &ground->background.job,
+                                                error))
             return false;
         ground->sun_waiting = false;
         ground->updating_shadows = true;
@@ -297,7 +298,9 @@ static bool start_background_job(relief_ground *ground, bool *settled, relief_er
 {
     background_job *work = &ground->background;
     int threads = relief_job_threads(&work->job);
-    work->job = (relief_job){.threads = (threads + 1) / 2, .max_isa = work->job.max_isa};
+    work->job = (relief_job){.threads = (threads + 1) / 2,
+                             .max_isa = work->job.max_isa,
+                             .allocator = work->job.allocator};
     if (!choose_bands(ground, (double)SWEPT_A_FRAME * work->job.threads, error))
         return false;
     /* A fast camera gets up to twice the usual, since a missing tile shows more than a stale one.

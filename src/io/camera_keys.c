@@ -75,6 +75,7 @@ static bool add_key(key_list *list, const relief_heading *heading, double n[NUMB
     if (list->count && key.time - list->keys[0].time > RELIEF_MAX_PATH_SECONDS)
         return relief_fail(error, RELIEF_ERROR_LIMIT, "a path lasts at most %d seconds",
                            RELIEF_MAX_PATH_SECONDS);
+    /* On the C heap, for the caller to free(). */
     if (!relief_reserve(&list->keys, &list->capacity, list->count + 1, sizeof key, error))
         return false;
     list->keys[list->count++] = key;

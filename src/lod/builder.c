@@ -62,11 +62,12 @@ static bool grow(relief_builder *builder, size_t vertices, size_t indices, size_
                          "the view needs over %d triangles: choose less detail", MOST_TRIANGLES);
     builder->failed =
         builder->failed ||
-        !relief_reserve(&builder->vertices, &builder->vertex_capacity, vertices,
-                        sizeof *builder->vertices, error) ||
-        !relief_reserve(&builder->indices, &builder->index_capacity, indices,
-                        sizeof *builder->indices, error) ||
-        !relief_reserve(&builder->rim, &builder->rim_capacity, rim, sizeof *builder->rim, error);
+        !relief_job_reserve(builder->job, &builder->vertices, &builder->vertex_capacity, vertices,
+                            sizeof *builder->vertices, error) ||
+        !relief_job_reserve(builder->job, &builder->indices, &builder->index_capacity, indices,
+                            sizeof *builder->indices, error) ||
+        !relief_job_reserve(builder->job, &builder->rim, &builder->rim_capacity, rim,
+                            sizeof *builder->rim, error);
     return !builder->failed;
 }
 
@@ -277,9 +278,9 @@ void relief_builder_join(relief_builder *builder, const relief_builder *next)
 
 void relief_builder_add_box(relief_builder *builder, relief_box box)
 {
-    builder->failed =
-        builder->failed || !relief_reserve(&builder->boxes, &builder->box_capacity,
-                                           builder->box_count + 1, sizeof box, &builder->error);
+    builder->failed = builder->failed ||
+                      !relief_job_reserve(builder->job, &builder->boxes, &builder->box_capacity,
+                                          builder->box_count + 1, sizeof box, &builder->error);
     if (!builder->failed)
         builder->boxes[builder->box_count++] = box;
 }

@@ -46,7 +46,7 @@ typedef struct relief_builder {
     size_t vertex_count, index_count, rim_count, box_count;
     size_t vertex_capacity, index_capacity, rim_capacity, box_capacity;
     uint32_t shared[RELIEF_SHARED_VERTICES]; /* Guesses at a lattice point's vertex. */
-    const relief_job *job;                   /* For relief_builder_report. */
+    const relief_job *job;                   /* For memory, and relief_builder_report. */
     size_t next_report;                      /* An index count. */
     bool failed;
     relief_error error;

@@ -22,7 +22,8 @@ relief_lod_options relief_lod_defaults(void)
 
 relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error)
 {
-    relief_lod *lod = relief_allocate_zeroed(1, sizeof *lod, error);
+    relief_job job = {.allocator = terrain->allocator};
+    relief_lod *lod = relief_job_allocate_zeroed(&job, 1, sizeof *lod, error);
     if (lod)
         lod->terrain = terrain;
     return lod;
@@ -141,7 +142,8 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
     request asked = {lod, view, options, base};
     int strips = options->method == RELIEF_LOD_ADAPTIVE ? RELIEF_STRIPS : 1;
     relief_builder *builder = lod->builders;
-    builder->job = job;
+    for (int k = 0; k < strips; k++)
+        lod->builders[k].job = job;
     relief_parallel_for(job, strips, select_strip, &asked);
     for (int k = 1; k < strips; k++)
         relief_builder_join(builder, &lod->builders[k]);

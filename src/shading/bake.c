@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "field/check.h"
+#include "field/create.h"
 #include "field/size.h"
 #include "shading/ground_painter.h"
 #include "shading/shape_maps.h"
@@ -48,7 +49,7 @@ static bool begin(baking *work, const relief_look *look, const relief_bake_optio
 static relief_image *create_map(const baking *work, int channels, relief_pixel_type type)
 {
     relief_image *image =
-        relief_image_create(work->width, work->height, channels, type, work->error);
+        relief_job_create_image(work->job, work->width, work->height, channels, type, work->error);
     if (!image || !relief_place_copy(&image->place, &work->field->place, work->error)) {
         relief_image_destroy(image);
         return NULL;
@@ -151,7 +152,8 @@ static bool run_pieces(baking *work, const char *stage, relief_item_fn *body)
     int count = pieces_along(work->width) * pieces_along(work->height);
     relief_job job = relief_job_pin(work->job);
     size_t workers = (size_t)relief_mini(job.threads, count);
-    work->canvases = relief_allocate_zeroed(workers, sizeof *work->canvases, work->error);
+    work->canvases =
+        relief_job_allocate_zeroed(work->job, workers, sizeof *work->canvases, work->error);
     bool done =
         work->canvases && relief_parallel_stage(&job, stage, count, body, work, work->error);
     relief_free(work->canvases);

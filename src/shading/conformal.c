@@ -58,17 +58,17 @@ static double find_stretch(const relief_placed_grid *grid, double row, double sh
     return fmin(factors[1] / factors[0] / shape, MOST_STRETCH);
 }
 
-static bool space_rows(conformal *work, double shape, relief_error *error)
+static bool space_rows(conformal *work, double shape, const relief_job *job, relief_error *error)
 {
     int height = work->source->terrain.grid.height;
-    double *places = work->places = relief_allocate((size_t)height, sizeof *places, error);
+    double *places = work->places = relief_job_allocate(job, (size_t)height, sizeof *places, error);
     if (!places)
         return false;
     places[0] = 0;
     for (int j = 1; j < height; j++)
         places[j] = places[j - 1] + find_stretch(work->source, j - 0.5, shape);
     int count = work->terrain.grid.height = (int)ceil(places[height - 1]) + 1;
-    work->origins = relief_allocate((size_t)count, sizeof *work->origins, error);
+    work->origins = relief_job_allocate(job, (size_t)count, sizeof *work->origins, error);
     for (int k = 0, j = 0; work->origins && k < count; k++) {
         while (j < height - 2 && places[j + 1] <= k)
             j++;
@@ -78,10 +78,11 @@ static bool space_rows(conformal *work, double shape, relief_error *error)
 }
 
 /* Sets the scales, for cells of that shape. */
-static bool scale_rows(conformal *work, double shape, relief_error *error)
+static bool scale_rows(conformal *work, double shape, const relief_job *job, relief_error *error)
 {
     int count = work->terrain.grid.height;
-    work->terrain.scales = work->scales = relief_allocate((size_t)count, sizeof(float), error);
+    work->terrain.scales = work->scales =
+        relief_job_allocate(job, (size_t)count, sizeof(float), error);
     for (int k = 0; work->scales && k < count; k++) {
         double row = work->origins ? work->origins[k] : k;
         double stretch = work->origins ? find_stretch(work->source, row, shape) : 1;
@@ -173,14 +174,14 @@ static bool begin(conformal *work, const relief_job *job, relief_error *error)
     if (cells.shapes[1] > SHAPE_SPREAD * cells.shapes[0]) {
         double shape = cells.shapes[0]; /* So no row is lost. */
         work->terrain.step_y *= shape;
-        return space_rows(work, shape, error) && scale_rows(work, shape, error) &&
+        return space_rows(work, shape, job, error) && scale_rows(work, shape, job, error) &&
                stretch_ground(work, job, error);
     }
     double middle[2];
     find_factors(work->source, (work->terrain.grid.height - 1) / 2.0, middle);
     if (cells.sizes[1] > SIZE_SPREAD * cells.sizes[0]) {
         work->terrain.step_y *= middle[1] / middle[0];
-        return scale_rows(work, middle[1] / middle[0], error);
+        return scale_rows(work, middle[1] / middle[0], job, error);
     }
     work->terrain.step_x *= middle[0];
     work->terrain.step_y *= middle[1];

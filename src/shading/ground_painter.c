@@ -37,7 +37,7 @@ static bool take_field(relief_painter *painter, const relief_field *field, const
                         .step_x = field->cell_x,
                         .step_y = field->cell_y,
                         .levels[0].values = field->heights};
-    if (!relief_mipmap_allocate(&painter->heights, field->width, field->height, error))
+    if (!relief_mipmap_allocate(&painter->heights, field->width, field->height, job, error))
         return false;
     relief_mipmap_reduce(&painter->heights, job);
     return true;
@@ -156,7 +156,7 @@ static int level_within(const relief_mipmap *heights, double most)
 /* Sets `casters` to a copy of that level with the terrain's voids, unless the terrain itself serves
  * or has none. The caller frees it. */
 static bool copy_casters(const relief_painter *painter, double most, float **casters,
-                         relief_error *error)
+                         const relief_job *job, relief_error *error)
 {
     int level = level_within(&painter->heights, most);
     if (!painter->filled || level == 0)
@@ -164,7 +164,7 @@ static bool copy_casters(const relief_painter *painter, double most, float **cas
     relief_grid grid = painter->heights.levels[level];
     const float *height = grid.values;
     float *out = *casters =
-        relief_allocate((size_t)grid.width * (size_t)grid.height, sizeof *out, error);
+        relief_job_allocate(job, (size_t)grid.width * (size_t)grid.height, sizeof *out, error);
     for (int j = 0; out && j < grid.height; j++) {
         const float *given = relief_field_row(painter->given, j << level);
         for (int i = 0; i < grid.width; i++, height++)
@@ -175,7 +175,7 @@ static bool copy_casters(const relief_painter *painter, double most, float **cas
 
 /* Allocates a mipmap of bytes over that level. */
 static bool lay_bytes(const relief_painter *painter, double most, relief_mipmap *mipmap,
-                      relief_terrain_grid *terrain, relief_error *error)
+                      relief_terrain_grid *terrain, const relief_job *job, relief_error *error)
 {
     const relief_mipmap *heights = &painter->heights;
     int level = level_within(heights, most);
@@ -189,7 +189,7 @@ static bool lay_bytes(const relief_painter *painter, double most, relief_mipmap 
                               .south = heights->south,
                               .step_x = terrain->step_x,
                               .step_y = terrain->step_y};
-    if (relief_mipmap_allocate(mipmap, terrain->grid.width, terrain->grid.height, error))
+    if (relief_mipmap_allocate(mipmap, terrain->grid.width, terrain->grid.height, job, error))
         return true;
     relief_mipmap_release(mipmap);
     return false;
@@ -201,7 +201,7 @@ static bool find_flats(relief_painter *painter, const relief_job *job, relief_er
     if (painter->flats.level_count || !(painter->survey.flat <= painter->look.water))
         return true;
     relief_terrain_grid terrain;
-    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->flats, &terrain, error))
+    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->flats, &terrain, job, error))
         return false;
     const float *heights = terrain.grid.values;
     uint8_t *marks = painter->flats.levels[0].values;
@@ -222,14 +222,14 @@ static relief_placed_grid place_grid(const relief_painter *painter, relief_terra
 static bool find_sky(relief_painter *painter, const relief_job *job, relief_error *error)
 {
     relief_terrain_grid terrain;
-    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->sky, &terrain, error))
+    if (!lay_bytes(painter, MOST_SKY_SAMPLES, &painter->sky, &terrain, job, error))
         return false;
     size_t count = (size_t)terrain.grid.width * (size_t)terrain.grid.height;
     uint16_t *open = relief_job_allocate(job, count, sizeof *open, error);
     terrain.step_x *= painter->sky_widening;
     terrain.step_y *= painter->sky_widening;
     float *casters = NULL;
-    bool done = open && copy_casters(painter, MOST_SKY_SAMPLES, &casters, error);
+    bool done = open && copy_casters(painter, MOST_SKY_SAMPLES, &casters, job, error);
     if (casters)
         terrain.casters = casters;
     relief_placed_grid grid = place_grid(painter, terrain, MOST_SKY_SAMPLES);
@@ -282,9 +282,9 @@ bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
 }
 
 static bool lay_shadows(const relief_painter *painter, relief_mipmap *shadows,
-                        relief_terrain_grid *terrain, relief_error *error)
+                        relief_terrain_grid *terrain, const relief_job *job, relief_error *error)
 {
-    if (!lay_bytes(painter, MOST_SHADOW_SAMPLES, shadows, terrain, error))
+    if (!lay_bytes(painter, MOST_SHADOW_SAMPLES, shadows, terrain, job, error))
         return false;
     if (painter->casters)
         terrain->casters = painter->casters;
@@ -292,10 +292,11 @@ static bool lay_shadows(const relief_painter *painter, relief_mipmap *shadows,
 }
 
 bool relief_painter_begin_shadow_update(const relief_painter *painter, const relief_look *look,
-                                        relief_shadow_update *shadow_update, relief_error *error)
+                                        relief_shadow_update *shadow_update, const relief_job *job,
+                                        relief_error *error)
 {
     relief_terrain_grid terrain;
-    if (!lay_shadows(painter, &shadow_update->shadows, &terrain, error))
+    if (!lay_shadows(painter, &shadow_update->shadows, &terrain, job, error))
         return false;
     shadow_update->light = relief_look_light(look);
     shadow_update->sweep =
@@ -316,8 +317,8 @@ bool relief_painter_light(relief_painter *painter, const relief_job *job, relief
 {
     relief_terrain_grid terrain;
     if (!find_sky(painter, job, error) ||
-        !copy_casters(painter, MOST_SHADOW_SAMPLES, &painter->casters, error) ||
-        !lay_shadows(painter, &painter->shadows, &terrain, error))
+        !copy_casters(painter, MOST_SHADOW_SAMPLES, &painter->casters, job, error) ||
+        !lay_shadows(painter, &painter->shadows, &terrain, job, error))
         return false;
     relief_placed_grid grid = place_grid(painter, terrain, MOST_SHADOW_SAMPLES);
     painter->light = relief_look_light(&painter->look);

@@ -83,7 +83,8 @@ typedef struct relief_shadow_update {
  * failure.
  */
 bool relief_painter_begin_shadow_update(const relief_painter *painter, const relief_look *look,
-                                        relief_shadow_update *shadow_update, relief_error *error);
+                                        relief_shadow_update *shadow_update, const relief_job *job,
+                                        relief_error *error);
 
 /* Once the whole sweep has run and the shadows are reduced, trades the painter's for them. */
 void relief_painter_end_shadow_update(relief_painter *painter, relief_shadow_update *shadow_update);

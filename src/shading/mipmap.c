@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, relief_error *error)
+bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
+                            relief_error *error)
 {
     for (mipmap->level_count = 0;; width = (width + 1) / 2, height = (height + 1) / 2) {
         relief_grid *level = &mipmap->levels[mipmap->level_count++];
@@ -12,8 +13,8 @@ bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, relief
         if (mipmap->lean && mipmap->level_count == 2 && (width > 1 || height > 1))
             continue;
         if (level != mipmap->levels || !mipmap->borrowed)
-            level->values = relief_allocate((size_t)width * (size_t)height,
-                                            mipmap->floats ? sizeof(float) : 1, error);
+            level->values = relief_job_allocate(job, (size_t)width * (size_t)height,
+                                                mipmap->floats ? sizeof(float) : 1, error);
         if (!level->values || (width == 1 && height == 1))
             return level->values;
     }
@@ -74,7 +75,7 @@ bool relief_mipmap_from_image(relief_mipmap *mipmap, const relief_image *image, 
 {
     if (image->type != RELIEF_PIXEL_U8)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "a look's images must have 8 bits");
-    if (!relief_mipmap_allocate(mipmap, image->width, image->height, error))
+    if (!relief_mipmap_allocate(mipmap, image->width, image->height, job, error))
         return false;
     int alpha = image->channels % 2 == 0 ? image->channels - 1 : -1;
     int color = image->channels < 3 ? 0 : channel;

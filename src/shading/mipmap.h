@@ -43,7 +43,8 @@ typedef struct relief_mipmap {
 } relief_mipmap;
 
 /* Allocates every level, down to one value, but a borrowed first. Release it even on failure. */
-bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, relief_error *error);
+bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
+                            relief_error *error);
 
 /* Fills the levels after the first. */
 void relief_mipmap_reduce(relief_mipmap *mipmap, const relief_job *job);

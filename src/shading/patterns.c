@@ -71,7 +71,7 @@ bool relief_patterns_create(relief_mipmap *patterns, const relief_job *job, reli
     for (int k = 0; k < PATTERN_COUNT; k++) {
         patterns[k] =
             (relief_mipmap){.edge = EDGE_REPEAT, .filter = FILTER_CUBIC, .step_x = 1, .step_y = 1};
-        if (!relief_mipmap_allocate(&patterns[k], recipes[k].side, recipes[k].side, error))
+        if (!relief_mipmap_allocate(&patterns[k], recipes[k].side, recipes[k].side, job, error))
             return false;
     }
     relief_job pinned = relief_job_pin(job);

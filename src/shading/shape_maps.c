@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "field/create.h"
 #include "field/voids.h"
 #include "shading/conformal.h"
 #include "shading/maps.h"
@@ -93,7 +94,7 @@ static bool bake_light(shaping *work)
 {
     bool shadow = work->map == RELIEF_MAP_SHADOW;
     size_t stride = (size_t)work->ground->width * (shadow ? sizeof(uint8_t) : sizeof(uint16_t));
-    void *swept = relief_allocate((size_t)work->ground->height, stride, work->error);
+    void *swept = relief_job_allocate(work->job, (size_t)work->ground->height, stride, work->error);
     bool done = swept && sweep(work, swept);
     if (done)
         store_shares(work,
@@ -111,7 +112,7 @@ static bool bake_survey(shaping *work, const relief_field *field, bool wrap)
         field = work->copies[0] =
             relief_field_resample(field, image->width, image->height, work->job, work->error);
     else if (flooded)
-        field = work->copies[0] = relief_field_copy(field, work->error);
+        field = work->copies[0] = relief_job_copy_field(work->job, field, work->error);
     if (!field)
         return false;
     float *heights = field->heights;

@@ -39,6 +39,8 @@ relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job
     if (!terrain)
         return NULL;
     terrain->field = field;
+    if (job)
+        terrain->allocator = job->allocator;
     if (!measure(terrain, job, error)) {
         relief_terrain_destroy(terrain);
         return NULL;

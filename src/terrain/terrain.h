@@ -8,6 +8,7 @@
 #include "terrain/diamonds.h"
 
 struct relief_terrain {
+    relief_allocator allocator; /* Of the job that made it, for calls that take none. */
     relief_field *field;
     relief_pyramid *pyramid;
     relief_diamonds diamonds;

@@ -1,4 +1,5 @@
 /* A character by itself, shown on a floor. */
+#include "field/create.h"
 #include "world/world.h"
 
 #include <relief/vec3.h>
@@ -37,13 +38,15 @@ static void back_away(relief_shot *shot, const relief_body *body, double scale)
     shot->eye[2] = shot->look[2] + back.z;
 }
 
-relief_field *relief_solo_floor(const relief_body *body, relief_scene *scene, relief_error *error)
+relief_field *relief_solo_floor(const relief_body *body, relief_scene *scene, const relief_job *job,
+                                relief_error *error)
 {
     double height = scene->character.crowd.height;
     double scale = height / body->height;
     double size = fmax(scale * relief_vec3_distance(body->high, body->low), height);
     double cell = 3 * size / (FLOOR_SAMPLES - 1);
-    relief_field *floor = relief_field_create(FLOOR_SAMPLES, FLOOR_SAMPLES, cell, cell, error);
+    relief_field *floor =
+        relief_job_create_field(job, FLOOR_SAMPLES, FLOOR_SAMPLES, cell, cell, error);
     if (!floor)
         return NULL;
     for (int k = 0; k < FLOOR_SAMPLES * FLOOR_SAMPLES; k++)

@@ -61,7 +61,7 @@ static bool read_ground_and_characters(relief_world *world, relief_error *error)
     if (world->solo) {
         if (!relief_world_read_characters(world, error))
             return false;
-        world->field = relief_solo_floor(&world->groups->clip->body, scene, error);
+        world->field = relief_solo_floor(&world->groups->clip->body, scene, &world->job, error);
         return world->field;
     }
     world->field =

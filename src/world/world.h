@@ -65,7 +65,8 @@ void relief_world_release_characters(relief_world *world);
 
 /* The floor for a character by itself. It sets the scene's look, and a camera where there is none.
  * The caller destroys the field. */
-relief_field *relief_solo_floor(const relief_body *body, relief_scene *scene, relief_error *error);
+relief_field *relief_solo_floor(const relief_body *body, relief_scene *scene, const relief_job *job,
+                                relief_error *error);
 
 relief_placement relief_solo_placement(const relief_field *floor, double height);
 

@@ -12,7 +12,7 @@ static relief_mipmap lay_heights(const relief_field *field, bool lean)
                             .step_x = 1,
                             .step_y = 1,
                             .levels[0].values = field->heights};
-    assert_true(relief_mipmap_allocate(&mipmap, field->width, field->height, NULL));
+    assert_true(relief_mipmap_allocate(&mipmap, field->width, field->height, NULL, NULL));
     relief_mipmap_reduce(&mipmap, NULL);
     return mipmap;
 }

@@ -79,10 +79,10 @@ static bool upload_poses(relief_figure *figure, const relief_job *job, relief_er
     return done;
 }
 
-static bool upload_textures(relief_figure *figure, relief_error *error)
+static bool upload_textures(relief_figure *figure, const relief_job *job, relief_error *error)
 {
     const relief_model *model = figure->clip->model;
-    figure->textures = relief_allocate(model->texture_count, sizeof(GLuint), error);
+    figure->textures = relief_job_allocate(job, model->texture_count, sizeof(GLuint), error);
     if (!figure->textures)
         return false;
     figure->texture_count = model->texture_count;
@@ -138,7 +138,7 @@ relief_figure *relief_figure_create(const relief_clip *clip, const relief_job *j
         figure->has_blend |= clip->model->materials[k].blended;
     if (check_textures(clip->model, error) &&
         relief_figure_levels_build(&figure->levels, clip, job, error) &&
-        upload_poses(figure, job, error) && upload_textures(figure, error)) {
+        upload_poses(figure, job, error) && upload_textures(figure, job, error)) {
         upload_mesh(figure);
         if (relief_gl_check("loading a character", error))
             return figure;

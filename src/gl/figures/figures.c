@@ -326,10 +326,10 @@ bool relief_figures_prepare(relief_figures *figures, relief_shading *shading,
         figure->seen_count = figure->shadow_count = figure->outline_count = 0;
         if (figure->placement_count == 0 || figure->clip->triangle_count == 0)
             continue;
-        if (!relief_reserve(&figure->seen, &figure->seen_capacity, figure->placement_count,
-                            sizeof *figure->seen, error) ||
-            !relief_reserve(&figure->instance_data, &figure->instance_capacity,
-                            figure->placement_count, sizeof *figure->instance_data, error))
+        if (!relief_job_reserve(frame->job, &figure->seen, &figure->seen_capacity,
+                                figure->placement_count, sizeof *figure->seen, error) ||
+            !relief_job_reserve(frame->job, &figure->instance_data, &figure->instance_capacity,
+                                figure->placement_count, sizeof *figure->instance_data, error))
             return false;
         find_sightings(&work, figure);
         send_instances(figure, frame->view);

@@ -44,6 +44,7 @@ typedef struct origin {
 typedef struct builder {
     relief_figure_levels *out;
     const relief_clip *clip;
+    const relief_job *job;
     relief_error *error;
     const float *pose, *normals; /* The knot that is simplified. */
     origin *origins;
@@ -179,10 +180,10 @@ static bool add_level(builder *b)
 {
     relief_figure_levels *out = b->out;
     size_t count = working_count(b);
-    if (!relief_reserve(&out->batches, &b->batch_capacity, out->batch_count + b->part_count,
-                        sizeof *out->batches, b->error) ||
-        !relief_reserve(&out->indices, &b->index_capacity, out->index_count + count,
-                        sizeof *out->indices, b->error))
+    if (!relief_job_reserve(b->job, &out->batches, &b->batch_capacity,
+                            out->batch_count + b->part_count, sizeof *out->batches, b->error) ||
+        !relief_job_reserve(b->job, &out->indices, &b->index_capacity, out->index_count + count,
+                            sizeof *out->indices, b->error))
         return false;
     relief_figure_level *level = &out->levels[out->count++];
     double error = fmax(b->error_so_far, b->far ? LEAST_FAR_ERROR : 0);
@@ -346,7 +347,7 @@ static bool color_far_vertices(builder *b, size_t first, const uint32_t *owners,
     relief_figure_levels *out = b->out;
     enum { WEIGHT = 4 };
     double(*sums)[WEIGHT + 1] =
-        relief_allocate_zeroed(out->vertex_count - first, sizeof *sums, b->error);
+        relief_job_allocate_zeroed(b->job, out->vertex_count - first, sizeof *sums, b->error);
     if (!sums)
         return false;
     for (size_t k = 0; k < 3 * b->clip->triangle_count; k += 3) {
@@ -379,10 +380,10 @@ static bool add_far_side(builder *b, const relief_figure_batch *part, bool back,
     relief_figure_levels *out = b->out;
     size_t first = out->vertex_count;
     size_t count = part->count;
-    if (!relief_reserve(&out->vertices, &b->vertex_capacity, first + count, sizeof *out->vertices,
-                        b->error) ||
-        !relief_reserve(&out->positions, &b->point_capacity, out->point_count + count,
-                        sizeof *out->positions, b->error))
+    if (!relief_job_reserve(b->job, &out->vertices, &b->vertex_capacity, first + count,
+                            sizeof *out->vertices, b->error) ||
+        !relief_job_reserve(b->job, &out->positions, &b->point_capacity, out->point_count + count,
+                            sizeof *out->positions, b->error))
         return false;
     uint32_t *owners = b->newest; /* The near levels are done with it. */
     memset(owners, 0xff, b->clip->model->position_count * sizeof *owners);
@@ -431,9 +432,9 @@ static bool add_far_levels(builder *b)
 {
     const relief_clip *clip = b->clip;
     size_t count = clip->model->position_count;
-    float *points = relief_allocate(count, 3 * sizeof(float), b->error);
-    uint32_t *fine = relief_allocate(working_count(b), sizeof *fine, b->error);
-    bool *in_sheet = relief_find_sheets(clip, b->pose, b->error);
+    float *points = relief_job_allocate(b->job, count, 3 * sizeof(float), b->error);
+    uint32_t *fine = relief_job_allocate(b->job, working_count(b), sizeof *fine, b->error);
+    bool *in_sheet = relief_find_sheets(clip, b->pose, b->job, b->error);
     bool done = points && fine && in_sheet;
     /* Twins that are not used would count as seams, so they are put out of the way. */
     for (size_t k = 0; done && k < count; k++)
@@ -475,6 +476,7 @@ bool relief_figure_levels_build(relief_figure_levels *levels, const relief_clip 
         .point_count = model->normal_count};
     builder b = {.out = levels,
                  .clip = clip,
+                 .job = job,
                  .error = error,
                  .origins = relief_job_allocate(job, most, sizeof(origin), error),
                  .newest = relief_job_allocate(job, model->position_count, sizeof(uint32_t), error),

@@ -107,10 +107,10 @@ static bool add_patch(relief_shadows *out, const patch *plan, const relief_sun_v
 {
     uint32_t width = (uint32_t)plan->columns + 1;
     size_t count = (size_t)width * (size_t)(plan->rows + 1);
-    if (!relief_reserve(&out->vertices, &out->vertex_capacity, out->vertex_count + count,
-                        sizeof *out->vertices, error) ||
-        !relief_reserve(&out->indices, &out->index_capacity, out->index_count + 6 * count,
-                        sizeof *out->indices, error))
+    if (!relief_job_reserve(frame->job, &out->vertices, &out->vertex_capacity,
+                            out->vertex_count + count, sizeof *out->vertices, error) ||
+        !relief_job_reserve(frame->job, &out->indices, &out->index_capacity,
+                            out->index_count + 6 * count, sizeof *out->indices, error))
         return false;
     for (int row = 0; row <= plan->rows; row++) {
         for (int column = 0; column <= plan->columns; column++) {

@@ -52,11 +52,13 @@ static bool is_flat(const piece *each)
     return relief_vec3_length(each->sum) > LEAST_FLATNESS * each->area;
 }
 
-bool *relief_find_sheets(const relief_clip *clip, const float *pose, relief_error *error)
+bool *relief_find_sheets(const relief_clip *clip, const float *pose, const relief_job *job,
+                         relief_error *error)
 {
     size_t count = clip->model->position_count;
-    piece *pieces = relief_allocate(count, sizeof *pieces, error);
-    bool *in_sheet = pieces ? relief_allocate_zeroed(count, sizeof *in_sheet, error) : NULL;
+    piece *pieces = relief_job_allocate(job, count, sizeof *pieces, error);
+    bool *in_sheet =
+        pieces ? relief_job_allocate_zeroed(job, count, sizeof *in_sheet, error) : NULL;
     if (in_sheet) {
         measure_pieces(clip, pose, pieces);
         double whole = 0;

@@ -6,6 +6,7 @@
 
 /* For each position that is its own twin, whether it is in a sheet in that pose. The caller frees
  * them. */
-bool *relief_find_sheets(const relief_clip *clip, const float *pose, relief_error *error);
+bool *relief_find_sheets(const relief_clip *clip, const float *pose, const relief_job *job,
+                         relief_error *error);
 
 #endif

@@ -55,6 +55,7 @@ char *relief_metadata_format(const relief_metadata *metadata, relief_error *erro
     locale_t locale = relief_c_locale_enter();
     json_t *object = to_json(metadata);
     size_t size = object ? json_dumpb(object, NULL, 0, flags) : 0;
+    /* On the C heap, as text is. */
     char *text = size > 0 ? relief_allocate_zeroed(size + 1, 1, error) : NULL;
     if (!text || json_dumpb(object, text, size, flags) != size) {
         relief_fail_memory(error);

@@ -54,6 +54,7 @@ const relief_scene_section *const relief_scene_sections[] = {&layers, &character
 
 void *relief_scene_adopt(relief_scene *scene, void *bytes, relief_error *error)
 {
+    /* On the C heap, as text is. */
     struct relief_scene_block *block = bytes ? relief_allocate(1, sizeof *block, error) : NULL;
     if (!block) {
         relief_free(bytes);

@@ -162,7 +162,8 @@ static bool add_tile(reader *in)
                            MOST_TILES);
     if (!scene->terrain)
         scene->terrain = relief_scene_adopt(
-            scene, relief_allocate(MOST_TILES, sizeof *scene->terrain, &in->cause), &in->cause);
+            scene, relief_allocate(MOST_TILES, sizeof *scene->terrain, &in->cause),
+            &in->cause); /* C heap */
     if (scene->terrain)
         scene->terrain[scene->terrain_count++] = in->preamble.terrain;
     return scene->terrain;

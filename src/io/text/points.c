@@ -23,6 +23,7 @@ static const relief_columns columns = {
 
 relief_point_reader *relief_point_reader_create(const char *name, bool degrees, relief_error *error)
 {
+    /* On the C heap, as there is no job. */
     relief_point_reader *reader = relief_allocate(1, sizeof *reader, error);
     if (reader)
         *reader = (relief_point_reader){
@@ -46,6 +47,7 @@ static bool take_rows(relief_point_reader *reader, size_t *count)
     relief_error *error = table->text.error;
     for (double point[2]; relief_table_next(table, point); ++*count) {
         for (int axis = 0; axis < 2; axis++) {
+            /* On the C heap, as there is no job. */
             if (!relief_reserve(&reader->axes[axis], &reader->capacities[axis], *count + 1,
                                 sizeof(double), error))
                 return false;
