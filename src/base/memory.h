@@ -1,4 +1,4 @@
-/* Allocation that reports failure. scripts/check-allocation holds the library to these rules.
+/* Allocation that reports failure. scripts/check-hooks holds the library to these rules.
  *
  * - Take memory with the relief_job_ functions, so that it comes from the host's allocator.
  * - Give it back with relief_free, which needs no job: a block knows where it came from.

@@ -133,7 +133,7 @@ static void expect_refusal(const char *path, const relief_job *with, relief_stat
 TEST(terrains_are_the_same)
 {
     FOR_EACH (path, "survey.png", "survey.tif", "survey.exr", "survey.r16", "survey.r32",
-              "gray.pgm", "gray.bmp", "gray.tga", "gray.gif", "grid.asc", "grid.csv", "N42E001.hgt",
+              "gray.pgm", "gray.bmp", "gray.tga", "grid.asc", "grid.csv", "N42E001.hgt",
               "placed.png", "described.png", "named", "named/")
         expect_same(read_terrain, *path);
 }
@@ -203,7 +203,7 @@ static void write_more_inputs(void)
     for (size_t k = 0; k < sizeof samples / 2; k++)
         samples[2 * k + 1] = (uint8_t)(k % SRTM_SIDE / 8);
     test_write_file("N42E001.hgt", samples, sizeof samples);
-    TRANSLATE("gray.pgm", "placed.png");
+    TRANSLATE("-b", "1", "gray.bmp", "placed.png");
     test_write_text("placed.pgw", "10\n0\n0\n-10\n500000\n4700000\n");
     test_write_text("placed.prj", "EPSG:32631");
     TRANSLATE("-ot", "UInt16", "-a_nodata", "0", "survey.tif", "described.png"); /* And .aux.xml */

@@ -54,9 +54,9 @@ static bool copy_sections(relief_scene *copy, const relief_scene_section *kind,
 
 static bool copy_terrain(relief_scene *copy, const relief_scene *scene, relief_error *error)
 {
-    copy->terrain = relief_scene_adopt(
-        copy, relief_allocate((size_t)scene->terrain_count, sizeof *copy->terrain, error),
-        error); /* C heap */
+    /* On the C heap, as the names are. */
+    void *names = relief_allocate((size_t)scene->terrain_count, sizeof *copy->terrain, error);
+    copy->terrain = relief_scene_adopt(copy, names, error);
     copy->terrain_count = scene->terrain_count;
     for (int k = 0; copy->terrain && k < scene->terrain_count; k++) {
         copy->terrain[k] = keep(copy, scene->terrain[k], error);

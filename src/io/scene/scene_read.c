@@ -160,10 +160,11 @@ static bool add_tile(reader *in)
     if (scene->terrain_count == MOST_TILES)
         return relief_fail(&in->cause, RELIEF_ERROR_LIMIT, "terrain: more than %d tiles",
                            MOST_TILES);
-    if (!scene->terrain)
-        scene->terrain = relief_scene_adopt(
-            scene, relief_allocate(MOST_TILES, sizeof *scene->terrain, &in->cause),
-            &in->cause); /* C heap */
+    if (!scene->terrain) {
+        /* On the C heap, as the names are. */
+        void *names = relief_allocate(MOST_TILES, sizeof *scene->terrain, &in->cause);
+        scene->terrain = relief_scene_adopt(scene, names, &in->cause);
+    }
     if (scene->terrain)
         scene->terrain[scene->terrain_count++] = in->preamble.terrain;
     return scene->terrain;
