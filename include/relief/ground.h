@@ -32,6 +32,11 @@ typedef struct relief_ground relief_ground;
 /* Borrows `field`, which must outlive it and stay the same, and the look's images. */
 relief_ground *relief_ground_create(const relief_field *field, const relief_look *look,
                                     const relief_job *job, relief_error *error);
+
+/* The same for a live terrain, whose edits and paint it follows, and whose light it shares with
+ * other views. Borrows `terrain`, which must outlive it. */
+relief_ground *relief_ground_create_on(relief_terrain *terrain, const relief_look *look,
+                                       const relief_job *job, relief_error *error);
 void relief_ground_destroy(relief_ground *ground);
 
 relief_ground_layout relief_ground_get_layout(const relief_ground *ground);

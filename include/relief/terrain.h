@@ -53,6 +53,14 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
 /* Multiplies the heights by a positive factor. */
 void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const relief_job *job);
 
+/* Sets the look of all the terrain's views, and of its layers and paint. Copies `look`, and borrows
+ * its images until the next look. */
+bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, relief_error *error);
+
+/* The default layers and the haze are fitted to the heights once, so that an edit moves nothing
+ * else. This fits them again, to the heights as they are now. It is a change, as a write is. */
+void relief_terrain_refit_look(relief_terrain *terrain);
+
 RELIEF_END_API
 
 #endif

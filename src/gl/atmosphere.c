@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "gl/program.h"
+#include "terrain/terrain.h"
 
 #include <math.h>
 
@@ -48,7 +49,7 @@ relief_haze relief_atmosphere_haze(const relief_frame *frame)
 {
     const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
     const relief_field *field = relief_pyramid_field(pyramid);
-    relief_span span = relief_pyramid_span(pyramid);
+    relief_span span = relief_lod_terrain(frame->lod)->painting.span;
     double extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field));
     double reach = fmax(290 * pow(extent, 0.39), extent / 6);
     double low = fmax(span.low, frame->look->water);

@@ -40,7 +40,6 @@ relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job, 
     *renderer =
         (relief_renderer){.lod = lod,
                           .job = job ? *job : relief_job_defaults(),
-                          .look = relief_look_defaults(),
                           .has_clip_control = epoxy_has_gl_extension("GL_ARB_clip_control")};
     relief_gl_state saved;
     relief_gl_state_enter(&saved, renderer->has_clip_control, false);
@@ -59,6 +58,7 @@ void relief_renderer_destroy(relief_renderer *renderer)
         return;
     relief_figures_release(&renderer->figures);
     relief_shading_destroy(renderer->shading);
+    relief_view_look_release(&renderer->look, relief_lod_terrain(renderer->lod));
     relief_stream_release(&renderer->ground);
     relief_inspection_release(&renderer->lines);
     relief_target_release(&renderer->plain_target);
@@ -71,8 +71,12 @@ bool relief_renderer_set_look(relief_renderer *renderer, const relief_look *look
 {
     relief_gl_state saved;
     relief_gl_state_enter(&saved, renderer->has_clip_control, false);
-    renderer->has_look = relief_shading_set_look(renderer->shading, look, error);
-    renderer->look = renderer->has_look ? *look : relief_look_defaults();
+    relief_terrain *terrain = relief_lod_terrain(renderer->lod);
+    renderer->has_look =
+        relief_view_look_set(&renderer->look, terrain, look, &renderer->job, error) &&
+        relief_shading_set_look(renderer->shading, look, error);
+    if (!renderer->has_look)
+        relief_view_look_release(&renderer->look, terrain);
     relief_gl_state_leave(&saved);
     return renderer->has_look;
 }
@@ -81,7 +85,12 @@ void relief_renderer_exaggerate(relief_renderer *renderer, double factor)
 {
     relief_shading_reset(renderer->shading);
     relief_lod_exaggerate(renderer->lod, factor, &renderer->job);
-    renderer->look.exaggeration *= factor;
+    relief_terrain *terrain = relief_lod_terrain(renderer->lod);
+    if (relief_view_look_follow(&renderer->look, terrain))
+        renderer->has_look = false;
+    relief_look look = renderer->look.look;
+    look.exaggeration *= factor;
+    relief_view_look_set(&renderer->look, terrain, &look, &renderer->job, NULL);
 }
 
 static bool select_mesh(relief_renderer *renderer, relief_frame *frame, relief_error *error)
@@ -127,12 +136,15 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
 {
     frame->lod = renderer->lod;
     frame->job = &renderer->job;
-    renderer->look_on_grid = relief_look_on_grid(
-        &renderer->look, relief_pyramid_field(relief_lod_pyramid(renderer->lod)));
-    frame->given_look = &renderer->look;
+    if (relief_view_look_follow(&renderer->look, relief_lod_terrain(renderer->lod)))
+        renderer->has_look = false;
+    const relief_look *look = &renderer->look.look;
+    renderer->look_on_grid =
+        relief_look_on_grid(look, relief_pyramid_field(relief_lod_pyramid(renderer->lod)));
+    frame->given_look = look;
     frame->look = &renderer->look_on_grid;
     renderer->has_look =
-        renderer->has_look || relief_shading_set_look(renderer->shading, &renderer->look, error);
+        renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
     if (!renderer->has_look || !select_mesh(renderer, frame, error))
         return false;
     if (!frame->in_scene)

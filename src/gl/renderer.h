@@ -6,11 +6,13 @@
 #include "gl/shading.h"
 #include "gl/state.h"
 #include "gl/target.h"
+#include "terrain/painting.h"
 
 struct relief_renderer {
     relief_lod *lod;
     relief_job job;
-    relief_look look, look_on_grid;
+    relief_view_look look;
+    relief_look look_on_grid;
     bool has_look, has_clip_control;
 
     relief_shading *shading;

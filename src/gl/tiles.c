@@ -85,8 +85,8 @@ static void store_entry(void *context, int level, int column, int row, uint32_t 
 static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const relief_job *job,
                           relief_error *error)
 {
-    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    tiles->ground = relief_ground_create(field, frame->given_look, job, error);
+    tiles->ground =
+        relief_ground_create_on(relief_lod_terrain(frame->lod), frame->given_look, job, error);
     if (!tiles->ground)
         return false;
     int rows = relief_ground_get_layout(tiles->ground).level_count * RELIEF_PAGE_SIDE;

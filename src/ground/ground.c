@@ -8,6 +8,7 @@
 #include "field/check.h"
 #include "ground/pages.h"
 #include "shading/ground_painter.h"
+#include "terrain/terrain.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -27,6 +28,7 @@ enum {
 typedef struct slot {
     int page;          /* The last to have it. It is free if that one names another slot. */
     uint32_t revision; /* Of the look that it was painted in; 0 before it is. */
+    bool edited;       /* It shows ground that has changed since. */
 } slot;
 
 /* Some tiles to paint and some bands to sweep. Between frames it runs on a thread of its own, and
@@ -34,7 +36,7 @@ typedef struct slot {
 typedef struct background_job {
     relief_job job;
     int tiles[BATCH], tile_count; /* Indices of pages. */
-    int first_band, end_band;
+    bool sweeps;
     pthread_t thread;
     bool running;
     relief_canvas *canvases;
@@ -43,14 +45,18 @@ typedef struct background_job {
 } background_job;
 
 struct relief_ground {
+    relief_terrain *terrain; /* NULL if the painter is the ground's own. */
     relief_painter *painter;
-    relief_look look; /* On the grid. */
+    relief_look look;
+    uint64_t fingerprint;
     uint32_t revision;
+    bool island;
 
-    relief_shadow_update shadow_update;
-    bool updating_shadows;
-    int next_band;    /* Of the shadow update's sweep. */
-    bool sun_waiting; /* The look's sun or water is newer than the shadow update's. */
+    /* The suns of the shadows that its tiles show, and of those that it last waited for. */
+    relief_sun shown_sun, awaited_sun;
+    bool waiting; /* The look's sun or water is newer than its tiles' shadows. */
+    uint64_t changes_seen, shadow_changes_seen;
+    bool edited; /* Some slot is. */
 
     relief_pages pages;
     int shown[MOST_SLOTS]; /* The pages whose entries the renderer has. */
@@ -77,6 +83,72 @@ static relief_ground_layout lay_out(const relief_painter *painter)
     return layout;
 }
 
+/* Whether the ground may show shadows of that sun while it waits for newer ones. Any other is the
+ * sun of another view. */
+static bool is_own_sun(const relief_ground *ground, relief_sun sun)
+{
+    return relief_same_sun(sun, relief_sun_of(&ground->painter->look)) ||
+           relief_same_sun(sun, ground->awaited_sun);
+}
+
+/* Brings the shadows up to date with edits, and either with the sun or a step toward it. */
+static bool follow_sun(relief_ground *ground, bool at_once, const relief_job *job,
+                       relief_error *error)
+{
+    relief_painter *painter = ground->painter;
+    const relief_shadow_state *state = &painter->shadow_state;
+    relief_sun wanted = relief_sun_of(&painter->look);
+    if (is_own_sun(ground, state->update.sun))
+        relief_painter_end_shadow_update(painter);
+    bool usable = painter->lit && (relief_same_sun(state->sun, ground->shown_sun) ||
+                                   is_own_sun(ground, state->sun));
+    bool blocked = state->update.running && !is_own_sun(ground, state->update.sun);
+    if ((at_once || !usable || blocked) && !relief_painter_need_shadows(painter, job, error))
+        return false;
+    relief_painter_mend_shadows(painter, job);
+
+    if (!relief_same_sun(state->sun, ground->shown_sun))
+        ground->revision++;
+    ground->shown_sun = ground->awaited_sun = state->sun;
+    ground->waiting = !relief_same_sun(state->sun, wanted);
+    if (!ground->waiting)
+        return true;
+    if (!state->update.running && !relief_painter_begin_shadow_update(painter, job, error))
+        return false;
+    ground->awaited_sun = state->update.sun;
+    return true;
+}
+
+/* Gives the painter, which is locked, the ground's look and its light. */
+static bool prepare_painter(relief_ground *ground, bool at_once, const relief_job *job,
+                            relief_error *error)
+{
+    relief_painter *painter = ground->painter;
+    if (!relief_painter_set_look(painter, &ground->look, job, error))
+        return false;
+    ground->island = relief_painter_is_island(painter);
+    return relief_painter_need_sky(painter, job, error) && follow_sun(ground, at_once, job, error);
+}
+
+static bool set_up(relief_ground *ground, const relief_look *look, const relief_job *job,
+                   relief_error *error)
+{
+    relief_painter *painter = ground->painter;
+    relief_pages *pages = &ground->pages;
+    ground->revision = 1;
+    relief_guard_lock(&painter->guard);
+    bool prepared = relief_ground_set_look(ground, look, job, error) &&
+                    prepare_painter(ground, true, job, error);
+    if (prepared)
+        pages->layout = lay_out(painter);
+    ground->shadow_changes_seen = painter->shadow_state.change_count;
+    relief_guard_unlock(&painter->guard);
+    if (prepared)
+        pages->pages = relief_job_allocate_zeroed(
+            job, (size_t)pages->layout.level_count * PAGES_A_LEVEL, sizeof *pages->pages, error);
+    return pages->pages;
+}
+
 relief_ground *relief_ground_create(const relief_field *field, const relief_look *look,
                                     const relief_job *job, relief_error *error)
 {
@@ -85,17 +157,23 @@ relief_ground *relief_ground_create(const relief_field *field, const relief_look
     relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
     if (!ground)
         return NULL;
-    ground->look = relief_look_on_grid(look, field);
-    ground->revision = 1;
-    relief_pages *pages = &ground->pages;
     ground->painter = relief_painter_create(field, job, error);
-    if (ground->painter && relief_painter_set_look(ground->painter, look, job, error) &&
-        relief_painter_light(ground->painter, job, error)) {
-        pages->layout = lay_out(ground->painter);
-        pages->pages = relief_job_allocate_zeroed(
-            job, (size_t)pages->layout.level_count * PAGES_A_LEVEL, sizeof *pages->pages, error);
-    }
-    if (pages->pages)
+    if (ground->painter && set_up(ground, look, job, error))
+        return ground;
+    relief_ground_destroy(ground);
+    return NULL;
+}
+
+relief_ground *relief_ground_create_on(relief_terrain *terrain, const relief_look *look,
+                                       const relief_job *job, relief_error *error)
+{
+    relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
+    if (!ground)
+        return NULL;
+    ground->terrain = terrain;
+    ground->painter = relief_terrain_painter(terrain);
+    ground->changes_seen = terrain->changes.count;
+    if (set_up(ground, look, job, error))
         return ground;
     relief_ground_destroy(ground);
     return NULL;
@@ -113,8 +191,8 @@ void relief_ground_destroy(relief_ground *ground)
     if (!ground)
         return;
     await_background_job(&ground->background);
-    relief_painter_destroy(ground->painter);
-    relief_mipmap_release(&ground->shadow_update.shadows);
+    if (!ground->terrain)
+        relief_painter_destroy(ground->painter);
     relief_free(ground->pages.pages);
     relief_free(ground->background.canvases);
     relief_free(ground);
@@ -127,22 +205,25 @@ relief_ground_layout relief_ground_get_layout(const relief_ground *ground)
 
 bool relief_ground_is_island(const relief_ground *ground)
 {
-    return ground->painter->survey.rim <= ground->look.water;
+    return ground->island;
 }
 
 bool relief_ground_set_look(relief_ground *ground, const relief_look *look, const relief_job *job,
                             relief_error *error)
 {
-    if (!relief_look_check(look, error))
-        return false;
-    bool repaint = !relief_painter_paints(ground->painter, look);
-    if (repaint)
-        await_background_job(&ground->background);
-    relief_look on_grid = relief_look_on_grid(look, ground->painter->field);
-    ground->sun_waiting |= !relief_looks_shade_alike(&ground->look, &on_grid);
-    ground->look = on_grid;
-    ground->revision += repaint;
-    return !repaint || relief_painter_set_look(ground->painter, look, job, error);
+    relief_painter *painter = ground->painter;
+    relief_guard_lock(&painter->guard);
+    bool done = relief_painter_set_look(painter, look, job, error);
+    if (done) {
+        bool same = ground->fingerprint == painter->fingerprint &&
+                    relief_same_water(relief_look_water(&ground->look), painter->look.water);
+        ground->revision += !same;
+        ground->look = *look;
+        ground->fingerprint = painter->fingerprint;
+        ground->island = relief_painter_is_island(painter);
+    }
+    relief_guard_unlock(&painter->guard);
+    return done;
 }
 
 static void store_entry(const relief_ground_frame *frame, int index, uint32_t entry)
@@ -180,34 +261,45 @@ static void find_slot(relief_ground *ground, int index)
             continue;
         if (holder->slot == taken + 1)
             holder->slot = 0;
-        ground->slots[taken] = (slot){index, 0};
+        ground->slots[taken] = (slot){index, 0, false};
         pages->pages[index].slot = (uint16_t)(taken + 1);
     }
+}
+
+static relief_patch patch_of(const relief_pages *pages, int index)
+{
+    const relief_ground_layout *layout = &pages->layout;
+    const relief_page *page = &pages->pages[index];
+    double texel = ldexp(layout->texel, index / PAGES_A_LEVEL);
+    return (relief_patch){layout->west + ((double)page->x * RELIEF_TILE_STEP - 1.5) * texel,
+                          layout->south + ((double)page->y * RELIEF_TILE_STEP - 1.5) * texel, texel,
+                          texel};
 }
 
 static void paint_tile(void *context, int item, int worker)
 {
     relief_ground *ground = context;
     background_job *work = &ground->background;
-    const relief_ground_layout *layout = &ground->pages.layout;
-    const relief_page *page = &ground->pages.pages[work->tiles[item]];
-    double texel = ldexp(layout->texel, work->tiles[item] / PAGES_A_LEVEL);
-    relief_patch patch = {layout->west + ((double)page->x * RELIEF_TILE_STEP - 1.5) * texel,
-                          layout->south + ((double)page->y * RELIEF_TILE_STEP - 1.5) * texel, texel,
-                          texel};
+    relief_patch patch = patch_of(&ground->pages, work->tiles[item]);
     relief_painter_paint(ground->painter, &patch, &work->job, &work->canvases[worker],
                          work->pixels[item]);
 }
 
-static void *run_background_job(void *context)
+static void run_background_job(relief_ground *ground)
 {
-    relief_ground *ground = context;
     const background_job *work = &ground->background;
     relief_parallel_for(&work->job, work->tile_count, paint_tile, ground);
-    relief_sweep_run(&ground->shadow_update.sweep, work->first_band, work->end_band, NULL,
-                     &work->job, NULL);
-    if (work->end_band > 0 && work->end_band == ground->shadow_update.sweep.band_count)
-        relief_mipmap_reduce(&ground->shadow_update.shadows, &work->job);
+    if (work->sweeps)
+        relief_painter_advance_shadow_update(ground->painter,
+                                             (double)SWEPT_A_FRAME * work->job.threads, &work->job);
+}
+
+/* Ends a reading of the painter that was begun for it. */
+static void *run_and_end_reading(void *context)
+{
+    relief_ground *ground = context;
+    run_background_job(ground);
+    relief_guard_end_reading(&ground->painter->guard);
     return NULL;
 }
 
@@ -219,12 +311,8 @@ static void end_background_job(relief_ground *ground, const relief_ground_frame 
     for (int k = 0; k < work->tile_count; k++)
         frame->store_tile(frame->context, ground->pages.pages[work->tiles[k]].slot - 1,
                           work->pixels[k]);
-    if (work->end_band > 0 && work->end_band == ground->shadow_update.sweep.band_count) {
-        relief_painter_end_shadow_update(ground->painter, &ground->shadow_update);
-        ground->updating_shadows = false;
-        ground->revision++;
-    }
-    work->tile_count = work->first_band = work->end_band = 0;
+    work->tile_count = 0;
+    work->sweeps = false;
 }
 
 /* Gives the background job up to `budget` needed tiles: the missing, then the stalest. */
@@ -249,38 +337,9 @@ static void choose_tiles(relief_ground *ground, int budget)
     }
 }
 
-/* Gives the background job bands of about that many samples. A sweep that has begun runs to its
- * end, so shadows follow even a sun that never stops. */
-static bool choose_bands(relief_ground *ground, double samples, relief_error *error)
-{
-    if (ground->sun_waiting && !ground->updating_shadows) {
-        if (!relief_painter_begin_shadow_update(ground->painter, &ground->look,
-                                                &ground->shadow_update, &ground->background.job,
-                                                error))
-            return false;
-        ground->sun_waiting = false;
-        ground->updating_shadows = true;
-        ground->next_band = 0;
-    }
-    if (ground->updating_shadows) {
-        const relief_sweep *sweep = &ground->shadow_update.sweep;
-        ground->background.first_band = ground->next_band;
-        ground->next_band = (int)fmin(
-            ground->next_band + ceil(samples / SWEEP_LINES / sweep->length), sweep->band_count);
-        ground->background.end_band = ground->next_band;
-    }
-    return true;
-}
-
-/* Does all that is left, on the caller's job. */
+/* Paints all that is needed, on the caller's job. */
 static bool catch_up(relief_ground *ground, const relief_ground_frame *frame, relief_error *error)
 {
-    while (ground->sun_waiting || ground->updating_shadows) {
-        if (!choose_bands(ground, INFINITY, error))
-            return false;
-        run_background_job(ground);
-        end_background_job(ground, frame);
-    }
     bool long_mesh = frame->mesh->triangle_count > RELIEF_LONG_MESH;
     for (bool more = true; more; end_background_job(ground, frame)) {
         if (long_mesh && !relief_job_progress(&ground->background.job, "drawing", 0, error))
@@ -292,28 +351,95 @@ static bool catch_up(relief_ground *ground, const relief_ground_frame *frame, re
     return true;
 }
 
+/* Marks the tiles that show a box of values, at a level of the heights, or more that `heights`
+ * move.
+ */
+static void mark_edited(relief_ground *ground, relief_subgrid box, int level, bool heights)
+{
+    const relief_painter *painter = ground->painter;
+    const relief_pages *pages = &ground->pages;
+    double reaches[MOST_PAGE_LEVELS];
+    for (int k = 0; k < pages->layout.level_count; k++) {
+        double step = ldexp(pages->layout.texel, k);
+        reaches[k] = heights ? relief_painter_reach(painter, step)
+                             : relief_painter_filter_reach(painter, level, step);
+    }
+    relief_terrain_grid grid = relief_heights_level(&painter->heights, level);
+    double west = painter->heights.west + box.west * grid.step_x;
+    double east = painter->heights.west + box.east * grid.step_x;
+    double south = painter->heights.south + box.south * grid.step_y;
+    double north = painter->heights.south + box.north * grid.step_y;
+    for (int k = 0; k < ground->slot_count; k++) {
+        int index = ground->slots[k].page;
+        if (pages->pages[index].slot != k + 1)
+            continue;
+        relief_patch patch = patch_of(pages, index);
+        double reach = reaches[index / PAGES_A_LEVEL];
+        double side = (PATCH_SIDE - 1) * patch.step_x;
+        ground->slots[k].edited |= patch.x <= east + reach && patch.x + side >= west - reach &&
+                                   patch.y <= north + reach && patch.y + side >= south - reach;
+    }
+    ground->edited = true;
+}
+
+static void find_edited_tiles(relief_ground *ground)
+{
+    relief_change change;
+    while (ground->terrain &&
+           relief_terrain_next_change(ground->terrain, &ground->changes_seen, &change))
+        mark_edited(ground, relief_subgrid_of(change.rect), 0, change.heights);
+    relief_subgrid box;
+    while (relief_painter_next_shadow_change(ground->painter, &ground->shadow_changes_seen, &box))
+        mark_edited(ground, box, ground->painter->shadow_level, false);
+}
+
+/* Paints the edited tiles that this frame needs, and drops the others. */
+static void repaint_edited_tiles(relief_ground *ground, const relief_ground_frame *frame)
+{
+    background_job *work = &ground->background;
+    for (int k = 0; k < ground->slot_count; k++) {
+        slot *held = &ground->slots[k];
+        relief_page *page = &ground->pages.pages[held->page];
+        if (!held->edited || page->slot != k + 1)
+            continue;
+        *held = (slot){held->page, ground->revision, false};
+        if (page->frame == ground->pages.frame)
+            work->tiles[work->tile_count++] = held->page;
+        else
+            page->slot = 0;
+        if (work->tile_count == BATCH) {
+            run_background_job(ground);
+            end_background_job(ground, frame);
+        }
+    }
+    run_background_job(ground);
+    end_background_job(ground, frame);
+    ground->edited = false;
+}
+
 /* Starts a bounded background job, on half of the job's threads. Sets `settled` if there is none to
  * run. */
-static bool start_background_job(relief_ground *ground, bool *settled, relief_error *error)
+static void start_background_job(relief_ground *ground, bool *settled)
 {
     background_job *work = &ground->background;
     int threads = relief_job_threads(&work->job);
     work->job = (relief_job){.threads = (threads + 1) / 2,
                              .max_isa = work->job.max_isa,
                              .allocator = work->job.allocator};
-    if (!choose_bands(ground, (double)SWEPT_A_FRAME * work->job.threads, error))
-        return false;
+    work->sweeps = ground->waiting;
     /* A fast camera gets up to twice the usual, since a missing tile shows more than a stale one.
      */
     int needed = ground->pages.needed_count;
     int hurry = TILES_A_FRAME * relief_mini(4 * (needed - ground->shown_count), needed) / needed;
     choose_tiles(ground, relief_mini((TILES_A_FRAME + hurry) * work->job.threads, BATCH));
-    *settled = work->tile_count == 0 && !ground->updating_shadows;
-    work->running = !*settled && threads > 1 &&
-                    pthread_create(&work->thread, NULL, run_background_job, ground) == 0;
+    *settled = work->tile_count == 0 && !work->sweeps;
+    if (*settled)
+        return;
+    relief_guard_begin_reading(&ground->painter->guard);
+    work->running =
+        threads > 1 && pthread_create(&work->thread, NULL, run_and_end_reading, ground) == 0;
     if (!work->running)
-        run_background_job(ground);
-    return true;
+        run_and_end_reading(ground);
 }
 
 /* The renderer sees only what this frame needs, so a complete picture depends on no earlier one. */
@@ -341,6 +467,31 @@ static void show_pages(relief_ground *ground, const relief_ground_frame *frame)
     }
 }
 
+static bool update_tiles(relief_ground *ground, const relief_ground_frame *frame, bool *settled,
+                         const relief_job *job, relief_error *error)
+{
+    find_edited_tiles(ground);
+    relief_pages *pages = &ground->pages;
+    pages->most_needed = frame->most_slots;
+    double scale = 1;
+    do {
+        if (!relief_pages_request(pages, frame, scale, job, error))
+            return false;
+        scale *= 1.5;
+    } while (pages->overflowed && scale < 1e9);
+    bool emptied = pages->needed_count > ground->slot_count;
+    if (emptied && !grow_atlas(ground, frame, error))
+        return false;
+    if (ground->edited)
+        repaint_edited_tiles(ground, frame);
+    if ((emptied || frame->complete) && !catch_up(ground, frame, error))
+        return false;
+    show_pages(ground, frame);
+    relief_pages_find_homes(pages, frame);
+    start_background_job(ground, settled);
+    return true;
+}
+
 bool relief_ground_update(relief_ground *ground, const relief_ground_frame *frame, bool *settled,
                           const relief_job *job, relief_error *error)
 {
@@ -360,38 +511,17 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
     if (!work->canvases)
         return false;
 
-    relief_pages *pages = &ground->pages;
-    pages->most_needed = frame->most_slots;
-    double scale = 1;
-    do {
-        if (!relief_pages_request(pages, frame, scale, job, error))
-            return false;
-        scale *= 1.5;
-    } while (pages->overflowed && scale < 1e9);
-    bool emptied = pages->needed_count > ground->slot_count;
-    if ((emptied && !grow_atlas(ground, frame, error)) ||
-        ((emptied || frame->complete) && !catch_up(ground, frame, error)))
-        return false;
-    show_pages(ground, frame);
-    relief_pages_find_homes(pages, frame);
-    return start_background_job(ground, settled, error);
-}
-
-static float byte_at(const relief_mipmap *mipmap, double x, double y)
-{
-    const relief_grid *grid = mipmap->levels;
-    double u = fmin(fmax((x - mipmap->west) / mipmap->step_x - 0.5, 0), grid->width - 1);
-    double v = fmin(fmax((y - mipmap->south) / mipmap->step_y - 0.5, 0), grid->height - 1);
-    const uint8_t *south = (const uint8_t *)grid->values + (size_t)v * (size_t)grid->width;
-    const uint8_t *north = (const uint8_t *)grid->values + (size_t)ceil(v) * (size_t)grid->width;
-    float across = (float)(u - floor(u));
-    return relief_mixf(relief_mixf(south[(int)u], south[(int)ceil(u)], across),
-                       relief_mixf(north[(int)u], north[(int)ceil(u)], across),
-                       (float)(v - floor(v)));
+    relief_guard *guard = &ground->painter->guard;
+    relief_guard_lock(guard);
+    bool prepared = prepare_painter(ground, frame->complete, job, error);
+    relief_guard_begin_reading(guard);
+    relief_guard_unlock(guard);
+    bool done = prepared && update_tiles(ground, frame, settled, job, error);
+    relief_guard_end_reading(guard);
+    return done;
 }
 
 relief_exposure relief_ground_exposure(const relief_ground *ground, double x, double y)
 {
-    return (relief_exposure){relief_sunlit(byte_at(&ground->painter->shadows, x, y)),
-                             byte_at(&ground->painter->sky, x, y) / 255};
+    return relief_painter_exposure(ground->painter, x, y);
 }

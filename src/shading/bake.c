@@ -144,7 +144,8 @@ static bool prepare_painter(baking *work, bool lit)
         return false;
     work->painter->true_cells = true;
     return relief_painter_set_look(work->painter, &work->look, work->job, work->error) &&
-           (!lit || relief_painter_light(work->painter, work->job, work->error));
+           (!lit || (relief_painter_need_sky(work->painter, work->job, work->error) &&
+                     relief_painter_need_shadows(work->painter, work->job, work->error)));
 }
 
 static bool run_pieces(baking *work, const char *stage, relief_item_fn *body)

@@ -127,7 +127,7 @@ static void deepen_flats(const relief_painter *painter, relief_canvas *canvas)
     float *far = canvas->spare[RIPPLES];
     float *depth = canvas->spare[DEPTH];
     relief_canvas_sample(canvas, &painter->flats, 0, near);
-    relief_canvas_blur(canvas, &painter->flats, 3, 0, far);
+    relief_canvas_blur(canvas, &painter->flats, FLATS_BLUR, 0, far);
     float unit = painter->rules.depth_unit;
     FOR_POINTS (k)
         depth[k] += unit * relief_flat_deepening(depth[k] / unit, near[k], far[k]);

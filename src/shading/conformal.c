@@ -26,7 +26,7 @@ typedef struct conformal {
 /* A row's cell, as shares of the field's own. A pole's has no width. */
 static void find_factors(const relief_placed_grid *grid, double row, double factors[2])
 {
-    relief_field_row_cell(grid->field, ldexp(row, grid->level), factors);
+    relief_field_row_cell(grid->field, ldexp(row, grid->terrain.level), factors);
     factors[0] = fmax(factors[0] / grid->field->cell_x, 1e-6);
     factors[1] = fmax(factors[1] / grid->field->cell_y, 1e-6);
 }

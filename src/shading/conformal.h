@@ -8,11 +8,11 @@
 
 #include "shading/horizon.h"
 
-/* Row j of `terrain` is row j << level of `field`, and its steps change as that row's cell does. */
+/* Row j of `terrain` is row j << its level of `field`, and its steps change as that row's cell
+ * does. */
 typedef struct relief_placed_grid {
     relief_terrain_grid terrain;
     const relief_field *field; /* NULL to take the steps as they are. */
-    int level;
 } relief_placed_grid;
 
 /* Runs the whole of relief_sweep_shadows. */

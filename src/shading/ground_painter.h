@@ -2,8 +2,13 @@
 #ifndef RELIEF_SHADING_GROUND_PAINTER_H
 #define RELIEF_SHADING_GROUND_PAINTER_H
 
-#include "shading/horizon.h"
+#include <relief/ground.h>
+
+#include "shading/guard.h"
+#include "shading/paint.h"
 #include "shading/rules.h"
+#include "shading/shadows.h"
+#include "shading/sky.h"
 
 /* The channels of an image, and the image that they came from. */
 typedef struct relief_channels {
@@ -11,16 +16,23 @@ typedef struct relief_channels {
     relief_mipmap mipmaps[4];
 } relief_channels;
 
-/* Whether they are those of `image`, or there are none and it is NULL. */
-bool relief_channels_hold(const relief_channels *channels, const relief_image *image);
-
 /* Curvature compares the ground with itself blurred by these levels of the heights. */
 enum { CURVATURE_SCALES = 2 };
 static const int relief_curvature_levels[CURVATURE_SCALES] = {2, 4};
 
+/* The level of the flats that tells how far the shore is. */
+enum { FLATS_BLUR = 3 };
+
+/* Views of one look may share a painter from any threads. The exported functions lock it; the
+ * others, but for those that only read, are called with it locked. */
 typedef struct relief_painter {
+    relief_guard guard;
+    bool editable;     /* Its heights may change. */
+    uint32_t revision; /* Changes with all of the look but the sun, the air and the water. */
+
     const relief_field *given;
-    relief_field_stats stats;  /* Of that. */
+    relief_field_stats stats;  /* Of that, before any edit. */
+    float lowest, highest;     /* Of all the heights that it has had. */
     const relief_field *field; /* With no voids. */
     relief_field *filled;      /* Owns `field`, if the terrain had voids. */
     relief_survey survey;
@@ -37,24 +49,75 @@ typedef struct relief_painter {
     double unit;                             /* Metres: the cell, halved or doubled to near 4 mm. */
     relief_mipmap patterns[PATTERN_COUNT];
 
+    bool has_look;
+    uint64_t fingerprint;
     relief_look look; /* On the grid. */
     relief_rules rules;
     relief_channels drape, splats[RELIEF_MAX_LAYERS / 4];
     relief_channels images[RELIEF_MAX_LAYERS], masks[RELIEF_MAX_LAYERS];
 
-    relief_mipmap flats; /* 255 on the survey's flat. Only if water covers it. */
+    relief_paint paint;
 
-    float *casters;  /* For the shadows' level, if it has voids and is not the field's own. */
-    bool true_cells; /* Light takes each row's own cell, as a map does; a mesh has only one. */
-    bool lit;
-    relief_light light;
-    relief_mipmap sky, shadows; /* Only if `lit`. */
+    int sky_level, shadow_level; /* Of the heights, on which those are found. */
+    relief_mipmap flats;         /* 255 on the survey's flat. Laid as the sky is. */
+    relief_mipmap sky;
+    relief_sky_state sky_state;
+
+    float *casters;     /* For the shadows' level, if it has voids and is not the field's own. */
+    bool true_cells;    /* Light takes each row's own cell, as a map does; a mesh has only one. */
+    bool lit;           /* It has shadows. Until then it paints the ground's own colors. */
+    relief_light light; /* For which the shadows were cast. */
+    relief_mipmap shadows;
+    relief_shadow_state shadow_state;
 } relief_painter;
 
-/* Borrows `field`. It needs a look before it can paint. */
+static inline bool relief_painter_is_island(const relief_painter *painter)
+{
+    return painter->survey.rim <= painter->look.water;
+}
+
+RELIEF_BEGIN_API
+
+/* Costs microseconds if only the sun, the air or the water is new, and casts no shadows. After a
+ * failure it needs another look before it can paint. */
+bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
+                             const relief_job *job, relief_error *error);
+
+/* How many metres from an edit a patch with that step can show it, cast shadows apart. */
+double relief_painter_reach(const relief_painter *painter, double step);
+
+/* The same for values of a mipmap that is laid as that level of the heights is: paint is level 0.
+ */
+double relief_painter_filter_reach(const relief_painter *painter, int level, double step);
+
+/* As relief_ground_exposure, from what sky and shadows there are. */
+relief_exposure relief_painter_exposure(relief_painter *painter, double x, double y);
+
+RELIEF_END_API
+
+/* Borrows `field`, and leaves all work to the first look. */
 relief_painter *relief_painter_create(const relief_field *field, const relief_job *job,
                                       relief_error *error);
 void relief_painter_destroy(relief_painter *painter);
+
+/* Forgets all that it has found from the heights. Paint stays. */
+void relief_painter_reset(relief_painter *painter);
+void relief_painter_release_images(relief_painter *painter);
+
+bool relief_painter_need_heights(relief_painter *painter, const relief_job *job,
+                                 relief_error *error);
+
+/* Follows new heights in a box of samples, with no readers. If it fails, it has been reset. */
+bool relief_painter_edit(relief_painter *painter, relief_subgrid box, const relief_job *job,
+                         relief_error *error);
+
+/* Allocates a mipmap of bytes over a level of the heights, unless it has its levels already. */
+bool relief_painter_lay_bytes(const relief_painter *painter, int level, relief_mipmap *mipmap,
+                              const relief_job *job, relief_error *error);
+
+/* Copies a box of that level to the same place in `casters`, with the terrain's voids. */
+void relief_painter_copy_casters(const relief_painter *painter, int level, relief_subgrid box,
+                                 float *casters);
 
 /* Sets the survey, the steepening and the curvature's gains, from the heights and a look. */
 void relief_painter_survey(relief_painter *painter, const relief_look *look);
@@ -62,35 +125,8 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look);
 /* Whether those are set for that look. */
 bool relief_painter_has_surveyed(const relief_painter *painter, const relief_look *look);
 
-/* Takes all of a look but its sun. After a failure it needs another look before it can paint. */
-bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
-                             const relief_job *job, relief_error *error);
-
-/* Whether the painter has that look already, but for its sun and air. */
-bool relief_painter_paints(const relief_painter *painter, const relief_look *given);
-
-/* Both are on the grid. */
-bool relief_looks_shade_alike(const relief_look *a, const relief_look *b);
-
-/* Shadows that are being cast for a new sun, while the old ones stay in use. */
-typedef struct relief_shadow_update {
-    relief_light light;
-    relief_mipmap shadows;
-    relief_sweep sweep;
-} relief_shadow_update;
-
-/* Starts for the sun of `look`, on the grid. Release shadow_update->shadows in the end, even on
- * failure.
- */
-bool relief_painter_begin_shadow_update(const relief_painter *painter, const relief_look *look,
-                                        relief_shadow_update *shadow_update, const relief_job *job,
-                                        relief_error *error);
-
-/* Once the whole sweep has run and the shadows are reduced, trades the painter's for them. */
-void relief_painter_end_shadow_update(relief_painter *painter, relief_shadow_update *shadow_update);
-
-/* Lights the painter by its look, all at once. Until then it paints the ground's own colors. */
-bool relief_painter_light(relief_painter *painter, const relief_job *job, relief_error *error);
+/* A hash of all of a look but the sun, the air and the water. */
+uint64_t relief_look_fingerprint(const relief_look *look);
 
 /* One worker's space. It must start zeroed. */
 typedef struct relief_canvas {

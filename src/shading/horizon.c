@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { AZIMUTHS = 12 };
@@ -27,7 +28,8 @@ static double lay_lines(relief_sweep *sweep, const relief_terrain_grid *terrain,
         }
     }
     int along = fabs(speeds[1]) >= fabs(speeds[0]);
-    sweep->length = sizes[along];
+    sweep->width = sizes[0];
+    sweep->length = sweep->end_step = sizes[along];
     sweep->breadth = sizes[!along];
     sweep->forward = steps[along];
     sweep->sideways = steps[!along];
@@ -58,6 +60,41 @@ relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec
     sweep.worth = sun.z < 0 ? 0 : 255;
     sweep.set = clearance;
     return sweep;
+}
+
+/* The steps from the sweep's first sample to a corner of a box: forward, then sideways. */
+static void find_corner(const relief_sweep *sweep, int column, int row, int steps[2])
+{
+    int columns = abs(column - (int)(sweep->start % sweep->width));
+    int rows = abs(row - (int)(sweep->start / sweep->width));
+    steps[0] = sweep->rows_forward ? rows : columns;
+    steps[1] = sweep->rows_forward ? columns : rows;
+}
+
+void relief_sweep_narrow(relief_sweep *sweep, relief_subgrid box, double relief, int *first_band,
+                         int *end_band)
+{
+    int a[2];
+    int b[2];
+    find_corner(sweep, box.west, box.south, a);
+    find_corner(sweep, box.east - 1, box.north - 1, b);
+    int first = relief_mini(a[0], b[0]);
+    int last = relief_maxi(a[0], b[0]);
+
+    /* A shadow that has sunk through all the relief, and through its soft edge, is gone. */
+    double depth = relief + 0.5 / sweep->sharpness[0];
+    double steps = sweep->drops[0] > 0 ? ceil(depth / sweep->drops[0]) + 2 : INFINITY;
+    int longest = (int)fmin(steps, sweep->length);
+    sweep->first_stored = first / SWEEP_STEPS * SWEEP_STEPS;
+    sweep->first_step = relief_maxi(sweep->first_stored - longest, 0) / SWEEP_STEPS * SWEEP_STEPS;
+    sweep->end_step = relief_mini(last + 1 + longest, sweep->length);
+
+    /* Lines are counted from the one that enters the map last. Neighbors share their samples. */
+    int entering = (int)((sweep->length - 1) * sweep->shear);
+    int first_line = relief_mini(a[1], b[1]) - (int)(last * sweep->shear) + entering - 2;
+    int last_line = relief_maxi(a[1], b[1]) - (int)(first * sweep->shear) + entering + 2;
+    *first_band = relief_maxi(first_line, 0) / SWEEP_LINES;
+    *end_band = relief_mini(last_line / SWEEP_LINES + 1, sweep->band_count);
 }
 
 typedef struct sweeping {

@@ -9,7 +9,7 @@
 
 #include "shading/mipmap.h"
 
-enum { SWEEP_ALTITUDES = 6, SWEEP_LINES = 255, OPEN_SKY = 65520 };
+enum { SWEEP_ALTITUDES = 6, SWEEP_LINES = 255, SWEEP_STEPS = 16, OPEN_SKY = 65520 };
 
 /* Heights with no voids. */
 typedef struct relief_terrain_grid {
@@ -17,13 +17,15 @@ typedef struct relief_terrain_grid {
     double step_x, step_y;
     const float *casters; /* The same with NaN for what casts no shadow; or NULL. */
     const float *scales;  /* For each row, what its steps are multiplied by; or NULL. */
+    int level;            /* Of the mipmap that it is from. */
 } relief_terrain_grid;
 
 static inline relief_terrain_grid relief_heights_level(const relief_mipmap *heights, int level)
 {
     return (relief_terrain_grid){.grid = heights->levels[level],
                                  .step_x = heights->step_x * (1 << level),
-                                 .step_y = heights->step_y * (1 << level)};
+                                 .step_y = heights->step_y * (1 << level),
+                                 .level = level};
 }
 
 typedef struct relief_sweep {
@@ -35,12 +37,17 @@ typedef struct relief_sweep {
     const float *scales;                /* At the first sample's row; or NULL. */
     int rows_forward, rows_sideways;    /* The rows that those steps cross: -1, 0 or 1. */
     int band_count;                     /* Of SWEEP_LINES lines. Bands are independent. */
+    int width;                          /* Of the grid. */
+    /* Shadows are carried from the first of these steps, and light is stored from the second up to
+     * the third. The first two are multiples of SWEEP_STEPS. */
+    int first_step, first_stored, end_step;
     int altitudes;
     float drops[SWEEP_ALTITUDES];     /* Metres that a shadow sinks in one step. */
     float sharpness[SWEEP_ALTITUDES]; /* Light gained for each metre above the shadow. */
     float worth;                      /* What full light at one altitude counts for. */
     uint8_t *set;                     /* The result replaces these, */
     uint16_t *added;                  /* or else is added to these. */
+    relief_subgrid *changed;          /* Grows to hold each of `set` that changes; or NULL. */
 } relief_sweep;
 
 RELIEF_DECLARE_KERNEL(void, relief_sweep_band, (const relief_sweep *sweep, int band));
@@ -49,6 +56,11 @@ RELIEF_DECLARE_KERNEL(void, relief_sweep_band, (const relief_sweep *sweep, int b
  * the edge stays sharp when it is enlarged. `sun` is a unit vector; `water` may be NaN. */
 relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec3 sun, double water,
                                   uint8_t *clearance);
+
+/* Leaves that sweep only the steps, and sets the bands, in which new heights in `box` can show. No
+ * two heights, old or new, are more than `relief` metres apart. */
+void relief_sweep_narrow(relief_sweep *sweep, relief_subgrid box, double relief, int *first_band,
+                         int *end_band);
 
 /* Runs some of a sweep's bands. With a NULL `stage` it cannot fail. */
 bool relief_sweep_run(const relief_sweep *sweep, int first, int end, const char *stage,

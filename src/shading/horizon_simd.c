@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { LANES = SWEEP_LINES + 1, STEPS = 16, SPAN = LANES + 2 * STEPS, UNSET = -1 };
+enum { LANES = SWEEP_LINES + 1, STEPS = SWEEP_STEPS, SPAN = LANES + 2 * STEPS, UNSET = -1 };
 
 static const float nothing = -1e30F;
 
@@ -112,6 +112,34 @@ static void store_block(const relief_sweep *sweep, const block *part)
     }
 }
 
+static relief_subgrid box_of(const relief_sweep *sweep, ptrdiff_t index)
+{
+    int column = (int)(index % sweep->width);
+    int row = (int)(index / sweep->width);
+    return (relief_subgrid){column, row, column + 1, row + 1};
+}
+
+static void note_changes(const relief_sweep *sweep, const block *part)
+{
+    for (int step = 0; step < part->steps; step++) {
+        ptrdiff_t at = part->at + step * sweep->forward;
+        int first = SPAN;
+        int last = -1;
+        for (int k = part->first; k < part->end; k++) {
+            int light = part->light[step][k];
+            if (light != UNSET && light != sweep->set[at + k * sweep->sideways]) {
+                first = relief_mini(first, k);
+                last = k;
+            }
+        }
+        if (last < 0)
+            continue;
+        relief_subgrid run = relief_subgrid_join(box_of(sweep, at + first * sweep->sideways),
+                                                 box_of(sweep, at + last * sweep->sideways));
+        *sweep->changed = relief_subgrid_join(*sweep->changed, run);
+    }
+}
+
 /* The lines' heights among the samples. Beside a NaN they are NaN. */
 static inline void meet_ground(const float *restrict samples, float lowest, float t,
                                float *restrict heights)
@@ -176,7 +204,7 @@ void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
             shadows[altitude][k] = nothing;
     int origin = band * SWEEP_LINES - (int)((sweep->length - 1) * sweep->shear) - 1;
     block part;
-    for (int start = 0; start < sweep->length; start += STEPS) {
+    for (int start = sweep->first_step; start < sweep->end_step; start += STEPS) {
         int moved = (int)(start * sweep->shear);
         int place = origin + moved;
         part.at = sweep->start + start * sweep->forward + place * sweep->sideways;
@@ -196,6 +224,10 @@ void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
                 load_scales(sweep, start + step, place, &part);
             advance(sweep, shadows, &part, step, offset, (float)(shift - (int)shift));
         }
+        if (start < sweep->first_stored)
+            continue;
+        if (sweep->changed)
+            note_changes(sweep, &part);
         store_block(sweep, &part);
     }
 }

@@ -3,33 +3,110 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+static size_t count_blocks(const relief_grid *grid)
+{
+    return relief_blocks_along(grid->width) * relief_blocks_along(grid->height);
+}
+
+static bool allocate_level(const relief_mipmap *mipmap, relief_grid *level, const relief_job *job,
+                           relief_error *error)
+{
+    if (mipmap->sparse) {
+        level->blocks = relief_job_allocate_zeroed(job, count_blocks(level), sizeof(void *), error);
+        return level->blocks;
+    }
+    level->values = relief_job_allocate(job, (size_t)level->width * (size_t)level->height,
+                                        mipmap->floats ? sizeof(float) : 1, error);
+    return level->values;
+}
+
 bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
                             relief_error *error)
 {
     for (mipmap->level_count = 0;; width = (width + 1) / 2, height = (height + 1) / 2) {
-        relief_grid *level = &mipmap->levels[mipmap->level_count++];
-        level->width = width;
-        level->height = height;
-        if (mipmap->lean && mipmap->level_count == 2 && (width > 1 || height > 1))
-            continue;
-        if (level != mipmap->levels || !mipmap->borrowed)
-            level->values = relief_job_allocate(job, (size_t)width * (size_t)height,
-                                                mipmap->floats ? sizeof(float) : 1, error);
-        if (!level->values || (width == 1 && height == 1))
-            return level->values;
+        int level = mipmap->level_count++;
+        mipmap->levels[level].width = width;
+        mipmap->levels[level].height = height;
+        bool last = width == 1 && height == 1;
+        bool given = level == 0 && mipmap->borrowed;
+        bool averaged = level == 1 && mipmap->lean && !last;
+        if (!given && !averaged && !allocate_level(mipmap, &mipmap->levels[level], job, error))
+            return false;
+        if (last)
+            return true;
     }
 }
 
 void relief_mipmap_release(relief_mipmap *mipmap)
 {
-    for (int k = mipmap->borrowed; k < mipmap->level_count; k++)
-        relief_free(mipmap->levels[k].values);
+    for (int k = mipmap->borrowed; k < mipmap->level_count; k++) {
+        relief_grid *level = &mipmap->levels[k];
+        for (size_t block = 0; level->blocks && block < count_blocks(level); block++)
+            relief_free(level->blocks[block]);
+        relief_free((void *)level->blocks);
+        relief_free(level->values);
+    }
     *mipmap = (relief_mipmap){0};
+}
+
+/* An odd side is extended from its last two values when it is halved. */
+static int halve_end(int end, int size)
+{
+    return end + 1 >= size ? (size + 1) / 2 : (end + 1) / 2;
+}
+
+static relief_subgrid halve_box(relief_subgrid box, const relief_grid *grid)
+{
+    return (relief_subgrid){box.west / 2, box.south / 2, halve_end(box.east, grid->width),
+                            halve_end(box.north, grid->height)};
+}
+
+relief_subgrid relief_mipmap_box_at(const relief_mipmap *mipmap, relief_subgrid box, int level)
+{
+    for (int k = 0; k < level; k++)
+        box = halve_box(box, &mipmap->levels[k]);
+    return box;
+}
+
+static int block_start(int index)
+{
+    return index - index % BLOCK_SIDE;
+}
+
+bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job,
+                              relief_error *error)
+{
+    for (const relief_grid *grid = mipmap->levels; grid < mipmap->levels + mipmap->level_count;
+         box = halve_box(box, grid++)) {
+        for (int row = block_start(box.south); row < box.north; row += BLOCK_SIDE) {
+            for (int column = block_start(box.west); column < box.east; column += BLOCK_SIDE) {
+                uint8_t **block = relief_grid_block(grid, column, row);
+                if (!*block)
+                    *block = relief_job_allocate_zeroed(job, BLOCK_SIDE, BLOCK_SIDE, error);
+                if (!*block)
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool relief_mipmap_has_blocks(const relief_mipmap *mipmap, relief_subgrid box)
+{
+    const relief_grid *grid = mipmap->levels;
+    while (relief_maxi(box.east - box.west, box.north - box.south) > 2 * BLOCK_SIDE)
+        box = halve_box(box, grid++);
+    for (int row = block_start(box.south); row < box.north; row += BLOCK_SIDE)
+        for (int column = block_start(box.west); column < box.east; column += BLOCK_SIDE)
+            if (*relief_grid_block(grid, column, row))
+                return true;
+    return false;
 }
 
 typedef struct halving {
     const relief_mipmap *mipmap;
     int level;
+    relief_subgrid box;
     const relief_job *job;
 } halving;
 
@@ -37,16 +114,26 @@ static void halve_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
     const halving *work = context;
-    RELIEF_PICK_KERNEL(work->job, relief_mipmap_halve)(work->mipmap, work->level, first, end);
+    relief_subgrid rows = work->box;
+    rows.south = work->box.south + first;
+    rows.north = work->box.south + end;
+    RELIEF_PICK_KERNEL(work->job, relief_mipmap_halve)(work->mipmap, work->level, rows);
+}
+
+void relief_mipmap_reduce_box(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job)
+{
+    for (int level = 1; level < mipmap->level_count; level++) {
+        box = halve_box(box, &mipmap->levels[level - 1]);
+        halving work = {mipmap, level, box, job};
+        if (mipmap->sparse || mipmap->levels[level].values)
+            relief_parallel_rows(job, NULL, box.east - box.west, box.north - box.south, halve_rows,
+                                 &work, NULL);
+    }
 }
 
 void relief_mipmap_reduce(relief_mipmap *mipmap, const relief_job *job)
 {
-    for (halving work = {mipmap, 1, job}; work.level < mipmap->level_count; work.level++) {
-        const relief_grid *level = &mipmap->levels[work.level];
-        if (level->values)
-            relief_parallel_rows(job, NULL, level->width, level->height, halve_rows, &work, NULL);
-    }
+    relief_mipmap_reduce_box(mipmap, relief_grid_whole(mipmap->levels), job);
 }
 
 typedef struct extraction {

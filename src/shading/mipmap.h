@@ -7,8 +7,9 @@
 
 #include "base/simd.h"
 #include "shading/patch.h"
+#include "shading/subgrid.h"
 
-enum { MIPMAP_LEVELS = 18 };
+enum { MIPMAP_LEVELS = 18, BLOCK_SIDE = 64 };
 
 /* What lies past a mipmap's edges. The first three are relief_texture_wrap's. */
 typedef enum relief_mipmap_edge {
@@ -28,12 +29,41 @@ typedef enum relief_mipmap_filter {
 typedef struct relief_grid {
     int width, height;
     void *values; /* The southern row first. */
+    /* In place of those in a sparse mipmap: squares of BLOCK_SIDE bytes, NULL where all are 0. */
+    uint8_t **blocks;
 } relief_grid;
+
+static inline relief_subgrid relief_grid_whole(const relief_grid *grid)
+{
+    return (relief_subgrid){0, 0, grid->width, grid->height};
+}
+
+static inline size_t relief_blocks_along(int values)
+{
+    return ((size_t)values + BLOCK_SIDE - 1) / BLOCK_SIDE;
+}
+
+static inline uint8_t **relief_grid_block(const relief_grid *grid, int column, int row)
+{
+    return grid->blocks + (size_t)row / BLOCK_SIDE * relief_blocks_along(grid->width) +
+           (size_t)column / BLOCK_SIDE;
+}
+
+/* A byte, which its row's next follow to the end of its block; NULL if it has no block. */
+static inline uint8_t *relief_grid_byte(const relief_grid *grid, int column, int row)
+{
+    if (!grid->blocks)
+        return (uint8_t *)grid->values + (size_t)row * (size_t)grid->width + (size_t)column;
+    uint8_t *block = *relief_grid_block(grid, column, row);
+    return block ? block + (size_t)row % BLOCK_SIDE * BLOCK_SIDE + (size_t)column % BLOCK_SIDE
+                 : NULL;
+}
 
 typedef struct relief_mipmap {
     bool floats;   /* Otherwise bytes. */
     bool borrowed; /* The first level is not the mipmap's to free. */
     bool lean;     /* For floats: the second level has no values, and is averaged as it is read. */
+    bool sparse;   /* For bytes: the levels have blocks. */
     relief_mipmap_edge edge;
     relief_mipmap_filter filter;
     double west, south;    /* The outer corner of the first value, in metres. */
@@ -46,8 +76,21 @@ typedef struct relief_mipmap {
 bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
                             relief_error *error);
 
+/* The values of a level that depend on a box of the first level's. */
+relief_subgrid relief_mipmap_box_at(const relief_mipmap *mipmap, relief_subgrid box, int level);
+
+/* Gives a sparse mipmap blocks for a box of its first level, and for what depends on it. */
+bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job,
+                              relief_error *error);
+
+/* False only if a sparse mipmap is 0 all over a box of its first level. */
+bool relief_mipmap_has_blocks(const relief_mipmap *mipmap, relief_subgrid box);
+
 /* Fills the levels after the first. */
 void relief_mipmap_reduce(relief_mipmap *mipmap, const relief_job *job);
+
+/* The same for what depends on a box of the first level. */
+void relief_mipmap_reduce_box(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job);
 
 void relief_mipmap_release(relief_mipmap *mipmap);
 
@@ -81,8 +124,8 @@ RELIEF_DECLARE_KERNEL(void, relief_mipmap_project,
                       (const relief_mipmap *mipmap, const relief_wall *wall, float zero,
                        float *out));
 
-/* Fills some rows of a level from the level before it. */
+/* Fills a box of a level from the level before it. */
 RELIEF_DECLARE_KERNEL(void, relief_mipmap_halve,
-                      (const relief_mipmap *mipmap, int level, int first, int end));
+                      (const relief_mipmap *mipmap, int level, relief_subgrid box));
 
 #endif

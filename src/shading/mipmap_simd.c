@@ -39,13 +39,30 @@ static void average_run(const relief_grid *finer, int row, int first, int count,
         out[pairs] = 0.5F * (south[2 * pairs] + north[2 * pairs]) - zero;
 }
 
+static void load_blocks(const relief_grid *grid, int row, int first, int count, float zero,
+                        float *restrict out)
+{
+    for (int done = 0, run = 0; done < count; done += run) {
+        run = relief_mini(count - done, BLOCK_SIDE - (first + done) % BLOCK_SIDE);
+        static const uint8_t blank[BLOCK_SIDE];
+        const uint8_t *bytes = relief_grid_byte(grid, first + done, row);
+        bytes = bytes ? bytes : blank;
+#pragma omp simd simdlen(VECTOR)
+        for (int k = 0; k < run; k++)
+            out[done + k] = (float)bytes[k] - zero;
+    }
+}
+
 /* Values that all lie on the grid. */
 static inline void load_run(const relief_mipmap *mipmap, const relief_grid *grid, int row,
                             int first, int count, float zero, float *restrict out)
 {
     size_t at = (size_t)row * (size_t)grid->width + (size_t)first;
     if (!grid->values) {
-        average_run(grid - 1, row, first, count, zero, out);
+        if (grid->blocks)
+            load_blocks(grid, row, first, count, zero, out);
+        else
+            average_run(grid - 1, row, first, count, zero, out);
     } else if (mipmap->floats) {
         const float *values = (const float *)grid->values + at;
         FOR_LANES (k, count)
@@ -93,16 +110,18 @@ static void load(const relief_mipmap *mipmap, const relief_grid *grid, int wante
     }
 }
 
-void RELIEF_KERNEL(relief_mipmap_halve)(const relief_mipmap *mipmap, int level, int first, int end)
+void RELIEF_KERNEL(relief_mipmap_halve)(const relief_mipmap *mipmap, int level, relief_subgrid box)
 {
     enum { RUN = 48 };
     const relief_grid *grid = &mipmap->levels[level];
     float south[WINDOW_SIDE] = {0};
     float north[WINDOW_SIDE] = {0};
     float means[RUN];
-    for (int row = first; row < end; row++) {
-        for (int column = 0; column < grid->width; column += RUN) {
-            int count = relief_mini(RUN, grid->width - column);
+    for (int row = box.south; row < box.north; row++) {
+        for (int column = box.west, count = 0; column < box.east; column += count) {
+            count = relief_mini(RUN, box.east - column);
+            if (mipmap->sparse)
+                count = relief_mini(count, BLOCK_SIDE - column % BLOCK_SIDE);
             load(mipmap, grid - 1, 2 * row, 2 * column, 2 * count, 0, south);
             load(mipmap, grid - 1, 2 * row + 1, 2 * column, 2 * count, 0, north);
             for (size_t k = 0; k < RUN; k++)
@@ -113,7 +132,9 @@ void RELIEF_KERNEL(relief_mipmap_halve)(const relief_mipmap *mipmap, int level, 
                 memcpy((float *)grid->values + at, means, (size_t)count * sizeof *means);
                 continue;
             }
-            uint8_t *out = (uint8_t *)grid->values + at;
+            uint8_t *out = relief_grid_byte(grid, column, row);
+            if (!out)
+                continue; /* All that it would be made from is 0. */
             /* Ties go each way in turn, or every level would be brighter than the last. */
             float rounding = level % 2 ? 0.5F : 0.25F;
 #pragma omp simd simdlen(VECTOR)

@@ -1,22 +1,114 @@
+#include "base/pinned.h"
 #include "shading/ground_painter.h"
 #include "terrain/terrain.h"
 
-relief_painter *relief_terrain_painter(relief_terrain *terrain, const relief_job *job,
-                                       relief_error *error)
+bool relief_painting_create(relief_terrain *terrain, const relief_job *job, relief_error *error)
 {
-    if (!terrain->painter)
-        terrain->painter = relief_painter_create(terrain->field, job, error);
-    return terrain->painter;
+    relief_painting *painting = &terrain->painting;
+    /* A task system and listeners need not outlive the call that they were given to. */
+    relief_job given = relief_job_pin(job);
+    painting->job = (relief_job){.threads = given.run ? 1 : given.threads,
+                                 .max_isa = given.max_isa,
+                                 .allocator = given.allocator};
+    painting->span = relief_terrain_get_shape(terrain).span;
+    painting->look = relief_look_defaults();
+    painting->look_count = 1;
+    painting->painter = relief_painter_create(terrain->field, job, error);
+    if (painting->painter)
+        painting->painter->editable = true;
+    return painting->painter;
+}
+
+void relief_painting_release(relief_painting *painting)
+{
+    relief_painter_destroy(painting->painter);
+}
+
+relief_painter *relief_terrain_painter(const relief_terrain *terrain)
+{
+    return terrain->painting.painter;
 }
 
 void relief_terrain_before_write(relief_terrain *terrain)
 {
-    relief_painter_destroy(terrain->painter);
-    terrain->painter = NULL;
+    relief_guard_await_readers(&terrain->painting.painter->guard);
 }
 
 bool relief_terrain_after_write(relief_terrain *terrain, relief_rect rect, relief_error *error)
 {
-    (void)terrain, (void)rect, (void)error;
-    return true;
+    return relief_painter_edit(terrain->painting.painter, relief_subgrid_of(rect),
+                               &terrain->painting.job, error);
+}
+
+void relief_terrain_refit_look(relief_terrain *terrain)
+{
+    relief_terrain_shape shape = relief_terrain_get_shape(terrain);
+    relief_painter_reset(terrain->painting.painter);
+    terrain->painting.span = shape.span;
+    relief_terrain_add_change(terrain, (relief_change){{0, 0, shape.width, shape.height}, true});
+}
+
+/* A painter that is in use takes the look at once, and so lets go of the last one's images. */
+static bool take_look(relief_painting *painting, const relief_look *look, const relief_job *job,
+                      relief_error *error)
+{
+    relief_painter *painter = painting->painter;
+    if (!relief_look_check(look, error))
+        return false;
+    bool done = true;
+    if (painter->heights.level_count)
+        done = relief_painter_set_look(painter, look, job, error);
+    else
+        relief_painter_release_images(painter);
+    painting->look = done ? *look : relief_look_defaults();
+    painting->look_count++;
+    return done;
+}
+
+bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, relief_error *error)
+{
+    relief_painting *painting = &terrain->painting;
+    relief_guard_lock(&painting->painter->guard);
+    bool done = take_look(painting, look, &painting->job, error);
+    if (done)
+        painting->shared_look = painting->look_count;
+    relief_guard_unlock(&painting->painter->guard);
+    return done;
+}
+
+bool relief_view_look_set(relief_view_look *view, relief_terrain *terrain, const relief_look *look,
+                          const relief_job *job, relief_error *error)
+{
+    relief_painting *painting = &terrain->painting;
+    relief_guard_lock(&painting->painter->guard);
+    bool done = take_look(painting, look, job, error);
+    if (done)
+        *view = (relief_view_look){painting->look, painting->look_count, true};
+    relief_guard_unlock(&painting->painter->guard);
+    return done;
+}
+
+bool relief_view_look_follow(relief_view_look *view, relief_terrain *terrain)
+{
+    relief_painting *painting = &terrain->painting;
+    relief_guard_lock(&painting->painter->guard);
+    bool behind = view->count < (view->own ? painting->shared_look : painting->look_count);
+    if (behind)
+        *view = (relief_view_look){painting->look, painting->look_count, false};
+    relief_guard_unlock(&painting->painter->guard);
+    return behind;
+}
+
+void relief_view_look_release(relief_view_look *view, relief_terrain *terrain)
+{
+    relief_painting *painting = &terrain->painting;
+    relief_guard_lock(&painting->painter->guard);
+    if (view->own && view->count == painting->look_count) {
+        relief_guard_await_readers(&painting->painter->guard);
+        relief_painter_release_images(painting->painter);
+        painting->look = relief_look_defaults();
+        painting->look_count++;
+    }
+    relief_guard_unlock(&painting->painter->guard);
+    *view = (relief_view_look){0};
 }

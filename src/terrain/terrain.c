@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "field/check.h"
 #include "field/pyramid.h"
-#include "shading/ground_painter.h"
 
 /* How far the solid sides reach below the lowest ground, as a share of the longer side. */
 #define PLINTH 0.015
@@ -41,7 +40,7 @@ relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job
     terrain->field = field;
     if (job)
         terrain->allocator = job->allocator;
-    if (!measure(terrain, job, error)) {
+    if (!measure(terrain, job, error) || !relief_painting_create(terrain, job, error)) {
         relief_terrain_destroy(terrain);
         return NULL;
     }
@@ -52,7 +51,7 @@ void relief_terrain_destroy(relief_terrain *terrain)
 {
     if (!terrain)
         return;
-    relief_painter_destroy(terrain->painter);
+    relief_painting_release(&terrain->painting);
     relief_free(terrain->diamonds.levels[0].diamonds);
     relief_pyramid_destroy(terrain->pyramid);
     relief_free(terrain);
@@ -81,15 +80,14 @@ double relief_terrain_base(const relief_terrain *terrain)
 void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const relief_job *job)
 {
     relief_field *field = terrain->field;
-    relief_painter_destroy(terrain->painter);
-    terrain->painter = NULL;
+    relief_terrain_before_write(terrain);
     relief_field_scale(field, factor, 0, job);
     relief_pyramid_scale(terrain->pyramid, factor);
     terrain->footing = relief_pyramid_span(terrain->pyramid).low;
     terrain->diamonds.low *= factor;
     terrain->diamonds.step *= factor;
     terrain->diamonds.error_unit *= factor;
-    relief_terrain_add_change(terrain, (relief_change){{0, 0, field->width, field->height}, true});
+    relief_terrain_refit_look(terrain);
 }
 
 relief_vec3 relief_terrain_normal(const relief_terrain *terrain, double x, double y)

@@ -1,0 +1,27 @@
+/* What a program has painted on a terrain: layers, and color over them. */
+#ifndef RELIEF_SHADING_PAINT_H
+#define RELIEF_SHADING_PAINT_H
+
+#include <relief/look.h>
+
+#include "shading/mipmap.h"
+
+typedef struct relief_painter relief_painter;
+
+/* Sparse mipmaps of bytes, laid as the heights are. Each has no levels until it is used. */
+typedef struct relief_paint {
+    relief_mipmap layers[RELIEF_MAX_LAYERS]; /* Weights, which sum to at most 255. */
+    relief_mipmap color[4];                  /* sRGB times alpha, and alpha. */
+} relief_paint;
+
+RELIEF_BEGIN_API
+
+/* False only if no paint shows in a patch that covers this rectangle, in metres. */
+bool relief_painter_is_painted(const relief_painter *painter, double west, double south,
+                               double east, double north);
+
+RELIEF_END_API
+
+void relief_paint_release(relief_paint *paint);
+
+#endif

@@ -1,0 +1,42 @@
+/* Rectangles of a grid's values. */
+#ifndef RELIEF_SHADING_SUBGRID_H
+#define RELIEF_SHADING_SUBGRID_H
+
+#include "base/scalar.h"
+
+#include <stdbool.h>
+
+/* From `west` up to, but not including, `east`, and likewise northward. */
+typedef struct relief_subgrid {
+    int west, south, east, north;
+} relief_subgrid;
+
+static inline bool relief_subgrid_is_empty(relief_subgrid box)
+{
+    return box.west >= box.east || box.south >= box.north;
+}
+
+static inline double relief_subgrid_area(relief_subgrid box)
+{
+    return (double)(box.east - box.west) * (box.north - box.south);
+}
+
+/* The least that holds both. */
+static inline relief_subgrid relief_subgrid_join(relief_subgrid a, relief_subgrid b)
+{
+    if (relief_subgrid_is_empty(a) || relief_subgrid_is_empty(b))
+        return relief_subgrid_is_empty(a) ? b : a;
+    return (relief_subgrid){relief_mini(a.west, b.west), relief_mini(a.south, b.south),
+                            relief_maxi(a.east, b.east), relief_maxi(a.north, b.north)};
+}
+
+/* Wider by `margin` on every side, within a grid of that size. */
+static inline relief_subgrid relief_subgrid_widen(relief_subgrid box, int margin, int width,
+                                                  int height)
+{
+    return (relief_subgrid){relief_maxi(box.west - margin, 0), relief_maxi(box.south - margin, 0),
+                            relief_mini(box.east + margin, width),
+                            relief_mini(box.north + margin, height)};
+}
+
+#endif
