@@ -61,6 +61,33 @@ bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, r
  * else. This fits them again, to the heights as they are now. It is a change, as a write is. */
 void relief_terrain_refit_look(relief_terrain *terrain);
 
+/* Paint covers the ground, and earlier paint, by a strength from 0 to 1 at each of a rectangle's
+ * samples, the southern row first; NULL is 1 all over. It is a change, as a write is. After a
+ * failure nothing has changed.
+ *
+ * `layer` names one of the look's layers: by default grass, soil, rock, snow or sand. */
+bool relief_terrain_paint_layer(relief_terrain *terrain, relief_rect rect, const char *layer,
+                                const float *strengths, relief_error *error);
+
+/* The color is lit as the ground is, and lies under a draped texture and under water. */
+bool relief_terrain_paint_color(relief_terrain *terrain, relief_rect rect, relief_color color,
+                                const float *strengths, relief_error *error);
+
+bool relief_terrain_erase_paint(relief_terrain *terrain, relief_rect rect, const float *strengths,
+                                relief_error *error);
+
+typedef struct relief_layer_weights {
+    int count;
+    int strongest; /* An index. */
+    char names[RELIEF_MAX_LAYERS][RELIEF_LAYER_NAME_SIZE];
+    float weights[RELIEF_MAX_LAYERS]; /* They sum to 1. */
+} relief_layer_weights;
+
+/* What the ground at (x, y) is made of: as relief_bake_splat finds it, and then painted. Off the
+ * map, it gives the nearest edge's. */
+bool relief_terrain_layers(relief_terrain *terrain, double x, double y,
+                           relief_layer_weights *layers, relief_error *error);
+
 RELIEF_END_API
 
 #endif

@@ -113,6 +113,21 @@ static void lay_material(const relief_painter *painter, int rule, relief_canvas 
     }
 }
 
+static void lay_painted_color(const relief_painter *painter, relief_canvas *canvas)
+{
+    float *alpha = canvas->spare[OTHER];
+    float *paint = canvas->spare[SAMPLE];
+    relief_canvas_sample(canvas, &painter->paint.color[3], 0, alpha);
+    for (int c = 0; c < 3; c++) {
+        float *color = canvas->color[c];
+        relief_canvas_sample(canvas, &painter->paint.color[c], 0, paint);
+        FOR_POINTS (k) {
+            float mixed = relief_painted_color(color[k], paint[k], alpha[k], canvas->tone[k]);
+            color[k] = alpha[k] > 0 ? mixed : color[k];
+        }
+    }
+}
+
 void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_canvas *canvas)
 {
     find_sides(canvas);
@@ -154,4 +169,6 @@ void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_c
             canvas->bump_north[k] = relief_mixf(canvas->bump_north[k], north[k], cover);
         }
     }
+    if (canvas->painted && painter->paint.color[3].level_count)
+        lay_painted_color(painter, canvas);
 }

@@ -104,7 +104,6 @@ static void paint_piece(void *context, int item, int worker)
     }
 }
 
-/* Rounding what shows of each layer and all below it, not each weight, makes the sum exact. */
 static void weigh_piece(void *context, int item, int worker)
 {
     const baking *work = context;
@@ -112,22 +111,10 @@ static void weigh_piece(void *context, int item, int worker)
     relief_canvas *canvas = &work->canvases[worker];
     RELIEF_PICK_KERNEL(work->job, relief_canvas_lay)(work->painter, &at.patch, canvas);
     RELIEF_PICK_KERNEL(work->job, relief_canvas_cover)(work->painter, canvas);
-    const relief_rules *rules = &work->painter->rules;
     size_t channels = (size_t)work->splat->images[0]->channels;
     for (int j = 0; j < at.height; j++) {
-        float showing[PATCH_INNER];
-        uint8_t weights[RELIEF_MAX_LAYERS][PATCH_INNER] = {0};
-        for (int i = 0; i < PATCH_INNER; i++)
-            showing[i] = 255;
-        for (int r = rules->count - 1; r >= 0; r--) {
-            const float *cover = canvas->covers[r] + (size_t)(j + 1) * PATCH_SIDE + 1;
-            uint8_t *weight = weights[rules->rules[r].layer];
-            FOR_LANES (i, PATCH_INNER) {
-                float below = showing[i] * (1 - cover[i]);
-                weight[i] += (int)(showing[i] + 0.5F) - (int)(below + 0.5F);
-                showing[i] = below;
-            }
-        }
+        uint8_t weights[RELIEF_MAX_LAYERS][PATCH_INNER];
+        RELIEF_PICK_KERNEL(work->job, relief_canvas_weigh)(work->painter, canvas, j, weights);
         for (size_t layer = 0; layer < work->splat->image_count * channels; layer++) {
             uint8_t *out =
                 piece_row(work->splat->images[layer / channels], &at, j) + layer % channels;

@@ -179,6 +179,78 @@ static void apply_splat(const relief_channels *splat, int channel, relief_canvas
     }
 }
 
+/* Sets the weight that each rule draws, and returns false if there is none. A rule's plane is left
+ * alone if it has no paint. */
+static bool sample_paint(const relief_painter *painter, relief_canvas *canvas, bool *painted)
+{
+    const relief_rules *rules = &painter->rules;
+    bool any = false;
+    for (int r = 0; r < rules->count; r++) {
+        int layer = rules->rules[r].layer;
+        const relief_mipmap *mipmap = &painter->paint.layers[layer];
+        bool first = r == 0 || rules->rules[r - 1].layer != layer;
+        painted[r] = first && mipmap->level_count;
+        if (!painted[r])
+            continue;
+        any = true;
+        float *paint = canvas->spare[r];
+        relief_canvas_sample(canvas, mipmap, 0, paint);
+        FOR_POINTS (k)
+            paint[k] = relief_paint_weight(paint[k]);
+    }
+    return any;
+}
+
+static void apply_paint(const relief_painter *painter, relief_canvas *canvas)
+{
+    _Static_assert(sizeof canvas->spare == sizeof canvas->covers, "each rule has a spare plane");
+    static const float none[PATCH_SIDE];
+    bool painted[RELIEF_MAX_LAYERS];
+    if (!sample_paint(painter, canvas, painted))
+        return;
+    for (size_t row = 0; row < PATCH_AREA; row += PATCH_SIDE) {
+        float so_far[PATCH_SIDE] = {0};
+        float unpainted[PATCH_SIDE];
+        float showing[PATCH_SIDE];
+        for (int r = 0; r < painter->rules.count; r++) {
+            const float *paint = painted[r] ? canvas->spare[r] + row : none;
+            FOR_LANES (k, PATCH_SIDE)
+                so_far[k] += paint[k];
+        }
+        FOR_LANES (k, PATCH_SIDE) {
+            unpainted[k] = 1 - so_far[k];
+            showing[k] = 1;
+        }
+        for (int r = painter->rules.count - 1; r > 0; r--) {
+            const float *paint = painted[r] ? canvas->spare[r] + row : none;
+            float *cover = canvas->covers[r] + row;
+            FOR_LANES (k, PATCH_SIDE) {
+                float own = cover[k];
+                float all = relief_maxf(so_far[k], paint[k]);
+                float mixed = relief_painted_cover(own, showing[k], unpainted[k], paint[k], all);
+                cover[k] = unpainted[k] < 1 ? mixed : own;
+                showing[k] *= 1 - own;
+                so_far[k] -= paint[k];
+            }
+        }
+    }
+}
+
+static void find_present_rules(const relief_painter *painter, relief_canvas *canvas)
+{
+    for (int r = 0; r < painter->rules.count; r++) {
+        const float *cover = canvas->covers[r];
+        int some = 0;
+        int lacking = 0;
+        for (int k = 0; k < PATCH_AREA; k++) {
+            some |= cover[k] > 0;
+            lacking |= cover[k] < 1;
+        }
+        canvas->present[r] = some;
+        canvas->first_rule = lacking ? canvas->first_rule : r;
+    }
+}
+
 void RELIEF_KERNEL(relief_canvas_cover)(const relief_painter *painter, relief_canvas *canvas)
 {
     find_mask_inputs(painter, canvas);
@@ -200,13 +272,32 @@ void RELIEF_KERNEL(relief_canvas_cover)(const relief_painter *painter, relief_ca
             FOR_POINTS (k)
                 cover[k] *= relief_saturate(canvas->spare[0][k] / 255);
         }
-        int some = 0;
-        int lacking = 0;
-        for (int k = 0; k < PATCH_AREA; k++) {
-            some |= cover[k] > 0;
-            lacking |= cover[k] < 1;
+    }
+    const relief_patch *patch = &canvas->patch;
+    canvas->painted = relief_painter_is_painted(painter, patch->x, patch->y,
+                                                patch->x + PATCH_SIDE * patch->step_x,
+                                                patch->y + PATCH_SIDE * patch->step_y);
+    if (canvas->painted)
+        apply_paint(painter, canvas);
+    find_present_rules(painter, canvas);
+}
+
+/* Rounding what shows of each layer and all below it, not each weight, makes the sum exact. */
+void RELIEF_KERNEL(relief_canvas_weigh)(const relief_painter *painter, const relief_canvas *canvas,
+                                        int row, uint8_t weights[][PATCH_INNER])
+{
+    const relief_rules *rules = &painter->rules;
+    float showing[PATCH_INNER];
+    memset(weights, 0, RELIEF_MAX_LAYERS * sizeof *weights);
+    for (int i = 0; i < PATCH_INNER; i++)
+        showing[i] = 255;
+    for (int r = rules->count - 1; r >= 0; r--) {
+        const float *cover = canvas->covers[r] + (size_t)(row + 1) * PATCH_SIDE + 1;
+        uint8_t *weight = weights[rules->rules[r].layer];
+        FOR_LANES (i, PATCH_INNER) {
+            float below = showing[i] * (1 - cover[i]);
+            weight[i] += (int)(showing[i] + 0.5F) - (int)(below + 0.5F);
+            showing[i] = below;
         }
-        canvas->present[r] = some;
-        canvas->first_rule = lacking ? canvas->first_rule : r;
     }
 }

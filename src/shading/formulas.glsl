@@ -98,6 +98,34 @@ FORMULA float relief_weight_cover(float weight, float total)
     return weight / relief_maxf(total, 1e-3F);
 }
 
+// Paint takes its share from all the rules' weights, and a layer's first rule draws it. This is a
+// rule's cover after that. `showing` is the share that the later rules' own covers leave, and
+// `unpainted` the share that all paint leaves. `paint` is the weight that this rule draws, and
+// `paint_so_far` that of this rule and those before it. All are from 0 to 1.
+FORMULA float relief_painted_cover(float cover, float showing, float unpainted, float paint,
+                                   float paint_so_far)
+{
+    float own = relief_maxf(unpainted * showing, 1e-6F);
+    return (own * cover + paint) / (own + paint_so_far);
+}
+
+// A layer's painted weight, from its byte. A cubic filter overshoots.
+FORMULA float relief_paint_weight(float weight)
+{
+    return relief_saturate(weight * (1.0F / 255.0F));
+}
+
+// The ground's own color under painted color, whose bytes are sRGB times `alpha`. The paint keeps
+// some of the material's `tone`, so that it looks like the ground and not like a sheet on it.
+FORMULA float relief_painted_color(float ground, float paint, float alpha, float tone)
+{
+    float own = relief_to_linear(relief_saturate(paint / relief_maxf(alpha, 1e-3F)));
+    float grained = own * relief_maxf(1.0F + 0.7F * tone, 0.15F);
+    // Square roots blend nearly as sRGB does, so that a dark edge fades evenly.
+    float root = relief_mixf(sqrtf(relief_maxf(ground, 0.0F)), sqrtf(grained), relief_paint_weight(alpha));
+    return root * root;
+}
+
 // The materials.
 
 // The share of its textures that ground takes from the sides. Up to about 46 degrees it is

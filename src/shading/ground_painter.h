@@ -150,6 +150,7 @@ typedef struct relief_canvas {
     bool present[RELIEF_MAX_LAYERS];
     bool steep[2][PATCH_SIDE]; /* For each row, whether `sides` is anywhere above 0. */
     bool any_steep;
+    bool painted; /* Paint may show. */
 } relief_canvas;
 
 /* Finds the heights and slopes over a patch. Returns false if deep water hides it all. */
@@ -160,6 +161,11 @@ RELIEF_DECLARE_KERNEL(bool, relief_canvas_lay,
 /* Then finds each rule's cover. */
 RELIEF_DECLARE_KERNEL(void, relief_canvas_cover,
                       (const relief_painter *painter, relief_canvas *canvas));
+
+/* From those, the layers' weights along a row of the inner points. They sum to 255. */
+RELIEF_DECLARE_KERNEL(void, relief_canvas_weigh,
+                      (const relief_painter *painter, const relief_canvas *canvas, int row,
+                       uint8_t weights[][PATCH_INNER]));
 
 /* Then sets the ground's own color and its bumps. */
 RELIEF_DECLARE_KERNEL(void, relief_canvas_albedo,

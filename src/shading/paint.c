@@ -1,6 +1,75 @@
+#include "shading/ground_painter.h"
+
 #include <relief/vec3.h>
 
-#include "shading/ground_painter.h"
+static bool make_room(const relief_field *field, relief_mipmap *mipmap, relief_subgrid box,
+                      const relief_job *job, relief_error *error)
+{
+    if (!mipmap->level_count) {
+        *mipmap = (relief_mipmap){.sparse = true,
+                                  .edge = EDGE_CLAMP,
+                                  .filter = FILTER_CUBIC,
+                                  .west = -field->cell_x / 2,
+                                  .south = -field->cell_y / 2,
+                                  .step_x = field->cell_x,
+                                  .step_y = field->cell_y};
+        if (!relief_mipmap_allocate(mipmap, field->width, field->height, job, error)) {
+            relief_mipmap_release(mipmap);
+            return false;
+        }
+    }
+    return relief_mipmap_add_blocks(mipmap, box, job, error);
+}
+
+/* Moves each value toward `target` by its strength. Rounding down keeps the sum of weights within
+ * a byte, and lets faint strokes wear paint away. */
+static void blend(relief_mipmap *mipmap, const relief_stroke *stroke, unsigned target,
+                  unsigned rounding, const relief_job *job)
+{
+    relief_subgrid box = stroke->box;
+    if (!mipmap->level_count || !relief_mipmap_has_blocks(mipmap, box))
+        return;
+    for (int j = box.south; j < box.north; j++) {
+        size_t row = (size_t)(j - box.south) * stroke->stride;
+        for (int i = box.west, run = 0; i < box.east; i += run) {
+            run = relief_mini(box.east - i, BLOCK_SIDE - i % BLOCK_SIDE);
+            uint8_t *values = relief_grid_byte(mipmap->levels, i, j);
+            const float *strengths =
+                stroke->strengths ? stroke->strengths + row + (i - box.west) : NULL;
+            for (int k = 0; values && k < run; k++) {
+                unsigned strength = strengths ? relief_paint_byte(strengths[k]) : 255;
+                unsigned sum = values[k] * (255 - strength) + target * strength;
+                values[k] = (uint8_t)((sum + rounding) / 255);
+            }
+        }
+    }
+    relief_mipmap_reduce_box(mipmap, box, job);
+}
+
+bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
+                           const relief_job *job, relief_error *error)
+{
+    enum { DOWN = 0, NEAREST = 127 };
+    relief_paint *paint = &painter->paint;
+    relief_guard_await_readers(&painter->guard);
+    bool colors = stroke->kind == STROKE_COLOR;
+    int layer = stroke->kind == STROKE_LAYER ? stroke->layer : -1;
+    for (int c = 0; colors && c < 4; c++)
+        if (!make_room(painter->given, &paint->color[c], stroke->box, job, error))
+            return false;
+    if (layer >= 0 && !make_room(painter->given, &paint->layers[layer], stroke->box, job, error))
+        return false;
+
+    for (int c = 0; c < 4; c++)
+        blend(&paint->color[c], stroke, colors ? stroke->color[c] : 0, colors ? NEAREST : DOWN,
+              job);
+    for (int k = 0; !colors && k < RELIEF_MAX_LAYERS; k++)
+        blend(&paint->layers[k], stroke, k == layer ? 255 : 0, k == layer ? NEAREST : DOWN, job);
+    if (layer == RELIEF_MATERIAL_SAND &&
+        relief_rules_add_dry_sand(&painter->rules, &painter->look, &painter->survey))
+        painter->revision++;
+    return true;
+}
 
 static bool shows(const relief_mipmap *mipmap, relief_subgrid box)
 {

@@ -14,6 +14,24 @@ typedef struct relief_paint {
     relief_mipmap color[4];                  /* sRGB times alpha, and alpha. */
 } relief_paint;
 
+static inline uint8_t relief_paint_byte(float share)
+{
+    return (uint8_t)(relief_saturate(share) * 255 + 0.5F);
+}
+
+typedef struct relief_stroke {
+    enum { STROKE_LAYER, STROKE_COLOR, STROKE_ERASE } kind;
+    int layer;
+    uint8_t color[4];
+    relief_subgrid box;
+    const float *strengths; /* From the box's first sample on; or NULL. */
+    size_t stride;
+} relief_stroke;
+
+/* Lays a stroke over the paint so far. If it fails, the paint shows as it did. */
+bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
+                           const relief_job *job, relief_error *error);
+
 RELIEF_BEGIN_API
 
 /* False only if no paint shows in a patch that covers this rectangle, in metres. */

@@ -139,6 +139,8 @@ static bool take_ground(relief_painter *painter, const relief_look *look, uint64
     painter->look = relief_look_on_grid(look, painter->field);
     painter->fingerprint = fingerprint;
     relief_rules_fit(&painter->rules, &painter->look, &painter->survey);
+    if (painter->paint.layers[RELIEF_MATERIAL_SAND].level_count)
+        relief_rules_add_dry_sand(&painter->rules, &painter->look, &painter->survey);
     if (!painter->lit)
         painter->light = relief_look_light(&painter->look);
     bool flooded = painter->survey.flat <= painter->look.water;

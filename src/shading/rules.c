@@ -204,3 +204,13 @@ void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief
             add_material(rules, (const char *[]){"grass", "soil", "rock", "snow", "sand"}[k],
                          survey);
 }
+
+bool relief_rules_add_dry_sand(relief_rules *rules, const relief_look *look,
+                               const relief_survey *survey)
+{
+    bool lacking = look->colors == RELIEF_COLORS_NATURAL && look->layer_count == 0 &&
+                   rules->layer_count == RELIEF_MATERIAL_SAND;
+    if (lacking)
+        add_material(rules, "sand", survey)->spread = -1;
+    return lacking;
+}

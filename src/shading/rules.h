@@ -79,6 +79,11 @@ typedef struct relief_rules {
 /* `look` is on the grid. */
 void relief_rules_fit(relief_rules *rules, const relief_look *look, const relief_survey *survey);
 
+/* Where the default layers lack sand, as they do without water, adds sand that lies nowhere, so
+ * that it can be painted. Returns whether it did. */
+bool relief_rules_add_dry_sand(relief_rules *rules, const relief_look *look,
+                               const relief_survey *survey);
+
 /* These follow relief_material's. */
 enum {
     MATERIAL_WOODS = RELIEF_MATERIAL_PLAIN + 1,

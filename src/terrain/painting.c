@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/pinned.h"
 #include "shading/ground_painter.h"
 #include "terrain/terrain.h"
@@ -22,6 +23,7 @@ bool relief_painting_create(relief_terrain *terrain, const relief_job *job, reli
 void relief_painting_release(relief_painting *painting)
 {
     relief_painter_destroy(painting->painter);
+    relief_free(painting->layer_cache);
 }
 
 relief_painter *relief_terrain_painter(const relief_terrain *terrain)

@@ -18,8 +18,9 @@ typedef struct relief_painting {
     relief_job job;   /* For the calls that take none. */
     relief_span span; /* Of the heights, before any edit: the haze is fitted to it. */
     relief_look look;
-    uint64_t look_count;  /* Of all the looks that were set. */
-    uint64_t shared_look; /* That count after the last relief_terrain_set_look. */
+    uint64_t look_count;                    /* Of all the looks that were set. */
+    uint64_t shared_look;                   /* That count after the last relief_terrain_set_look. */
+    struct relief_layer_cache *layer_cache; /* Made on first use. */
 } relief_painting;
 
 /* The look that one view draws: its own, until the terrain is given one for all. Starts zeroed. */
