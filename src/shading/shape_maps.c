@@ -79,11 +79,12 @@ static void store_shares(shaping *work, relief_shares shares)
 static bool sweep(const shaping *work, void *swept)
 {
     const relief_field *field = work->ground;
-    relief_placed_grid grid = {.terrain = {.grid = {field->width, field->height, field->heights},
-                                           .step_x = field->cell_x,
-                                           .step_y = field->cell_y,
-                                           .casters = work->holed ? work->holed->heights : NULL},
-                               .field = field};
+    relief_placed_grid grid = {
+        .terrain = {.grid = {field->width, field->height, .values = field->heights},
+                    .step_x = field->cell_x,
+                    .step_y = field->cell_y,
+                    .casters = work->holed ? work->holed->heights : NULL},
+        .field = field};
     if (work->map == RELIEF_MAP_OCCLUSION)
         return relief_placed_open_sky(&grid, work->look.water, swept, work->job, work->error);
     return relief_placed_shadows(&grid, relief_look_light(&work->look).direction, work->look.water,
