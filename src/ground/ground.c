@@ -136,13 +136,13 @@ static bool set_up(relief_ground *ground, const relief_look *look, const relief_
     relief_painter *painter = ground->painter;
     relief_pages *pages = &ground->pages;
     ground->revision = 1;
-    relief_guard_lock(&painter->guard);
+    relief_gate_lock(&painter->gate);
     bool prepared = relief_ground_set_look(ground, look, job, error) &&
                     prepare_painter(ground, true, job, error);
     if (prepared)
         pages->layout = lay_out(painter);
     ground->shadow_changes_seen = painter->shadow_state.change_count;
-    relief_guard_unlock(&painter->guard);
+    relief_gate_unlock(&painter->gate);
     if (prepared)
         pages->pages = relief_job_allocate_zeroed(
             job, (size_t)pages->layout.level_count * PAGES_A_LEVEL, sizeof *pages->pages, error);
@@ -212,7 +212,7 @@ bool relief_ground_set_look(relief_ground *ground, const relief_look *look, cons
                             relief_error *error)
 {
     relief_painter *painter = ground->painter;
-    relief_guard_lock(&painter->guard);
+    relief_gate_lock(&painter->gate);
     bool done = relief_painter_set_look(painter, look, job, error);
     if (done) {
         bool same = ground->fingerprint == painter->fingerprint &&
@@ -222,7 +222,7 @@ bool relief_ground_set_look(relief_ground *ground, const relief_look *look, cons
         ground->fingerprint = painter->fingerprint;
         ground->island = relief_painter_is_island(painter);
     }
-    relief_guard_unlock(&painter->guard);
+    relief_gate_unlock(&painter->gate);
     return done;
 }
 
@@ -299,7 +299,7 @@ static void *run_and_end_reading(void *context)
 {
     relief_ground *ground = context;
     run_background_job(ground);
-    relief_guard_end_reading(&ground->painter->guard);
+    relief_gate_end_reading(&ground->painter->gate);
     return NULL;
 }
 
@@ -435,7 +435,7 @@ static void start_background_job(relief_ground *ground, bool *settled)
     *settled = work->tile_count == 0 && !work->sweeps;
     if (*settled)
         return;
-    relief_guard_begin_reading(&ground->painter->guard);
+    relief_gate_begin_reading(&ground->painter->gate);
     work->running =
         threads > 1 && pthread_create(&work->thread, NULL, run_and_end_reading, ground) == 0;
     if (!work->running)
@@ -511,13 +511,13 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
     if (!work->canvases)
         return false;
 
-    relief_guard *guard = &ground->painter->guard;
-    relief_guard_lock(guard);
+    relief_gate *gate = &ground->painter->gate;
+    relief_gate_lock(gate);
     bool prepared = prepare_painter(ground, frame->complete, job, error);
-    relief_guard_begin_reading(guard);
-    relief_guard_unlock(guard);
+    relief_gate_begin_reading(gate);
+    relief_gate_unlock(gate);
     bool done = prepared && update_tiles(ground, frame, settled, job, error);
-    relief_guard_end_reading(guard);
+    relief_gate_end_reading(gate);
     return done;
 }
 

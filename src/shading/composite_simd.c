@@ -65,10 +65,34 @@ static void drape(const relief_painter *painter, relief_canvas *canvas)
     }
 }
 
+/* A patch is near if a cell is at least so many of its steps. */
+enum { NEAR_STEPS = 3, NEAR_SIDE = PATCH_SIDE / NEAR_STEPS + 5 };
+
+/* Copies the samples under a near patch, from an even one on, so that cells split as they do. */
+static relief_subgrid copy_near_heights(const relief_painter *painter, const relief_patch *patch,
+                                        float *samples)
+{
+    const relief_field *field = painter->field;
+    int west = (int)fmin(fmax(patch->x / field->cell_x, 0), field->width - 2) / 2 * 2;
+    int south = (int)fmin(fmax(patch->y / field->cell_y, 0), field->height - 2) / 2 * 2;
+    relief_subgrid box = {west, south, relief_mini(west + NEAR_SIDE, field->width),
+                          relief_mini(south + NEAR_SIDE, field->height)};
+    int count = box.east - west;
+    for (int j = south; j < box.north; j++, samples += NEAR_SIDE)
+        memmove(samples, relief_grid_run(painter->heights.levels, j, west, count, samples),
+                (size_t)count * sizeof *samples);
+    return box;
+}
+
 /* Metres of water over the surface's own triangles. */
-static void find_true_depths(const relief_field *field, const relief_patch *patch, double level,
+static void find_true_depths(const relief_painter *painter, const relief_patch *patch,
                              float *depths)
 {
+    const relief_field *field = painter->field;
+    double level = painter->look.water;
+    float samples[NEAR_SIDE * NEAR_SIDE];
+    relief_field near = {.width = NEAR_SIDE, .height = NEAR_SIDE, .heights = samples};
+    relief_subgrid box = copy_near_heights(painter, patch, samples);
     float across[PATCH_SIDE];
     int columns[PATCH_SIDE + 1];
     for (int k = 0; k < PATCH_SIDE; k++) {
@@ -85,8 +109,8 @@ static void find_true_depths(const relief_field *field, const relief_patch *patc
             int i = columns[first];
             while (columns[end] == i)
                 end++;
-            relief_facet south = relief_cell_facet(field, i, j, false);
-            relief_facet north = relief_cell_facet(field, i, j, true);
+            relief_facet south = relief_cell_facet(&near, i - box.west, j - box.south, false);
+            relief_facet north = relief_cell_facet(&near, i - box.west, j - box.south, true);
             for (int k = first; k < end; k++) {
                 const relief_facet *facet =
                     relief_cell_side(i, j, across[k], v) > 0 ? &north : &south;
@@ -112,10 +136,11 @@ static bool find_depths(const relief_painter *painter, relief_canvas *canvas)
         wet |= depth[k] > -reach;
         dry |= depth[k] < 4 * reach;
     }
-    if (!wet || !dry || 3 * relief_canvas_step(canvas) > fmin(field->cell_x, field->cell_y))
+    if (!wet || !dry ||
+        NEAR_STEPS * relief_canvas_step(canvas) > fmin(field->cell_x, field->cell_y))
         return wet;
     float *exact = canvas->spare[SAMPLE];
-    find_true_depths(field, &canvas->patch, painter->look.water, exact);
+    find_true_depths(painter, &canvas->patch, exact);
     FOR_POINTS (k)
         depth[k] = relief_shore_depth(exact[k], depth[k], reach);
     return true;

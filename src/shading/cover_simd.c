@@ -56,7 +56,7 @@ bool RELIEF_KERNEL(relief_canvas_lay)(const relief_painter *painter, const relie
     canvas->patch = *patch;
     int i = (int)fmin(fmax(patch->x / field->cell_x, 0), field->width - 1);
     int j = (int)fmin(fmax(patch->y / field->cell_y, 0), field->height - 1);
-    canvas->base = relief_field_row(field, j)[i];
+    canvas->base = relief_grid_float(painter->heights.levels, i, j);
     relief_canvas_sample(canvas, &painter->heights, canvas->base, canvas->height);
     relief_canvas_slopes(canvas, canvas->height, canvas->east, canvas->north);
     float abyss =

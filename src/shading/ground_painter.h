@@ -4,7 +4,8 @@
 
 #include <relief/ground.h>
 
-#include "shading/guard.h"
+#include "shading/gate.h"
+#include "shading/heights.h"
 #include "shading/paint.h"
 #include "shading/rules.h"
 #include "shading/shadows.h"
@@ -26,15 +27,16 @@ enum { FLATS_BLUR = 3 };
 /* Views of one look may share a painter from any threads. The exported functions lock it; the
  * others, but for those that only read, are called with it locked. */
 typedef struct relief_painter {
-    relief_guard guard;
+    relief_gate gate;
     bool editable;     /* Its heights may change. */
     uint32_t revision; /* Changes with all of the look but the sun, the air and the water. */
 
-    const relief_field *given;
-    relief_field_stats stats;  /* Of that, before any edit. */
-    float lowest, highest;     /* Of all the heights that it has had. */
-    const relief_field *field; /* With no voids. */
-    relief_field *filled;      /* Owns `field`, if the terrain had voids. */
+    /* These may be set before the first look. A grid that is too large uses a coarser level. */
+    relief_grid given; /* The field's heights with their voids, or else a way to read them. */
+    double most_shadow_samples, most_sky_samples;
+
+    const relief_field *field; /* For its size and place. Read heights from the mipmap. */
+    relief_height_state height_state;
     relief_survey survey;
     double exaggeration; /* 1 if the exaggerated ground counts as real. */
     relief_mipmap heights;
@@ -63,7 +65,6 @@ typedef struct relief_painter {
     relief_mipmap sky;
     relief_sky_state sky_state;
 
-    float *casters;     /* For the shadows' level, if it has voids and is not the field's own. */
     bool true_cells;    /* Light takes each row's own cell, as a map does; a mesh has only one. */
     bool lit;           /* It has shadows. Until then it paints the ground's own colors. */
     relief_light light; /* For which the shadows were cast. */
@@ -114,10 +115,6 @@ bool relief_painter_edit(relief_painter *painter, relief_subgrid box, const reli
 /* Allocates a mipmap of bytes over a level of the heights, unless it has its levels already. */
 bool relief_painter_lay_bytes(const relief_painter *painter, int level, relief_mipmap *mipmap,
                               const relief_job *job, relief_error *error);
-
-/* Copies a box of that level to the same place in `casters`, with the terrain's voids. */
-void relief_painter_copy_casters(const relief_painter *painter, int level, relief_subgrid box,
-                                 float *casters);
 
 /* Sets the survey, the steepening and the curvature's gains, from the heights and a look. */
 void relief_painter_survey(relief_painter *painter, const relief_look *look);

@@ -31,7 +31,26 @@ typedef struct relief_grid {
     void *values; /* The southern row first. */
     /* In place of those in a sparse mipmap: squares of BLOCK_SIDE bytes, NULL where all are 0. */
     uint8_t **blocks;
+    /* Or in place of floats: reads a run of a row, on any thread. */
+    void (*read)(const void *context, int row, int first, int count, float *out);
+    const void *context;
 } relief_grid;
+
+/* A run of a row of floats, which is in `spare` if it had to be read. */
+static inline const float *relief_grid_run(const relief_grid *grid, int row, int first, int count,
+                                           float *spare)
+{
+    if (!grid->read)
+        return (const float *)grid->values + (size_t)row * (size_t)grid->width + (size_t)first;
+    grid->read(grid->context, row, first, count, spare);
+    return spare;
+}
+
+static inline float relief_grid_float(const relief_grid *grid, int column, int row)
+{
+    float spare = 0;
+    return *relief_grid_run(grid, row, column, 1, &spare);
+}
 
 static inline relief_subgrid relief_grid_whole(const relief_grid *grid)
 {

@@ -28,9 +28,11 @@ static int fold(relief_mipmap_edge edge, int index, int size)
 static void average_run(const relief_grid *finer, int row, int first, int count, float zero,
                         float *restrict out)
 {
-    const float *south =
-        (const float *)finer->values + 2 * ((size_t)row * (size_t)finer->width + (size_t)first);
-    const float *north = south + (2 * row + 1 < finer->height ? finer->width : 0);
+    float spares[2][2 * WINDOW_SIDE];
+    int wanted = relief_mini(2 * count, finer->width - 2 * first);
+    const float *south = relief_grid_run(finer, 2 * row, 2 * first, wanted, spares[0]);
+    const float *north = relief_grid_run(finer, relief_mini(2 * row + 1, finer->height - 1),
+                                         2 * first, wanted, spares[1]);
     size_t pairs = (size_t)relief_mini(count, finer->width / 2 - first);
     for (size_t k = 0; k < pairs; k++)
         out[k] =
@@ -53,16 +55,28 @@ static void load_blocks(const relief_grid *grid, int row, int first, int count, 
     }
 }
 
+/* From a grid that has no plain values. */
+static void load_unstored(const relief_grid *grid, int row, int first, int count, float zero,
+                          float *out)
+{
+    if (grid->blocks) {
+        load_blocks(grid, row, first, count, zero, out);
+    } else if (grid->read) {
+        grid->read(grid->context, row, first, count, out);
+        FOR_LANES (k, count)
+            out[k] -= zero;
+    } else {
+        average_run(grid - 1, row, first, count, zero, out);
+    }
+}
+
 /* Values that all lie on the grid. */
 static inline void load_run(const relief_mipmap *mipmap, const relief_grid *grid, int row,
                             int first, int count, float zero, float *restrict out)
 {
     size_t at = (size_t)row * (size_t)grid->width + (size_t)first;
     if (!grid->values) {
-        if (grid->blocks)
-            load_blocks(grid, row, first, count, zero, out);
-        else
-            average_run(grid - 1, row, first, count, zero, out);
+        load_unstored(grid, row, first, count, zero, out);
     } else if (mipmap->floats) {
         const float *values = (const float *)grid->values + at;
         FOR_LANES (k, count)
@@ -262,8 +276,8 @@ static void transpose(const float *from, int width, int height, float *to)
 static void load_window(const relief_mipmap *mipmap, const relief_grid *grid, const taps *columns,
                         const taps *rows, float zero, float *out, size_t stride)
 {
-    bool inner =
-        columns->first >= 0 && columns->first + whole_vectors(columns->count) <= grid->width;
+    bool inner = grid->values && columns->first >= 0 &&
+                 columns->first + whole_vectors(columns->count) <= grid->width;
     for (int row = rows->first; row < rows->first + rows->count; row++, out += stride) {
         if (inner && row >= 0 && row < grid->height)
             for (int k = 0; k < columns->count; k += VECTOR)

@@ -51,13 +51,13 @@ bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
 {
     enum { DOWN = 0, NEAREST = 127 };
     relief_paint *paint = &painter->paint;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     bool colors = stroke->kind == STROKE_COLOR;
     int layer = stroke->kind == STROKE_LAYER ? stroke->layer : -1;
     for (int c = 0; colors && c < 4; c++)
-        if (!make_room(painter->given, &paint->color[c], stroke->box, job, error))
+        if (!make_room(painter->field, &paint->color[c], stroke->box, job, error))
             return false;
-    if (layer >= 0 && !make_room(painter->given, &paint->layers[layer], stroke->box, job, error))
+    if (layer >= 0 && !make_room(painter->field, &paint->layers[layer], stroke->box, job, error))
         return false;
 
     for (int c = 0; c < 4; c++)
@@ -79,7 +79,7 @@ static bool shows(const relief_mipmap *mipmap, relief_subgrid box)
 bool relief_painter_is_painted(const relief_painter *painter, double west, double south,
                                double east, double north)
 {
-    const relief_field *field = painter->given;
+    const relief_field *field = painter->field;
     /* The filter reaches a few samples, or a few of the patch's steps. */
     double margin = fmax(east - west, north - south) / 10 + 3 * fmax(field->cell_x, field->cell_y);
     relief_subgrid box = {

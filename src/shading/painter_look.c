@@ -124,7 +124,7 @@ static void survey(relief_painter *painter, const relief_look *look)
 static bool take_ground(relief_painter *painter, const relief_look *look, uint64_t fingerprint,
                         const relief_job *job, relief_error *error)
 {
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     bool same = painter->has_look && painter->fingerprint == fingerprint;
     painter->has_look = false;
     if (!same) {
@@ -166,12 +166,12 @@ bool relief_painter_set_look(relief_painter *painter, const relief_look *look,
     if (!relief_look_check(look, error))
         return false;
     uint64_t fingerprint = relief_look_fingerprint(look);
-    relief_guard_lock(&painter->guard);
+    relief_gate_lock(&painter->gate);
     bool same = painter->has_look && painter->fingerprint == fingerprint &&
                 relief_same_water(painter->look.water, relief_look_water(look));
     bool done = same || take_ground(painter, look, fingerprint, job, error);
     if (done)
         take_sun_and_air(painter, look);
-    relief_guard_unlock(&painter->guard);
+    relief_gate_unlock(&painter->gate);
     return done;
 }

@@ -5,8 +5,9 @@
 relief_terrain_grid relief_painter_casters(const relief_painter *painter)
 {
     relief_terrain_grid terrain = relief_heights_level(&painter->heights, painter->shadow_level);
-    if (painter->filled)
-        terrain.casters = painter->casters ? painter->casters : painter->given->heights;
+    const relief_height_state *state = &painter->height_state;
+    if (state->has_voids)
+        terrain.casters = state->casters ? state->casters : painter->given.values;
     return terrain;
 }
 
@@ -51,9 +52,10 @@ static void mend_edit(relief_painter *painter, relief_subgrid box, const relief_
 {
     relief_shadow_state *state = &painter->shadow_state;
     relief_sweep sweep = current_sweep(painter);
+    relief_span ever = painter->height_state.ever;
     int first_band = 0;
     int end_band = 0;
-    relief_sweep_narrow(&sweep, box, painter->highest - painter->lowest, &first_band, &end_band);
+    relief_sweep_narrow(&sweep, box, (double)ever.high - ever.low, &first_band, &end_band);
     relief_subgrid changed = {0};
     sweep.changed = &changed;
     for (int band = first_band; band < end_band; band++)
@@ -69,7 +71,7 @@ void relief_painter_mend_shadows(relief_painter *painter, const relief_job *job)
     relief_shadow_edits *edits = &painter->shadow_state.edits;
     if (edits->count == 0)
         return;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     for (int k = 0; k < edits->count; k++)
         mend_edit(painter, edits->boxes[k], job);
     edits->count = 0;
@@ -93,7 +95,7 @@ bool relief_painter_next_shadow_change(const relief_painter *painter, uint64_t *
 static bool cast_all(relief_painter *painter, const relief_job *job, relief_error *error)
 {
     relief_shadow_state *state = &painter->shadow_state;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     relief_painter_mend_shadows(painter, job); /* For the views that keep the old sun. */
     state->update.running = false;
     state->sun = relief_sun_of(&painter->look);
@@ -112,13 +114,13 @@ static bool cast_all(relief_painter *painter, const relief_job *job, relief_erro
 bool relief_painter_need_shadows(relief_painter *painter, const relief_job *job,
                                  relief_error *error)
 {
-    relief_guard_lock(&painter->guard);
+    relief_gate_lock(&painter->gate);
     bool done = true;
     if (painter->lit && relief_same_sun(painter->shadow_state.sun, relief_sun_of(&painter->look)))
         relief_painter_mend_shadows(painter, job);
     else
         done = cast_all(painter, job, error);
-    relief_guard_unlock(&painter->guard);
+    relief_gate_unlock(&painter->gate);
     return done;
 }
 
@@ -164,7 +166,7 @@ void relief_painter_end_shadow_update(relief_painter *painter)
     relief_shadow_update *update = &state->update;
     if (!update->running || !update->done)
         return;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     relief_mipmap old = painter->shadows;
     painter->shadows = update->shadows;
     update->shadows = old;

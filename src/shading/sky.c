@@ -39,7 +39,7 @@ bool relief_painter_need_flats(relief_painter *painter, const relief_job *job, r
 {
     if (painter->flats.level_count || isnan(painter->survey.flat))
         return true;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     if (!relief_painter_lay_bytes(painter, painter->sky_level, &painter->flats, job, error))
         return false;
     mark_flats(painter, relief_grid_whole(painter->flats.levels), job);
@@ -82,9 +82,9 @@ static uint16_t *sweep(const relief_painter *painter, const relief_job *job, rel
     relief_subgrid all = relief_grid_whole(&grid.terrain.grid);
     size_t count = (size_t)relief_subgrid_area(all);
     float *casters = NULL;
-    if (painter->filled && painter->sky_level == painter->shadow_level) {
+    if (painter->height_state.has_voids && painter->sky_level == painter->shadow_level) {
         grid.terrain.casters = relief_painter_casters(painter).casters;
-    } else if (painter->filled) {
+    } else if (painter->height_state.has_voids) {
         casters = relief_job_allocate(job, count, sizeof *casters, error);
         if (!casters)
             return NULL;
@@ -132,7 +132,7 @@ static bool sweep_edits(relief_painter *painter, const relief_job *job, relief_e
     uint16_t *open = sweep(painter, job, error);
     if (!open)
         return false;
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     const relief_grid *grid = painter->sky.levels;
     relief_subgrid window =
         relief_subgrid_widen(box, relief_painter_sky_radius(painter), grid->width, grid->height);
@@ -146,7 +146,7 @@ static bool sweep_edits(relief_painter *painter, const relief_job *job, relief_e
 
 static bool make_sky(relief_painter *painter, const relief_job *job, relief_error *error)
 {
-    relief_guard_await_readers(&painter->guard);
+    relief_gate_await_readers(&painter->gate);
     relief_subgrid all = relief_grid_whole(&painter->heights.levels[painter->sky_level]);
     size_t count = (size_t)relief_subgrid_area(all);
     relief_sky_state *state = &painter->sky_state;
@@ -171,10 +171,10 @@ static bool make_sky(relief_painter *painter, const relief_job *job, relief_erro
 
 bool relief_painter_need_sky(relief_painter *painter, const relief_job *job, relief_error *error)
 {
-    relief_guard_lock(&painter->guard);
+    relief_gate_lock(&painter->gate);
     bool done = (painter->sky.level_count || make_sky(painter, job, error)) &&
                 sweep_edits(painter, job, error) && relief_painter_need_flats(painter, job, error);
-    relief_guard_unlock(&painter->guard);
+    relief_gate_unlock(&painter->gate);
     return done;
 }
 

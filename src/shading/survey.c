@@ -24,12 +24,6 @@ static int find_rank(const int *counts, int last, int rank)
     return bin;
 }
 
-/* Whether the terrain has the sample under (i, j) of a level. */
-static bool is_valid(const relief_field *given, int level, int i, int j)
-{
-    return !isnan(relief_field_row(given, j << level)[i << level]);
-}
-
 /* Slopes and bends are those of the ground that the rules are fitted to. */
 static level_survey survey_level(const relief_painter *painter, int level, double metre)
 {
@@ -42,14 +36,18 @@ static level_survey survey_level(const relief_painter *painter, int level, doubl
         double cell[2];
         relief_field_row_cell(painter->field, j << level, cell);
         for (int i = 1; i < width - 1; i += width / SURVEY_SIDE + 1) {
-            const float *at = (const float *)terrain.grid.values + (size_t)j * (size_t)width + i;
-            double east = (at[1] - at[-1]) / ldexp(2 * cell[0] * metre, level);
-            double north = (at[width] - at[-width]) / ldexp(2 * cell[1] * metre, level);
+            const relief_grid *grid = &terrain.grid;
+            float around[4] = {relief_grid_float(grid, i + 1, j), relief_grid_float(grid, i - 1, j),
+                               relief_grid_float(grid, i, j + 1),
+                               relief_grid_float(grid, i, j - 1)};
+            double east = (around[0] - around[1]) / ldexp(2 * cell[0] * metre, level);
+            double north = (around[2] - around[3]) / ldexp(2 * cell[1] * metre, level);
             double rise = sqrt(east * east + north * north);
-            if (!(rise > 0) || !is_valid(painter->given, level, i, j))
+            if (!(rise > 0) || isnan(relief_grid_float(&painter->given, i << level, j << level)))
                 continue; /* A sea says nothing about the land. */
+            double mean = 0.25 * ((double)around[0] + around[1] + around[2] + around[3]);
             out.rise += rise;
-            out.bend += fabs(at[0] - 0.25 * ((double)at[1] + at[-1] + at[width] + at[-width]));
+            out.bend += fabs(relief_grid_float(grid, i, j) - mean);
             counts[(int)relief_clampf(relief_slope_degrees((float)rise), 0, 90)]++;
             total++;
         }
@@ -58,59 +56,62 @@ static level_survey survey_level(const relief_painter *painter, int level, doubl
                           find_rank(counts, 90, total / 7)};
 }
 
-static double find_lofty(const relief_field *field, const relief_survey *survey)
+static double find_lofty(const relief_grid *grid, const relief_survey *survey)
 {
     enum { BINS = 200 };
     int counts[BINS + 1] = {0};
     int total = 0;
     double span = survey->high - survey->low;
-    for (int j = 0; span > 0 && j < field->height; j += field->height / SURVEY_SIDE + 1) {
-        const float *row = relief_field_row(field, j);
-        for (int i = 0; i < field->width; i += field->width / SURVEY_SIDE + 1) {
-            bool land = !isnan(row[i]) && row[i] != survey->flat;
-            counts[(int)fmin(fmax(BINS * (row[i] - survey->low) / span, 0), BINS)] += land;
+    for (int j = 0; span > 0 && j < grid->height; j += grid->height / SURVEY_SIDE + 1) {
+        for (int i = 0; i < grid->width; i += grid->width / SURVEY_SIDE + 1) {
+            float height = relief_grid_float(grid, i, j);
+            bool land = !isnan(height) && height != survey->flat;
+            counts[(int)fmin(fmax(BINS * (height - survey->low) / span, 0), BINS)] += land;
             total += land;
         }
     }
     return survey->low + span * find_rank(counts, BINS, total / 25) / BINS;
 }
 
-static float highest_on_border(const relief_field *field)
+static float highest_on_border(const relief_grid *grid)
 {
     float highest = -INFINITY;
-    for (int j = 0; j < field->height; j++) {
-        const float *row = relief_field_row(field, j);
-        int step = j == 0 || j == field->height - 1 ? 1 : field->width - 1;
-        for (int i = 0; i < field->width; i += step)
-            highest = relief_maxf(row[i], highest);
+    for (int j = 0; j < grid->height; j++) {
+        int step = j == 0 || j == grid->height - 1 ? 1 : grid->width - 1;
+        for (int i = 0; i < grid->width; i += step)
+            highest = relief_maxf(relief_grid_float(grid, i, j), highest);
     }
     return highest;
 }
 
 /* The commonest height where the ground is level, by Boyer and Moore's majority vote. */
-static double find_flat(const relief_field *field)
+static double find_flat(const relief_grid *grid)
 {
     float leader = NAN;
     int lead = 0;
     int total = 0;
-    for (int j = 1; j < field->height; j += field->height / SURVEY_SIDE + 1) {
-        const float *row = relief_field_row(field, j);
-        for (int i = 1; i < field->width; i += field->width / SURVEY_SIDE + 1, total++) {
-            if (row[i] != row[i - 1] || row[i] != row[i - field->width])
+    for (int j = 1; j < grid->height; j += grid->height / SURVEY_SIDE + 1) {
+        for (int i = 1; i < grid->width; i += grid->width / SURVEY_SIDE + 1, total++) {
+            float height = relief_grid_float(grid, i, j);
+            if (height != relief_grid_float(grid, i - 1, j) ||
+                height != relief_grid_float(grid, i, j - 1))
                 continue;
-            leader = lead > 0 ? leader : row[i];
-            lead += row[i] == leader ? 1 : -1;
+            leader = lead > 0 ? leader : height;
+            lead += height == leader ? 1 : -1;
         }
     }
     return 100 * lead > total ? leader : NAN;
 }
 
 /* A flat elsewhere may as well be a salt pan or a plain, and so may one on a map with no place. */
-static bool is_sea(const relief_field *field, double flat, double metre)
+static bool is_sea_level(const relief_field *field, double flat, double metre)
 {
     bool real = field->place.step_x > 0 && fmin(field->cell_x, field->cell_y) >= 10;
-    if (!real || !(fabs(flat) < SEA_LEVEL_MARGIN * metre))
-        return false;
+    return real && fabs(flat) < SEA_LEVEL_MARGIN * metre;
+}
+
+static bool has_land(const relief_field *field, double flat)
+{
     for (size_t k = 0; k < relief_field_samples(field); k++)
         if (field->heights[k] > flat)
             return true;
@@ -138,8 +139,10 @@ static double metre_of(const relief_look *look)
 double relief_look_shore(const relief_look *look, const relief_field *field)
 {
     double water = relief_look_water(look);
-    double flat = has_default_layers(look) ? find_flat(field) : NAN;
-    return is_sea(field, flat, metre_of(look)) ? fmax(water, flat) : water;
+    relief_grid grid = {field->width, field->height, .values = field->heights};
+    double flat = has_default_layers(look) ? find_flat(&grid) : NAN;
+    bool sea = is_sea_level(field, flat, metre_of(look)) && has_land(field, flat);
+    return sea ? fmax(water, flat) : water;
 }
 
 bool relief_painter_has_surveyed(const relief_painter *painter, const relief_look *look)
@@ -155,23 +158,24 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look)
     const relief_field *field = painter->field;
     level_survey levels[MIPMAP_LEVELS] = {0};
     for (int k = 0; k < painter->heights.level_count; k++) {
-        if (painter->heights.levels[k].values)
+        if (k == 0 || painter->heights.levels[k].values)
             levels[k] = survey_level(painter, k, metre);
         painter->steepening[k] =
             levels[k].rise > 0 ? (float)fmin(fmax(levels[0].rise / levels[k].rise, 1), 1.6) : 1;
     }
-    painter->survey =
-        (relief_survey){.metre = metre,
-                        .low = painter->stats.min,
-                        .high = painter->stats.max,
-                        .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
-                        .steep = levels[0].steep,
-                        .rim = painter->filled ? INFINITY : highest_on_border(field),
-                        .flat = find_flat(field)};
+    painter->survey = (relief_survey){
+        .metre = metre,
+        .low = painter->height_state.first.low,
+        .high = painter->height_state.first.high,
+        .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
+        .steep = levels[0].steep,
+        .rim =
+            painter->height_state.has_voids ? INFINITY : highest_on_border(painter->heights.levels),
+        .flat = find_flat(painter->heights.levels)};
     relief_survey *survey = &painter->survey;
-    survey->lofty = find_lofty(painter->given, survey);
+    survey->lofty = find_lofty(&painter->given, survey);
     double cell = fmin(field->cell_x, field->cell_y);
-    survey->has_sea = is_sea(field, survey->flat, metre);
+    survey->has_sea = is_sea_level(field, survey->flat, metre) && survey->high > survey->flat;
     double emphasis = fmin(fmax(sqrt(cell / 120), 1), 5);
     painter->sky_widening = (float)fmin(fmax(painter->exaggeration, 1), emphasis * emphasis);
     painter->emphasis = (float)fmin(fmax(emphasis / painter->exaggeration, 1), emphasis);

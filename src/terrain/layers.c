@@ -61,7 +61,7 @@ static void weigh(weighed_patch *out, const relief_painting *painting, relief_ca
     RELIEF_PICK_KERNEL(&painting->job, relief_canvas_cover)(painter, canvas);
     for (int j = 0; j < PATCH_INNER; j++)
         RELIEF_PICK_KERNEL(&painting->job, relief_canvas_weigh)
-        (painter, canvas, j, out->weights[j]);
+    (painter, canvas, j, out->weights[j]);
 }
 
 static const weighed_patch *find_patch(relief_painting *painting, int column, int row)
@@ -112,7 +112,7 @@ bool relief_terrain_layers(relief_terrain *terrain, double x, double y,
     if (isnan(x) || isnan(y))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "a point's x or y is not a number");
     relief_painting *painting = &terrain->painting;
-    relief_guard_lock(&painting->painter->guard);
+    relief_gate_lock(&painting->painter->gate);
     if (!painting->layer_cache)
         painting->layer_cache =
             relief_job_allocate_zeroed(&painting->job, 1, sizeof *painting->layer_cache, error);
@@ -122,6 +122,6 @@ bool relief_terrain_layers(relief_terrain *terrain, double x, double y,
         drop_stale_patches(painting->layer_cache, terrain);
         find_weights(painting, x, y, layers);
     }
-    relief_guard_unlock(&painting->painter->guard);
+    relief_gate_unlock(&painting->painter->gate);
     return ready;
 }

@@ -3,6 +3,11 @@
 #include "shading/ground_painter.h"
 #include "terrain/terrain.h"
 
+static void read_row(const void *terrain, int row, int first, int count, float *heights)
+{
+    relief_terrain_read(terrain, (relief_rect){first, row, count, 1}, heights);
+}
+
 bool relief_painting_create(relief_terrain *terrain, const relief_job *job, relief_error *error)
 {
     relief_painting *painting = &terrain->painting;
@@ -15,9 +20,14 @@ bool relief_painting_create(relief_terrain *terrain, const relief_job *job, reli
     painting->look = relief_look_defaults();
     painting->look_count = 1;
     painting->painter = relief_painter_create(terrain->field, job, error);
-    if (painting->painter)
-        painting->painter->editable = true;
-    return painting->painter;
+    if (!painting->painter)
+        return false;
+    painting->painter->editable = true;
+    if (!terrain->field->heights) {
+        painting->painter->given.read = read_row;
+        painting->painter->given.context = terrain;
+    }
+    return true;
 }
 
 void relief_painting_release(relief_painting *painting)
@@ -33,7 +43,7 @@ relief_painter *relief_terrain_painter(const relief_terrain *terrain)
 
 void relief_terrain_before_write(relief_terrain *terrain)
 {
-    relief_guard_await_readers(&terrain->painting.painter->guard);
+    relief_gate_await_readers(&terrain->painting.painter->gate);
 }
 
 bool relief_terrain_after_write(relief_terrain *terrain, relief_rect rect, relief_error *error)
@@ -70,11 +80,11 @@ static bool take_look(relief_painting *painting, const relief_look *look, const 
 bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, relief_error *error)
 {
     relief_painting *painting = &terrain->painting;
-    relief_guard_lock(&painting->painter->guard);
+    relief_gate_lock(&painting->painter->gate);
     bool done = take_look(painting, look, &painting->job, error);
     if (done)
         painting->shared_look = painting->look_count;
-    relief_guard_unlock(&painting->painter->guard);
+    relief_gate_unlock(&painting->painter->gate);
     return done;
 }
 
@@ -82,35 +92,35 @@ bool relief_view_look_set(relief_view_look *view, relief_terrain *terrain, const
                           const relief_job *job, relief_error *error)
 {
     relief_painting *painting = &terrain->painting;
-    relief_guard_lock(&painting->painter->guard);
+    relief_gate_lock(&painting->painter->gate);
     bool done = take_look(painting, look, job, error);
     if (done)
         *view = (relief_view_look){painting->look, painting->look_count, true};
-    relief_guard_unlock(&painting->painter->guard);
+    relief_gate_unlock(&painting->painter->gate);
     return done;
 }
 
 bool relief_view_look_follow(relief_view_look *view, relief_terrain *terrain)
 {
     relief_painting *painting = &terrain->painting;
-    relief_guard_lock(&painting->painter->guard);
+    relief_gate_lock(&painting->painter->gate);
     bool behind = view->count < (view->own ? painting->shared_look : painting->look_count);
     if (behind)
         *view = (relief_view_look){painting->look, painting->look_count, false};
-    relief_guard_unlock(&painting->painter->guard);
+    relief_gate_unlock(&painting->painter->gate);
     return behind;
 }
 
 void relief_view_look_release(relief_view_look *view, relief_terrain *terrain)
 {
     relief_painting *painting = &terrain->painting;
-    relief_guard_lock(&painting->painter->guard);
+    relief_gate_lock(&painting->painter->gate);
     if (view->own && view->count == painting->look_count) {
-        relief_guard_await_readers(&painting->painter->guard);
+        relief_gate_await_readers(&painting->painter->gate);
         relief_painter_release_images(painting->painter);
         painting->look = relief_look_defaults();
         painting->look_count++;
     }
-    relief_guard_unlock(&painting->painter->guard);
+    relief_gate_unlock(&painting->painter->gate);
     *view = (relief_view_look){0};
 }

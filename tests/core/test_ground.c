@@ -1,6 +1,8 @@
 /* The cache of tiles, as a renderer with no graphics API sees it. */
 #include "support/testing.h"
 
+#include <pthread.h>
+
 enum {
     TILE_BYTES = 4 * RELIEF_TILE_SIDE * RELIEF_TILE_SIDE,
     LEVELS = 28,
@@ -207,6 +209,67 @@ TEST(bounded_frames_end_in_the_complete_picture)
     close_world(fresh);
 }
 
+/* Follows a new sun with bounded frames. Returns NULL if anything fails. */
+static void *follow_the_sun(void *context)
+{
+    world *all = context;
+    relief_look look = relief_look_defaults();
+    look.sun[0] = 80;
+    look.sun[1] = 12;
+    relief_terrain *terrain = relief_lod_terrain(all->lod);
+    relief_layer_weights layers;
+    bool sound = relief_ground_set_look(all->ground, &look, NULL, NULL) &&
+                 relief_terrain_set_look(terrain, &look, NULL);
+    for (int frames = 0; sound && !update(all, false); frames++)
+        sound = frames < 200 && relief_terrain_layers(terrain, 9.0 * frames, 0, &layers, NULL) &&
+                relief_ground_exposure(all->ground, 300, 300).sky > 0;
+    return sound ? all : NULL;
+}
+
+TEST(views_on_threads_share_a_terrain_between_writes)
+{
+    enum { VIEWS = 3 };
+    relief_look look = relief_look_defaults();
+    relief_field *field = test_hills(129, 100, 8, 220, 7);
+    relief_terrain *terrain = relief_terrain_create(field, NULL, NULL);
+    world *views = calloc(VIEWS, sizeof *views);
+    require(views, "no memory");
+    for (world *all = views; all < views + VIEWS; all++) {
+        all->field = field;
+        all->lod = relief_lod_create_on(terrain, NULL);
+        all->ground = relief_ground_create_on(terrain, &look, NULL, NULL);
+        all->most_slots = 4096;
+        stand(all, 300, 250, 60);
+        update(all, all == views);
+    }
+    for (int round = 0; round < 2; round++) {
+        stand(views, 100, 100 + 200 * round, 5);
+        update(views, false); /* Leaves tiles being painted. */
+        views->view = views[1].view;
+        assert_true(relief_terrain_write(terrain, (relief_rect){45 + round, 40, 1, 2},
+                                         (const float[]){300, 280}, NULL));
+        pthread_t threads[VIEWS];
+        for (int k = 0; k < VIEWS; k++)
+            assert_int_equal(pthread_create(&threads[k], NULL, follow_the_sun, &views[k]), 0);
+        void *results[VIEWS];
+        for (int k = 0; k < VIEWS; k++)
+            pthread_join(threads[k], &results[k]);
+        double coarsest = 0;
+        for (int k = 0; k < VIEWS; k++) {
+            assert_non_null(results[k]);
+            assert_int_equal(look_around(&views[k], &coarsest), look_around(views, &coarsest));
+        }
+    }
+    for (world *all = views; all < views + VIEWS; all++) {
+        relief_ground_destroy(all->ground);
+        relief_lod_destroy(all->lod);
+        free(all->atlas);
+    }
+    free(views);
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+}
+
 TEST(a_small_atlas_blurs_and_leaves_no_gap)
 {
     relief_look look = relief_look_defaults();
@@ -243,6 +306,7 @@ int main(void)
         cmocka_unit_test(every_pixel_has_a_tile_as_fine_as_itself),
         cmocka_unit_test(neighboring_tiles_agree_on_their_borders),
         cmocka_unit_test(bounded_frames_end_in_the_complete_picture),
+        cmocka_unit_test(views_on_threads_share_a_terrain_between_writes),
         cmocka_unit_test(a_small_atlas_blurs_and_leaves_no_gap),
         cmocka_unit_test(exposure_follows_a_walls_shadow),
 

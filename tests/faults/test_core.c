@@ -193,6 +193,34 @@ static bool paint_ground(const trial *run)
     return done;
 }
 
+/* Paint, a query, a small edit that makes the first hole, and one so large that the sky is swept.
+ */
+static bool edit_and_paint(const trial *run)
+{
+    relief_field *field = relief_field_copy(run->inputs->hills, run->error);
+    relief_terrain *terrain = field ? relief_terrain_create(field, run->job, run->error) : NULL;
+    const relief_look *look = &run->inputs->look;
+    relief_rect spot = {5, 5, 1, 1};
+    relief_layer_weights layers;
+    relief_ground *ground =
+        terrain ? relief_ground_create_on(terrain, look, run->job, run->error) : NULL;
+    bool done = ground && relief_terrain_set_look(terrain, look, run->error) &&
+                relief_terrain_layers(terrain, 1, 1, &layers, run->error) &&
+                relief_terrain_paint_layer(terrain, spot, layers.names[0], NULL, run->error) &&
+                relief_terrain_paint_color(terrain, spot, (relief_color){0}, NULL, run->error) &&
+                relief_terrain_erase_paint(terrain, spot, NULL, run->error) &&
+                relief_terrain_write(terrain, spot, &(float){NAN}, run->error) &&
+                relief_terrain_write(terrain, (relief_rect){0, 0, field->width, field->height},
+                                     run->inputs->hills->heights, run->error);
+    relief_ground_destroy(ground);
+    ground = done ? relief_ground_create_on(terrain, look, run->job, run->error) : NULL;
+    done = ground != NULL;
+    relief_ground_destroy(ground);
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+    return done;
+}
+
 static bool bake(const trial *run)
 {
     relief_bake_options options = relief_bake_defaults();
@@ -328,6 +356,7 @@ static const scenario scenarios[] = {
     JOB(select_detail, RELIEF_LOD_GRID),
     JOB(select_detail, RELIEF_LOD_FULL),
     JOB(paint_ground, 0),
+    JOB(edit_and_paint, 0),
     JOB(bake, RELIEF_MAP_COLOR),
     JOB(bake, RELIEF_MAP_BANDS),
     JOB(bake, RELIEF_MAP_HILLSHADE),
