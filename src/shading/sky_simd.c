@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-enum { AZIMUTHS = 8, RUN = 128, VECTOR = 16 };
+enum { AZIMUTHS = 8, DISTANCES = 6, RUN = 128, VECTOR = 16 };
+
+_Static_assert(1 << (DISTANCES - 1) == MOST_SKY_RADIUS, "the distances double up to the radius");
 
 static const int compass[AZIMUTHS][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
                                          {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
@@ -35,7 +37,7 @@ static void find_hidden(const relief_near_sky *sky, int row, int first, int coun
 {
     const relief_terrain_grid *terrain = &sky->terrain;
     float own_spare[RUN];
-    float spare[RUN];
+    float spares[DISTANCES][RUN];
     const float *own = heights_from(&terrain->grid, row, first, count, own_spare);
     double diagonal = sqrt(terrain->step_x * terrain->step_x + terrain->step_y * terrain->step_y);
     FOR_LANES (k, count)
@@ -45,16 +47,21 @@ static void find_hidden(const relief_near_sky *sky, int row, int first, int coun
         int north = compass[turn][1];
         double step = turn % 2 ? diagonal : east ? terrain->step_x : terrain->step_y;
         float per_metre = (float)(1 / step);
-        float tangents[RUN] = {0};
-        for (int away = 1; away <= sky->radius; away *= 2) {
-            const float *other =
-                heights_from(&terrain->grid, row + north * away, first + east * away, count, spare);
-            FOR_LANES (k, count)
-                tangents[k] = relief_maxf(tangents[k], (other[k] - own[k]) * per_metre);
-            per_metre /= 2;
+        const float *others[DISTANCES];
+        float per_steps[DISTANCES];
+        for (int d = 0; d < DISTANCES; d++) {
+            int away = relief_mini(1 << d, sky->radius);
+            others[d] = heights_from(&terrain->grid, row + north * away, first + east * away, count,
+                                     spares[d]);
+            per_steps[d] = per_metre / (float)away;
         }
-        FOR_LANES (k, count)
-            hidden[k] += sine_of(tangents[k]);
+        FOR_LANES (k, count) {
+            float tangent = 0;
+#pragma GCC unroll 6
+            for (int d = 0; d < DISTANCES; d++)
+                tangent = relief_maxf(tangent, (others[d][k] - own[k]) * per_steps[d]);
+            hidden[k] += sine_of(tangent);
+        }
     }
 }
 
