@@ -12,6 +12,7 @@ enum {
 
 static const relief_camera aloft = {{960, 100, 1100}, {960, 900, 0}, 60, false};
 
+/* The bottom row comes first. */
 static relief_image *shoot(studio *set, relief_camera camera, bool complete)
 {
     relief_view view = relief_camera_view(&camera, STUDIO_WIDTH, STUDIO_HEIGHT);
@@ -19,7 +20,11 @@ static relief_image *shoot(studio *set, relief_camera camera, bool complete)
     options.quality = RELIEF_QUALITY_FAST;
     options.lod.method = RELIEF_LOD_FULL;
     options.complete = complete;
-    return studio_capture(set, &view, &options, NULL);
+    relief_error error;
+    relief_image *image = relief_image_create(view.width, view.height, 4, RELIEF_PIXEL_U8, &error);
+    assert_ok(image && relief_renderer_draw(set->renderer, &view, &options, NULL, &error), error);
+    glReadPixels(0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    return image;
 }
 
 /* Draws a frame, and counts how it differs from `expected`. */
@@ -143,9 +148,9 @@ TEST(nothing_shifts_far_from_an_edit_and_its_shadow)
     studio set = studio_open(test_hills(SIDE, SIDE, CELL, 700, 4), &look);
     relief_camera above = {{960, 959, 2600}, {960, 960, 0}, 60, false};
     relief_image *before = shoot(&set, above, true);
-    add_hill(&set, 100, 40, -900);
-    add_hill(&set, 190, 40, 800);
-    paint(&set, 250, 60, 1);
+    add_hill(&set, 100, 344, -900);
+    add_hill(&set, 190, 344, 800);
+    paint(&set, 250, 324, 1);
     relief_image *after = shoot(&set, above, true);
     assert_true(studio_count_changes(before, after, 10) > 100);
     before->height = after->height = STUDIO_HEIGHT / 2;
