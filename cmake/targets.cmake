@@ -91,9 +91,9 @@ function(relief_link_meshoptimizer target)
 endfunction()
 
 # Lets a target's C files `#include "NAME.glsl.inc"` as the initializer of a char array that holds
-# the text of NAME.glsl, for each shader under the current folder.
+# the text of NAME.glsl, for each shader under the current folder and each one named.
 function(relief_embed_shaders target)
-  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.glsl)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.glsl ${ARGN})
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   foreach(shader IN LISTS shaders)
     get_filename_component(name ${shader} NAME)

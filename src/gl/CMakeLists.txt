@@ -1,5 +1,5 @@
 relief_library(relief-gl .)
 target_link_libraries(relief-gl PUBLIC relief)
 relief_link_packages(relief-gl epoxy)
-relief_embed_shaders(relief-gl)
+relief_embed_shaders(relief-gl ../base/srgb.glsl ../shading/formulas.glsl)
 relief_link_meshoptimizer(relief-gl)

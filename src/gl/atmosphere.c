@@ -6,6 +6,15 @@
 
 #include <math.h>
 
+const char relief_dialect_glsl[] = {
+#include "dialect.glsl.inc"
+};
+const char relief_srgb_glsl[] = {
+#include "srgb.glsl.inc"
+};
+const char relief_formulas_glsl[] = {
+#include "formulas.glsl.inc"
+};
 const char relief_atmosphere_glsl[] = {
 #include "atmosphere.glsl.inc"
 };
@@ -15,7 +24,7 @@ bool relief_atmosphere_compile(GLuint *program, const char *defines, const char 
 {
     if (!*program)
         *program = relief_program_create(
-            (const char *[]){defines, relief_atmosphere_glsl, source, NULL}, error);
+            (const char *[]){defines, RELIEF_ATMOSPHERE_PIECES, source, NULL}, error);
     return *program;
 }
 

@@ -4,10 +4,14 @@
 
 #include "gl/frame.h"
 
-/* Goes before a program's own piece. */
+extern const char relief_dialect_glsl[], relief_srgb_glsl[], relief_formulas_glsl[];
 extern const char relief_atmosphere_glsl[];
 
-/* relief_program_use for a program that has that piece. */
+/* These go before a program's own piece. */
+#define RELIEF_ATMOSPHERE_PIECES                                                                   \
+    relief_dialect_glsl, relief_srgb_glsl, relief_formulas_glsl, relief_atmosphere_glsl
+
+/* relief_program_use for a program that has those pieces. */
 void relief_atmosphere_use(GLuint program, const relief_frame *frame);
 
 /* Toward a point z metres above the eye, clearness × max(at_eye + thinning × z, 1) metres of air

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
+#include "gl/geometry.h"
+#include "gl/program.h"
 #include "lod/rim.h"
 
 static const char sides_glsl[] = {
@@ -19,7 +21,8 @@ enum { CLOUD_SIDE = 512, BEDS = 14 };
 
 void relief_backdrop_release(relief_backdrop *backdrop)
 {
-    glDeleteProgram(backdrop->sides);
+    glDeleteProgram(backdrop->sides[0]);
+    glDeleteProgram(backdrop->sides[1]);
     glDeleteProgram(backdrop->above);
     glDeleteProgram(backdrop->below[0]);
     glDeleteProgram(backdrop->below[1]);
@@ -158,14 +161,29 @@ static bool sees_above_horizon(const relief_view *view)
     return fabsf(directions[2]) + fabsf(directions[5]) + directions[8] > -1e-3F;
 }
 
+static bool shows_sides(const relief_backdrop *backdrop, const relief_frame *frame)
+{
+    size_t count = frame->has_chunks ? frame->geometry->chunks.draws[PASS_SIDES].count
+                                     : frame->mesh->rim_count;
+    return !backdrop->open_sea && count > 0;
+}
+
+static bool prepare_sides(relief_backdrop *backdrop, const relief_frame *frame, relief_error *error)
+{
+    GLuint *program = &backdrop->sides[frame->has_chunks];
+    const char *pieces[] = {relief_geometry_defines(frame), RELIEF_ATMOSPHERE_PIECES,
+                            relief_mesh_glsl, sides_glsl, NULL};
+    if (!*program)
+        *program = relief_program_create(pieces, error);
+    return *program && (frame->has_chunks || build_walls(backdrop, frame, error));
+}
+
 bool relief_backdrop_prepare(relief_backdrop *backdrop, const relief_frame *frame, bool island,
                              const relief_job *job, relief_error *error)
 {
     backdrop->open_sea = island && has_sky(frame) && frame->view->eye.z > frame->look->water;
     backdrop->wall_count = 0;
-    if (!backdrop->open_sea && frame->mesh->rim_count > 0 &&
-        !(relief_atmosphere_compile(&backdrop->sides, "", sides_glsl, error) &&
-          build_walls(backdrop, frame, error)))
+    if (shows_sides(backdrop, frame) && !prepare_sides(backdrop, frame, error))
         return false;
     if (!has_sky(frame))
         return true;
@@ -179,15 +197,20 @@ bool relief_backdrop_prepare(relief_backdrop *backdrop, const relief_frame *fram
 
 void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *frame)
 {
-    if (backdrop->wall_count == 0)
+    if (!shows_sides(backdrop, frame))
         return;
-    relief_atmosphere_use(backdrop->sides, frame);
+    GLuint program = backdrop->sides[frame->has_chunks];
+    relief_atmosphere_use(program, frame);
     double top = fmax(relief_pyramid_span(relief_lod_pyramid(frame->lod)).high, frame->look->water);
     double per_metre = BEDS / fmax(top - frame->mesh->base, 1e-3);
-    glUniform2f(glGetUniformLocation(backdrop->sides, "beds"),
+    glUniform2f(glGetUniformLocation(program, "beds"),
                 (float)((frame->view->eye.z - frame->mesh->base) * per_metre), (float)per_metre);
     relief_light light = relief_look_light(frame->look);
-    glUniform3fv(glGetUniformLocation(backdrop->sides, "sea"), 1, light.sea);
+    glUniform3fv(glGetUniformLocation(program, "sea"), 1, light.sea);
+    if (frame->has_chunks) {
+        relief_geometry_draw_sides(frame, program);
+        return;
+    }
     relief_stream_fill(&backdrop->stream, backdrop->walls, 2 * backdrop->wall_count, NULL, 0);
     glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof *backdrop->walls,
                           relief_buffer_offset(backdrop->wall_count * sizeof *backdrop->walls));

@@ -7,7 +7,7 @@
 /* Starts zeroed. */
 typedef struct relief_backdrop {
     bool open_sea; /* In this frame. */
-    GLuint sides, above, below[2], clouds;
+    GLuint sides[2], above, below[2], clouds;
     relief_stream stream;
     relief_lod_vertex *walls;
     size_t wall_count, wall_capacity;

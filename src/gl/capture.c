@@ -71,6 +71,7 @@ static bool capture_tile(capture *shot, int left, int top, int width, int height
         relief_draw_options bare = *shot->options;
         bare.wireframe = bare.axes = bare.boxes = false;
         frame.options = &bare;
+        frame.only_depth = true;
         relief_draw_stats uncounted = {0};
         bool lined = shot->options->wireframe || shot->options->axes || shot->options->boxes;
         if ((smooth || lined) &&
@@ -122,7 +123,7 @@ bool relief_renderer_capture(relief_renderer *renderer, const relief_view *view,
     complete.complete = true;
     capture shot = {renderer, view, &complete, color, depth, {.settled = true}, NULL};
     relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, false);
+    relief_gl_state_enter(&saved, renderer->driver.has_clip_control, false);
     bool drawn = capture_tiles(&shot, error);
     relief_gl_state_leave(&saved);
     if (stats)

@@ -1,25 +1,19 @@
-/* An opaque, unlit texture needs no painting: it is drawn straight from the image. */
+/* The ground under an opaque, unlit draped image. It shows nothing else, so it needs no painter. */
 #ifndef RELIEF_GL_DECAL_H
 #define RELIEF_GL_DECAL_H
 
-#include "gl/stream.h"
+#include "gl/drape.h"
 
 /* Starts zeroed. */
 typedef struct relief_decal {
-    bool active;         /* The look can be drawn this way. */
-    relief_image source; /* What was last looked at. */
-    bool opaque;
-    bool own_taps; /* In this frame the shader filters along the view, in place of the driver. */
-    GLuint texture;
-    GLuint programs[4]; /* 1 for haze, plus 2 for own taps. */
-    unsigned revision;  /* The look's, when the source was loaded. */
+    GLuint programs[8]; /* By haze, filter and geometry. */
 } relief_decal;
 
-void relief_decal_release(relief_decal *decal);
+/* Whether the frame's look is no more than that. */
+bool relief_decal_suffices(const relief_drape *drape, const relief_frame *frame);
 
-bool relief_decal_set_look(relief_decal *decal, const relief_look *look, relief_error *error);
-bool relief_decal_prepare(relief_decal *decal, const relief_frame *frame, relief_error *error);
-bool relief_decal_draw(const relief_decal *decal, const relief_frame *frame, relief_stream *stream,
+bool relief_decal_draw(relief_decal *decal, const relief_drape *drape, const relief_frame *frame,
                        relief_error *error);
+void relief_decal_release(relief_decal *decal);
 
 #endif

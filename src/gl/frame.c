@@ -68,6 +68,13 @@ void relief_frame_project(relief_frame *frame, bool zero_to_one)
     set_row(frame->clip_from_eye, 3, w, w_constant);
 }
 
+void relief_frame_eye_sample(const relief_frame *frame, int sample[2])
+{
+    relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
+    sample[0] = (int)relief_clamp(frame->view->eye.x / shape.cell_x + 0.5, 0, shape.width - 1);
+    sample[1] = (int)relief_clamp(frame->view->eye.y / shape.cell_y + 0.5, 0, shape.height - 1);
+}
+
 bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t first, size_t count,
                                relief_error *error)
 {

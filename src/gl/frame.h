@@ -1,17 +1,19 @@
 /* One frame, as each part of the renderer is given it.
  *
  * Every part finds, and leaves, this state: depth test and depth writes on; blending and face
- * culling off; tightly packed pixels. Programs, vertex arrays, buffers and the textures of the
- * first RELIEF_TEXTURE_UNITS units are anyone's to bind. The host's own state is put back
+ * culling off; tightly packed pixels. Programs, vertex arrays, buffers and the texture units that
+ * texture.h lists are anyone's to bind. The host's own state is put back
  * afterwards. */
 #ifndef RELIEF_GL_FRAME_H
 #define RELIEF_GL_FRAME_H
 
 #include <relief/gl.h>
 
-#include <epoxy/gl.h>
+#include "gl/driver.h"
+#include "gl/texture.h"
+#include "lod/frustum.h"
 
-enum { RELIEF_TEXTURE_UNITS = 6 };
+typedef struct relief_geometry relief_geometry;
 
 typedef struct relief_frame {
     const relief_view *view;
@@ -19,9 +21,19 @@ typedef struct relief_frame {
     const relief_look *look;       /* On the grid: see relief_look_on_grid. */
     const relief_look *given_look; /* Before that. */
     const relief_job *job;
-    const relief_lod *lod;
-    const relief_lod_mesh *mesh;
-    double pixel_error; /* That the mesh was chosen for. */
+    const relief_driver *driver;
+    relief_terrain *terrain;
+    relief_lod *lod;
+    bool more_to_come; /* Frames will follow, so it pays to work ahead. */
+    bool only_depth;   /* Its colors will not be looked at. */
+
+    relief_geometry *geometry;
+    bool has_chunks;             /* Or else the mesh has the triangles. */
+    const relief_lod_mesh *mesh; /* Its origin and base hold either way. */
+    double pixel_error;          /* That the triangles were chosen for. */
+    double tolerance;            /* The same: see relief_lod_tolerance. */
+    relief_frustum frustum;
+
     /* Shaders work in metres from the eye, z up, so that nothing jitters far from the origin. */
     float clip_from_eye[16];
     float mesh_from_eye[3]; /* Zero unless the detail follows another view. */
@@ -34,6 +46,9 @@ typedef struct relief_frame {
 
 /* Fills in the frame's matrix and depth range for its view. */
 void relief_frame_project(relief_frame *frame, bool zero_to_one);
+
+/* The column and row of the sample that is nearest to the eye. */
+void relief_frame_eye_sample(const relief_frame *frame, int sample[2]);
 
 /* A place in a bound buffer. */
 static inline const void *relief_buffer_offset(size_t bytes)

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_PIECES = 16, LOG_SIZE = 900 };
+enum { MOST_PIECES = 24, LOG_SIZE = 900 };
 
 /* Mesa compiles and bins as it draws, and crashes if an allocation fails there. */
 #define DRIVER_ROOM ((size_t)96 << 20)
@@ -56,8 +56,10 @@ GLuint relief_program_create(const char *const *pieces, relief_error *error)
         return 0;
     GLuint program = glCreateProgram();
     if (attach_stage(program, GL_VERTEX_SHADER, pieces, error) &&
-        attach_stage(program, GL_FRAGMENT_SHADER, pieces, error) && link_program(program, error))
+        attach_stage(program, GL_FRAGMENT_SHADER, pieces, error) && link_program(program, error)) {
+        relief_texture_assign_units(program);
         return program;
+    }
     glDeleteProgram(program);
     return 0;
 }

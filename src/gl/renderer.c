@@ -3,11 +3,7 @@
 #include "base/memory.h"
 #include "gl/program.h"
 
-#include <relief/vec3.h>
-
-#include <string.h>
-
-enum { SMOOTH_SAMPLES = 4, LEAST_GL_VERSION = 33 };
+enum { SMOOTH_SAMPLES = 4 };
 enum { MANY_TRIANGLES = 100000 }; /* Fewer fit in the room that the driver is always left. */
 
 relief_draw_options relief_draw_defaults(void)
@@ -21,30 +17,17 @@ double relief_draw_pixel_error(const relief_draw_options *options)
     return isnan(options->lod.pixel_error) ? usual : options->lod.pixel_error;
 }
 
-bool relief_gl_is_software(void)
-{
-    const char *name = (const char *)glGetString(GL_RENDERER);
-    return name &&
-           (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader"));
-}
-
 relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job, relief_error *error)
 {
-    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < LEAST_GL_VERSION) {
-        relief_fail(error, RELIEF_ERROR_GRAPHICS, "drawing needs a current OpenGL 3.3 context");
+    relief_driver driver;
+    if (!relief_driver_ask(&driver, error))
         return NULL;
-    }
     relief_renderer *renderer = relief_job_allocate(job, 1, sizeof *renderer, error);
     if (!renderer)
         return NULL;
     *renderer =
-        (relief_renderer){.lod = lod,
-                          .job = job ? *job : relief_job_defaults(),
-                          .has_clip_control = epoxy_has_gl_extension("GL_ARB_clip_control")};
-    relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, false);
+        (relief_renderer){.lod = lod, .job = job ? *job : relief_job_defaults(), .driver = driver};
     renderer->shading = relief_shading_create(&renderer->job, error);
-    relief_gl_state_leave(&saved);
     if (!renderer->shading) {
         relief_free(renderer);
         return NULL;
@@ -59,7 +42,7 @@ void relief_renderer_destroy(relief_renderer *renderer)
     relief_figures_release(&renderer->figures);
     relief_shading_destroy(renderer->shading);
     relief_view_look_release(&renderer->look, relief_lod_terrain(renderer->lod));
-    relief_stream_release(&renderer->ground);
+    relief_geometry_release(&renderer->geometry);
     relief_inspection_release(&renderer->lines);
     relief_target_release(&renderer->plain_target);
     relief_target_release(&renderer->smooth_target);
@@ -69,15 +52,12 @@ void relief_renderer_destroy(relief_renderer *renderer)
 bool relief_renderer_set_look(relief_renderer *renderer, const relief_look *look,
                               relief_error *error)
 {
-    relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, false);
     relief_terrain *terrain = relief_lod_terrain(renderer->lod);
     renderer->has_look =
         relief_view_look_set(&renderer->look, terrain, look, &renderer->job, error) &&
         relief_shading_set_look(renderer->shading, look, error);
     if (!renderer->has_look)
         relief_view_look_release(&renderer->look, terrain);
-    relief_gl_state_leave(&saved);
     return renderer->has_look;
 }
 
@@ -93,25 +73,6 @@ void relief_renderer_exaggerate(relief_renderer *renderer, double factor)
     relief_view_look_set(&renderer->look, terrain, &look, &renderer->job, NULL);
 }
 
-static bool select_mesh(relief_renderer *renderer, relief_frame *frame, relief_error *error)
-{
-    const relief_draw_options *options = frame->options;
-    relief_lod_options detail = options->lod;
-    detail.water = frame->look->water;
-    detail.pixel_error = relief_draw_pixel_error(options);
-    frame->pixel_error = detail.pixel_error;
-    frame->mesh =
-        relief_lod_select(renderer->lod, options->detail_view ? options->detail_view : frame->view,
-                          &detail, &renderer->job, error);
-    if (!frame->mesh)
-        return false;
-    relief_vec3 offset = relief_vec3_sub(frame->mesh->origin, frame->view->eye);
-    frame->mesh_from_eye[0] = (float)offset.x;
-    frame->mesh_from_eye[1] = (float)offset.y;
-    frame->mesh_from_eye[2] = (float)offset.z;
-    return true;
-}
-
 static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, relief_error *error)
 {
     GLboolean shown = !relief_inspection_hides_ground(frame);
@@ -123,7 +84,7 @@ static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, re
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(away, 2 * away);
     }
-    bool drawn = relief_shading_draw_ground(renderer->shading, frame, &renderer->ground, error);
+    bool drawn = relief_shading_draw_ground(renderer->shading, frame, error);
     if (drawn && shown)
         relief_shading_draw_sides(renderer->shading, frame);
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -135,8 +96,10 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
                                 relief_draw_stats *stats, relief_error *error)
 {
     frame->lod = renderer->lod;
+    frame->terrain = relief_lod_terrain(renderer->lod);
+    frame->driver = &renderer->driver;
     frame->job = &renderer->job;
-    if (relief_view_look_follow(&renderer->look, relief_lod_terrain(renderer->lod)))
+    if (relief_view_look_follow(&renderer->look, frame->terrain))
         renderer->has_look = false;
     const relief_look *look = &renderer->look.look;
     renderer->look_on_grid =
@@ -145,15 +108,16 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
     frame->look = &renderer->look_on_grid;
     renderer->has_look =
         renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
-    if (!renderer->has_look || !select_mesh(renderer, frame, error))
+    if (!renderer->has_look || !relief_geometry_select(&renderer->geometry, frame, error))
         return false;
     if (!frame->in_scene)
-        relief_frame_project(frame, renderer->has_clip_control);
+        relief_frame_project(frame, renderer->driver.has_clip_control);
     if (!relief_shading_prepare(renderer->shading, frame, &stats->settled, error) ||
         !relief_figures_prepare(&renderer->figures, renderer->shading, frame, error))
         return false;
-    size_t triangles = frame->mesh->triangle_count;
-    if (triangles > MANY_TRIANGLES && !relief_gl_check_room(triangles, "drawing", error))
+    size_t triangles = relief_geometry_triangles(frame);
+    if (triangles > MANY_TRIANGLES && relief_gl_is_software() &&
+        !relief_gl_check_room(triangles, "drawing", error))
         return false;
     if (!frame->in_scene) {
         glViewport(0, 0, frame->view->width, frame->view->height);
@@ -189,11 +153,11 @@ bool relief_renderer_draw(relief_renderer *renderer, const relief_view *view,
                           relief_error *error)
 {
     relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, false);
+    relief_gl_state_enter(&saved, renderer->driver.has_clip_control, false);
     GLint multisampled = 0;
     glGetIntegerv(GL_SAMPLE_BUFFERS, &multisampled);
     bool indirect = options->quality == RELIEF_QUALITY_HIGH && !multisampled;
-    relief_frame frame = {.view = view, .options = options};
+    relief_frame frame = {.view = view, .options = options, .more_to_come = true};
     relief_draw_stats counted = {.settled = true};
     bool drawn = indirect ? relief_renderer_draw_off_screen(renderer, &frame, true, &counted, error)
                           : relief_renderer_draw_frame(renderer, &frame, &counted, error);
@@ -212,9 +176,10 @@ bool relief_renderer_draw_in_scene(relief_renderer *renderer, const float view[1
                                    relief_error *error)
 {
     relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, true);
+    relief_gl_state_enter(&saved, renderer->driver.has_clip_control, true);
     relief_view seen;
-    relief_frame frame = {.view = &seen, .options = options, .in_scene = true};
+    relief_frame frame = {
+        .view = &seen, .options = options, .in_scene = true, .more_to_come = true};
     seen = relief_frame_from_host(view, projection, axes, saved.viewport[2], saved.viewport[3],
                                   frame.clip_from_eye);
     relief_draw_stats counted = {.settled = true};

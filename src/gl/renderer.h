@@ -2,6 +2,7 @@
 #define RELIEF_GL_RENDERER_H
 
 #include "gl/figures/figures.h"
+#include "gl/geometry.h"
 #include "gl/inspection.h"
 #include "gl/shading.h"
 #include "gl/state.h"
@@ -13,10 +14,11 @@ struct relief_renderer {
     relief_job job;
     relief_view_look look;
     relief_look look_on_grid;
-    bool has_look, has_clip_control;
+    bool has_look;
+    relief_driver driver;
 
     relief_shading *shading;
-    relief_stream ground;
+    relief_geometry geometry;
     relief_figures figures;
     relief_inspection lines;
     relief_target plain_target, smooth_target;

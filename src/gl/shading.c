@@ -4,16 +4,28 @@
 #include "gl/atmosphere.h"
 #include "gl/backdrop.h"
 #include "gl/decal.h"
+#include "gl/geometry.h"
+#include "gl/high/pixel_ground.h"
 #include "gl/tiles.h"
+#include "terrain/painting.h"
 
 #include <math.h>
 
-struct relief_shading {
+/* Where a frame's ground gets its colors. */
+typedef enum ground_source { FROM_DECAL, FROM_PAINTED_TILES, FROM_PIXEL_SHADER } ground_source;
 
+struct relief_shading {
     const relief_job *job;
+    relief_drape drape;
     relief_decal decal;
     relief_tiles tiles;
+    relief_pixel_ground pixels;
     relief_backdrop backdrop;
+
+    /* Of the frame that was last prepared. */
+    ground_source source;
+    relief_painter *painter; /* NULL under a decal. */
+    bool shadows_on_gpu;
 };
 
 relief_shading *relief_shading_create(const relief_job *job, relief_error *error)
@@ -28,7 +40,9 @@ void relief_shading_destroy(relief_shading *shading)
 {
     if (!shading)
         return;
+    relief_drape_release(&shading->drape);
     relief_decal_release(&shading->decal);
+    relief_pixel_ground_release(&shading->pixels);
     relief_tiles_release(&shading->tiles);
     relief_backdrop_release(&shading->backdrop);
     relief_free(shading);
@@ -37,42 +51,74 @@ void relief_shading_destroy(relief_shading *shading)
 bool relief_shading_set_look(relief_shading *shading, const relief_look *look, relief_error *error)
 {
     relief_ground *ground = shading->tiles.ground;
-    bool done = relief_look_check(look, error) &&
-                relief_decal_set_look(&shading->decal, look, error) &&
-                (!ground || shading->decal.active ||
-                 relief_ground_set_look(ground, look, shading->job, error));
-    if (!done || shading->decal.active)
+    relief_drape_set_look(&shading->drape, look);
+    bool done = !ground || relief_ground_set_look(ground, look, shading->job, error);
+    if (!done)
         relief_tiles_reset(&shading->tiles);
     return done;
 }
 
 void relief_shading_reset(relief_shading *shading)
 {
-
     relief_tiles_reset(&shading->tiles);
+}
+
+static bool prepare_ground(relief_shading *shading, const relief_frame *frame, bool *settled,
+                           relief_error *error)
+{
+    if (shading->source == FROM_PAINTED_TILES)
+        return relief_tiles_prepare(&shading->tiles, frame, shading->job, settled, error);
+    relief_tiles_reset(&shading->tiles);
+    if (shading->source == FROM_DECAL)
+        return relief_drape_prepare(&shading->drape, frame, error);
+    return relief_pixel_ground_prepare(&shading->pixels, &shading->drape, frame, error);
 }
 
 bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
                             relief_error *error)
 {
-    bool ready = shading->decal.active
-                     ? relief_decal_prepare(&shading->decal, frame, error)
-                     : relief_tiles_prepare(&shading->tiles, frame, shading->job, settled, error);
-    bool island = shading->tiles.ground && relief_ground_is_island(shading->tiles.ground);
-    return ready && relief_backdrop_prepare(&shading->backdrop, frame, island, shading->job, error);
+    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
+    shading->source = high ? FROM_PIXEL_SHADER : FROM_PAINTED_TILES;
+    shading->painter = relief_terrain_painter(frame->terrain);
+    if (relief_decal_suffices(&shading->drape, frame)) {
+        shading->source = FROM_DECAL;
+        shading->painter = NULL;
+    }
+    shading->shadows_on_gpu = shading->source == FROM_PIXEL_SHADER && frame->driver->on_gpu;
+    if (!prepare_ground(shading, frame, settled, error))
+        return false;
+    bool island = shading->painter && relief_painter_is_island(shading->painter);
+    return relief_backdrop_prepare(&shading->backdrop, frame, island, shading->job, error);
 }
 
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y)
 {
-    const relief_ground *ground = shading->tiles.ground;
-    return ground ? relief_ground_exposure(ground, x, y) : (relief_exposure){1, 1};
+    if (!shading->painter)
+        return (relief_exposure){1, 1};
+    if (shading->shadows_on_gpu)
+        return (relief_exposure){1, relief_painter_open_sky(shading->painter, x, y)};
+    return relief_painter_exposure(shading->painter, x, y);
+}
+
+bool relief_shading_has_sunlight(const relief_shading *shading)
+{
+    return shading->shadows_on_gpu;
+}
+
+void relief_shading_use_sunlight(const relief_shading *shading, const relief_frame *frame,
+                                 GLuint program)
+{
+    relief_sun_shadows_use(&shading->pixels.shadows, frame, program);
 }
 
 bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
-                                relief_stream *stream, relief_error *error)
+                                relief_error *error)
 {
-    return shading->decal.active ? relief_decal_draw(&shading->decal, frame, stream, error)
-                                 : relief_tiles_draw(&shading->tiles, frame, stream, error);
+    if (shading->source == FROM_PAINTED_TILES)
+        return relief_tiles_draw(&shading->tiles, frame, &frame->geometry->stream, error);
+    if (shading->source == FROM_DECAL)
+        return relief_decal_draw(&shading->decal, &shading->drape, frame, error);
+    return relief_pixel_ground_draw(&shading->pixels, &shading->drape, frame, error);
 }
 
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame)

@@ -4,7 +4,7 @@
 
 #include <relief/ground.h>
 
-#include "gl/stream.h"
+#include "gl/frame.h"
 
 typedef struct relief_shading relief_shading;
 
@@ -18,19 +18,24 @@ bool relief_shading_set_look(relief_shading *shading, const relief_look *look, r
 /* The field's heights are about to change. */
 void relief_shading_reset(relief_shading *shading);
 
-/* Gets ready for the frame's mesh, before anything is drawn. `settled` is set to false if another
- * frame would look better. */
+/* Gets ready for the frame's triangles, before anything is drawn. `settled` is set to false if
+ * another frame would look better. */
 bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
                             relief_error *error);
 
 /* The light that reaches what stands at (x, y), in a frame that has been prepared. */
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y);
 
-/* Draws the mesh's triangles, which it sends through `stream`. */
-bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
-                                relief_stream *stream, relief_error *error);
+/* Whether the share of the sun in that is left to a program with sunlight.glsl to find. */
+bool relief_shading_has_sunlight(const relief_shading *shading);
+void relief_shading_use_sunlight(const relief_shading *shading, const relief_frame *frame,
+                                 GLuint program);
 
-/* Draws the solid sides under the mesh's rim. */
+/* Draws the frame's triangles. */
+bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
+                                relief_error *error);
+
+/* Draws the solid sides under the map's border and around its holes. */
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame);
 
 /* Clears the color and depth. Not called in a host's scene. */

@@ -36,10 +36,6 @@ static const GLenum buffer_targets[RELIEF_BUFFER_TARGETS][2] = {
     {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING},
     {GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER},
     {GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER}};
-static const GLenum texture_targets[RELIEF_TEXTURE_TARGETS][2] = {
-    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
-    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
-    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE}};
 
 static void turn(GLenum name, bool on)
 {
@@ -54,13 +50,19 @@ static void save_bindings(relief_gl_state *saved)
     for (int k = 0; k < RELIEF_BUFFER_TARGETS; k++)
         glGetIntegerv(buffer_targets[k][1], &saved->buffers[k]);
     glGetIntegerv(GL_ACTIVE_TEXTURE, &saved->active_texture);
-    for (int unit = RELIEF_TEXTURE_UNITS - 1; unit >= 0; unit--) {
+    for (int unit = TEXTURE_UNITS - 1; unit >= 0; unit--) {
         glActiveTexture(GL_TEXTURE0 + unit);
         glGetIntegerv(GL_SAMPLER_BINDING, &saved->samplers[unit]);
-        glBindSampler(unit, 0);
-        for (int k = 0; k < RELIEF_TEXTURE_TARGETS; k++)
-            glGetIntegerv(texture_targets[k][1], &saved->textures[unit][k]);
+        if (saved->samplers[unit])
+            glBindSampler(unit, 0);
+        bool flat = relief_unit_target(unit) == GL_TEXTURE_2D;
+        glGetIntegerv(flat ? GL_TEXTURE_BINDING_2D : GL_TEXTURE_BINDING_2D_ARRAY,
+                      &saved->textures[unit]);
     }
+    glGetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &saved->first_array);
+    glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, LOOK_BINDING, &saved->block_buffer);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_START, LOOK_BINDING, &saved->block_start);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, LOOK_BINDING, &saved->block_size);
     glGetIntegerv(GL_CURRENT_PROGRAM, &saved->program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved->vertex_array);
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved->draw_framebuffer);
@@ -137,12 +139,17 @@ void relief_gl_state_enter(relief_gl_state *saved, bool has_clip_control, bool i
 
 static void restore_bindings(const relief_gl_state *saved)
 {
-    for (int unit = 0; unit < RELIEF_TEXTURE_UNITS; unit++) {
-        glActiveTexture(GL_TEXTURE0 + unit);
-        glBindSampler(unit, saved->samplers[unit]);
-        for (int k = 0; k < RELIEF_TEXTURE_TARGETS; k++)
-            glBindTexture(texture_targets[k][0], saved->textures[unit][k]);
+    for (int unit = TEXTURE_UNITS - 1; unit >= 0; unit--) {
+        relief_texture_use(saved->textures[unit], unit);
+        if (saved->samplers[unit])
+            glBindSampler(unit, saved->samplers[unit]);
     }
+    glBindTexture(GL_TEXTURE_2D_ARRAY, saved->first_array);
+    if (saved->block_size > 0)
+        glBindBufferRange(GL_UNIFORM_BUFFER, LOOK_BINDING, saved->block_buffer,
+                          (GLintptr)saved->block_start, (GLsizeiptr)saved->block_size);
+    else
+        glBindBufferBase(GL_UNIFORM_BUFFER, LOOK_BINDING, saved->block_buffer);
     glActiveTexture(saved->active_texture);
     glUseProgram(saved->program);
     glBindVertexArray(saved->vertex_array);

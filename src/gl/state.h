@@ -4,18 +4,15 @@
 
 #include "gl/frame.h"
 
-enum {
-    RELIEF_SWITCHES = 16,
-    RELIEF_PIXEL_STORES = 12,
-    RELIEF_BUFFER_TARGETS = 6,
-    RELIEF_TEXTURE_TARGETS = 3
-};
+enum { RELIEF_SWITCHES = 16, RELIEF_PIXEL_STORES = 12, RELIEF_BUFFER_TARGETS = 6 };
 
 typedef struct relief_gl_state {
     bool has_clip_control;
     GLboolean switches[RELIEF_SWITCHES], depth_mask, color_mask[4];
     GLint pixel_stores[RELIEF_PIXEL_STORES], buffers[RELIEF_BUFFER_TARGETS];
-    GLint textures[RELIEF_TEXTURE_UNITS][RELIEF_TEXTURE_TARGETS], samplers[RELIEF_TEXTURE_UNITS];
+    GLint textures[TEXTURE_UNITS], samplers[TEXTURE_UNITS], first_array;
+    GLint block_buffer;
+    GLint64 block_start, block_size;
     GLint active_texture, program, vertex_array, draw_framebuffer, read_framebuffer, renderbuffer;
     GLint viewport[4], depth_function, polygon_mode[2], front_face, cull_face;
     GLint blend_factors[4], blend_equations[2], clip_origin, clip_depth_mode;

@@ -83,7 +83,7 @@ static void lay_image(const relief_painter *painter, int rule, relief_canvas *ca
     relief_canvas_sample(canvas, &blotches, PATTERN_MEAN, turn);
     for (int c = 0; c < 3; c++) {
         relief_mipmap laid = painter->images[rule].mipmaps[c];
-        float mean = *(const uint8_t *)laid.levels[laid.level_count - 1].values;
+        float mean = relief_mipmap_mean(&laid);
         float *out = canvas->spare[RED + c];
         float *other = canvas->spare[OTHER];
         laid.step_x = laid.step_y = size / laid.levels[0].width;

@@ -2,7 +2,7 @@
 #ifndef RELIEF_SHADING_CANVAS_H
 #define RELIEF_SHADING_CANVAS_H
 
-#include "shading/ground_painter.h"
+#include "shading/placing.h"
 
 #include <math.h>
 
@@ -30,31 +30,6 @@ static inline void relief_canvas_blur(relief_canvas *canvas, const relief_mipmap
 static inline double relief_canvas_step(const relief_canvas *canvas)
 {
     return fmax(canvas->patch.step_x, canvas->patch.step_y);
-}
-
-/* A pattern laid with texels of that size. Each `seed` starts it at another place. */
-static inline relief_mipmap relief_painter_pattern(const relief_painter *painter,
-                                                   relief_pattern pattern, double texel, int seed)
-{
-    /* Moves of whole coarse texels keep every level in step with the viewer's tiles. */
-    relief_mipmap laid = painter->patterns[pattern];
-    laid.step_x = laid.step_y = texel;
-    laid.west = painter->heights.west - texel * 32 * (seed * 5 % 17);
-    laid.south = painter->heights.south - texel * 32 * (seed * 7 % 19);
-    return laid;
-}
-
-/* The seed of a rule's detail octave. */
-static inline int relief_detail_seed(int rule, int detail)
-{
-    return 3 * rule + detail;
-}
-
-/* Metres: the texel by which a detail's bump is measured. What is larger than a cell the terrain
- * should tell itself. */
-static inline double relief_bump_texel(double texel, double cell_x, double cell_y)
-{
-    return fmin(texel, fmin(cell_x, cell_y) / 2);
 }
 
 /* Central differences. The outermost points take their neighbors'. */

@@ -46,22 +46,15 @@ static void drape(const relief_painter *painter, relief_canvas *canvas)
         FOR_POINTS (k)
             alpha[k] = 255;
     const float blend[3] = {look->blend_color.r, look->blend_color.g, look->blend_color.b};
-    bool blended = look->texture_mode == RELIEF_TEXTURE_BLEND;
-    bool modulated = look->texture_mode == RELIEF_TEXTURE_MODULATE && painter->lit;
+    bool unlit = look->texture_mode == RELIEF_TEXTURE_MODULATE && !painter->lit;
+    int mode = unlit ? DRAPE_DECAL : (int)look->texture_mode;
     for (int c = 0; c < 3; c++) {
         relief_canvas_sample(canvas, &mipmaps[c], 0, texel);
-        FOR_POINTS (k)
-            texel[k] = relief_texel_color(texel[k], alpha[k]);
         float *color = canvas->color[c];
+        const float *white = canvas->spare[WHITE + c];
         float target = relief_to_linear(blend[c]);
-        if (blended)
-            FOR_POINTS (k)
-                texel[k] = relief_mixf(color[k], target, texel[k]);
-        if (modulated)
-            FOR_POINTS (k)
-                texel[k] *= relief_expose(canvas->spare[WHITE + c][k]);
         FOR_POINTS (k)
-            color[k] = relief_mixf(color[k], texel[k], relief_saturate(alpha[k] / 255));
+            color[k] = relief_draped(mode, color[k], texel[k], alpha[k], white[k], target);
     }
 }
 

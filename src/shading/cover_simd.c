@@ -74,7 +74,7 @@ bool RELIEF_KERNEL(relief_canvas_lay)(const relief_painter *painter, const relie
     return shows;
 }
 
-static void find_curvature(const relief_painter *painter, relief_canvas *canvas)
+void RELIEF_KERNEL(relief_canvas_curvature)(const relief_painter *painter, relief_canvas *canvas)
 {
     float *ridge = canvas->mask_inputs[INPUT_RIDGE];
     float *blurred = canvas->spare[0];
@@ -111,7 +111,7 @@ static void find_noise(const relief_painter *painter, relief_canvas *canvas, int
 
 static void find_mask_inputs(const relief_painter *painter, relief_canvas *canvas)
 {
-    find_curvature(painter, canvas);
+    RELIEF_KERNEL(relief_canvas_curvature)(painter, canvas);
     find_noise(painter, canvas, INPUT_PATCHES);
     find_noise(painter, canvas, INPUT_MOTTLE);
 
@@ -141,7 +141,7 @@ static void apply_rule(const relief_rule *rule, relief_canvas *canvas, float *re
     const float *values[LIMIT_COUNT] = {canvas->height, canvas->slope,
                                         canvas->mask_inputs[INPUT_RIDGE]};
     relief_rule own = *rule;
-    if (own.spread > 1e20F)
+    if (relief_is_open(own.spread))
         FOR_POINTS (k)
             cover[k] = 1;
     else
@@ -151,7 +151,7 @@ static void apply_rule(const relief_rule *rule, relief_canvas *canvas, float *re
         float zero = which == LIMIT_HEIGHT ? canvas->base : 0;
         float low = own.limits[which].low - zero;
         float high = own.limits[which].high - zero;
-        if (low < -1e20F && high > 1e20F)
+        if (relief_is_open(-low) && relief_is_open(high))
             continue;
         const float *value = values[which];
         FOR_POINTS (k) {

@@ -58,6 +58,13 @@ FORMULA float relief_cubic_outer(float t, float blur)
     return relief_mixf(-0.5F * t * s * s, s * s * s * (1.0F / 6.0F), blur);
 }
 
+// How fast that weight changes with `t`.
+FORMULA float relief_cubic_outer_slope(float t, float blur)
+{
+    float s = 1.0F - t;
+    return relief_mixf(s * (t - 0.5F * s), -0.5F * s * s, blur);
+}
+
 // Where each layer lies.
 
 FORMULA float relief_steep_input(float degrees_of_slope)
@@ -122,7 +129,8 @@ FORMULA float relief_painted_color(float ground, float paint, float alpha, float
     float own = relief_to_linear(relief_saturate(paint / relief_maxf(alpha, 1e-3F)));
     float grained = own * relief_maxf(1.0F + 0.7F * tone, 0.15F);
     // Square roots blend nearly as sRGB does, so that a dark edge fades evenly.
-    float root = relief_mixf(sqrtf(relief_maxf(ground, 0.0F)), sqrtf(grained), relief_paint_weight(alpha));
+    float root =
+        relief_mixf(sqrtf(relief_maxf(ground, 0.0F)), sqrtf(grained), relief_paint_weight(alpha));
     return root * root;
 }
 
@@ -243,10 +251,21 @@ FORMULA float relief_expose(float light)
     return light / sqrtf(1.0F + light * light);
 }
 
-// The linear color of a texel that is multiplied by its alpha. Both are bytes.
-FORMULA float relief_texel_color(float texel, float alpha)
+// These follow relief_texture_mode's.
+#define DRAPE_DECAL 0
+#define DRAPE_MODULATE 1
+#define DRAPE_BLEND 2
+
+// Lit ground under a draped texel, which is multiplied by its alpha; both are bytes. `white` is the
+// light that falls there.
+FORMULA float relief_draped(int mode, float ground, float texel, float alpha, float white,
+                            float blend_color)
 {
-    return relief_to_linear(relief_saturate(texel / relief_maxf(alpha, 1e-3F)));
+    float own = relief_to_linear(relief_saturate(texel / relief_maxf(alpha, 1e-3F)));
+    float draped = mode == DRAPE_BLEND      ? relief_mixf(ground, blend_color, own)
+                   : mode == DRAPE_MODULATE ? own * relief_expose(white)
+                                            : own;
+    return relief_mixf(ground, draped, relief_saturate(alpha / 255.0F));
 }
 
 // Water. Depths in `units` are in the rules' depth unit.

@@ -140,6 +140,11 @@ static float byte_at(const relief_mipmap *mipmap, double x, double y)
                        (float)(v - floor(v)));
 }
 
+float relief_painter_open_sky(const relief_painter *painter, double x, double y)
+{
+    return byte_at(&painter->sky, x, y) / 255;
+}
+
 relief_exposure relief_painter_exposure(relief_painter *painter, double x, double y)
 {
     relief_exposure exposure = {1, 1};
@@ -148,7 +153,7 @@ relief_exposure relief_painter_exposure(relief_painter *painter, double x, doubl
     if (painter->lit)
         exposure.sun = relief_sunlit(byte_at(&painter->shadows, x, y));
     if (painter->sky.level_count)
-        exposure.sky = byte_at(&painter->sky, x, y) / 255;
+        exposure.sky = relief_painter_open_sky(painter, x, y);
     relief_gate_unlock(&painter->gate);
     return exposure;
 }
@@ -157,10 +162,7 @@ void relief_painter_paint(const relief_painter *painter, const relief_patch *pat
                           const relief_job *job, relief_canvas *canvas, uint8_t *pixels)
 {
     bool drowned = !RELIEF_PICK_KERNEL(job, relief_canvas_lay)(painter, patch, canvas);
-    const relief_channels *drape = &painter->drape;
-    bool draped = drape->source.pixels && !drape->mipmaps[3].level_count &&
-                  painter->look.texture_mode != RELIEF_TEXTURE_BLEND;
-    if (drowned || draped) {
+    if (drowned || relief_painter_drape_hides_ground(painter)) {
         memset(canvas->color, 0, sizeof canvas->color);
         memset(canvas->tone, 0, sizeof canvas->tone);
         memset(canvas->bump_east, 0, sizeof canvas->bump_east);

@@ -77,6 +77,13 @@ static inline bool relief_painter_is_island(const relief_painter *painter)
     return painter->survey.rim <= painter->look.water;
 }
 
+static inline bool relief_painter_drape_hides_ground(const relief_painter *painter)
+{
+    const relief_channels *drape = &painter->drape;
+    return drape->source.pixels && !drape->mipmaps[3].level_count &&
+           painter->look.texture_mode != RELIEF_TEXTURE_BLEND;
+}
+
 RELIEF_BEGIN_API
 
 /* Costs microseconds if only the sun, the air or the water is new, and casts no shadows. After a
@@ -93,6 +100,9 @@ double relief_painter_filter_reach(const relief_painter *painter, int level, dou
 
 /* As relief_ground_exposure, from what sky and shadows there are. */
 relief_exposure relief_painter_exposure(relief_painter *painter, double x, double y);
+
+/* Its sky alone, which has been made. */
+float relief_painter_open_sky(const relief_painter *painter, double x, double y);
 
 RELIEF_END_API
 
@@ -155,7 +165,11 @@ RELIEF_DECLARE_KERNEL(bool, relief_canvas_lay,
                       (const relief_painter *painter, const relief_patch *patch,
                        relief_canvas *canvas));
 
-/* Then finds each rule's cover. */
+/* Then sets the mask input of curvature alone. */
+RELIEF_DECLARE_KERNEL(void, relief_canvas_curvature,
+                      (const relief_painter *painter, relief_canvas *canvas));
+
+/* Or finds all the inputs, and each rule's cover. */
 RELIEF_DECLARE_KERNEL(void, relief_canvas_cover,
                       (const relief_painter *painter, relief_canvas *canvas));
 

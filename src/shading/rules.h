@@ -37,6 +37,12 @@ typedef struct relief_rule {
     float spread, scatter[INPUT_COUNT]; /* One more margin, for what grows in patches. */
 } relief_rule;
 
+/* Whether an upper end, or a spread, is so large that it limits nothing. */
+static inline bool relief_is_open(float end)
+{
+    return end > 1e20F;
+}
+
 /* What the rules are fitted to. */
 typedef struct relief_survey {
     double metre;     /* The field's rise for a metre of the ground that the rules are fitted to. */

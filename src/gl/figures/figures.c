@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "gl/atmosphere.h"
+#include "gl/high/sun_shadows.h"
+#include "gl/program.h"
 #include "gl/renderer.h"
 
 #include <float.h>
@@ -26,7 +28,8 @@ static const char shadow_glsl[] = {
 #define SWELL 0.7
 
 typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
-enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8 }; /* Bits of a variant. */
+/* Bits of a variant. */
+enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8, SUNLIGHT = 16 };
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
@@ -41,7 +44,7 @@ relief_figure *relief_renderer_add_figure(relief_renderer *renderer, const relie
                                           relief_error *error)
 {
     relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->has_clip_control, false);
+    relief_gl_state_enter(&saved, renderer->driver.has_clip_control, false);
     relief_figure *figure = relief_figure_create(clip, &renderer->job, error);
     relief_gl_state_leave(&saved);
     if (figure) {
@@ -128,7 +131,7 @@ static void find_sightings(const pass *work, relief_figure *figure)
         double pixels = view->focal *
                         (view->ortho ? at->height : at->height / fmax(fabs(depth), at->height / 4));
         if (isfinite(depth) && pixels >= LEAST_PIXELS &&
-            relief_lod_sees(frame->lod, box_of(figure, &sun, at)))
+            relief_geometry_sees(frame, box_of(figure, &sun, at)))
             figure->seen[figure->seen_count++] = (relief_sighting){
                 at, pixels, relief_shading_exposure(work->shading, middle.x, middle.y)};
     }
@@ -182,18 +185,25 @@ static GLuint use_program(const pass *work, program_name name, int variant,
 {
     static const char *const names[RELIEF_FIGURE_PROGRAMS] = {"NEAR", "FAR", "OUTLINE", "ELLIPSE",
                                                               "OUTLINED"};
-    char defines[100];
-    snprintf(defines, sizeof defines, "#define %s\n%s%s%s%s", names[name],
+    variant |= name != OUTLINE && relief_shading_has_sunlight(work->shading) ? SUNLIGHT : 0;
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define %s\n%s%s%s%s%s", names[name],
              variant & TEXTURED ? "#define TEXTURED\n" : "",
              variant & WITH_ALPHA ? "#define ALPHA\n" : "",
              variant & RESTING ? "#define RESTING\n" : "",
-             variant & GLOWING ? "#define GLOWING\n" : "");
+             variant & GLOWING ? "#define GLOWING\n" : "",
+             variant & SUNLIGHT ? "#define SUNLIGHT\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
-    if (!relief_atmosphere_compile(made, defines, name >= SHADOW ? shadow_glsl : figure_glsl,
-                                   work->error))
-        return 0;
+    const char *pieces[] = {defines, RELIEF_ATMOSPHERE_PIECES, relief_sunlight_glsl,
+                            name >= SHADOW ? shadow_glsl : figure_glsl, NULL};
+    if (!*made)
+        *made = relief_program_create(pieces, work->error);
     GLuint program = *made;
+    if (!program)
+        return 0;
     relief_atmosphere_use(program, work->frame);
+    if (variant & SUNLIGHT)
+        relief_shading_use_sunlight(work->shading, work->frame, program);
     const relief_clip *clip = figure->clip;
     glUniform1i(glGetUniformLocation(program, "poses"), RELIEF_POSE_UNIT);
     glUniform1i(glGetUniformLocation(program, "skin"), RELIEF_SKIN_UNIT);

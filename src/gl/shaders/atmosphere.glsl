@@ -15,17 +15,33 @@ uniform vec4 parallel; // The view's direction and 1, or zero in a perspective v
 const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
 const vec3 GLOW = vec3(1.0, 0.56, 0.1);
 
-// What falls on a surface that gets those shares of the sun and of the sky.
-vec3 irradiance(vec3 normal, float sun, float sky)
+// What falls on a surface whose normal has the upward part `up`, and that gets so much of the sun
+// and of the sky.
+vec3 irradiance_of(float sun, float sky, float up)
 {
-    return sun_light * (sun * max(dot(normal, sun_direction), 0.0)) +
-           sky * mix(bounce_light, sky_light, 0.5 + 0.5 * normal.z);
+    return vec3(relief_irradiance(sun_light.r, sky_light.r, bounce_light.r, sun, sky, up),
+                relief_irradiance(sun_light.g, sky_light.g, bounce_light.g, sun, sky, up),
+                relief_irradiance(sun_light.b, sky_light.b, bounce_light.b, sun, sky, up));
 }
 
-// From a linear color times its irradiance to a shown one.
+// The same for one that those shares of them reach.
+vec3 irradiance(vec3 normal, float sun, float sky)
+{
+    return irradiance_of(sun * max(dot(normal, sun_direction), 0.0), sky, normal.z);
+}
+
+// From a linear color to a shown one.
+vec3 show(vec3 linear)
+{
+    vec3 held = clamp(linear, 0.0, 1.0);
+    vec3 encoded = vec3(relief_to_srgb(held.r), relief_to_srgb(held.g), relief_to_srgb(held.b));
+    return encoded * encoded;
+}
+
+// The same for a color times its irradiance.
 vec3 expose(vec3 lit)
 {
-    return pow(lit * inversesqrt(1.0 + lit * lit), vec3(2.0 / 2.2));
+    return show(vec3(relief_expose(lit.r), relief_expose(lit.g), relief_expose(lit.b)));
 }
 
 struct ViewRay {

@@ -108,12 +108,12 @@ void main()
     p = feet.xyz + feet.w * p;
     gl_Position = clip_from_eye * vec4(p, 1.0);
 #ifdef FAR
-    paint = seen(expose(color.rgb * irradiance(n, state.y, state.z)), p);
+    paint = seen(expose(color.rgb * irradiance(n, sun_share(feet.xy, state.y), state.z)), p);
 #else
     paint = color.rgb;
     surface_normal = n;
     place = p;
-    light = state.yz;
+    light = vec2(sun_share(feet.xy, state.y), state.z);
 #endif
 #endif
 #if defined(TEXTURED) || defined(GLOWING)

@@ -31,9 +31,10 @@ void main()
     gl_Position = vec4(true_place.xy, lifted.z * (lifted.w == 0.0 ? 1.0 : true_place.w / lifted.w),
                        true_place.w);
 
-    vec3 lit = max(ground_color(light.w, state.z), 1e-3);
+    float sun = min(sun_share(position.xy, light.w), light.w);
+    vec3 lit = max(ground_color(sun, state.z), 1e-3);
     without_sun = vec4(ground_color(0.0, state.z) / lit, state.y);
-    without_sky = ground_color(0.8 * light.w, 0.5 * state.z) / lit;
+    without_sky = ground_color(0.8 * sun, 0.5 * state.z) / lit;
     place = places;
     cell = int(state.x);
 }

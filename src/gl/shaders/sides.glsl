@@ -1,19 +1,28 @@
 // The cut faces of the block that a terrain stands on: water, then soil, then beds of stone.
 
 #ifdef VERTEX
-layout(location = 0) in vec4 vertex; // Its last is metres below the ground.
-layout(location = 1) in vec2 facing;
-uniform mat4 clip_from_eye;
-uniform vec3 mesh_from_eye;
+#ifndef CHUNKS
+layout(location = 1) in vec2 facing; // The vertex's last is metres below the ground.
+#endif
 out vec3 position;
 out float buried;
 flat out vec3 normal;
 
 void main()
 {
-    position = vertex.xyz + mesh_from_eye;
+#ifdef CHUNKS
+    // Water has sides of its own, from its level down to its bed.
+    vec3 ground = ground_position();
+    float foot = held.x == held.y ? min(ground.z, held.x) : cell.z;
+    position = vertex_kind() == SIDE_FOOT ? vec3(ground.xy, foot) : mesh_position();
+    buried = ground.z - position.z;
+    float turn = radians(360.0 / 256.0) * float(lattice_point.y & 255);
+    normal = vec3(cos(turn), sin(turn), 0.0);
+#else
+    position = mesh_position();
     buried = vertex.w;
     normal = vec3(facing, 0.0);
+#endif
     gl_Position = clip_from_eye * vec4(position, 1.0);
 }
 #else

@@ -1,0 +1,123 @@
+#include "gl/drape.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "field/pixels.h"
+#include "gl/program.h"
+
+#include <math.h>
+
+const char relief_drape_glsl[] = {
+#include "drape.glsl.inc"
+};
+
+static bool is_anisotropic(const relief_frame *frame)
+{
+    return frame->options->quality == RELIEF_QUALITY_HIGH &&
+           frame->look->texture_filter != RELIEF_FILTER_NEAREST;
+}
+
+const char *relief_drape_defines(const relief_frame *frame)
+{
+    return is_anisotropic(frame) && frame->driver->anisotropy == 1 ? "#define MOST_TAPS 24\n" : "";
+}
+
+void relief_drape_set_look(relief_drape *drape, const relief_look *look)
+{
+    const relief_image *image = look->texture;
+    if (image && relief_image_same(&drape->source, image) &&
+        drape->revision == look->image_revision)
+        return;
+    drape->source = image ? *image : (relief_image){0};
+    drape->revision = look->image_revision;
+    drape->opaque = image && relief_image_is_opaque(image);
+    drape->loaded = false;
+}
+
+/* The mean of each square of `factor` pixels a side in one row of them. */
+static void reduce_row(const relief_image *image, int row, int factor, uint8_t *texels)
+{
+    int channels = image->channels;
+    int end_row = relief_mini((row + 1) * factor, image->height);
+    for (int first = 0; first < image->width; first += factor, texels += 4) {
+        int end = relief_mini(first + factor, image->width);
+        uint64_t sums[4] = {0};
+        for (int j = row * factor; j < end_row; j++) {
+            const uint8_t *pixel = (uint8_t *)relief_image_row(image, j) + (size_t)first * channels;
+            for (int i = first; i < end; i++, pixel += channels) {
+                uint64_t alpha = channels % 2 == 0 ? pixel[channels - 1] : 255;
+                for (int c = 0; c < 3; c++)
+                    sums[c] += pixel[channels < 3 ? 0 : c] * alpha;
+                sums[3] += 255 * alpha;
+            }
+        }
+        double scale = 1.0 / (255.0 * (end - first) * (end_row - row * factor));
+        for (int c = 0; c < 4; c++)
+            texels[c] = (uint8_t)((double)sums[c] * scale + 0.5);
+    }
+}
+
+bool relief_drape_prepare(relief_drape *drape, const relief_frame *frame, relief_error *error)
+{
+    const relief_image *image = &drape->source;
+    if (drape->loaded || !image->pixels)
+        return true;
+    int factor = (relief_maxi(image->width, image->height) - 1) / frame->driver->most_side + 1;
+    int width = (image->width - 1) / factor + 1;
+    int height = (image->height - 1) / factor + 1;
+    bool as_it_is = factor == 1 && drape->opaque && image->channels >= 3;
+    relief_texture_bind(&drape->texture, UNIT_DRAPE, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0,
+                 image->channels == 3 ? GL_RGB : GL_RGBA, GL_UNSIGNED_BYTE,
+                 as_it_is ? image->pixels : NULL);
+    if (!as_it_is) {
+        uint8_t *texels = relief_job_allocate(frame->job, (size_t)width, 4, error);
+        if (!texels)
+            return false;
+        for (int row = 0; row < height; row++) {
+            reduce_row(image, row, factor, texels);
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+        }
+        relief_free(texels);
+    }
+    glGenerateMipmap(GL_TEXTURE_2D);
+    drape->loaded = relief_gl_check("loading the texture", error);
+    return drape->loaded;
+}
+
+/* Whole pairs of copies are taken off, so that floats stay fine where it repeats. */
+static float near_zero(double copies, GLint wrap)
+{
+    return (float)(wrap == GL_CLAMP_TO_EDGE ? copies : copies - 2 * floor(copies / 2));
+}
+
+void relief_drape_use(const relief_drape *drape, const relief_frame *frame, GLuint program)
+{
+    static const GLint wraps[] = {[RELIEF_WRAP_REPEAT] = GL_REPEAT,
+                                  [RELIEF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+                                  [RELIEF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+    static const GLint shrinking[2][2] = {{GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
+                                          {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
+    const relief_look *look = frame->look;
+    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
+    /* A single copy must not take color from its far edge. */
+    GLint wrap = look->texture_repeat > 1 ? wraps[look->texture_wrap] : GL_CLAMP_TO_EDGE;
+    GLuint texture = drape->texture;
+    relief_texture_bind(&texture, UNIT_DRAPE,
+                        shrinking[look->texture_filter == RELIEF_FILTER_NEAREST][high], wrap);
+    if (frame->driver->anisotropy > 1)
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                        is_anisotropic(frame) ? frame->driver->anisotropy : 1);
+    relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
+    double per_x = look->texture_repeat / ((shape.width - 1) * shape.cell_x);
+    double per_y = look->texture_repeat / ((shape.height - 1) * shape.cell_y);
+    relief_vec3 eye = frame->view->eye;
+    glUniform4f(relief_uniform(program, "drape_placing"), (float)per_x, (float)-per_y,
+                near_zero(eye.x * per_x, wrap),
+                near_zero(look->texture_repeat - eye.y * per_y, wrap));
+}
+
+void relief_drape_release(relief_drape *drape)
+{
+    glDeleteTextures(1, &drape->texture);
+}

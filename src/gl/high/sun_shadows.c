@@ -1,0 +1,201 @@
+#include "gl/high/sun_shadows.h"
+
+#include "base/memory.h"
+#include "gl/atmosphere.h"
+#include "gl/program.h"
+#include "terrain/terrain.h"
+
+const char relief_sunlight_glsl[] = {
+#include "sunlight.glsl.inc"
+};
+static const char sun_shadows_glsl[] = {
+#include "sun_shadows.glsl.inc"
+};
+
+#define RADIX 4
+#define RADIX_DEFINE "#define RADIX 4\n"
+
+/* Coarser levels would serve only pictures in which the whole terrain is a few hundred pixels. */
+enum { LAST_LEVEL = 3 };
+
+/* Sends a box of a grid to the same place in the active texture. */
+static void send_box(const relief_grid *grid, const void *values, relief_subgrid box, int level,
+                     GLenum format, GLenum type)
+{
+    size_t first = (size_t)box.south * (size_t)grid->width + (size_t)box.west;
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, grid->width);
+    glTexSubImage2D(GL_TEXTURE_2D, level, box.west, box.south, box.east - box.west,
+                    box.north - box.south, format, type,
+                    (const char *)values + first * (type == GL_UNSIGNED_BYTE ? 1 : sizeof(float)));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+/* OpenGL rounds a level's size down, where the painter rounds up. So the texture is a little larger
+ * than the grid, and all levels agree. */
+static int padded(int size)
+{
+    return (((size - 1) >> LAST_LEVEL) + 1) << LAST_LEVEL;
+}
+
+static bool make_textures(relief_sun_shadows *shadows, const relief_grid *grid,
+                          const relief_frame *frame, relief_error *error)
+{
+    int width = padded(grid->width);
+    int height = padded(grid->height);
+    relief_texture_bind(&shadows->clearances, UNIT_CLEARANCES, GL_LINEAR_MIPMAP_LINEAR,
+                        GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, LAST_LEVEL);
+    for (int level = 0; level <= LAST_LEVEL; level++)
+        glTexImage2D(GL_TEXTURE_2D, level, GL_R8, width >> level, height >> level, 0, GL_RED,
+                     GL_UNSIGNED_BYTE, NULL);
+    GLuint *heights[] = {&shadows->casters, &shadows->ceilings[0], &shadows->ceilings[1]};
+    for (size_t k = 0; frame->driver->on_gpu && k < RELIEF_COUNT_OF(heights); k++) {
+        relief_texture_bind(heights[k], UNIT_SOURCE, GL_NEAREST, GL_CLAMP_TO_EDGE);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, grid->width, grid->height, 0, GL_RED_INTEGER,
+                     GL_UNSIGNED_INT, NULL);
+    }
+    return relief_gl_check("making room for shadows", error);
+}
+
+static void send_clearances(const relief_mipmap *clearances, relief_subgrid box)
+{
+    for (int level = 0; level <= LAST_LEVEL; level++) {
+        int own = relief_mini(level, clearances->level_count - 1);
+        const relief_grid *grid = &clearances->levels[own];
+        send_box(grid, grid->values, relief_mipmap_box_at(clearances, box, own), level, GL_RED,
+                 GL_UNSIGNED_BYTE);
+    }
+}
+
+static bool take_from_painter(relief_sun_shadows *shadows, relief_painter *painter, bool same_sun,
+                              const relief_frame *frame, relief_error *error)
+{
+    if (!relief_painter_need_shadows(painter, frame->job, error))
+        return false;
+    relief_texture_use(shadows->clearances, UNIT_CLEARANCES);
+    relief_subgrid box;
+    while (relief_painter_next_shadow_change(painter, &shadows->seen_shadow_changes, &box))
+        if (same_sun)
+            send_clearances(&painter->shadows, box);
+    if (!same_sun)
+        send_clearances(&painter->shadows, relief_grid_whole(painter->shadows.levels));
+    return true;
+}
+
+static void send_casters(const relief_sun_shadows *shadows, const relief_painter *painter,
+                         relief_rect rect)
+{
+    relief_terrain_grid terrain = relief_painter_casters(painter);
+    relief_subgrid box =
+        relief_mipmap_box_at(&painter->heights, relief_subgrid_of(rect), painter->shadow_level);
+    relief_texture_use(shadows->casters, UNIT_CASTERS);
+    send_box(&terrain.grid, terrain.casters ? terrain.casters : terrain.grid.values, box, 0,
+             GL_RED_INTEGER, GL_UNSIGNED_INT);
+}
+
+static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *painter,
+                        const relief_frame *frame, relief_error *error)
+{
+    if (!relief_atmosphere_compile(&shadows->programs[0], RADIX_DEFINE, sun_shadows_glsl, error) ||
+        !relief_atmosphere_compile(&shadows->programs[1], "#define CLEARANCE\n", sun_shadows_glsl,
+                                   error))
+        return false;
+    relief_terrain_grid terrain = relief_painter_casters(painter);
+    relief_sweep sweep = relief_sweep_shadows(&terrain, relief_look_light(frame->look).direction,
+                                              frame->look->water, NULL);
+    float drop = sweep.drops[0];
+    float open = relief_maxf(painter->height_state.ever.low, sweep.floor) - 1 / sweep.sharpness[0];
+    /* The sweep runs away from the sun, along rows or along columns. */
+    bool along_rows = sweep.rows_forward == 0;
+    double forward = sweep.forward > 0 ? -1 : 1;
+    double sideways = sweep.sideways > 0 ? -sweep.shear : sweep.shear;
+
+    relief_offscreen_begin(&shadows->passes, terrain.grid.width, terrain.grid.height);
+    GLuint program = shadows->programs[0];
+    glUseProgram(program);
+    glUniform1f(relief_uniform(program, "lowest"), sweep.floor);
+    glUniform1f(relief_uniform(program, "open"), open);
+    GLuint source = shadows->casters;
+    int turn = 0;
+    for (int span = 1; span == 1 || (span < sweep.length && span * drop < painter->height_state.ever.high - open);
+         span *= RADIX) {
+        relief_offscreen_target(&shadows->framebuffers[turn], shadows->ceilings[turn]);
+        relief_texture_use(source, UNIT_SOURCE);
+        glUniform3f(relief_uniform(program, "stride"),
+                    (float)(span * (along_rows ? forward : sideways)),
+                    (float)(span * (along_rows ? sideways : forward)), (float)span * drop);
+        glUniform1i(relief_uniform(program, "first"), span == 1);
+        relief_offscreen_fill(&shadows->passes);
+        source = shadows->ceilings[turn];
+        turn = !turn;
+    }
+
+    program = shadows->programs[1];
+    glUseProgram(program);
+    glUniform1f(relief_uniform(program, "lowest"), sweep.floor);
+    glUniform2f(relief_uniform(program, "light"), sweep.sharpness[0], sweep.worth / 255);
+    relief_offscreen_target(&shadows->framebuffers[2], shadows->clearances);
+    glViewport(0, 0, padded(terrain.grid.width), padded(terrain.grid.height));
+    relief_texture_use(source, UNIT_SOURCE);
+    relief_texture_use(shadows->casters, UNIT_CASTERS);
+    relief_offscreen_fill(&shadows->passes);
+    relief_offscreen_end(&shadows->passes);
+    relief_texture_use(shadows->clearances, UNIT_CLEARANCES);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    return true;
+}
+
+bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *painter,
+                                const relief_frame *frame, relief_error *error)
+{
+    bool on_gpu = frame->driver->on_gpu;
+    relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
+    if (!shadows->clearances) {
+        relief_grid grid = relief_painter_casters(painter).grid;
+        if (!make_textures(shadows, &grid, frame, error)) {
+            relief_sun_shadows_release(shadows);
+            return false;
+        }
+        if (on_gpu)
+            send_casters(shadows, painter, (relief_rect){0, 0, shape.width, shape.height});
+    }
+    bool current = shadows->cast && relief_same_sun(shadows->sun, relief_sun_of(frame->look));
+    relief_change change;
+    while (relief_terrain_next_change(frame->terrain, &shadows->seen_changes, &change)) {
+        bool is_whole = change.rect.width == shape.width && change.rect.height == shape.height;
+        current &= !(change.heights && (on_gpu || is_whole));
+        if (change.heights && on_gpu)
+            send_casters(shadows, painter, change.rect);
+    }
+    shadows->sun = relief_sun_of(frame->look);
+    shadows->cast = on_gpu ? current || cast_on_gpu(shadows, painter, frame, error)
+                           : take_from_painter(shadows, painter, current, frame, error);
+    return shadows->cast;
+}
+
+void relief_sun_shadows_use(const relief_sun_shadows *shadows, const relief_frame *frame,
+                            GLuint program)
+{
+    const relief_painter *painter = relief_terrain_painter(frame->terrain);
+    relief_terrain_grid terrain = relief_painter_casters(painter);
+    relief_vec3 eye = frame->view->eye;
+    relief_texture_use(shadows->clearances, UNIT_CLEARANCES);
+    glUniform4f(relief_uniform(program, "clearance_grid"), (float)(1 / terrain.step_x),
+                (float)(1 / terrain.step_y),
+                (float)((eye.x - painter->heights.west) / terrain.step_x),
+                (float)((eye.y - painter->heights.south) / terrain.step_y));
+    glUniform2f(relief_uniform(program, "clearance_size"), (float)terrain.grid.width,
+                (float)terrain.grid.height);
+}
+
+void relief_sun_shadows_release(relief_sun_shadows *shadows)
+{
+    const GLuint textures[] = {shadows->clearances, shadows->casters, shadows->ceilings[0],
+                               shadows->ceilings[1]};
+    glDeleteTextures(RELIEF_COUNT_OF(textures), textures);
+    glDeleteFramebuffers(RELIEF_COUNT_OF(shadows->framebuffers), shadows->framebuffers);
+    glDeleteProgram(shadows->programs[0]);
+    glDeleteProgram(shadows->programs[1]);
+    relief_offscreen_release(&shadows->passes);
+    *shadows = (relief_sun_shadows){0};
+}

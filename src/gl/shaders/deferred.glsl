@@ -1,0 +1,52 @@
+// The passes before and after a deferred one: see high/deferred.h. With POSITIONS it stores what
+// each pixel's center shows. Otherwise each fragment takes the shaded color of its pixel, or, if
+// that shows other ground, of the neighbor that is nearest to it in depth.
+
+#ifdef VERTEX
+centroid out vec3 surface;
+
+void main()
+{
+    surface = mesh_position();
+    gl_Position = clip_from_eye * vec4(surface, 1.0);
+}
+#else
+centroid in vec3 surface;
+out vec4 color;
+
+uniform float drowned; // Chunks' ground is hidden below this, in metres from the eye.
+
+#ifdef POSITIONS
+void main()
+{
+#ifdef CHUNKS
+    if (surface.z < drowned)
+        discard;
+#endif
+    color = vec4(surface, 1.0);
+}
+#else
+uniform sampler2D source; // Shaded. Its last is the depth, or 0 where there is no ground.
+uniform vec4 depth_axis;
+
+void main()
+{
+    float depth = dot(depth_axis, vec4(surface, 1.0));
+    ivec2 last = textureSize(source, 0) - 1;
+    color = vec4(1.0);
+    float least_gap = 1e30;
+    ivec2 offset = ivec2(0);
+    int tried = 0;
+    do {
+        ivec2 texel = ivec2(gl_FragCoord.xy) + offset;
+        vec4 found = texelFetch(source, clamp(texel, ivec2(0), last), 0);
+        float gap = found.a > 0.0 ? abs(found.a - depth) : 1e29;
+        color.rgb = gap < least_gap ? found.rgb : color.rgb;
+        least_gap = min(gap, least_gap);
+        offset = tried == 0 ? ivec2(0, -1) : ivec2(-offset.y, offset.x);
+    } while (++tried < 5 && least_gap > 0.03 * depth);
+    if (least_gap >= 1e29)
+        discard;
+}
+#endif
+#endif

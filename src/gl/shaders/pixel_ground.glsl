@@ -1,0 +1,160 @@
+// The ground at `high` quality: each pixel is colored, lit, draped and flooded here, in the order
+// of shading/composite_simd.c. With DEFERRED it covers the screen, and shades the positions that
+// deferred.glsl left.
+
+#ifdef VERTEX
+#ifdef DEFERRED
+void main()
+{
+    gl_Position = screen_corner();
+}
+#else
+centroid out vec3 surface; // Beyond an edge-on triangle, it would be anywhere.
+#ifdef LEVELS
+flat out vec3 tint;
+#endif
+
+void main()
+{
+    surface = mesh_position();
+    gl_Position = clip_from_eye * vec4(surface, 1.0);
+#ifdef LEVELS
+    tint = level_tint();
+#endif
+}
+#endif
+#else
+uniform vec4 pixel_size; // Metres: its dot product with a position and 1.
+uniform vec3 eye_from_anchor;
+out vec4 color;
+
+// What falls on white ground there.
+vec3 find_light(Site site, Albedo albedo, float clearance)
+{
+    vec2 rise = deep_sea.w * site.rise + albedo.bump;
+    float up = inversesqrt(1.0 + dot(rise, rise));
+    float away = dot(rise, sun_direction.xy) * up;
+    float sun = relief_ground_sun(sun_direction.z * up - away, clearance, albedo.tone);
+    return irradiance_of(sun, relief_ground_sky(255.0 * site.maps.y, away), up);
+}
+
+#ifdef DRAPE
+vec3 lay_drape(vec3 ground, vec3 white, vec3 position, Footprint footprint)
+{
+    vec4 texel =
+        255.0 * fetch_drape(drape_place(position.xy), footprint.major.xy * drape_placing.xy,
+                            footprint.minor.xy * drape_placing.xy);
+    vec3 draped;
+    for (int c = 0; c < 3; c++)
+        draped[c] = relief_draped(DRAPE, ground[c], texel[c], texel.a, white[c], blend_color[c]);
+    return draped;
+}
+#endif
+
+#ifdef FLOOD
+float find_ripples(Footprint footprint)
+{
+    // No more than three are near the pixel's scale, and the first is the finest.
+    int k = int(ripples[0].scale.z / footprint.step <= LEAST_DETAIL_ZOOM) +
+            int(ripples[1].scale.z / footprint.step <= LEAST_DETAIL_ZOOM);
+    float sum = 0.0;
+    float zoom;
+    do {
+        zoom = ripples[k].scale.z / footprint.step;
+        float octave = float(FIRST_RIPPLE_OCTAVE + k * RIPPLE_OCTAVE_STEP);
+        sum += relief_ripple_weight(zoom, octave) *
+               (fetch_laid(patterns, ripples[k], footprint, 0).r - PATTERN_MEAN);
+    } while (++k < 3 && relief_detail_bump(zoom * float(1 << RIPPLE_OCTAVE_STEP)) > 0.0);
+    return sum;
+}
+
+// Returns the color and its gloss.
+vec4 flood_ground(vec3 dry, Site site, Footprint level, vec2 share, float clearance)
+{
+    float depth = shore.x - site.height;
+    float near = relief_saturate(2.0 - 4.0 * level.step * max(tile_cells.x, tile_cells.y));
+    depth = mix(depth, relief_shore_depth(shore.x - site.exact, depth, shore.z), near);
+    float units = depth / shore.y;
+#ifdef FLATS
+    units += relief_flat_deepening(units, 255.0 * site.maps.z, 255.0 * site.maps.w);
+#endif
+    vec2 extent = last_sample / tile_cells.xy;
+    vec2 inset = (0.5 - abs(share - 0.5)) * extent / min(extent.x, extent.y);
+    float shelter = mix(1.0, relief_shelter(inset.x) * relief_shelter(inset.y), shore.w);
+    float rise = level.step * (abs(site.rise.x) + abs(site.rise.y)) / shore.y;
+    float waves = 0.0;
+    if (units + rise > -1e-3)
+        waves = find_ripples(level);
+    relief_flood flood = relief_flood_at(units, rise, waves, shelter, sun_direction.z, clearance);
+    vec4 flooded = vec4(flood.gloss);
+    for (int c = 0; c < 3; c++)
+        flooded[c] = relief_flooded(flood, c, dry[c], sun_light[c], sky_light[c], deep_sea[c]);
+    return flooded;
+}
+#endif
+
+// Returns the shown color and its gloss.
+vec4 shade_ground(vec3 position, vec3 path)
+{
+    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
+    vec3 toward = normalize(path);
+    vec2 share = map_share(position.xy);
+    Site site = find_site(position.xy, pixel);
+    vec3 place = position + eye_from_anchor;
+    Footprint footprint = find_footprint(place, toward, pixel, site.rise);
+    Albedo albedo = Albedo(vec3(0.0), 0.0, vec2(0.0));
+#ifndef BARE
+#ifdef FLOOD
+    if (site.height > shore.x - OPAQUE_DEPTH * shore.y)
+#endif
+        albedo = find_albedo(site, footprint, share);
+#endif
+    float clearance = ground_clearance(position.xy, pixel);
+    vec3 white = find_light(site, albedo, clearance);
+    vec3 lit = albedo.color * white;
+    vec4 ground = vec4(relief_expose(lit.r), relief_expose(lit.g), relief_expose(lit.b), 0.0);
+#ifdef DRAPE
+    ground.rgb = lay_drape(ground.rgb, white, position, footprint);
+#endif
+#ifdef FLOOD
+    ground = flood_ground(ground.rgb, site, find_footprint(place, toward, pixel, vec2(0.0)), share,
+                          clearance);
+#endif
+    return vec4(show(ground.rgb), ground.a);
+}
+
+#ifdef DEFERRED
+uniform sampler2D source; // Positions.
+uniform vec4 depth_axis;
+
+void main()
+{
+    vec4 position = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+    if (position.w == 0.0)
+        discard;
+    ViewRay view = view_ray(position.xyz);
+    vec4 shown = shade_ground(position.xyz, view.path);
+    color = vec4(seen_along(view, shown.rgb, shown.a), dot(depth_axis, position));
+}
+#else
+uniform float drowned; // Chunks' ground is hidden below this, in metres from the eye.
+centroid in vec3 surface;
+#ifdef LEVELS
+flat in vec3 tint;
+#endif
+
+void main()
+{
+#if defined(CHUNKS) && defined(WATER)
+    if (surface.z < drowned)
+        discard;
+#endif
+    ViewRay view = view_ray(surface);
+    vec4 shown = shade_ground(surface, view.path);
+#ifdef LEVELS
+    shown.rgb *= tint;
+#endif
+    color = vec4(seen_along(view, shown.rgb, shown.a), 1.0);
+}
+#endif
+#endif
