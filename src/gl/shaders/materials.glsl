@@ -5,13 +5,16 @@
 
 uniform sampler2DArray patterns, layer_images, layer_masks;
 
+const float SHARPNESS = 0.7; // Of a pixel. A trilinear filter blurs over more than its width.
+
 struct Footprint {
     vec3 place;        // Metres from the anchor.
     vec3 major, minor; // The pixel's axes on the ground.
+    bvec2 joined;      // Along the screen's x and y: whether the next pixel shows the same ground.
     float step;        // Metres between the points that a painter would shade here.
     vec3 sides;        // The shares of the projections from above, along y and along x.
 #ifndef ANISOTROPIC
-    float taps, width; // Along the major axis, each of that many metres.
+    float taps, width; // Along the major axis; the metres that each is blurred over.
 #endif
 };
 
@@ -25,14 +28,16 @@ Footprint find_footprint(vec3 place, vec3 toward, float pixel, vec2 rise)
     footprint.place = place;
     footprint.major = along * (pixel * stretch);
     footprint.minor = cross(normal, along) * pixel;
-    footprint.step = 0.7 * pixel * sqrt(sqrt(stretch));
+    footprint.step = 0.6 * pixel;
+    vec2 gaps = vec2(length(dFdx(place)), length(dFdy(place)));
+    footprint.joined = lessThan(gaps, vec2(4.0 * pixel * stretch));
     float rise2 = dot(rise, rise);
     float steep = relief_side_share(rise2);
     float facing = relief_side_facing(rise.y * rise.y, rise2);
     footprint.sides = vec3(1.0 - steep, steep * facing, steep * (1.0 - facing));
 #ifndef ANISOTROPIC
     footprint.taps = ceil(sqrt(stretch) - 0.6);
-    footprint.width = pixel * sqrt(sqrt(stretch));
+    footprint.width = SHARPNESS * pixel;
 #endif
     return footprint;
 }
@@ -49,8 +54,8 @@ vec3 fetch_laid(sampler2DArray images, Laid laid, Footprint footprint, int side)
     vec2 at = project(laid.phase.xyz, side) + project(footprint.place, side) * laid.scale.xy;
     vec2 major = project(footprint.major, side) * laid.scale.xy;
 #ifdef ANISOTROPIC
-    vec2 minor = project(footprint.minor, side) * laid.scale.xy;
-    return 255.0 * textureGrad(images, vec3(at, laid.phase.w), major, minor).rgb;
+    vec2 minor = project(footprint.minor, side) * laid.scale.xy * SHARPNESS;
+    return 255.0 * textureGrad(images, vec3(at, laid.phase.w), major * SHARPNESS, minor).rgb;
 #else
     float level = log2(footprint.width * laid.scale.w);
     vec2 stride = major / footprint.taps;
@@ -124,7 +129,7 @@ Inputs find_inputs(Site site, Footprint footprint)
 }
 
 // `terms` has a bit for each limit that the rule has, and then one for its scatter.
-float rule_cover(Rule rule, int terms, Inputs inputs)
+float rule_cover(Rule rule, int terms, Inputs inputs, Footprint footprint)
 {
     float margin = (terms & 8) != 0 ? rule.gains.w + weigh(rule.scatter, inputs) : 1.0;
     for (int k = 0; k < 3; k++) {
@@ -134,7 +139,9 @@ float rule_cover(Rule rule, int terms, Inputs inputs)
                                                      rule.gains[k]) +
                                      weigh(limit, inputs));
     }
-    return relief_margin_cover(margin);
+    // No edge is narrower than a pixel.
+    vec2 change = mix(vec2(0.0), vec2(dFdx(margin), dFdy(margin)), footprint.joined);
+    return relief_margin_cover(margin * inversesqrt(1.0 + 3.0 * dot(change, change)));
 }
 
 // Four channels of the maps that are stretched over the terrain, corner pixels on its corners.
@@ -147,22 +154,23 @@ vec4 fetch_masks(vec2 share, float step, int layer)
 }
 
 // What each rule hides of those before it.
-void find_covers(Inputs inputs, vec2 share, float step, out float covers[8])
+void find_covers(Inputs inputs, vec2 share, Footprint footprint, out float covers[8])
 {
     covers = float[8](0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
 #ifdef SPLATS
-    mat2x4 weights =
-        255.0 * mat2x4(fetch_masks(share, step, SPLATS), fetch_masks(share, step, SPLATS + 1));
+    mat2x4 weights = 255.0 * mat2x4(fetch_masks(share, footprint.step, SPLATS),
+                                    fetch_masks(share, footprint.step, SPLATS + 1));
     float total = 0.0;
 #define COVER(r, terms, layer)                                                                     \
     total += weights[r / 4][r % 4];                                                                \
     covers[r] = relief_weight_cover(weights[r / 4][r % 4], total);
 #else
-#define COVER(r, terms, layer) covers[r] = rule_cover(rules[r], terms, inputs);
+#define COVER(r, terms, layer) covers[r] = rule_cover(rules[r], terms, inputs, footprint);
 #endif
     EACH_RULE(COVER)
 #ifdef MASKS
-    mat2x4 masks = mat2x4(fetch_masks(share, step, MASKS), fetch_masks(share, step, MASKS + 1));
+    mat2x4 masks = mat2x4(fetch_masks(share, footprint.step, MASKS),
+                          fetch_masks(share, footprint.step, MASKS + 1));
 #define MASK(r, terms, layer) covers[r] *= masks[r / 4][r % 4];
     EACH_RULE(MASK)
 #endif
@@ -250,12 +258,13 @@ Albedo lay_rule(int rule, Inputs inputs, Footprint footprint, vec2 rise)
     return lay_material(rule, inputs, footprint, rise);
 }
 
-// Layer over layer, from the last one that hides all before it.
-Albedo find_albedo(Site site, Footprint footprint, vec2 share)
+// Layer over layer, from the last one that hides all before it. It takes derivatives, so every
+// pixel must call it, even those where it is `hidden`.
+Albedo find_albedo(Site site, Footprint footprint, vec2 share, bool hidden)
 {
     Inputs inputs = find_inputs(site, footprint);
     float covers[8];
-    find_covers(inputs, share, footprint.step, covers);
+    find_covers(inputs, share, footprint, covers);
 #ifdef PAINT
     add_paint(site, covers);
 #endif
@@ -265,6 +274,8 @@ Albedo find_albedo(Site site, Footprint footprint, vec2 share)
     EACH_RULE(NOTE)
 
     Albedo albedo = Albedo(vec3(0.0), 0.0, vec2(0.0));
+    if (hidden)
+        return albedo;
     do {
         int lowest = present & -present;
         present -= lowest;

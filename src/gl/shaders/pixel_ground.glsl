@@ -102,12 +102,13 @@ vec4 shade_ground(vec3 position, vec3 path)
     Site site = find_site(position.xy, pixel);
     vec3 place = position + eye_from_anchor;
     Footprint footprint = find_footprint(place, toward, pixel, site.rise);
+#if defined(BARE)
     Albedo albedo = Albedo(vec3(0.0), 0.0, vec2(0.0));
-#ifndef BARE
-#ifdef FLOOD
-    if (site.height > shore.x - OPAQUE_DEPTH * shore.y)
-#endif
-        albedo = find_albedo(site, footprint, share);
+#elif defined(FLOOD)
+    Albedo albedo =
+        find_albedo(site, footprint, share, site.height < shore.x - OPAQUE_DEPTH * shore.y);
+#else
+    Albedo albedo = find_albedo(site, footprint, share, false);
 #endif
     float clearance = ground_clearance(position.xy, pixel);
     vec3 white = find_light(site, albedo, clearance);
@@ -130,6 +131,7 @@ uniform vec4 depth_axis;
 void main()
 {
     vec4 position = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+    // Mesa leaves early where all are sky, and a sky pixel is joined to no other.
     if (position.w == 0.0)
         discard;
     ViewRay view = view_ray(position.xyz);
@@ -145,16 +147,16 @@ flat in vec3 tint;
 
 void main()
 {
-#if defined(CHUNKS) && defined(WATER)
-    if (surface.z < drowned)
-        discard;
-#endif
     ViewRay view = view_ray(surface);
     vec4 shown = shade_ground(surface, view.path);
 #ifdef LEVELS
     shown.rgb *= tint;
 #endif
     color = vec4(seen_along(view, shown.rgb, shown.a), 1.0);
+#if defined(CHUNKS) && defined(WATER)
+    if (surface.z < drowned) // Last, or its neighbors would have no derivatives.
+        discard;
+#endif
 }
 #endif
 #endif
