@@ -78,6 +78,17 @@ static inline int relief_frustum_clip(const relief_frustum *frustum, const relie
     return planes;
 }
 
+/* From the eye to the nearest point. */
+static inline float relief_bounds_distance(const relief_bounds *bounds)
+{
+    float squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float gap = relief_maxf(fabsf(bounds->middle[axis]) - bounds->half[axis], 0);
+        squared += gap * gap;
+    }
+    return sqrtf(squared);
+}
+
 /* The least and the most depth of what the picture shows of the bounds. In a parallel view all is
  * seen as at a depth of one. */
 static inline relief_span relief_frustum_depths(const relief_frustum *frustum,
@@ -85,16 +96,12 @@ static inline relief_span relief_frustum_depths(const relief_frustum *frustum,
 {
     if (frustum->ortho)
         return (relief_span){1, 1};
-    float squared = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float gap = relief_maxf(fabsf(bounds->middle[axis]) - bounds->half[axis], 0);
-        squared += gap * gap;
-    }
     const float *depth = frustum->planes[RELIEF_FRUSTUM_PLANES - 1];
     float middle = relief_plane_middle(depth, bounds);
     float spread = relief_plane_spread(depth, bounds);
-    return (relief_span){relief_maxf(middle - spread, sqrtf(squared) * frustum->least_cosine),
-                         middle + spread};
+    return (relief_span){
+        relief_maxf(middle - spread, relief_bounds_distance(bounds) * frustum->least_cosine),
+        middle + spread};
 }
 
 #endif

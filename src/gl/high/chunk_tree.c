@@ -5,12 +5,16 @@
 #include "terrain/terrain.h"
 
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CELLS = RELIEF_LATTICE_CELLS, NONE = -1, BATCH = 16, CHANGE_REACH = 4 /* Cells. */ };
 
 /* Indices that may be built ahead, and kept before the store starts afresh. */
-enum { STOCKED_INDICES = 24 << 20, KEPT_INDICES = 64 << 20 };
+enum { STOCKED_INDICES = 18 << 20, KEPT_INDICES = 64 << 20 };
+
+/* Cells from the first eye within which views are built ahead for. */
+enum { STOCKED_TRAVEL = 1024 };
 
 /* Errors are rounded down to a float with one bit of fraction: two steps to an octave. */
 enum { ERROR_STEP_BITS = 22 };
@@ -28,7 +32,8 @@ struct relief_chunk_request {
     relief_node place;
     int node, chunk;
     float threshold;
-    int passes; /* A bit for each relief_chunk_pass. */
+    int passes;   /* A bit for each relief_chunk_pass. */
+    float travel; /* Metres that the eye must go to need it. */
 };
 
 typedef struct walk {
@@ -120,7 +125,7 @@ static inline void request(walk *work, int node, relief_node place, float thresh
                                 tree->request_count + 1, sizeof *tree->requests, work->error);
     if (!work->failed)
         tree->requests[tree->request_count++] = (relief_chunk_request){
-            place, node, find_chunk(tree, node, threshold), threshold, passes};
+            place, node, find_chunk(tree, node, threshold), threshold, passes, 0};
 }
 
 /* The error that many steps above the last step that is not over `error`. */
@@ -141,6 +146,17 @@ static inline float threshold_for(float allowed, float own_error, float parent_e
     return is_full ? own_error : relief_maxf(threshold, own_error);
 }
 
+static inline relief_box box_of(const walk *work, relief_node place, relief_span span)
+{
+    const relief_terrain_shape *shape = &work->shape;
+    int side = CELLS << place.level;
+    return (relief_box){
+        {place.column * side * shape->cell_x, place.row * side * shape->cell_y, span.low},
+        {relief_mini((place.column + 1) * side, shape->width - 1) * shape->cell_x,
+         relief_mini((place.row + 1) * side, shape->height - 1) * shape->cell_y,
+         relief_maxf(span.high, work->water)}};
+}
+
 /* `parent_error` is infinite beside a hole. */
 static void visit(walk *work, int index, relief_node place, float parent_error, int planes)
 {
@@ -150,13 +166,10 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
     const relief_frame *frame = work->frame;
     const relief_terrain_shape *shape = &work->shape;
     int side = CELLS << place.level;
-    int east = relief_mini((place.column + 1) * side, shape->width - 1);
-    int north = relief_mini((place.row + 1) * side, shape->height - 1);
-    relief_box box = {
-        {place.column * side * shape->cell_x, place.row * side * shape->cell_y, node.span.low},
-        {east * shape->cell_x, north * shape->cell_y, relief_maxf(node.span.high, work->water)}};
-    bool has_sides = place.column == 0 || place.row == 0 || east == shape->width - 1 ||
-                     north == shape->height - 1 || isinf(parent_error);
+    relief_box box = box_of(work, place, node.span);
+    bool has_sides = place.column == 0 || place.row == 0 ||
+                     (place.column + 1) * side >= shape->width - 1 ||
+                     (place.row + 1) * side >= shape->height - 1 || isinf(parent_error);
     relief_vec3 eye = frame->view->eye;
     relief_bounds bounds = relief_bounds_from_eye(box, eye);
     if (planes) {
@@ -245,41 +258,61 @@ static bool build_missing(const walk *work, size_t most)
     return some.count == 0 || build_batch(&some);
 }
 
-/* Requests the chunks that views usually take of each node of a level: from its own error to a
- * step past its parent's. */
-static void request_level(walk *work, int index, relief_node place, float parent_error, int level)
+/* Metres that the eye must go before a view can allow no more than `error` in the bounds. */
+static float travel_to(const walk *work, const relief_bounds *bounds, float error)
+{
+    return relief_bounds_distance(bounds) -
+           error / (work->tolerance * work->frame->frustum.least_cosine);
+}
+
+static void request_ahead(walk *work, int index, relief_node place, float threshold, float travel)
+{
+    request(work, index, place, threshold, 0);
+    if (!work->failed)
+        work->tree->requests[work->tree->request_count - 1].travel = travel;
+}
+
+/* Requests the chunks that views usually take of a node: from its own error to a step past its
+ * parent's. */
+static void visit_ahead(walk *work, int index, relief_node place, float parent_error)
 {
     relief_chunk_node node = measured(work, index, place);
     if (node.span.low > node.span.high)
         return;
-    if (place.level > level) {
-        int children = node.error > 0 ? children_of(work, index) : NONE;
-        for (int k = 0; k < 4 && children != NONE; k++)
-            request_level(work, children + k, child_of(place, k), node.error, level);
-        return;
-    }
-    if (node.error == INFINITY)
-        return;
-    request(work, index, place, node.error, 0);
-    if (parent_error == INFINITY)
-        return;
+    relief_bounds bounds =
+        relief_bounds_from_eye(box_of(work, place, node.span), work->frame->view->eye);
     float least = relief_maxf(node.error, FULL_DETAIL * parent_error);
-    for (int step = 1; error_step(parent_error, step) > least; step--)
-        request(work, index, place, error_step(parent_error, step), 0);
+    if (least < INFINITY) {
+        for (int step = 1; error_step(parent_error, step) > least; step--)
+            request_ahead(work, index, place, error_step(parent_error, step),
+                          travel_to(work, &bounds, error_step(parent_error, step + 1)));
+        request_ahead(work, index, place, node.error, travel_to(work, &bounds, least));
+    }
+    float farthest = STOCKED_TRAVEL * (float)work->shape.cell_x;
+    if (node.error == 0 || travel_to(work, &bounds, node.error) > farthest)
+        return;
+    int children = children_of(work, index);
+    for (int k = 0; k < 4 && !work->failed; k++)
+        visit_ahead(work, children + k, child_of(place, k), node.error);
 }
 
-/* Builds ahead, coarse levels first, so that most frames to come build nothing. */
+static int compare_travel(const void *first, const void *second)
+{
+    const relief_chunk_request *a = first;
+    const relief_chunk_request *b = second;
+    return (a->travel > b->travel) - (a->travel < b->travel);
+}
+
+/* Builds ahead, what may be needed soonest first, so that most frames to come build nothing. */
 static bool stock(walk *work, relief_node root)
 {
     relief_chunk_tree *tree = work->tree;
     tree->stocked = true;
-    for (int level = root.level; level >= 0 && stored_indices(tree) < STOCKED_INDICES; level--) {
-        tree->request_count = 0;
-        request_level(work, 0, root, INFINITY, level);
-        if (work->failed || !build_missing(work, STOCKED_INDICES))
-            return false;
-    }
-    return true;
+    tree->request_count = 0;
+    visit_ahead(work, 0, root, INFINITY);
+    if (tree->request_count > 0)
+        qsort(tree->requests, tree->request_count, sizeof *tree->requests, compare_travel);
+    return !work->failed && build_missing(work, STOCKED_INDICES);
 }
 
 static bool list_draws(const walk *work)
@@ -324,7 +357,7 @@ bool relief_chunk_tree_select(relief_chunk_tree *tree, const relief_frame *frame
     while (relief_terrain_next_change(frame->terrain, &tree->seen_changes, &change))
         if (change.heights)
             forget_changed(tree, 0, root, change.rect);
-    if (frame->more_to_come && !tree->stocked && !stock(&work, root))
+    if (frame->more_to_come && !frame->view->ortho && !tree->stocked && !stock(&work, root))
         return false;
     tree->request_count = 0;
     visit(&work, 0, root, INFINITY, RELIEF_ALL_PLANES);
