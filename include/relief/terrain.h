@@ -12,15 +12,43 @@ RELIEF_BEGIN_API
 
 typedef struct relief_terrain relief_terrain;
 
-/* Borrows `field`, which must outlive the terrain and change only through it. */
-relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job,
-                                      relief_error *error);
-void relief_terrain_destroy(relief_terrain *terrain);
-
 /* Samples, counted from the south-west. */
 typedef struct relief_rect {
     int column, row, width, height;
 } relief_rect;
+
+/* Borrows `field`, which must outlive the terrain and change only through it. Writes reach it. */
+relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job,
+                                      relief_error *error);
+
+/* Heights that come a tile at a time. Members that you do not set must be zero. */
+typedef struct relief_terrain_source {
+    int width, height;         /* Samples, each from 2 to RELIEF_MAX_SIDE. */
+    double cell_x, cell_y;     /* Ground metres between them. */
+    const relief_place *place; /* It is copied. May be NULL. */
+
+    /* Fills `heights` for a rectangle on the map, the southern row first, with NaN for voids; or
+     * fills `error` and returns false. At `level`, the rectangle counts every 2^level-th sample:
+     * point (a, b) is sample (a << level, b << level), not an average. Tiles overlap by a sample,
+     * which must get the same height each time. Several threads may call this at once. */
+    bool (*read)(void *context, int level, relief_rect rect, float *heights, relief_error *error);
+    void *context; /* Must outlive the terrain. */
+
+    uint64_t reserved[16];
+} relief_terrain_source;
+
+/* A terrain that keeps its heights in tiles of its own, and in no one array. */
+relief_terrain *relief_terrain_create_from(const relief_terrain_source *source,
+                                           const relief_job *job, relief_error *error);
+
+void relief_terrain_destroy(relief_terrain *terrain);
+
+/* The terrain as the walker, the crowd and the cameras take it. Both belong to it, and follow its
+ * changes. The field is the borrowed one, if there is one. Otherwise its `heights` is NULL: calls
+ * that ask the surface work, those that need an array refuse it, and relief_field_copy makes one.
+ */
+const relief_field *relief_terrain_field(const relief_terrain *terrain);
+const relief_pyramid *relief_terrain_pyramid(const relief_terrain *terrain);
 
 typedef struct relief_terrain_shape {
     int width, height;         /* Samples. */

@@ -262,7 +262,7 @@ relief_crowd *relief_crowd_create(const relief_field *field, const relief_clip *
                                   const relief_crowd_options *options, const relief_job *job,
                                   relief_error *error)
 {
-    if (!relief_field_check(field, error))
+    if (!relief_surface_check(field, error))
         return NULL;
     relief_crowd_options chosen = options ? *options : relief_crowd_defaults();
     relief_crowd *crowd = check_options(&chosen, field, error)

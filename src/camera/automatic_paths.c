@@ -92,7 +92,7 @@ static double find_whole_part(const relief_field *ground, relief_vec3 *middle)
 relief_camera_path *relief_camera_path_tour(const relief_camera *start, const relief_field *ground,
                                             relief_error *error)
 {
-    if (!relief_field_check(ground, error))
+    if (!relief_surface_check(ground, error))
         return NULL;
     relief_vec3 middle;
     double side = find_whole_part(ground, &middle) *

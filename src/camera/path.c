@@ -159,7 +159,7 @@ static void find_obstacles(const relief_camera_path *path, knot *from)
 relief_camera_path *relief_camera_path_create(const relief_camera_key *keys, size_t count,
                                               const relief_field *ground, relief_error *error)
 {
-    if (ground && !relief_field_check(ground, error))
+    if (ground && !relief_surface_check(ground, error))
         return NULL;
     if (!check_keys(keys, count, error))
         return NULL;

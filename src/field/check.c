@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-bool relief_field_check(const relief_field *field, relief_error *error)
+bool relief_surface_check(const relief_field *field, relief_error *error)
 {
     if (field->width < 2 || field->height < 2)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
@@ -17,4 +17,13 @@ bool relief_field_check(const relief_field *field, relief_error *error)
     if (!(field->cell_x > 0 && field->cell_y > 0 && isfinite(field->cell_x + field->cell_y)))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the cell size must be above zero");
     return true;
+}
+
+bool relief_field_check(const relief_field *field, relief_error *error)
+{
+    if (!field->heights && field->tiles)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "this needs one array of heights, and the terrain is in tiles: "
+                           "relief_field_copy makes one");
+    return relief_surface_check(field, error);
 }

@@ -6,8 +6,11 @@
 
 RELIEF_BEGIN_API
 
-/* Refuses a size or a cell that relief_field_create would. Each public call that takes a field and
- * can fail starts with this. It reads no heights. */
+/* Refuses a size or a cell that relief_field_create would. It reads no heights. */
+bool relief_surface_check(const relief_field *field, relief_error *error);
+
+/* Also refuses a field that is in tiles. Each public call that takes a field and can fail starts
+ * with this, or with the above if it only asks the surface. */
 bool relief_field_check(const relief_field *field, relief_error *error);
 
 RELIEF_END_API

@@ -5,6 +5,7 @@
 #include "base/scalar.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "field/facet.h"
 #include "field/rows.h"
 
 #include <math.h>
@@ -54,7 +55,8 @@ relief_field *relief_job_copy_field(const relief_job *job, const relief_field *f
         relief_field_destroy(copy);
         return NULL;
     }
-    memcpy(copy->heights, field->heights, relief_field_samples(field) * sizeof(float));
+    for (int j = 0; j < field->height; j++)
+        relief_field_read_row(field, 0, j, field->width, relief_field_row(copy, j));
     return copy;
 }
 
@@ -98,15 +100,30 @@ typedef struct measurement {
     relief_tally parts[MEASURED_PARTS];
 } measurement;
 
+static relief_tally add_tallies(relief_tally a, relief_tally b)
+{
+    return (relief_tally){relief_minf(b.min, a.min), relief_maxf(b.max, a.max), a.sum + b.sum,
+                          a.voids + b.voids};
+}
+
 static void measure_part(void *context, int part, int worker)
 {
     (void)worker;
     measurement *all = context;
-    size_t samples = relief_field_samples(all->field);
-    size_t first = samples * (size_t)part / all->part_count;
+    const relief_field *field = all->field;
+    size_t samples = relief_field_samples(field);
+    size_t width = (size_t)field->width;
     size_t end = samples * (size_t)(part + 1) / all->part_count;
-    all->parts[part] = RELIEF_PICK_KERNEL(all->job, relief_heights_tally)(
-        all->field->heights + first, end - first);
+    relief_tally total = {INFINITY, -INFINITY, 0, 0};
+    for (size_t at = samples * (size_t)part / all->part_count; at < end;) {
+        int i = (int)(at % width);
+        size_t in_tile = (size_t)relief_field_run(field, i);
+        size_t run = field->heights || end - at < in_tile ? end - at : in_tile;
+        total = add_tallies(total, RELIEF_PICK_KERNEL(all->job, relief_heights_tally)(
+                                       relief_field_sample(field, i, (int)(at / width)), run));
+        at += run;
+    }
+    all->parts[part] = total;
 }
 
 relief_field_stats relief_field_measure(const relief_field *field, const relief_job *job)
@@ -116,12 +133,8 @@ relief_field_stats relief_field_measure(const relief_field *field, const relief_
     measurement all = {.field = field, .job = job, .part_count = (size_t)part_count};
     relief_parallel_for(job, part_count, measure_part, &all);
     relief_tally total = {INFINITY, -INFINITY, 0, 0};
-    for (int part = 0; part < part_count; part++) {
-        total.min = relief_minf(all.parts[part].min, total.min);
-        total.max = relief_maxf(all.parts[part].max, total.max);
-        total.sum += all.parts[part].sum;
-        total.voids += all.parts[part].voids;
-    }
+    for (int part = 0; part < part_count; part++)
+        total = add_tallies(total, all.parts[part]);
     if (total.voids == samples)
         return (relief_field_stats){NAN, NAN, NAN, samples};
     return (relief_field_stats){total.min, total.max, total.sum / (double)(samples - total.voids),

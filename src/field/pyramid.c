@@ -2,100 +2,132 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "base/scalar.h"
 #include "field/check.h"
+#include "field/facet.h"
 #include "field/rows.h"
 
-#include <relief/vec3.h>
+enum { BLOCK = 1 << RELIEF_BLOCK_SHIFT, TILE = RELIEF_TILE_CELLS, AHEAD = 2 /* Tiles. */ };
 
-enum { BLOCK = 1 << RELIEF_BLOCK_SHIFT, BLOCKS_AT_ONCE = 64 };
-
-static const relief_span empty_span = {INFINITY, -INFINITY};
-
-static relief_span join(relief_span a, relief_span b)
-{
-    return (relief_span){relief_minf(a.low, b.low), relief_maxf(a.high, b.high)};
-}
-
-typedef struct building {
+typedef struct measurement {
     relief_pyramid *pyramid;
-    const relief_job *job;
-} building;
+    void (*kernel)(const float *, ptrdiff_t, int, int, relief_span *);
+    relief_subgrid blocks;
+} measurement;
 
-static void measure_block_row(const building *build, int row)
+/* The finest blocks from `first` up to `end` in a row, which lie in one tile. */
+static void measure_blocks(const measurement *all, int first, int end, int row)
 {
-    const relief_field *field = build->pyramid->field;
-    int rows = relief_mini(BLOCK + 1, field->height - row * BLOCK);
-    for (int west = 0; west < field->width - 1; west += BLOCKS_AT_ONCE * BLOCK) {
-        float low[BLOCKS_AT_ONCE * BLOCK + 1];
-        float high[BLOCKS_AT_ONCE * BLOCK + 1];
-        int columns = relief_mini(BLOCKS_AT_ONCE * BLOCK + 1, field->width - west);
-        RELIEF_PICK_KERNEL(build->job, relief_columns_span)
-        (relief_field_row(field, row * BLOCK) + west, field->width, columns, rows, low, high);
-        for (int first = 0; first < columns - 1; first += BLOCK) {
-            relief_span span = empty_span;
-            for (int k = first; k < relief_mini(first + BLOCK + 1, columns); k++)
-                span = join(span, (relief_span){low[k], high[k]});
-            *relief_pyramid_block(build->pyramid, 0, (west + first) / BLOCK, row) = span;
-        }
+    const relief_pyramid_level *finest = all->pyramid->levels;
+    int columns = relief_mini(end * BLOCK, finest->cells_x) - first * BLOCK + 1;
+    int rows = relief_mini(BLOCK, finest->cells_y - row * BLOCK) + 1;
+    size_t tile = relief_tile_index(finest, first / RELIEF_TILE_BLOCKS, row / RELIEF_TILE_BLOCKS);
+    if (end + AHEAD * RELIEF_TILE_BLOCKS <= all->blocks.east) {
+        relief_tile_points later = finest->tiles[tile + AHEAD];
+        later.heights += row % RELIEF_TILE_BLOCKS * later.stride * BLOCK;
+        relief_tile_prefetch(later, rows);
     }
+    all->kernel(relief_level_point(finest, first * BLOCK, row * BLOCK), finest->tiles[tile].stride,
+                columns, rows,
+                relief_pyramid_block(all->pyramid, 0, (unsigned)first, (unsigned)row));
 }
 
 static void measure_block_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    for (int row = first; row < end; row++)
-        measure_block_row(context, row);
+    const measurement *all = context;
+    relief_subgrid blocks = all->blocks;
+    for (int row = blocks.south + first; row < blocks.south + end; row++) {
+        for (int column = blocks.west; column < blocks.east;) {
+            int next_tile = (column / RELIEF_TILE_BLOCKS + 1) * RELIEF_TILE_BLOCKS;
+            measure_blocks(all, column, relief_mini(next_tile, blocks.east), row);
+            column = next_tile;
+        }
+    }
 }
 
-/* Of the blocks from (west, south) to (east, north), both included, as far as they exist. */
-static relief_span join_blocks(const relief_pyramid *pyramid, int level, int west, int south,
-                               int east, int north)
+static void join_finer_blocks(relief_pyramid *pyramid, int level, relief_subgrid blocks)
 {
-    relief_span span = empty_span;
-    for (int row = south; row <= north && row < pyramid->levels[level].rows; row++)
-        for (int column = west; column <= east && column < pyramid->levels[level].columns; column++)
-            span = join(span, *relief_pyramid_block(pyramid, level, column, row));
-    return span;
+    const relief_pyramid_level *finer = &pyramid->levels[level - 1];
+    relief_subgrid on_map = relief_subgrid_coarsen(
+        (relief_subgrid){0, 0, finer->cells_x, finer->cells_y}, RELIEF_BLOCK_SHIFT);
+    for (int row = blocks.south; row < blocks.north; row++) {
+        /* A block's four children lie in one tile. Of those off the map, a sibling stands in. */
+        ptrdiff_t north = 2 * row + 1 < on_map.north ? RELIEF_TILE_BLOCKS : 0;
+        for (int column = blocks.west; column < blocks.east; column++) {
+            ptrdiff_t east = 2 * column + 1 < on_map.east;
+            const relief_span *children =
+                relief_pyramid_block(pyramid, level - 1, 2 * (unsigned)column, 2 * (unsigned)row);
+            *relief_pyramid_block(pyramid, level, (unsigned)column, (unsigned)row) =
+                relief_span_join(relief_span_join(children[0], children[east]),
+                                 relief_span_join(children[north], children[north + east]));
+        }
+    }
 }
 
-static relief_pyramid *allocate_pyramid(const relief_field *field, const relief_job *job,
+bool relief_pyramid_measure(relief_pyramid *pyramid, relief_subgrid cells, const relief_job *job,
+                            const char *stage, relief_error *error)
+{
+    relief_subgrid blocks = relief_subgrid_coarsen(cells, RELIEF_BLOCK_SHIFT);
+    measurement all = {pyramid, RELIEF_PICK_KERNEL(job, relief_blocks_span), blocks};
+    if (!relief_parallel_rows(job, stage, (blocks.east - blocks.west) * BLOCK * BLOCK,
+                              blocks.north - blocks.south, measure_block_rows, &all, error))
+        return false;
+    for (int level = 1; level <= pyramid->top; level++)
+        join_finer_blocks(pyramid, level, relief_subgrid_coarsen(blocks, level));
+    return true;
+}
+
+/* Sets the levels' sizes, and returns how many tiles they have in all. */
+static size_t plan_levels(relief_pyramid *pyramid)
+{
+    relief_subgrid map = {0, 0, pyramid->field->width - 1, pyramid->field->height - 1};
+    while (2 << pyramid->top < relief_maxi(map.east, map.north))
+        pyramid->top++;
+    size_t count = 0;
+    for (int level = 0; level <= pyramid->top; level++) {
+        relief_subgrid cells = relief_subgrid_coarsen(map, level);
+        relief_subgrid tiles = relief_subgrid_coarsen(cells, RELIEF_TILE_SHIFT);
+        pyramid->levels[level] = (relief_pyramid_level){.columns = tiles.east,
+                                                        .rows = tiles.north,
+                                                        .cells_x = cells.east,
+                                                        .cells_y = cells.north};
+        count += (size_t)tiles.east * (size_t)tiles.north;
+    }
+    return count;
+}
+
+static void point_into_field(relief_pyramid_level *finest, const relief_field *field)
+{
+    for (int row = 0; row < finest->rows; row++)
+        for (int column = 0; column < finest->columns; column++)
+            finest->tiles[relief_tile_index(finest, column, row)] = (relief_tile_points){
+                relief_field_row(field, row * TILE) + (ptrdiff_t)column * TILE, field->width};
+}
+
+relief_pyramid *relief_pyramid_allocate(const relief_field *field, const relief_job *job,
                                         relief_error *error)
 {
-    relief_pyramid shape = {.field = field, .top = -1};
-    for (int blocks = 0; blocks != 1;) {
-        relief_pyramid_level *level = &shape.levels[++shape.top];
-        level->columns = ((field->width - 2) >> (RELIEF_BLOCK_SHIFT + shape.top)) + 1;
-        level->rows = ((field->height - 2) >> (RELIEF_BLOCK_SHIFT + shape.top)) + 1;
-        blocks = level->columns * level->rows;
-        shape.span_count += (size_t)blocks;
-    }
-    relief_pyramid *pyramid =
-        relief_job_allocate(job, 1, sizeof shape + shape.span_count * sizeof(relief_span), error);
+    relief_pyramid *pyramid = relief_job_allocate_zeroed(job, 1, sizeof *pyramid, error);
     if (!pyramid)
         return NULL;
-    *pyramid = shape;
-    relief_span *next = pyramid->spans;
-    for (int k = 0; k <= shape.top; k++) {
-        pyramid->levels[k].spans = next;
-        next += (size_t)shape.levels[k].columns * (size_t)shape.levels[k].rows;
+    pyramid->field = field;
+    size_t count = plan_levels(pyramid);
+    relief_pyramid_level *levels = pyramid->levels;
+    levels->tiles = relief_job_allocate_zeroed(job, count, sizeof *levels->tiles, error);
+    if (levels->tiles)
+        levels->spans = relief_job_allocate(job, count, sizeof *levels->spans, error);
+    if (!levels->spans) {
+        relief_pyramid_destroy(pyramid);
+        return NULL;
     }
+    for (int level = 0; level < pyramid->top; level++) {
+        size_t tiles = relief_tile_index(&levels[level], 0, levels[level].rows);
+        levels[level + 1].tiles = levels[level].tiles + tiles;
+        levels[level + 1].spans = levels[level].spans + tiles;
+    }
+    if (field->heights)
+        point_into_field(levels, field);
     return pyramid;
-}
-
-static void join_levels(relief_pyramid *pyramid)
-{
-    for (int level = 1; level <= pyramid->top; level++)
-        for (int row = 0; row < pyramid->levels[level].rows; row++)
-            for (int column = 0; column < pyramid->levels[level].columns; column++)
-                *relief_pyramid_block(pyramid, level, column, row) = join_blocks(
-                    pyramid, level - 1, 2 * column, 2 * row, 2 * column + 1, 2 * row + 1);
-}
-
-void relief_pyramid_measure(relief_pyramid *pyramid)
-{
-    measure_block_rows(&(building){pyramid, NULL}, 0, pyramid->levels[0].rows, 0);
-    join_levels(pyramid);
 }
 
 relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_job *job,
@@ -103,20 +135,20 @@ relief_pyramid *relief_pyramid_create(const relief_field *field, const relief_jo
 {
     if (!relief_field_check(field, error))
         return NULL;
-    building build = {allocate_pyramid(field, job, error), job};
-    relief_pyramid *pyramid = build.pyramid;
-    if (!pyramid ||
-        !relief_parallel_rows(job, "indexing heights", field->width * BLOCK,
-                              pyramid->levels[0].rows, measure_block_rows, &build, error)) {
-        relief_free(pyramid);
-        return NULL;
-    }
-    join_levels(pyramid);
-    return pyramid;
+    relief_pyramid *pyramid = relief_pyramid_allocate(field, job, error);
+    relief_subgrid map = {0, 0, field->width - 1, field->height - 1};
+    if (pyramid && relief_pyramid_measure(pyramid, map, job, "indexing heights", error))
+        return pyramid;
+    relief_pyramid_destroy(pyramid);
+    return NULL;
 }
 
 void relief_pyramid_destroy(relief_pyramid *pyramid)
 {
+    if (!pyramid)
+        return;
+    relief_free(pyramid->levels[0].tiles);
+    relief_free(pyramid->levels[0].spans);
     relief_free(pyramid);
 }
 
@@ -127,7 +159,7 @@ const relief_field *relief_pyramid_field(const relief_pyramid *pyramid)
 
 relief_span relief_pyramid_span(const relief_pyramid *pyramid)
 {
-    return *pyramid->levels[pyramid->top].spans;
+    return *relief_pyramid_block(pyramid, pyramid->top, 0, 0);
 }
 
 static int block_at(double metres, double cell, int samples)
@@ -146,12 +178,44 @@ relief_span relief_pyramid_bounds(const relief_pyramid *pyramid, double west, do
     int level = 0;
     while ((right >> level) - (left >> level) > 2 || (top >> level) - (bottom >> level) > 2)
         level++;
-    return join_blocks(pyramid, level, left >> level, bottom >> level, right >> level,
-                       top >> level);
+    relief_subgrid blocks = {left, bottom, right + 1, top + 1};
+    return relief_pyramid_join(pyramid, level, relief_subgrid_coarsen(blocks, level));
 }
 
-void relief_pyramid_scale(relief_pyramid *pyramid, double factor)
+/* The cells lie in one of the finest blocks. */
+static bool are_samples_below(const relief_pyramid *pyramid, relief_subgrid cells, float height)
 {
-    for (relief_span *span = pyramid->spans; span < pyramid->spans + pyramid->span_count; span++)
-        *span = (relief_span){(float)(span->low * factor), (float)(span->high * factor)};
+    relief_cell first = relief_pyramid_cell(pyramid, cells.west, cells.south);
+    for (int j = 0; j <= cells.north - cells.south; j++)
+        for (int i = 0; i <= cells.east - cells.west; i++)
+            if (first.south[j * (first.north - first.south) + i] >= height)
+                return false;
+    return true;
+}
+
+bool relief_pyramid_is_below(const relief_pyramid *pyramid, int level, relief_subgrid cells,
+                             float height)
+{
+    int shift = level + RELIEF_BLOCK_SHIFT;
+    relief_subgrid blocks = relief_subgrid_coarsen(cells, shift);
+    int side = 1 << shift;
+    relief_subgrid whole = {(cells.west + side - 1) >> shift, (cells.south + side - 1) >> shift,
+                            cells.east >> shift, cells.north >> shift};
+    if (relief_pyramid_join(pyramid, level, whole).high >= height)
+        return false;
+    for (int row = blocks.south; row < blocks.north; row++) {
+        for (int column = blocks.west; column < blocks.east; column++) {
+            if (relief_pyramid_block(pyramid, level, (unsigned)column, (unsigned)row)->high <
+                height)
+                continue;
+            relief_subgrid part = {relief_maxi(cells.west, column << shift),
+                                   relief_maxi(cells.south, row << shift),
+                                   relief_mini(cells.east, (column + 1) << shift),
+                                   relief_mini(cells.north, (row + 1) << shift)};
+            if (!(level > 0 ? relief_pyramid_is_below(pyramid, level - 1, part, height)
+                            : are_samples_below(pyramid, part, height)))
+                return false;
+        }
+    }
+    return true;
 }

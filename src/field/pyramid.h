@@ -1,35 +1,108 @@
-/* The layout of a pyramid, for the modules that walk it. */
+/* A pyramid is a quadtree of tiles. A tile of level k has a point at every 2^k-th sample, 64 cells
+ * a side, and shares its border with its neighbors. It holds the lowest and highest height under
+ * each block of 8×8 of its cells. */
 #ifndef RELIEF_FIELD_PYRAMID_H
 #define RELIEF_FIELD_PYRAMID_H
 
 #include <relief/ray.h>
 
-/* A block of level k is 2^(RELIEF_BLOCK_SHIFT + k) cells a side. The top level is one block. */
-enum { RELIEF_BLOCK_SHIFT = 3, RELIEF_PYRAMID_LEVELS = 14 };
+#include "field/subgrid.h"
+
+#include <math.h>
+
+enum {
+    RELIEF_TILE_SHIFT = 6,
+    RELIEF_TILE_CELLS = 1 << RELIEF_TILE_SHIFT,
+    RELIEF_BLOCK_SHIFT = 3,
+    RELIEF_TILE_BLOCKS = RELIEF_TILE_CELLS >> RELIEF_BLOCK_SHIFT,
+    RELIEF_PYRAMID_LEVELS = 16
+};
+
+typedef struct relief_tile_points {
+    float *heights;   /* Its south-west point. Coarse tiles have points only in a terrain. */
+    ptrdiff_t stride; /* From one row to the next. */
+} relief_tile_points;
+
+/* Over a block's samples, those on its edges included. Blocks off the map are not set. */
+typedef relief_span relief_tile_spans[RELIEF_TILE_BLOCKS * RELIEF_TILE_BLOCKS];
 
 typedef struct relief_pyramid_level {
-    int columns, rows;
-    relief_span *spans; /* Over a block's samples, those on its edges included. */
+    int columns, rows;         /* Of tiles. */
+    int cells_x, cells_y;      /* Of this level's cells that reach onto the map. */
+    relief_tile_points *tiles; /* Both by relief_tile_index. */
+    relief_tile_spans *spans;
 } relief_pyramid_level;
 
 struct relief_pyramid {
     const relief_field *field;
-    int top;
+    int top; /* The first level on which the map is at most two cells a side. */
     relief_pyramid_level levels[RELIEF_PYRAMID_LEVELS];
-    size_t span_count;
-    relief_span spans[];
 };
 
-static inline relief_span *relief_pyramid_block(const relief_pyramid *pyramid, int level,
-                                                int column, int row)
+/* A pyramid with no spans yet. Its finest tiles point into the field's array, if that has one. */
+relief_pyramid *relief_pyramid_allocate(const relief_field *field, const relief_job *job,
+                                        relief_error *error);
+
+/* Sets the spans over an area of the map's cells. With a NULL `stage` it cannot fail. */
+bool relief_pyramid_measure(relief_pyramid *pyramid, relief_subgrid cells, const relief_job *job,
+                            const char *stage, relief_error *error);
+
+/* Whether every sample of an area of the map's cells is lower than `height`, or a void. The search
+ * starts with the blocks of `level`. */
+bool relief_pyramid_is_below(const relief_pyramid *pyramid, int level, relief_subgrid cells,
+                             float height);
+
+static inline size_t relief_tile_index(const relief_pyramid_level *level, int column, int row)
 {
-    const relief_pyramid_level *blocks = &pyramid->levels[level];
-    return blocks->spans + (size_t)row * (size_t)blocks->columns + column;
+    return (unsigned)(row * level->columns + column);
 }
 
-/* Follows relief_field_scale with a positive factor and no offset. */
-void relief_pyramid_scale(relief_pyramid *pyramid, double factor);
+/* Asks for a tile's first rows. In a field they are short and far apart, which is beyond the
+ * processor's own foresight. Unless this is inlined first, GCC drops it as having no effect. */
+__attribute__((always_inline)) static inline void relief_tile_prefetch(relief_tile_points tile,
+                                                                       int rows)
+{
+    enum { LINE = 16 /* Floats in a cache line. */ };
+    for (int b = 0; b < rows; b++)
+        for (int a = 0; a <= RELIEF_TILE_CELLS; a += LINE)
+            __builtin_prefetch(tile.heights + b * tile.stride + a, 0, 2);
+}
 
-void relief_pyramid_measure(relief_pyramid *pyramid);
+/* Point (a, b) of a level, which must be on the map. The rest of its tile's row follows it. */
+static inline float *relief_level_point(const relief_pyramid_level *level, int a, int b)
+{
+    int column = relief_mini(a >> RELIEF_TILE_SHIFT, level->columns - 1);
+    int row = relief_mini(b >> RELIEF_TILE_SHIFT, level->rows - 1);
+    relief_tile_points tile = level->tiles[relief_tile_index(level, column, row)];
+    return tile.heights + (b - row * RELIEF_TILE_CELLS) * tile.stride +
+           (a - column * RELIEF_TILE_CELLS);
+}
+
+static inline relief_span *relief_pyramid_block(const relief_pyramid *pyramid, int level,
+                                                unsigned column, unsigned row)
+{
+    const relief_pyramid_level *tiles = &pyramid->levels[level];
+    size_t tile = relief_tile_index(tiles, (int)(column / RELIEF_TILE_BLOCKS),
+                                    (int)(row / RELIEF_TILE_BLOCKS));
+    return &tiles->spans[tile][row % RELIEF_TILE_BLOCKS * RELIEF_TILE_BLOCKS +
+                               column % RELIEF_TILE_BLOCKS];
+}
+
+static inline relief_span relief_span_join(relief_span a, relief_span b)
+{
+    return (relief_span){relief_minf(a.low, b.low), relief_maxf(a.high, b.high)};
+}
+
+/* Over an area of a level's blocks, which must be on the map. */
+static inline relief_span relief_pyramid_join(const relief_pyramid *pyramid, int level,
+                                              relief_subgrid blocks)
+{
+    relief_span span = {INFINITY, -INFINITY};
+    for (int row = blocks.south; row < blocks.north; row++)
+        for (int column = blocks.west; column < blocks.east; column++)
+            span = relief_span_join(
+                span, *relief_pyramid_block(pyramid, level, (unsigned)column, (unsigned)row));
+    return span;
+}
 
 #endif

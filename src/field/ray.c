@@ -96,10 +96,10 @@ static inline double side_at(const ray *r, double t)
                             r->y.origin - r->y.cell + t * r->y.rate);
 }
 
-static inline bool meets_cell(ray *r, const relief_field *field, double to, relief_facet *facet)
+static inline bool meets_cell(ray *r, relief_cell cell, double to, relief_facet *facet)
 {
-    const float *south = relief_field_row(field, r->y.cell) + r->x.cell;
-    const float *north = south + field->width;
+    const float *south = cell.south;
+    const float *north = cell.north;
     float highest = relief_maxf(relief_maxf(south[0], south[1]), relief_maxf(north[0], north[1]));
     if (r->z + earlier(r->at * r->rise, to * r->rise) > highest + GRAZE)
         return false;
@@ -107,24 +107,26 @@ static inline bool meets_cell(ray *r, const relief_field *field, double to, reli
     double after = side_at(r, to);
     bool crosses = before * after < 0;
     double diagonal = crosses ? r->at + (to - r->at) * before / (before - after) : to;
-    *facet =
-        relief_cell_facet(field, r->x.cell, r->y.cell, crosses ? before > 0 : before + after > 0);
+    *facet = relief_facet_of(cell, r->x.cell, r->y.cell, crosses ? before > 0 : before + after > 0);
     if (meets_facet(r, *facet, r->at, diagonal))
         return true;
-    *facet = relief_cell_facet(field, r->x.cell, r->y.cell, after > 0);
+    *facet = relief_facet_of(cell, r->x.cell, r->y.cell, after > 0);
     return crosses && meets_facet(r, *facet, diagonal, to);
 }
 
 /* Walks the cells of the ray's block. It ends at a hit, or in the next block. */
-static bool meets_block(ray *r, const relief_field *field, relief_facet *facet)
+static bool meets_block(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
 {
     int column = r->x.cell;
     int row = r->y.cell;
+    relief_cell first = relief_pyramid_cell(pyramid, column, row);
+    ptrdiff_t stride = first.north - first.south;
     do {
         double across = leaves_at(&r->x, 0);
         double along = leaves_at(&r->y, 0);
         double leaving = later(r->at, earlier(across, along));
-        if (meets_cell(r, field, earlier(leaving, r->end), facet))
+        const float *south = first.south + (r->y.cell - row) * stride + (r->x.cell - column);
+        if (meets_cell(r, (relief_cell){south, south + stride}, earlier(leaving, r->end), facet))
             return true;
         r->x.cell += across <= along ? 2 * r->x.forward - 1 : 0;
         r->y.cell += across <= along ? 0 : 2 * r->y.forward - 1;
@@ -144,8 +146,8 @@ static bool trace(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
         double leaving = later(r->at, earlier(earlier(across, along), r->end));
         double first = r->z + r->at * r->rise;
         double last = r->z + leaving * r->rise;
-        relief_span span =
-            *relief_pyramid_block(pyramid, level, r->x.cell >> shift, r->y.cell >> shift);
+        relief_span span = *relief_pyramid_block(pyramid, level, (unsigned)r->x.cell >> shift,
+                                                 (unsigned)r->y.cell >> shift);
         if (earlier(first, last) > span.high + GRAZE || later(first, last) < span.low - GRAZE) {
             advance(&r->x, shift, leaving, across <= along);
             advance(&r->y, shift, leaving, across > along);
@@ -155,7 +157,7 @@ static bool trace(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
             level += level < pyramid->top && (crossed->cell >> shift & 1) != crossed->forward;
         } else if (level > 0) {
             level--;
-        } else if (meets_block(r, pyramid->field, facet)) {
+        } else if (meets_block(r, pyramid, facet)) {
             return true;
         }
     } while (r->at < r->end && on_map(r));

@@ -1,6 +1,7 @@
 #include "field/rows.h"
 
 #include "base/scalar.h"
+#include "field/pyramid.h"
 
 #include <math.h>
 
@@ -53,18 +54,37 @@ void RELIEF_KERNEL(relief_heights_scale)(float *heights, size_t count, double fa
         heights[k] = (float)(heights[k] * factor + offset);
 }
 
-void RELIEF_KERNEL(relief_columns_span)(const float *heights, int stride, int columns, int rows,
-                                        float *low, float *high)
+static inline void widen_columns(float *low, float *high, const float *heights, ptrdiff_t stride,
+                                 int columns, int rows)
 {
-    for (int k = 0; k < columns; k++) {
+    for (int row = 0; row < rows; row++) {
+#pragma omp simd
+        for (int k = 0; k < columns; k++) {
+            low[k] = relief_minf(heights[row * stride + k], low[k]);
+            high[k] = relief_maxf(heights[row * stride + k], high[k]);
+        }
+    }
+}
+
+void RELIEF_KERNEL(relief_blocks_span)(const float *heights, ptrdiff_t stride, int columns,
+                                       int rows, relief_span *spans)
+{
+    enum { BLOCK = 1 << RELIEF_BLOCK_SHIFT, SIDE = RELIEF_TILE_CELLS + 1 };
+    float low[SIDE];
+    float high[SIDE];
+    for (int k = 0; k < SIDE; k++) {
         low[k] = INFINITY;
         high[k] = -INFINITY;
     }
-    for (int row = 0; row < rows; row++, heights += stride) {
-#pragma omp simd
-        for (int k = 0; k < columns; k++) {
-            low[k] = relief_minf(heights[k], low[k]);
-            high[k] = relief_maxf(heights[k], high[k]);
-        }
+    /* The usual width is worth a loop of fixed length. */
+    if (columns == SIDE)
+        widen_columns(low, high, heights, stride, SIDE, rows);
+    else
+        widen_columns(low, high, heights, stride, columns, rows);
+    for (int first = 0; first < columns - 1; first += BLOCK) {
+        relief_span span = {low[first], high[first]};
+        for (int k = first + 1; k <= first + BLOCK; k++)
+            span = relief_span_join(span, (relief_span){low[k], high[k]});
+        spans[first / BLOCK] = span;
     }
 }

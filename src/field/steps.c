@@ -9,6 +9,7 @@
 #include "base/scalar.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "field/facet.h"
 #include "field/steps_rows.h"
 
 #include <math.h>
@@ -31,13 +32,14 @@ double relief_field_find_step(const relief_field *field)
     float low = INFINITY;
     float high = -INFINITY;
     for (int j = 1; j < field->height; j += pace) {
-        const float *row = relief_field_row(field, j);
-        const float *south = relief_field_row(field, j - 1);
         for (int i = 1; i < field->width; i++) {
-            low = relief_minf(row[i], low);
-            high = relief_maxf(row[i], high);
-            least = relief_minf(row[i] != row[i - 1] ? fabsf(row[i] - row[i - 1]) : NAN, least);
-            least = relief_minf(row[i] != south[i] ? fabsf(row[i] - south[i]) : NAN, least);
+            float height = *relief_field_sample(field, i, j);
+            float west = *relief_field_sample(field, i - 1, j);
+            float south = *relief_field_sample(field, i, j - 1);
+            low = relief_minf(height, low);
+            high = relief_maxf(height, high);
+            least = relief_minf(height != west ? fabsf(height - west) : NAN, least);
+            least = relief_minf(height != south ? fabsf(height - south) : NAN, least);
         }
     }
     double levels = round(((double)high - low) / least);
@@ -46,7 +48,7 @@ double relief_field_find_step(const relief_field *field)
     double step = ((double)high - low) / levels;
     for (int j = 1; j < field->height; j += pace) {
         for (int i = 1; i < field->width; i++) {
-            double level = (relief_field_row(field, j)[i] - (double)low) / step;
+            double level = (*relief_field_sample(field, i, j) - (double)low) / step;
             if (fabs(level - rint(level)) > 0.05)
                 return 0;
         }

@@ -4,6 +4,8 @@
 #include "base/scalar.h"
 #include "field/facet.h"
 
+#include <string.h>
+
 /* In cells: what rounding may add to a coordinate that was computed to lie on the edge. */
 #define EDGE_TOLERANCE 1e-9
 /* In cells: how near a point must be to a hole's rim to be on it. It covers a place that was
@@ -37,7 +39,8 @@ __attribute__((noinline)) static relief_facet facet_on_rim(const relief_field *f
                 return facet;
         }
     }
-    return (relief_facet){on_column && on_row ? relief_field_row(field, row)[column] : NAN, 0, 0};
+    return (relief_facet){on_column && on_row ? *relief_field_sample(field, column, row) : NAN, 0,
+                          0};
 }
 
 /* Apart, so that the usual query needs no stack. */
@@ -103,4 +106,15 @@ bool relief_field_drop(const relief_field *field, relief_axes axes, relief_vec3 
     if (normal)
         *normal = relief_vec3_to_axes(relief_facet_normal(field, facet), axes);
     return true;
+}
+
+void relief_field_read_row(const relief_field *field, int i, int j, int count, float *heights)
+{
+    while (count > 0) {
+        int run = relief_mini(relief_field_run(field, i), count);
+        memcpy(heights, relief_field_sample(field, i, j), (size_t)run * sizeof *heights);
+        heights += run;
+        i += run;
+        count -= run;
+    }
 }

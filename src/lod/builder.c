@@ -171,7 +171,7 @@ static inline bool is_hole(const relief_builder *builder, int i, int j)
     if (i < 0 || j < 0 || i >= builder->last_i || j >= builder->last_j)
         return false;
     if (builder->last_i == field->width - 1 && builder->last_j == field->height - 1)
-        return isnan(relief_cell_facet(field, i, j, false).base);
+        return relief_cell_is_hole(relief_field_cell(field, i, j));
     static const double probes[][2] = {{0.5, 0.5}, {0, 0}, {1, 0}, {0, 1}, {1, 1}};
     for (size_t k = 0; k < RELIEF_COUNT_OF(probes); k++)
         if (isnan(relief_field_height(field, (i + probes[k][0]) * builder->spacing_x,

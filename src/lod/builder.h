@@ -3,6 +3,7 @@
 #ifndef RELIEF_LOD_BUILDER_H
 #define RELIEF_LOD_BUILDER_H
 
+#include "field/facet.h"
 #include "lod/culling.h"
 
 enum {
@@ -79,8 +80,9 @@ static inline relief_lod_corner relief_builder_corner(const relief_builder *buil
 /* The height of sample (i, j) above the eye. Past the map, the border's. */
 static inline float relief_builder_height(const relief_builder *builder, int i, int j)
 {
-    const float *row = relief_field_row(builder->field, relief_mini(j, builder->last_j));
-    return (float)(row[relief_mini(i, builder->last_i)] - builder->culling.origin.z);
+    const float *sample = relief_field_sample(builder->field, relief_mini(i, builder->last_i),
+                                              relief_mini(j, builder->last_j));
+    return (float)(*sample - builder->culling.origin.z);
 }
 
 /* Which `planes` the triangle's ground, within `slack` of it, still crosses; or RELIEF_HIDDEN.

@@ -112,7 +112,7 @@ static void select_strip(void *context, int strip, int worker)
 
     relief_builder *builder = &lod->builders[strip];
     builder->field = field;
-    builder->has_holes = lod->terrain->has_holes;
+    builder->has_holes = relief_terrain_has_holes(lod->terrain);
     builder->cull_hidden = options->cull_hidden;
     relief_culling_begin(&builder->culling, view, options->water, occlude);
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,

@@ -55,12 +55,15 @@ static double least_depth(const relief_view *view, relief_box box)
 static bool cells_are_within(const relief_diamonds *diamonds, square area, int level,
                              double allowed)
 {
-    int half = 1 << (level - 1);
-    for (int j = area.j + half; j < area.j + BLOCK; j += 2 * half)
-        for (int i = area.i + half; i < area.i + BLOCK; i += 2 * half)
-            if (relief_diamond_error(*relief_diamond_at(diamonds, level - 1, i, j)) *
-                    diamonds->error_unit >
-                allowed)
+    int finer = level - 1;
+    const relief_tile_errors *tile =
+        relief_diamonds_tile(diamonds, finer, area.i >> finer >> RELIEF_TILE_SHIFT,
+                             area.j >> finer >> RELIEF_TILE_SHIFT);
+    int west = (area.i >> finer) % RELIEF_TILE_CELLS;
+    int south = (area.j >> finer) % RELIEF_TILE_CELLS;
+    for (int b = south + 1; b < south + (BLOCK >> finer); b += 2)
+        for (int a = west + 1; a < west + (BLOCK >> finer); a += 2)
+            if (relief_diamond_error(*relief_diamond_at(tile, a, b)) > allowed)
                 return false;
     return true;
 }

@@ -15,7 +15,7 @@ relief_painter *relief_painter_create(const relief_field *field, const relief_jo
     if (!painter)
         return NULL;
     painter->field = field;
-    painter->given = (relief_grid){field->width, field->height, .values = field->heights};
+    painter->given = relief_grid_of_field(field);
     painter->most_shadow_samples = MOST_SHADOW_SAMPLES;
     painter->most_sky_samples = MOST_SKY_SAMPLES;
     double cell = fmin(field->cell_x, field->cell_y);

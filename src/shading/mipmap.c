@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "field/facet.h"
 
 static size_t count_blocks(const relief_grid *grid)
 {
@@ -173,4 +174,16 @@ bool relief_mipmap_from_image(relief_mipmap *mipmap, const relief_image *image, 
         return false;
     relief_mipmap_reduce(mipmap, job);
     return true;
+}
+
+static void read_tiles(const void *field, int row, int first, int count, float *heights)
+{
+    relief_field_read_row(field, first, row, count, heights);
+}
+
+relief_grid relief_grid_of_field(const relief_field *field)
+{
+    if (field->heights)
+        return (relief_grid){field->width, field->height, .values = field->heights};
+    return (relief_grid){field->width, field->height, .read = read_tiles, .context = field};
 }

@@ -6,8 +6,8 @@
 #include <relief/image.h>
 
 #include "base/simd.h"
+#include "field/subgrid.h"
 #include "shading/patch.h"
-#include "shading/subgrid.h"
 
 enum { MIPMAP_LEVELS = 18, BLOCK_SIDE = 64 };
 
@@ -35,6 +35,9 @@ typedef struct relief_grid {
     void (*read)(const void *context, int row, int first, int count, float *out);
     const void *context;
 } relief_grid;
+
+/* Its heights, from its array or from its tiles. */
+relief_grid relief_grid_of_field(const relief_field *field);
 
 /* A run of a row of floats, which is in `spare` if it had to be read. */
 static inline const float *relief_grid_run(const relief_grid *grid, int row, int first, int count,

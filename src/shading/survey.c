@@ -110,11 +110,12 @@ static bool is_sea_level(const relief_field *field, double flat, double metre)
     return real && fabs(flat) < SEA_LEVEL_MARGIN * metre;
 }
 
-static bool has_land(const relief_field *field, double flat)
+static bool has_land(const relief_grid *grid, double flat)
 {
-    for (size_t k = 0; k < relief_field_samples(field); k++)
-        if (field->heights[k] > flat)
-            return true;
+    for (int j = 0; j < grid->height; j++)
+        for (int i = 0; i < grid->width; i++)
+            if (relief_grid_float(grid, i, j) > flat)
+                return true;
     return false;
 }
 
@@ -139,9 +140,9 @@ static double metre_of(const relief_look *look)
 double relief_look_shore(const relief_look *look, const relief_field *field)
 {
     double water = relief_look_water(look);
-    relief_grid grid = {field->width, field->height, .values = field->heights};
+    relief_grid grid = relief_grid_of_field(field);
     double flat = has_default_layers(look) ? find_flat(&grid) : NAN;
-    bool sea = is_sea_level(field, flat, metre_of(look)) && has_land(field, flat);
+    bool sea = is_sea_level(field, flat, metre_of(look)) && has_land(&grid, flat);
     return sea ? fmax(water, flat) : water;
 }
 

@@ -1,14 +1,17 @@
+/* Creation and edits take the same way, from the finest level up, so an edited terrain is bit for
+ * bit a new one. The area to make again halves with each level and grows by a square all round, so
+ * it settles at about five squares a side. */
 #include "terrain/diamonds.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
 
-typedef void pass_fn(relief_diamonds *all, int level, int row);
+typedef void pass_fn(const relief_diamond_update *update, int row);
 
 typedef struct pass {
-    relief_diamonds *all;
+    const relief_diamond_update *update;
     pass_fn *kernel;
-    int level, first_row, row_step;
+    int first_row;
 } pass;
 
 static void run_rows(void *context, int first, int end, int worker)
@@ -16,65 +19,70 @@ static void run_rows(void *context, int first, int end, int worker)
     (void)worker;
     const pass *run = context;
     for (int k = first; k < end; k++)
-        run->kernel(run->all, run->level, run->first_row + k * run->row_step);
+        run->kernel(run->update, run->first_row + k);
 }
 
-/* `samples` is about how many a row of the pass reads. */
-static void run_pass(pass run, int end_row, int samples, const relief_job *job)
+static void run_pass(const relief_diamond_update *update, pass_fn *kernel, const relief_job *job)
 {
-    int rows = (end_row - run.first_row + run.row_step - 1) / run.row_step;
-    relief_parallel_rows(job, NULL, samples, rows, run_rows, &run, NULL);
+    relief_subgrid tiles = relief_subgrid_coarsen(update->reached, RELIEF_TILE_SHIFT - 1);
+    int points = (tiles.east - tiles.west) * RELIEF_TILE_CELLS * RELIEF_TILE_CELLS;
+    pass run = {update, kernel, tiles.south};
+    relief_parallel_rows(job, NULL, points, tiles.north - tiles.south, run_rows, &run, NULL);
 }
 
-static void measure_level(relief_diamonds *all, int level, const relief_job *job)
+/* Returns the cells of the next level whose errors have changed. */
+static relief_subgrid measure_level(relief_diamonds *all, int level, relief_subgrid cells,
+                                    const relief_job *job)
 {
-    int columns = all->levels[level].columns;
-    int rows = all->levels[level].rows;
-    pass_fn *begin = level == 0 ? RELIEF_PICK_KERNEL(job, relief_diamonds_measure_finest)
-                                : RELIEF_PICK_KERNEL(job, relief_diamonds_inherit);
-    run_pass((pass){all, begin, level, 0, 1}, rows + 1, 4 * columns, job);
-    /* Neighboring rows share edges, so even and odd ones take turns. */
-    int samples = relief_mini(all->field->width, 1 << 14) << (level + 1);
-    for (int parity = 0; level > 0 && parity < 2; parity++)
-        run_pass(
-            (pass){all, RELIEF_PICK_KERNEL(job, relief_diamonds_measure_squares), level, parity, 2},
-            rows, samples, job);
-    run_pass((pass){all, RELIEF_PICK_KERNEL(job, relief_diamonds_join_edges), level, 0, 1}, rows,
-             columns, job);
+    const relief_pyramid_level *tiles = &all->pyramid->levels[level];
+    relief_subgrid changed = relief_subgrid_coarsen(cells, 1);
+    relief_subgrid around = {changed.west - 1, changed.south - 1, changed.east + 1,
+                             changed.north + 1};
+    relief_diamond_update update = {all, level, cells, changed,
+                                    relief_subgrid_within(around, 0, 0,
+                                                          tiles->columns * RELIEF_TILE_SQUARES,
+                                                          tiles->rows * RELIEF_TILE_SQUARES)};
+    run_pass(&update, RELIEF_PICK_KERNEL(job, relief_diamonds_measure_tiles), job);
+    run_pass(&update, RELIEF_PICK_KERNEL(job, relief_diamonds_join_squares), job);
+    run_pass(&update, RELIEF_PICK_KERNEL(job, relief_diamonds_join_borders), job);
+    run_pass(&update, RELIEF_PICK_KERNEL(job, relief_diamonds_join_edges), job);
+    return update.reached;
 }
 
-bool relief_diamonds_measure(relief_diamonds *all, const relief_field *field, relief_span span,
-                             const relief_job *job, relief_error *error)
+bool relief_diamonds_measure(relief_diamonds *all, relief_subgrid cells, const relief_job *job,
+                             const char *stage, relief_error *error)
 {
-    *all =
-        (relief_diamonds){.field = field,
-                          .low = span.low,
-                          .step = fmax((double)span.high - span.low, 1e-20) / RELIEF_DIAMOND_STEPS,
-                          .error_unit = 1};
-    while (2 << all->top < relief_maxi(field->width, field->height) - 1)
-        all->top++;
-    size_t starts[RELIEF_DIAMOND_LEVELS + 1] = {0};
-    for (int level = 0; level <= all->top; level++) {
-        int columns = all->levels[level].columns = ((field->width - 1) >> (level + 1)) + 1;
-        int rows = all->levels[level].rows = ((field->height - 1) >> (level + 1)) + 1;
-        starts[level + 1] =
-            starts[level] + (size_t)(columns + 1) * (size_t)(rows + 1) * RELIEF_DIAMOND_KINDS;
+    const relief_pyramid *pyramid = all->pyramid;
+    /* The finest tiles repeat the map's border, and change with it. */
+    if (cells.east == pyramid->levels[0].cells_x)
+        cells.east = pyramid->levels[0].columns * RELIEF_TILE_CELLS;
+    if (cells.north == pyramid->levels[0].cells_y)
+        cells.north = pyramid->levels[0].rows * RELIEF_TILE_CELLS;
+    for (int level = 0; level <= pyramid->top; level++) {
+        cells = measure_level(all, level, cells, job);
+        if (stage && !relief_job_progress(job, stage, (level + 1.0) / (pyramid->top + 1), error))
+            return false;
     }
-    relief_diamond *block = relief_job_allocate(job, starts[all->top + 1], sizeof *block, error);
-    bool going = block != NULL;
-    for (int level = 0; going && level <= all->top; level++) {
-        all->levels[level].diamonds = block + starts[level];
-        measure_level(all, level, job);
-        going = relief_job_progress(job, "measuring detail", (level + 1.0) / (all->top + 1), error);
-    }
-    return going;
+    return true;
 }
 
-void relief_diamonds_measure_again(relief_diamonds *all, relief_span span)
+bool relief_diamonds_allocate(relief_diamonds *all, const relief_pyramid *pyramid,
+                              const relief_job *job, relief_error *error)
 {
-    all->low = span.low;
-    all->step = fmax((double)span.high - span.low, 1e-20) / RELIEF_DIAMOND_STEPS;
-    all->error_unit = 1;
-    for (int level = 0; level <= all->top; level++)
-        measure_level(all, level, NULL);
+    const relief_pyramid_level *levels = pyramid->levels;
+    size_t count = (size_t)(levels[pyramid->top].tiles - levels[0].tiles) + 1;
+    relief_tile_errors *tiles = relief_job_allocate(job, count, sizeof *tiles, error);
+    if (!tiles)
+        return false;
+    all->pyramid = pyramid;
+    for (int level = 0; level <= pyramid->top; level++) {
+        all->levels[level] = tiles + (levels[level].tiles - levels[0].tiles);
+        /* No update comes to the squares that lie far off the map, in a level's last tiles. */
+        for (int row = 0; row < levels[level].rows; row++)
+            memset(relief_diamonds_tile(all, level, levels[level].columns - 1, row), 0,
+                   sizeof *tiles);
+        memset(relief_diamonds_tile(all, level, 0, levels[level].rows - 1), 0,
+               (size_t)levels[level].columns * sizeof *tiles);
+    }
+    return true;
 }

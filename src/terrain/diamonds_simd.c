@@ -1,249 +1,328 @@
+/* An update clears what may have changed, and then only joins true errors to it. So a pass may take
+ * in more squares than it must, and always takes whole vectors of them. */
 #include "terrain/diamonds.h"
 
-enum { RUN = 256 }; /* Columns at a time, so that what is kept for each stays in the first cache. */
+#include "terrain/squares.h"
 
-enum { ROWS_AHEAD = 4, LINE = 16 /* Floats in a cache line. */ };
+enum { CELLS = RELIEF_TILE_CELLS, SQUARES = RELIEF_TILE_SQUARES, FIRST_KEPT_DEPTH = 3 };
 
-static const float *clamped_row(const relief_field *field, int j)
+/* A coarse tile is measured in bands of rows, and an edit mostly touches one. */
+enum { BANDS = 4, BAND_ROWS = CELLS / BANDS };
+
+typedef relief_diamond own_errors[RELIEF_SQUARE_PARTS][SQUARES];
+
+static relief_subgrid tiles_of(relief_subgrid squares)
 {
-    return relief_field_row(field, relief_clampi(j, 0, field->height - 1));
+    return relief_subgrid_coarsen(squares, RELIEF_TILE_SHIFT - 1);
 }
 
-/* Copies `count` samples of a row from column `first` on, repeating the borders. */
-static void copy_clamped(float *copy, const relief_field *field, int j, int first, int count)
+/* With a `side` of SQUARES + 1, this counts the edges on the tile's far borders. */
+static relief_subgrid in_tile(relief_subgrid squares, int column, int row, int side)
 {
-    const float *row = clamped_row(field, j);
-    int begin = first < 0;
-    int end = relief_clampi(field->width - first, begin, count);
-    copy[0] = row[0];
-    if (end > begin)
-        memcpy(copy + begin, row + first + begin, (size_t)(end - begin) * sizeof *copy);
-    for (int k = end; k < count; k++)
-        copy[k] = row[field->width - 1];
+    return relief_subgrid_within(squares, column * SQUARES, row * SQUARES, side, side);
 }
 
-/* The finest diamonds of the samples in `row`, each from the 3×3 around it. The run starts at
- * index 1, with a column that is a multiple of 4. */
-static void measure_samples(const relief_diamonds *all, int j, const float *below, const float *row,
-                            const float *above, int count, relief_diamond *diamonds)
+static bool has_tile(const relief_diamonds *all, int level, int column, int row)
 {
-    float floor = (float)all->low;
-    float steps_per_metre = (float)(1 / all->step);
-#pragma omp simd
-    for (int k = 0; k < count; k++) {
-        float low = INFINITY;
-        float high = -INFINITY;
-        float sum = 0;
-        for (int side = 0; side < 3; side++) {
-            float a = below[k + side];
-            float b = row[k + side];
-            float c = above[k + side];
-            low = relief_minf(a, relief_minf(b, relief_minf(c, low)));
-            high = relief_maxf(a, relief_maxf(b, relief_maxf(c, high)));
-            sum += a + b + c;
-        }
-        float across = row[k] + row[k + 2];
-        float along = below[k + 1] + above[k + 1];
-        float northeast = below[k] + above[k + 2];
-        float northwest = below[k + 2] + above[k];
-        float diagonal = (k + j) & 2 ? northeast : northwest;
-        float ends = k & j & 1 ? diagonal : k & 1 ? across : along;
-        float error = fabsf(row[k + 1] - ends / 2);
-        error = !isnan(sum) ? error : low <= high ? INFINITY : 0;
-        int top = (int)relief_clampf((high - floor) * steps_per_metre + 1, 0, RELIEF_DIAMOND_STEPS);
-        int bottom = (int)relief_clampf((low - floor) * steps_per_metre, 0, RELIEF_DIAMOND_STEPS);
-        diamonds[k] =
-            relief_diamond_of_error(error) | (uint32_t)(top << 8 | (RELIEF_DIAMOND_STEPS - bottom));
-    }
+    const relief_pyramid_level *tiles = &all->pyramid->levels[level];
+    return column < tiles->columns && row < tiles->rows;
 }
 
-void RELIEF_KERNEL(relief_diamonds_measure_finest)(relief_diamonds *all, int level, int row)
+static relief_square_row square_row(const relief_diamonds *all, int level, int column, int row,
+                                    int depth, int y)
 {
-    const relief_diamond_level *squares = &all->levels[level];
-    for (int first = 0; first <= squares->columns; first += RUN) {
-        int count = relief_mini(RUN, squares->columns + 1 - first);
-        float heights[4][2 * RUN + 2];
-        for (int k = 0; k < 4; k++)
-            copy_clamped(heights[k], all->field, 2 * row - 1 + k, 2 * first - 1, 2 * count + 2);
-        relief_diamond even[RUN][2];
-        relief_diamond odd[RUN][2];
-        measure_samples(all, 2 * row, heights[0], heights[1], heights[2], 2 * count,
-                        (relief_diamond *)even);
-        measure_samples(all, 2 * row + 1, heights[1], heights[2], heights[3], 2 * count,
-                        (relief_diamond *)odd);
-        relief_diamond *south = relief_diamond_row(squares, row, RELIEF_SOUTH_EDGE) + first;
-        relief_diamond *west = relief_diamond_row(squares, row, RELIEF_WEST_EDGE) + first;
-        relief_diamond *centers = relief_diamond_row(squares, row, RELIEF_CENTER) + first;
-#pragma omp simd
-        for (int k = 0; k < count; k++) {
-            south[k] = even[k][1];
-            west[k] = odd[k][0];
-            centers[k] = odd[k][1];
+    const relief_pyramid_level *tiles = &all->pyramid->levels[level];
+    return (relief_square_row){.tile = tiles->tiles[relief_tile_index(tiles, column, row)],
+                               .cells_x = tiles->cells_x - column * CELLS,
+                               .cells_y = tiles->cells_y - row * CELLS,
+                               .depth = depth,
+                               .row = y,
+                               .end = (2 << depth) + (y == (SQUARES >> depth) - 1),
+                               .parity = (column + row) * (SQUARES >> depth) + y};
+}
+
+/* Where row `y` of a depth is in a tile's large_squares. */
+static int kept_row(int depth, int y)
+{
+    return 2 * ((SQUARES >> FIRST_KEPT_DEPTH) - (SQUARES >> depth)) + y;
+}
+
+static void keep_squares(relief_tile_errors *tile, const relief_square_row *squares, int kept)
+{
+    RELIEF_KERNEL(relief_squares_measure)
+    (squares, (relief_diamond *)tile->large_squares[kept], SQUARES >> FIRST_KEPT_DEPTH);
+}
+
+static void measure_finest_tile(const relief_diamond_update *update, int column, int row)
+{
+    relief_tile_errors *tile = relief_diamonds_tile(update->all, 0, column, row);
+    relief_subgrid cells =
+        relief_subgrid_within(update->cells, column * CELLS, row * CELLS, CELLS, CELLS);
+    tile->below = 0;
+    relief_tile_prefetch(square_row(update->all, 0, column, row, 0, 0).tile, CELLS + 1);
+    for (int depth = FIRST_KEPT_DEPTH; depth <= RELIEF_WHOLE_TILE_DEPTH; depth++) {
+        relief_subgrid squares = relief_subgrid_coarsen(cells, depth + 1);
+        for (int y = squares.south; y < squares.north; y++) {
+            relief_square_row run = square_row(update->all, 0, column, row, depth, y);
+            keep_squares(tile, &run, kept_row(depth, y));
         }
     }
 }
 
-/* Joins to each edge the pair of finer centers that starts `shift` columns after its own. */
-static void join_children(relief_diamond *edges, const relief_diamond_level *finer, int row,
-                          int shift)
+/* A coarse tile's cells are its children's squares. This copies the errors of one row of them. */
+static void read_cells(const relief_diamonds *all, int level, int column, int row, int y,
+                       relief_diamond *cells)
 {
-    if (row < 0 || row >= finer->rows)
+    memset(cells, 0, CELLS * sizeof *cells);
+    for (int half = 0; half < 2 && y >= 0 && y < CELLS; half++) {
+        int child_column = 2 * column + half;
+        int child_row = 2 * row + y / SQUARES;
+        if (!has_tile(all, level - 1, child_column, child_row))
+            continue;
+        const relief_tile_errors *child =
+            relief_diamonds_tile(all, level - 1, child_column, child_row);
+        memcpy(half ? cells + SQUARES : cells, child->diamonds[y % SQUARES][RELIEF_CENTER],
+               SQUARES * sizeof *cells);
+    }
+}
+
+static void measure_band(const relief_diamonds *all, int level, int column, int row, int band)
+{
+    relief_square_row run = square_row(all, level, column, row, RELIEF_WHOLE_TILE_DEPTH, 0);
+    run.first = band * BAND_ROWS;
+    run.end = band < BANDS - 1 ? run.first + BAND_ROWS : run.end;
+    int rows = relief_mini(run.end, run.cells_y + 1) - run.first;
+    relief_diamond cells[BAND_ROWS + 2][CELLS + 2]; /* Those around the points. */
+    for (int y = 0; y <= rows; y++) {
+        cells[y][0] = cells[y][CELLS + 1] = 0;
+        read_cells(all, level, column, row, run.first + y - 1, cells[y] + 1);
+    }
+    float below[BAND_ROWS + 1][CELLS + 1];
+    for (int b = 0; b < rows; b++) {
+#pragma omp simd
+        for (int a = 0; a <= CELLS; a++)
+            below[b][a] = relief_diamond_error(
+                relief_diamond_join(relief_diamond_join(cells[b][a], cells[b][a + 1]),
+                                    relief_diamond_join(cells[b + 1][a], cells[b + 1][a + 1])));
+    }
+    run.below = (const float *)below;
+    keep_squares(relief_diamonds_tile(all, level, column, row), &run, band);
+}
+
+/* Whether new heights in some cells of a tile can move a corner or the center of its square. */
+static bool moves_square(const relief_pyramid_level *tiles, int column, int row,
+                         relief_subgrid cells)
+{
+    /* Off the map those repeat the border, so any change on it may. */
+    bool on_border = column * CELLS + cells.east >= tiles->cells_x ||
+                     row * CELLS + cells.north >= tiles->cells_y;
+    bool on_corner =
+        (cells.west == 0 || cells.east == CELLS) && (cells.south == 0 || cells.north == CELLS);
+    bool on_center = cells.west <= CELLS / 2 && cells.east >= CELLS / 2 &&
+                     cells.south <= CELLS / 2 && cells.north >= CELLS / 2;
+    return on_border || on_corner || on_center;
+}
+
+static void measure_coarse_tile(const relief_diamond_update *update, int column, int row)
+{
+    const relief_diamonds *all = update->all;
+    int level = update->level;
+    relief_subgrid cells =
+        relief_subgrid_within(update->cells, column * CELLS, row * CELLS, CELLS, CELLS);
+    bool all_bands = moves_square(&all->pyramid->levels[level], column, row, cells);
+    relief_tile_errors *tile = relief_diamonds_tile(all, level, column, row);
+    relief_diamond parts[RELIEF_SQUARE_PARTS] = {0};
+    for (int band = 0; band < BANDS; band++) {
+        if (all_bands || (cells.south < (band + 1) * BAND_ROWS && cells.north >= band * BAND_ROWS))
+            measure_band(all, level, column, row, band);
+        for (int part = 0; part < RELIEF_SQUARE_PARTS; part++)
+            parts[part] = relief_diamond_join(parts[part], tile->large_squares[band][part][0]);
+    }
+    for (int part = 0; part < RELIEF_SQUARE_PARTS; part++)
+        tile->large_squares[kept_row(RELIEF_WHOLE_TILE_DEPTH, 0)][part][0] = parts[part];
+
+    relief_diamond worst = 0;
+    for (int y = 2 * row; y < 2 * row + 2; y++)
+        for (int x = 2 * column; x < 2 * column + 2; x++)
+            if (has_tile(all, level - 1, x, y))
+                worst =
+                    relief_diamond_join(worst, relief_diamonds_tile(all, level - 1, x, y)->worst);
+    tile->below = relief_diamond_error(worst);
+}
+
+void RELIEF_KERNEL(relief_diamonds_measure_tiles)(const relief_diamond_update *update, int row)
+{
+    relief_subgrid tiles = relief_subgrid_coarsen(update->cells, RELIEF_TILE_SHIFT);
+    if (row < tiles.south || row >= tiles.north)
         return;
-    const relief_diamond *centers = relief_diamond_row(finer, row, RELIEF_CENTER);
-    if (shift < 0)
-        edges[0] = relief_diamond_join(edges[0], centers[0]);
-    /* The row's spare last entry is a harmless partner for an odd one out. */
-    int end = (finer->columns - shift + 1) / 2;
-#pragma omp simd
-    for (ptrdiff_t k = -shift; k < end; k++)
-        edges[k] = relief_diamond_join(
-            edges[k], relief_diamond_join(centers[2 * k + shift], centers[2 * k + shift + 1]));
-}
-
-void RELIEF_KERNEL(relief_diamonds_inherit)(relief_diamonds *all, int level, int row)
-{
-    const relief_diamond_level *squares = &all->levels[level];
-    relief_diamond *south = relief_diamond_row(squares, row, RELIEF_SOUTH_EDGE);
-    relief_diamond *west = relief_diamond_row(squares, row, RELIEF_WEST_EDGE);
-    memset(south, 0, (size_t)(squares->columns + 1) * RELIEF_DIAMOND_KINDS * sizeof *south);
-    join_children(south, squares - 1, 2 * row - 1, 0);
-    join_children(south, squares - 1, 2 * row, 0);
-    join_children(west, squares - 1, 2 * row, -1);
-    join_children(west, squares - 1, 2 * row + 1, -1);
-}
-
-/* A square's center splits it into four triangles: two caps, south and north, and two sides. For
- * each column of samples: their planes, and the largest errors so far. Distances are in half sides.
- */
-typedef struct columns {
-    float inset[RUN]; /* From the nearer side. */
-    float cap_base[2][RUN], cap_rise[2][RUN], side_base[RUN], side_rise[RUN];
-    float lift[RUN]; /* Of the center above the square's diagonal. */
-    float cap_error[2][RUN], side_error[RUN], square_error[RUN];
-} columns;
-
-static void begin_columns(columns *run, const relief_field *field, int level, int row, int first,
-                          int count)
-{
-    int half = 1 << level;
-    int last = field->width - 1;
-    const float *south = clamped_row(field, 2 * half * row);
-    const float *middle = clamped_row(field, 2 * half * row + half);
-    const float *north = clamped_row(field, 2 * half * (row + 1));
-#pragma omp simd
-    for (int k = 0; k < count; k++) {
-        int west = (first + k) & -(2 * half);
-        int east = relief_mini(west + 2 * half, last);
-        float u = (float)(first + k - west) / (float)half;
-        float sw = south[west];
-        float se = south[east];
-        float nw = north[west];
-        float ne = north[east];
-        float center = middle[relief_mini(west + half, last)];
-        float side_south = u < 1 ? sw : se;
-        float side_north = u < 1 ? nw : ne;
-        run->inset[k] = relief_minf(u, 2 - u);
-        run->cap_base[0][k] = relief_mixf(sw, se, u / 2);
-        run->cap_base[1][k] = relief_mixf(nw, ne, u / 2);
-        run->cap_rise[0][k] = center - (sw + se) / 2;
-        run->cap_rise[1][k] = center - (nw + ne) / 2;
-        run->side_base[k] = side_south + run->inset[k] * (center - (side_south + side_north) / 2);
-        run->side_rise[k] = (side_north - side_south) / 2;
-        run->lift[k] = center - (((west >> (level + 1)) + row) & 1 ? nw + se : sw + ne) / 2;
-        run->cap_error[0][k] = run->cap_error[1][k] = run->side_error[k] = run->square_error[k] = 0;
+    for (int column = tiles.west; column < tiles.east; column++) {
+        if (update->level == 0)
+            measure_finest_tile(update, column, row);
+        else
+            measure_coarse_tile(update, column, row);
     }
 }
 
-/* Takes in the samples `v` half sides north of the square's southern edge. Voids add nothing. */
-static void measure_columns(columns *run, const float *heights, float v, int count)
+static void clear(relief_tile_errors *tile, relief_diamond_kind kind, relief_subgrid part)
 {
-    int cap = v > 1;
-    float inset = relief_minf(v, 2 - v);
-#pragma omp simd
-    for (int k = 0; k < count; k++) {
-        float on_cap = run->cap_base[cap][k] + inset * run->cap_rise[cap][k];
-        float on_side = run->side_base[k] + v * run->side_rise[k];
-        float gap = heights[k] - (inset <= run->inset[k] ? on_cap : on_side);
-        float unsplit = gap + run->lift[k] * relief_minf(inset, run->inset[k]);
-        run->cap_error[cap][k] =
-            relief_maxf(inset <= run->inset[k] ? fabsf(gap) : 0, run->cap_error[cap][k]);
-        run->side_error[k] =
-            relief_maxf(inset >= run->inset[k] ? fabsf(gap) : 0, run->side_error[k]);
-        run->square_error[k] = relief_maxf(fabsf(unsplit), run->square_error[k]);
+    for (int y = part.south; y < part.north; y++)
+        memset(&tile->diamonds[y][kind][part.west], 0,
+               (size_t)(part.east - part.west) * sizeof(relief_diamond));
+}
+
+static void clear_tile(const relief_diamond_update *update, int column, int row)
+{
+    relief_tile_errors *tile = relief_diamonds_tile(update->all, update->level, column, row);
+    relief_subgrid whole = in_tile(update->changed, column, row, SQUARES);
+    if (whole.east - whole.west == SQUARES && whole.north - whole.south == SQUARES) {
+        memset(tile->diamonds, 0, sizeof tile->diamonds);
+        return;
     }
+    relief_subgrid south_edges = update->changed;
+    relief_subgrid west_edges = update->changed;
+    south_edges.north++;
+    west_edges.east++;
+    clear(tile, RELIEF_SOUTH_EDGE, in_tile(south_edges, column, row, SQUARES + 1));
+    clear(tile, RELIEF_WEST_EDGE, in_tile(west_edges, column, row, SQUARES + 1));
+    clear(tile, RELIEF_CENTER, in_tile(update->reached, column, row, SQUARES));
 }
 
-/* Halves the number of values `times` times, keeping the larger of each pair. */
-static void fold(float *values, int times)
+/* Sets the own errors of the squares from `first` up to `end` in row `y` of a level, and of some
+ * beside them. They all lie in one tile of that level, and each in one tile of a finer level. */
+static void find_own_errors(const relief_diamonds *all, int level, int first, int end, int y,
+                            own_errors own)
 {
-    for (ptrdiff_t count = RUN / 2; count >= 1 && times > 0; count /= 2, times--) {
-#pragma omp simd
-        for (ptrdiff_t k = 0; k < count; k++)
-            values[k] = relief_maxf(values[2 * k], values[2 * k + 1]);
-    }
-}
-
-static void join_errors(relief_diamond *diamonds, const float *errors, ptrdiff_t stride, int count)
-{
-#pragma omp simd
-    for (int k = 0; k < count; k++)
-        diamonds[k] = relief_diamond_join(diamonds[k], relief_diamond_of_error(errors[k * stride]));
-}
-
-static void end_columns(columns *run, const relief_diamond_level *squares, int level, int row,
-                        int first, int count)
-{
-    float *errors[] = {run->cap_error[0], run->cap_error[1], run->square_error, run->side_error};
-    for (int k = 0; k < 4; k++) {
-        memset(errors[k] + count, 0, (size_t)(RUN - count) * sizeof(float));
-        fold(errors[k], k < 3 ? level + 1 : level);
-    }
-    int column = first >> (level + 1);
-    int whole = ((count - 1) >> (level + 1)) + 1;
-    join_errors(relief_diamond_row(squares, row, RELIEF_SOUTH_EDGE) + column, errors[0], 1, whole);
-    join_errors(relief_diamond_row(squares, row + 1, RELIEF_SOUTH_EDGE) + column, errors[1], 1,
-                whole);
-    join_errors(relief_diamond_row(squares, row, RELIEF_CENTER) + column, errors[2], 1, whole);
-    /* A run may lie wholly in the eastern half of a large square. */
-    relief_diamond *west = relief_diamond_row(squares, row, RELIEF_WEST_EDGE) + column;
-    join_errors(west + (first >> level & 1), errors[3], 2, whole);
-    if (1 << level < RUN)
-        join_errors(west + 1, errors[3] + 1, 2, whole);
-}
-
-/* A square's eastern and northern edges are measured with its neighbors, and inherited. */
-void RELIEF_KERNEL(relief_diamonds_measure_squares)(relief_diamonds *all, int level, int row)
-{
-    const relief_field *field = all->field;
-    int south = row << (level + 1);
-    int rows = relief_mini(2 << level, field->height - south);
-    for (int first = 0; first < field->width; first += RUN) {
-        int count = relief_mini(RUN, field->width - first);
-        columns run;
-        begin_columns(&run, field, level, row, first, count);
-        for (int j = 0; j < rows; j++) {
-            /* Runs this short, a row apart, are beyond the processor's own foresight. */
-            int later = j + ROWS_AHEAD;
-            int column = first + later / rows * RUN;
-            for (int k = column; k < relief_mini(column + RUN, field->width); k += LINE)
-                __builtin_prefetch(relief_field_row(field, south + later % rows) + k);
-            measure_columns(&run, relief_field_row(field, south + j) + first,
-                            (float)j / (float)(1 << level), count);
+    int depth = relief_mini(level, RELIEF_WHOLE_TILE_DEPTH);
+    int shift = RELIEF_WHOLE_TILE_DEPTH - depth;
+    int row = y >> shift;
+    int y_in_tile = y - (row << shift);
+    for (int column = first >> shift; column << shift < end; column++) {
+        if (!has_tile(all, level - depth, column, row))
+            return;
+        int x = (column << shift) % SQUARES;
+        if (depth < FIRST_KEPT_DEPTH) {
+            relief_square_row run = square_row(all, 0, column, row, depth, y_in_tile);
+            RELIEF_KERNEL(relief_squares_measure)(&run, (relief_diamond *)own + x, SQUARES);
+            continue;
         }
-        end_columns(&run, &all->levels[level], level, row, first, count);
+        const relief_tile_errors *tile = relief_diamonds_tile(all, level - depth, column, row);
+        for (int k = 0; k < 1 << shift; k++)
+            for (int part = 0; part < RELIEF_SQUARE_PARTS; part++)
+                own[part][x + k] = tile->large_squares[kept_row(depth, y_in_tile)][part][k];
     }
 }
 
-void RELIEF_KERNEL(relief_diamonds_join_edges)(relief_diamonds *all, int level, int row)
+/* Joins to each side of the squares from `x` on the two finer centers that touch it. */
+static void inherit(own_errors own, int x, const relief_tile_errors *finer, int finer_row)
 {
-    const relief_diamond_level *squares = &all->levels[level];
-    const relief_diamond *south = relief_diamond_row(squares, row, RELIEF_SOUTH_EDGE);
-    const relief_diamond *north = relief_diamond_row(squares, row + 1, RELIEF_SOUTH_EDGE);
-    const relief_diamond *west = relief_diamond_row(squares, row, RELIEF_WEST_EDGE);
-    relief_diamond *centers = relief_diamond_row(squares, row, RELIEF_CENTER);
+    const relief_diamond *south = finer->diamonds[finer_row][RELIEF_CENTER];
+    const relief_diamond *north = finer->diamonds[finer_row + 1][RELIEF_CENTER];
 #pragma omp simd
-    for (int k = 0; k < squares->columns; k++)
-        centers[k] = relief_diamond_join(
-            relief_diamond_join(centers[k], relief_diamond_join(south[k], north[k])),
-            relief_diamond_join(west[k], west[k + 1]));
+    for (ptrdiff_t k = 0; k < SQUARES / 2; k++) {
+        relief_diamond sw = south[2 * k];
+        relief_diamond se = south[2 * k + 1];
+        relief_diamond nw = north[2 * k];
+        relief_diamond ne = north[2 * k + 1];
+        own[RELIEF_SOUTH_PART][x + k] =
+            relief_diamond_join(own[RELIEF_SOUTH_PART][x + k], relief_diamond_join(sw, se));
+        own[RELIEF_NORTH_PART][x + k] =
+            relief_diamond_join(own[RELIEF_NORTH_PART][x + k], relief_diamond_join(nw, ne));
+        own[RELIEF_WEST_PART][x + k] =
+            relief_diamond_join(own[RELIEF_WEST_PART][x + k], relief_diamond_join(sw, nw));
+        own[RELIEF_EAST_PART][x + k] =
+            relief_diamond_join(own[RELIEF_EAST_PART][x + k], relief_diamond_join(se, ne));
+    }
+}
+
+static inline void join_run(relief_diamond *restrict diamonds, const relief_diamond *restrict other)
+{
+#pragma omp simd
+    for (int k = 0; k < SQUARES; k++)
+        diamonds[k] = relief_diamond_join(diamonds[k], other[k]);
+}
+
+/* Joins what each square in a tile's row `y` knows to its edges and its center. */
+static void join_row(const relief_diamond_update *update, int column, int row, int y)
+{
+    const relief_diamonds *all = update->all;
+    int level = update->level;
+    relief_subgrid part = in_tile(update->reached, column, row, SQUARES);
+    own_errors own = {{0}};
+    find_own_errors(all, level, column * SQUARES + part.west, column * SQUARES + part.east,
+                    row * SQUARES + y, own);
+    int finer_row = 2 * row + y / (SQUARES / 2);
+    for (int half = part.west / (SQUARES / 2); half * (SQUARES / 2) < part.east; half++)
+        if (level > 0 && has_tile(all, level - 1, 2 * column + half, finer_row))
+            inherit(own, half * (SQUARES / 2),
+                    relief_diamonds_tile(all, level - 1, 2 * column + half, finer_row),
+                    2 * y % SQUARES);
+    relief_tile_errors *tile = relief_diamonds_tile(all, level, column, row);
+    join_run(tile->diamonds[y][RELIEF_WEST_EDGE], own[RELIEF_WEST_PART]);
+    join_run(tile->diamonds[y][RELIEF_SOUTH_EDGE], own[RELIEF_SOUTH_PART]);
+    join_run(tile->diamonds[y + 1][RELIEF_SOUTH_EDGE], own[RELIEF_NORTH_PART]);
+    join_run(tile->diamonds[y][RELIEF_CENTER], own[RELIEF_WHOLE]);
+    join_run(tile->diamonds[y][RELIEF_WEST_EDGE] + 1, own[RELIEF_EAST_PART]);
+}
+
+void RELIEF_KERNEL(relief_diamonds_join_squares)(const relief_diamond_update *update, int row)
+{
+    relief_subgrid tiles = tiles_of(update->reached);
+    for (int column = tiles.west; column < tiles.east; column++)
+        clear_tile(update, column, row);
+    /* Across the tiles, which is the order of a field's memory. */
+    relief_subgrid rows = in_tile(update->reached, tiles.west, row, SQUARES);
+    for (int y = rows.south; y < rows.north; y++)
+        for (int column = tiles.west; column < tiles.east; column++)
+            join_row(update, column, row, y);
+}
+
+static inline void share(relief_diamond *first, relief_diamond *second)
+{
+    *first = *second = relief_diamond_join(*first, *second);
+}
+
+void RELIEF_KERNEL(relief_diamonds_join_borders)(const relief_diamond_update *update, int row)
+{
+    relief_subgrid tiles = tiles_of(update->reached);
+    for (int column = tiles.west; column < tiles.east; column++) {
+        relief_tile_errors *tile = relief_diamonds_tile(update->all, update->level, column, row);
+        relief_subgrid part = in_tile(update->reached, column, row, SQUARES);
+        if (column > tiles.west) {
+            relief_tile_errors *west =
+                relief_diamonds_tile(update->all, update->level, column - 1, row);
+            for (int y = part.south; y < part.north; y++)
+                share(&tile->diamonds[y][RELIEF_WEST_EDGE][0],
+                      &west->diamonds[y][RELIEF_WEST_EDGE][SQUARES]);
+        }
+        if (row > tiles.south) {
+            relief_tile_errors *south =
+                relief_diamonds_tile(update->all, update->level, column, row - 1);
+            for (int x = part.west; x < part.east; x++)
+                share(&tile->diamonds[0][RELIEF_SOUTH_EDGE][x],
+                      &south->diamonds[SQUARES][RELIEF_SOUTH_EDGE][x]);
+        }
+    }
+}
+
+void RELIEF_KERNEL(relief_diamonds_join_edges)(const relief_diamond_update *update, int row)
+{
+    relief_subgrid tiles = tiles_of(update->reached);
+    for (int column = tiles.west; column < tiles.east; column++) {
+        relief_tile_errors *tile = relief_diamonds_tile(update->all, update->level, column, row);
+        relief_subgrid part = in_tile(update->reached, column, row, SQUARES);
+        for (int y = part.south; y < part.north; y++) {
+            relief_diamond *centers = tile->diamonds[y][RELIEF_CENTER];
+            join_run(centers, tile->diamonds[y][RELIEF_SOUTH_EDGE]);
+            join_run(centers, tile->diamonds[y + 1][RELIEF_SOUTH_EDGE]);
+            join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE]);
+            join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE] + 1);
+        }
+        relief_diamond columns[SQUARES] = {0};
+        for (int y = 0; y < SQUARES; y++)
+            join_run(columns, tile->diamonds[y][RELIEF_CENTER]);
+        relief_diamond worst = 0;
+        for (int x = 0; x < SQUARES; x++)
+            worst = relief_diamond_join(worst, columns[x]);
+        tile->worst = worst;
+    }
 }

@@ -1,56 +1,70 @@
 #include "terrain/lattice.h"
 
-#include "field/pyramid.h"
 #include "terrain/terrain.h"
 
 enum { CELLS = RELIEF_LATTICE_CELLS };
+
+_Static_assert((int)RELIEF_LATTICE_SHIFT == (int)RELIEF_TILE_SHIFT, "a node is a tile");
 
 relief_span relief_node_span(const relief_terrain *terrain, relief_node node)
 {
     int level = node.level + RELIEF_LATTICE_SHIFT - RELIEF_BLOCK_SHIFT;
     return *relief_pyramid_block(terrain->pyramid, relief_mini(level, terrain->pyramid->top),
-                                 node.column, node.row);
+                                 (unsigned)node.column, (unsigned)node.row);
 }
 
 float relief_node_error(const relief_terrain *terrain, relief_node node)
 {
-    if (node.level == 0)
-        return 0;
-    const relief_diamond_level *squares = &terrain->diamonds.levels[node.level - 1];
-    int columns = relief_mini(CELLS, squares->columns - node.column * CELLS);
-    int rows = relief_mini(CELLS, squares->rows - node.row * CELLS);
-    relief_diamond worst = 0;
-    for (int j = 0; j < rows; j++) {
-        const relief_diamond *centers =
-            relief_diamond_row(squares, node.row * CELLS + j, RELIEF_CENTER) +
-            (size_t)node.column * CELLS;
-        for (int i = 0; i < columns; i++)
-            worst = relief_diamond_join(worst, centers[i]);
-    }
-    return (float)(relief_diamond_error(worst) * terrain->diamonds.error_unit);
+    return relief_diamonds_tile(&terrain->diamonds, node.level, node.column, node.row)->below;
 }
 
-static float error_at(const relief_diamonds *all, int i, int j)
+/* Sets the errors of the points that are new to the node's ancestor, `up` levels above it. It is
+ * inlined so that each level's loops have fixed lengths. */
+__attribute__((always_inline)) static inline void
+read_errors(const relief_terrain *terrain, relief_node node, int up, relief_lattice *lattice)
 {
-    int level = __builtin_ctz((unsigned)(i | j | 1 << 30));
-    if (level > all->top)
-        return INFINITY;
-    const relief_diamond_level *squares = &all->levels[level];
-    if (i >> (level + 1) > squares->columns || j >> (level + 1) > squares->rows)
-        return 0;
-    return (float)(relief_diamond_error(*relief_diamond_at(all, level, i, j)) * all->error_unit);
+    /* Above the top, the only points left on the map are its corners. */
+    if (node.level + up > terrain->pyramid->top) {
+        for (int b = 0; b <= CELLS; b += 1 << up)
+            for (int a = 0; a <= CELLS; a += 1 << up)
+                lattice->errors[b][a] = INFINITY;
+        return;
+    }
+    const relief_tile_errors *tile = relief_diamonds_tile(&terrain->diamonds, node.level + up,
+                                                          node.column >> up, node.row >> up);
+    int count = RELIEF_TILE_SQUARES >> up;
+    int west = node.column * count % RELIEF_TILE_SQUARES;
+    int south = node.row * count % RELIEF_TILE_SQUARES;
+    for (ptrdiff_t y = 0; y <= count; y++) {
+        const relief_diamond *edges = tile->diamonds[south + y][RELIEF_SOUTH_EDGE] + west;
+        float *even = lattice->errors[2 * y << up];
+        /* What lies between the edges is set afterwards, by the levels above. */
+        for (ptrdiff_t x = 0; x < count; x++)
+            even[2 * x << up] = even[(2 * x + 1) << up] = relief_diamond_error(edges[x]);
+        even[CELLS] = INFINITY;
+    }
+    for (ptrdiff_t y = 0; y < count; y++) {
+        const relief_diamond *edges = tile->diamonds[south + y][RELIEF_WEST_EDGE] + west;
+        const relief_diamond *centers = tile->diamonds[south + y][RELIEF_CENTER] + west;
+        float *odd = lattice->errors[(2 * y + 1) << up];
+        for (ptrdiff_t x = 0; x < count; x++) {
+            odd[2 * x << up] = relief_diamond_error(edges[x]);
+            odd[(2 * x + 1) << up] = relief_diamond_error(centers[x]);
+        }
+        odd[CELLS] = relief_diamond_error(edges[count]);
+    }
 }
 
 void relief_node_read(const relief_terrain *terrain, relief_node node, relief_lattice *lattice)
 {
-    const relief_field *field = terrain->field;
-    for (int b = 0; b <= CELLS; b++) {
-        int j = (node.row * CELLS + b) << node.level;
-        const float *row = relief_field_row(field, relief_mini(j, field->height - 1));
-        for (int a = 0; a <= CELLS; a++) {
-            int i = (node.column * CELLS + a) << node.level;
-            lattice->heights[b][a] = row[relief_mini(i, field->width - 1)];
-            lattice->errors[b][a] = error_at(&terrain->diamonds, i, j);
-        }
-    }
+    const relief_pyramid_level *level = &terrain->pyramid->levels[node.level];
+    relief_tile_points tile = level->tiles[relief_tile_index(level, node.column, node.row)];
+    relief_tile_prefetch(tile, CELLS + 1);
+#pragma GCC unroll 6
+    for (int up = 0; up < RELIEF_LATTICE_SHIFT; up++)
+        read_errors(terrain, node, up, lattice);
+    for (int k = 0; k < 4; k++)
+        lattice->errors[k / 2 ? CELLS : 0][k % 2 ? CELLS : 0] = INFINITY;
+    for (int b = 0; b <= CELLS; b++)
+        memcpy(lattice->heights[b], tile.heights + b * tile.stride, sizeof lattice->heights[b]);
 }

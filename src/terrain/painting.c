@@ -3,11 +3,6 @@
 #include "shading/ground_painter.h"
 #include "terrain/terrain.h"
 
-static void read_row(const void *terrain, int row, int first, int count, float *heights)
-{
-    relief_terrain_read(terrain, (relief_rect){first, row, count, 1}, heights);
-}
-
 bool relief_painting_create(relief_terrain *terrain, const relief_job *job, relief_error *error)
 {
     relief_painting *painting = &terrain->painting;
@@ -23,10 +18,6 @@ bool relief_painting_create(relief_terrain *terrain, const relief_job *job, reli
     if (!painting->painter)
         return false;
     painting->painter->editable = true;
-    if (!terrain->field->heights) {
-        painting->painter->given.read = read_row;
-        painting->painter->given.context = terrain;
-    }
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include <relief/terrain.h>
 
-#include "shading/subgrid.h"
+#include "field/subgrid.h"
 
 static inline relief_subgrid relief_subgrid_of(relief_rect rect)
 {

@@ -10,10 +10,11 @@
 
 struct relief_terrain {
     relief_allocator allocator; /* Of the job that made it, for calls that take none. */
-    relief_field *field;
+    relief_field *field;        /* Borrowed, or else `tiled`. */
+    relief_field tiled;         /* With no array. */
+    float *tile_heights;        /* For all the tiles that have their own. */
     relief_pyramid *pyramid;
     relief_diamonds diamonds;
-    bool has_holes;
     double footing; /* The height that the solid sides' foot is counted down from. */
     relief_changes changes;
     relief_painting painting;
@@ -23,6 +24,8 @@ RELIEF_BEGIN_API
 
 /* The height to which the solid sides run down. */
 double relief_terrain_base(const relief_terrain *terrain);
+
+bool relief_terrain_has_holes(const relief_terrain *terrain);
 
 RELIEF_END_API
 

@@ -4,6 +4,7 @@
 #include <relief/walk.h>
 
 #include "base/scalar.h"
+#include "field/facet.h"
 
 #define TICK (1.0 / 240)
 #define LONGEST_STEP 60.0
@@ -55,14 +56,12 @@ static double footing(const relief_field *field, const relief_walk_options *opti
 /* The cell of row `j` that is no hole and is nearest to `column`, within `reach` of it; or -1. */
 static int nearest_in_row(const relief_field *field, int column, int j, int reach)
 {
-    const float *south = relief_field_row(field, j);
-    const float *north = south + field->width;
     for (int away = 0; away <= reach; away++) {
         int west = relief_maxi(column - away, 0);
         int east = relief_mini(column + away, field->width - 2);
-        if (!isnan(south[west] + south[west + 1] + north[west] + north[west + 1]))
+        if (!relief_cell_is_hole(relief_field_cell(field, west, j)))
             return west;
-        if (!isnan(south[east] + south[east + 1] + north[east] + north[east + 1]))
+        if (!relief_cell_is_hole(relief_field_cell(field, east, j)))
             return east;
     }
     return -1;

@@ -1,6 +1,6 @@
 /* Rectangles of a grid's values. */
-#ifndef RELIEF_SHADING_SUBGRID_H
-#define RELIEF_SHADING_SUBGRID_H
+#ifndef RELIEF_FIELD_SUBGRID_H
+#define RELIEF_FIELD_SUBGRID_H
 
 #include "base/scalar.h"
 
@@ -37,6 +37,22 @@ static inline relief_subgrid relief_subgrid_widen(relief_subgrid box, int margin
     return (relief_subgrid){relief_maxi(box.west - margin, 0), relief_maxi(box.south - margin, 0),
                             relief_mini(box.east + margin, width),
                             relief_mini(box.north + margin, height)};
+}
+
+/* The runs of 2^shift a side that a box touches. It must not be empty. */
+static inline relief_subgrid relief_subgrid_coarsen(relief_subgrid box, int shift)
+{
+    return (relief_subgrid){box.west >> shift, box.south >> shift, ((box.east - 1) >> shift) + 1,
+                            ((box.north - 1) >> shift) + 1};
+}
+
+/* The part of a box in the `columns` × `rows` that start at (west, south), counted from there. */
+static inline relief_subgrid relief_subgrid_within(relief_subgrid box, int west, int south,
+                                                   int columns, int rows)
+{
+    return (relief_subgrid){
+        relief_clampi(box.west - west, 0, columns), relief_clampi(box.south - south, 0, rows),
+        relief_clampi(box.east - west, 0, columns), relief_clampi(box.north - south, 0, rows)};
 }
 
 #endif
