@@ -41,8 +41,7 @@ typedef struct relief_field {
     double cell_x, cell_y; /* Ground metres between samples. */
     float *heights;        /* Metres: width × height, the southern row first. NaN is a void. */
     relief_place place;
-    const struct relief_pyramid
-        *tiles; /* Only where `heights` is NULL: see relief_terrain_field. */
+    const struct relief_pyramid *tiles; /* Leave it zero: see relief_terrain_field. */
 } relief_field;
 
 /* A field with no place, whose heights the caller must set. */

@@ -43,10 +43,10 @@ relief_terrain *relief_terrain_create_from(const relief_terrain_source *source,
 
 void relief_terrain_destroy(relief_terrain *terrain);
 
-/* The terrain as the walker, the crowd and the cameras take it. Both belong to it, and follow its
- * changes. The field is the borrowed one, if there is one. Otherwise its `heights` is NULL: calls
- * that ask the surface work, those that need an array refuse it, and relief_field_copy makes one.
- */
+/* The terrain as the walker, the crowd and the cameras take it. Both follow its changes, and last
+ * as long as it does. The field is the borrowed one, if there is one. Otherwise its `heights` is
+ * NULL: calls that ask the surface work, and those that need an array refuse it, but take its
+ * relief_field_copy. */
 const relief_field *relief_terrain_field(const relief_terrain *terrain);
 const relief_pyramid *relief_terrain_pyramid(const relief_terrain *terrain);
 
@@ -73,8 +73,9 @@ bool relief_terrain_cast(const relief_terrain *terrain, relief_axes axes, relief
 void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float *heights);
 
 /* Replaces a rectangle's heights, the southern row first; what lies off the map is left out. NaN
- * makes a hole. Infinite heights are refused, and nothing changes. The time it takes depends on the
- * rectangle, not on the terrain. */
+ * makes a hole. Infinite heights are refused, and nothing changes. If memory runs out, the heights
+ * are written and their light is left for the next frame. The time that it takes depends on the
+ * rectangle, and hardly on the terrain. */
 bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float *heights,
                           relief_error *error);
 

@@ -152,7 +152,7 @@ static bool set_up(relief_ground *ground, const relief_look *look, const relief_
 relief_ground *relief_ground_create(const relief_field *field, const relief_look *look,
                                     const relief_job *job, relief_error *error)
 {
-    if (!relief_field_check(field, error))
+    if (!relief_surface_check(field, error))
         return NULL;
     relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
     if (!ground)

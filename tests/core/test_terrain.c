@@ -7,32 +7,10 @@
 
 enum { CELLS = RELIEF_LATTICE_CELLS };
 
-static bool read_field(void *context, int level, relief_rect rect, float *heights,
-                       relief_error *error)
-{
-    (void)error;
-    const relief_field *field = context;
-    for (int b = rect.row; b < rect.row + rect.height; b++)
-        for (int a = rect.column; a < rect.column + rect.width; a++)
-            *heights++ = relief_field_row(field, b << level)[a << level];
-    return true;
-}
-
-static relief_terrain_source source_of(relief_field *field)
-{
-    return (relief_terrain_source){.width = field->width,
-                                   .height = field->height,
-                                   .cell_x = field->cell_x,
-                                   .cell_y = field->cell_y,
-                                   .place = &field->place,
-                                   .read = read_field,
-                                   .context = field};
-}
-
 static relief_terrain *make_terrain(relief_field *field, bool tiled, const relief_job *job)
 {
     relief_error error;
-    relief_terrain_source source = source_of(field);
+    relief_terrain_source source = test_source(field);
     relief_terrain *terrain = tiled ? relief_terrain_create_from(&source, job, &error)
                                     : relief_terrain_create(field, job, &error);
     assert_ok(terrain, error);
@@ -357,7 +335,7 @@ static bool fail_in_the_east(void *context, int level, relief_rect rect, float *
                              relief_error *error)
 {
     if (rect.column < 128)
-        return read_field(context, level, rect, heights, error);
+        return test_source(context).read(context, level, rect, heights, error);
     *error = (relief_error){RELIEF_ERROR_DATA, "east.tif is damaged"};
     return false;
 }
@@ -366,13 +344,13 @@ TEST(a_bad_source_is_refused_and_tiles_are_no_array)
 {
     relief_field *field = test_hills(200, 100, 1, 5, 2);
     relief_error error;
-    relief_terrain_source source = source_of(field);
+    relief_terrain_source source = test_source(field);
     source.read = fail_in_the_east;
     assert_null(relief_terrain_create_from(&source, NULL, &error));
     assert_string_equal(error.message, "east.tif is damaged");
     source.read = NULL;
     assert_null(relief_terrain_create_from(&source, NULL, &error));
-    source = source_of(field);
+    source = test_source(field);
     source.cell_y = 0;
     assert_null(relief_terrain_create_from(&source, NULL, &error));
     assert_int_equal(error.status, RELIEF_ERROR_ARGUMENT);
@@ -392,7 +370,7 @@ TEST(a_bad_source_is_refused_and_tiles_are_no_array)
     relief_terrain_destroy(terrain);
 
     field->heights[777] = INFINITY;
-    source = source_of(field);
+    source = test_source(field);
     assert_null(relief_terrain_create_from(&source, NULL, &error));
     assert_int_equal(error.status, RELIEF_ERROR_DATA);
     relief_field_destroy(field);

@@ -193,6 +193,18 @@ static bool paint_ground(const trial *run)
     return done;
 }
 
+static bool load_tiles(const trial *run)
+{
+    relief_field field = *run->inputs->survey;
+    relief_terrain_source source = test_source(&field);
+    relief_terrain *terrain = relief_terrain_create_from(&source, run->job, run->error);
+    relief_layer_weights layers;
+    bool done = terrain && relief_terrain_layers(terrain, 1, 1, &layers, run->error) &&
+                relief_terrain_write(terrain, (relief_rect){5, 5, 1, 1}, &(float){NAN}, run->error);
+    relief_terrain_destroy(terrain);
+    return done;
+}
+
 /* Paint, a query, a small edit that makes the first hole, and one so large that the sky is swept.
  */
 static bool edit_and_paint(const trial *run)
@@ -357,6 +369,7 @@ static const scenario scenarios[] = {
     JOB(select_detail, RELIEF_LOD_FULL),
     JOB(paint_ground, 0),
     JOB(edit_and_paint, 0),
+    JOB(load_tiles, 0),
     JOB(bake, RELIEF_MAP_COLOR),
     JOB(bake, RELIEF_MAP_BANDS),
     JOB(bake, RELIEF_MAP_HILLSHADE),

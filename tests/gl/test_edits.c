@@ -215,6 +215,37 @@ TEST(renderers_keep_their_own_looks_until_the_terrain_gets_one)
     studio_close(&sets[0]);
 }
 
+TEST(a_terrain_from_a_source_is_drawn_as_one_from_a_field)
+{
+    relief_look look = low_sun();
+    look.water = 15;
+    studio flat = studio_open(test_hills(SIDE, SIDE - 30, CELL, 80, 4), &look);
+    studio tiled = {relief_field_copy(flat.field, NULL), NULL, NULL};
+    relief_terrain_source source = test_source(tiled.field);
+    relief_terrain *terrain = relief_terrain_create_from(&source, NULL, NULL);
+    tiled.lod = relief_lod_create_on(terrain, NULL);
+    tiled.renderer = relief_renderer_create(tiled.lod, NULL, NULL);
+    assert_true(relief_renderer_set_look(tiled.renderer, &look, NULL));
+    relief_view view = relief_camera_view(&aloft, STUDIO_WIDTH, STUDIO_HEIGHT);
+    relief_draw_options options = relief_draw_defaults();
+    for (int round = 0; round < 4; round++) {
+        options.quality = round % 2 ? RELIEF_QUALITY_HIGH : RELIEF_QUALITY_FAST;
+        relief_image *pictures[2];
+        for (int k = 0; k < 2; k++) {
+            studio *set = k ? &tiled : &flat;
+            pictures[k] = studio_capture(set, &view, &options, NULL);
+            change(set, round);
+            add_hill(set, 190, 128 + 40 * round, round == 1 ? NAN : 20);
+        }
+        assert_in_range(studio_count_changes(pictures[0], pictures[1], 1), 0, round < 2 ? 0 : 100);
+        relief_image_destroy(pictures[0]);
+        relief_image_destroy(pictures[1]);
+    }
+    studio_close(&flat);
+    studio_close(&tiled);
+    relief_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +254,7 @@ int main(void)
         cmocka_unit_test(nothing_shifts_far_from_an_edit_and_its_shadow),
         cmocka_unit_test(painted_color_is_lit_and_lies_under_water),
         cmocka_unit_test(renderers_keep_their_own_looks_until_the_terrain_gets_one),
+        cmocka_unit_test(a_terrain_from_a_source_is_drawn_as_one_from_a_field),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -92,3 +92,25 @@ int test_count_files(void)
     closedir(folder);
     return count;
 }
+
+static bool read_field(void *context, int level, relief_rect rect, float *heights,
+                       relief_error *error)
+{
+    (void)error;
+    const relief_field *field = context;
+    for (int b = rect.row; b < rect.row + rect.height; b++)
+        for (int a = rect.column; a < rect.column + rect.width; a++)
+            *heights++ = relief_field_row(field, b << level)[a << level];
+    return true;
+}
+
+relief_terrain_source test_source(relief_field *field)
+{
+    return (relief_terrain_source){.width = field->width,
+                                   .height = field->height,
+                                   .cell_x = field->cell_x,
+                                   .cell_y = field->cell_y,
+                                   .place = &field->place,
+                                   .read = read_field,
+                                   .context = field};
+}

@@ -39,6 +39,9 @@
 /* Seeded rough ground from 0 to `relief` metres. The caller destroys it. */
 relief_field *test_hills(int width, int height, double cell, double relief, uint32_t seed);
 
+/* A source of tiles that reads them from a field. */
+relief_terrain_source test_source(relief_field *field);
+
 /* FNV-1a, for golden values. */
 uint64_t test_hash(const void *bytes, size_t size);
 
