@@ -48,7 +48,8 @@ static process_result sample(const char *coordinates, const char *input)
 TEST(sample_reads_points_as_people_write_them)
 {
     float heights[] = {0, 10, 100, 110};
-    relief_field field = {2, 2, 10, 10, heights, {7, 46, 0.5, 0.5, .crs = (char *)"EPSG:4326"}};
+    relief_field field = {2,  2,       10,
+                          10, heights, .place = {7, 46, 0.5, 0.5, .crs = (char *)"EPSG:4326"}};
     assert_true(relief_field_write(&field, "t.r32", NULL, NULL, NULL));
     assert_string_equal(
         sample("local", "\xef\xbb\xbfx,y\r\n5,0\r\n\r\n# far\r\n\"11\";0\r0\t2.5 name").out,

@@ -178,7 +178,8 @@ TEST(other_programs_words_for_a_void_are_voids)
         {"t.csv", "x,y,z\n5e5,0,-1.#IND\n500010,0,2\n5e5,10,3\n500010,10,4\n"},
         {"t.csv", "x,y,z\n5e5,0,#N/A\n500010,0,2\n5e5,10,3\n500010,10,4\n"},
         {"t.txt", "north: 15\nsouth: -5\neast:500015\nwest: 499995\nrows: 2\ncols: 2\n3 4\n* 2\n"}};
-    relief_field expected = {2, 2, 10, 10, (float[]){NAN, 2, 3, 4}, {5e5, 0, 10, 10, .crs = NULL}};
+    relief_field expected = {
+        2, 2, 10, 10, (float[]){NAN, 2, 3, 4}, .place = {5e5, 0, 10, 10, .crs = NULL}};
     for (size_t k = 0; k < sizeof forms / sizeof *forms; k++) {
         test_write_text(forms[k][0], forms[k][1]);
         expect_terrain(read_terrain(forms[k][0], NULL), &expected, 0);

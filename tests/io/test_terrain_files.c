@@ -235,7 +235,7 @@ TEST(text_grids_read_alike_however_they_were_saved)
                   "\"210\",110,2.5\n5, 200, 120, 60\n6,210,120,3\n,,,"},
     };
     relief_field expected = {
-        3, 2, 10, 10, (float[]){4, NAN, 60, 1, 2.5F, 3}, {100, 200, 10, 10, .crs = NULL}};
+        3, 2, 10, 10, (float[]){4, NAN, 60, 1, 2.5F, 3}, .place = {100, 200, 10, 10, .crs = NULL}};
     for (size_t k = 0; k < sizeof forms / sizeof *forms; k++) {
         test_write_text(forms[k][0], forms[k][1]);
         expect_terrain(read_terrain(forms[k][0], NULL), &expected, 0);

@@ -239,11 +239,9 @@ static void fit_slopes(fitting *work)
     if (!(shape->place->scale.north > shape->place->scale.south))
         return;
     define(work->block, "#define ROW_SCALES\n");
-    relief_field grid = {shape->width,  shape->height, shape->cell_x,
-                         shape->cell_y, NULL,          *shape->place};
     for (int knot = 0; knot < ROW_KNOTS; knot++) {
         double cell[2];
-        relief_field_row_cell(&grid, knot * (shape->height - 1.0) / (ROW_KNOTS - 1), cell);
+        relief_field_row_cell(painter->field, knot * (shape->height - 1.0) / (ROW_KNOTS - 1), cell);
         data->row_scales[knot][0] = (float)(shape->cell_x / cell[0]);
         data->row_scales[knot][1] = (float)(shape->cell_y / cell[1]);
     }
