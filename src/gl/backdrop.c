@@ -31,6 +31,32 @@ void relief_backdrop_release(relief_backdrop *backdrop)
     relief_free(backdrop->walls);
 }
 
+/* Each texel gets its own value, the next to the east, and the two north of those. */
+static bool upload_clouds(relief_backdrop *backdrop, const relief_field *cover,
+                          const relief_job *job, relief_error *error)
+{
+    uint8_t *texels = relief_job_allocate(job, relief_field_samples(cover), 4, error);
+    if (!texels)
+        return false;
+    uint8_t *out = texels;
+    for (int j = 0; j < CLOUD_SIDE; j++) {
+        for (int i = 0; i < CLOUD_SIDE; i++) {
+            for (int corner = 0; corner < 4; corner++) {
+                const float *row = relief_field_row(cover, (j + corner / 2) % CLOUD_SIDE);
+                *out++ = (uint8_t)(255 * row[(i + corner % 2) % CLOUD_SIDE] + 0.5F);
+            }
+        }
+    }
+    glGenTextures(1, &backdrop->clouds);
+    glBindTexture(GL_TEXTURE_2D, backdrop->clouds);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, CLOUD_SIDE, CLOUD_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    relief_free(texels);
+    return true;
+}
+
 /* Leaves the texture bound. */
 static bool make_clouds(relief_backdrop *backdrop, const relief_job *job, relief_error *error)
 {
@@ -55,13 +81,9 @@ static bool make_clouds(relief_backdrop *backdrop, const relief_job *job, relief
             relief_maxf((float)((noise->heights[k] - stats.mean) / (stats.max - stats.mean)), 0);
         noise->heights[k] = thickness * thickness / (0.13F + thickness * thickness);
     }
-    glGenTextures(1, &backdrop->clouds);
-    glBindTexture(GL_TEXTURE_2D, backdrop->clouds);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, CLOUD_SIDE, CLOUD_SIDE, 0, GL_RED, GL_FLOAT,
-                 noise->heights);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    bool done = upload_clouds(backdrop, noise, job, error);
     relief_field_destroy(noise);
-    return true;
+    return done;
 }
 
 /* The ground under an end of a rim's edge. Where rounding has moved the end into a hole, it is

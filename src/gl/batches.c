@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
+#include "ground/quads.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,17 +14,22 @@ enum { SHORE_PIXELS = 2 };
 bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh,
                             const relief_job *job, relief_error *error)
 {
-    return relief_job_reserve(job, &batches->homes, &batches->home_capacity,
-                              mesh->triangle_count + mesh->vertex_count + 1, sizeof *batches->homes,
-                              error) &&
-           relief_job_reserve(job, &batches->indices, &batches->index_capacity,
-                              3 * mesh->triangle_count * BATCH_KINDS + 1, sizeof *batches->indices,
-                              error);
+    size_t triangles = mesh->triangle_count + 1;
+    return relief_job_reserve(job, &batches->homes, &batches->home_capacity, triangles,
+                              sizeof *batches->homes, error) &&
+           relief_job_reserve(job, &batches->kinds, &batches->kind_capacity, triangles,
+                              sizeof *batches->kinds, error) &&
+           relief_job_reserve(job, &batches->hosts, &batches->host_capacity, mesh->vertex_count + 1,
+                              sizeof *batches->hosts, error) &&
+           relief_job_reserve(job, &batches->indices, &batches->index_capacity, 3 * triangles,
+                              sizeof *batches->indices, error);
 }
 
 void relief_batches_release(relief_batches *batches)
 {
     relief_free(batches->homes);
+    relief_free(batches->kinds);
+    relief_free(batches->hosts);
     relief_free(batches->indices);
     glDeleteBuffers(1, &batches->buffer);
 }
@@ -51,26 +57,48 @@ static bool allows_vertex_fog(const bounds *atmosphere, const relief_lod_vertex 
 }
 
 /* Which corner can name the triangle's home, as it names no other; or -1. */
-static int find_host(relief_tile_home *hosts, const uint32_t *corners, const relief_tile_home *home)
+static int find_host(relief_vertex_home *hosts, const uint32_t *corners,
+                     const relief_tile_home *home, const relief_ground *ground)
 {
-    for (int k = 0; home->slot >= 0 && k < 3; k++) {
-        relief_tile_home *host = &hosts[corners[k]];
-        if (host->slot < 0 || host->slot == home->slot) {
-            *host = *home;
+    if (home->slot == -1)
+        return -1;
+    for (int k = 0; k < 3; k++)
+        if (hosts[corners[k]].home.slot == home->slot)
             return k;
-        }
+    for (int k = 0; k < 3; k++) {
+        relief_vertex_home *host = &hosts[corners[k]];
+        if (host->home.slot != -1)
+            continue;
+        int slots[4] = {home->slot};
+        if (relief_home_is_quad(home))
+            relief_ground_quad_slots(ground, home, slots);
+        host->home = *home;
+        for (int tile = 0; tile < 4; tile++)
+            host->slots[tile] = (uint16_t)relief_maxi(slots[tile], 0);
+        return k;
     }
     return -1;
 }
 
-void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
+static void order_indices(relief_batches *batches, const relief_lod_mesh *mesh)
+{
+    uint32_t *ends[BATCH_KINDS] = {batches->indices};
+    for (int kind = 1; kind < BATCH_KINDS; kind++)
+        ends[kind] = ends[kind - 1] + batches->counts[kind - 1];
+    static const int turned[] = {0, 1, 2, 0, 1, 2};
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const int *order = turned + batches->kinds[t] / BATCH_KINDS;
+        uint32_t **end = &ends[batches->kinds[t] % BATCH_KINDS];
+        for (int k = 0; k < 3; k++)
+            *(*end)++ = mesh->indices[3 * t + order[k]];
+    }
+}
+
+void relief_batches_sort(relief_batches *batches, const relief_frame *frame,
+                         const relief_ground *ground)
 {
     const relief_lod_mesh *mesh = frame->mesh;
     size_t *counts = memset(batches->counts, 0, sizeof batches->counts);
-    if (frame->options->quality != RELIEF_QUALITY_FAST) {
-        counts[BATCH_EXACT] = 3 * mesh->triangle_count;
-        return;
-    }
     const relief_view *view = frame->view;
     double shore = SHORE_PIXELS / view->focal;
     bounds atmosphere = {relief_atmosphere_haze(frame).clearness,
@@ -78,52 +106,45 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame)
                          view->ortho ? 0 : (float)shore};
     GLint provoking = GL_LAST_VERTEX_CONVENTION;
     glGetIntegerv(GL_PROVOKING_VERTEX, &provoking);
-    relief_tile_home *hosts = batches->homes + mesh->triangle_count;
     for (size_t k = 0; k < mesh->vertex_count; k++)
-        hosts[k] = (relief_tile_home){.slot = -1};
+        batches->hosts[k] = (relief_vertex_home){.home.slot = -1};
 
-    size_t room = 3 * mesh->triangle_count;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const uint32_t *corners = mesh->indices + 3 * t;
-        bool vertex_fog = allows_vertex_fog(&atmosphere, mesh->vertices, corners);
-        int host = vertex_fog ? find_host(hosts, corners, &batches->homes[t]) : -1;
-        relief_batch_kind kind = host >= 0    ? BATCH_SINGLE_TILE
-                                 : vertex_fog ? BATCH_VERTEX_FOG
-                                              : BATCH_EXACT;
-        int first = host < 0 ? 0 : host + (provoking == GL_LAST_VERTEX_CONVENTION);
-        for (int k = 0; k < 3; k++)
-            batches->indices[kind * room + counts[kind]++] = corners[(first + k) % 3];
+        const relief_tile_home *home = &batches->homes[t];
+        int host = find_host(batches->hosts, corners, home, ground);
+        int kind = host < 0 ? LOOKUP_PAGES : relief_home_is_quad(home) ? LOOKUP_QUAD : LOOKUP_TILE;
+        if (!allows_vertex_fog(&atmosphere, mesh->vertices, corners))
+            kind += BATCH_EXACT;
+        int turns = host < 0 ? 0 : host + (provoking == GL_LAST_VERTEX_CONVENTION);
+        batches->kinds[t] = (uint8_t)(kind + turns * BATCH_KINDS);
+        counts[kind] += 3;
     }
-    for (size_t kind = 1, end = counts[0]; kind < BATCH_KINDS; end += counts[kind++])
-        memmove(batches->indices + end, batches->indices + kind * room,
-                counts[kind] * sizeof *batches->indices);
+    order_indices(batches, mesh);
 }
 
 void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                          relief_stream *stream)
 {
-    bool sorted = batches->counts[BATCH_EXACT] < 3 * mesh->triangle_count;
-    relief_stream_fill(stream, mesh->vertices, mesh->vertex_count,
-                       sorted ? batches->indices : mesh->indices, 3 * mesh->triangle_count);
-    if (batches->counts[BATCH_SINGLE_TILE] == 0)
-        return;
+    relief_stream_fill(stream, mesh->vertices, mesh->vertex_count, batches->indices,
+                       3 * mesh->triangle_count);
     if (!batches->buffer)
         glGenBuffers(1, &batches->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, batches->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof *batches->homes),
-                 batches->homes + mesh->triangle_count, GL_STREAM_DRAW);
-    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof *batches->homes, NULL);
-    glVertexAttribIPointer(2, 1, GL_INT, sizeof *batches->homes,
-                           relief_buffer_offset(offsetof(relief_tile_home, slot)));
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof *batches->hosts),
+                 batches->hosts, GL_STREAM_DRAW);
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof *batches->hosts, NULL);
+    glVertexAttribPointer(2, 4, GL_UNSIGNED_SHORT, GL_FALSE, sizeof *batches->hosts,
+                          relief_buffer_offset(offsetof(relief_vertex_home, slots)));
 }
 
-bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame,
-                         relief_batch_kind kind, relief_error *error)
+bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame, int kind,
+                         relief_error *error)
 {
     size_t first = 0;
-    for (relief_batch_kind before = 0; before < kind; before++)
+    for (int before = 0; before < kind; before++)
         first += batches->counts[before];
-    for (GLuint attribute = 1; kind == BATCH_SINGLE_TILE && attribute <= 2; attribute++)
+    for (GLuint attribute = 1; kind % LOOKUPS != LOOKUP_PAGES && attribute <= 2; attribute++)
         glEnableVertexAttribArray(attribute);
     bool drawn =
         relief_frame_draw_indices(frame, GL_TRIANGLES, first, batches->counts[kind], error);

@@ -7,19 +7,26 @@
 
 #include "gl/stream.h"
 
-typedef enum relief_batch_kind {
-    BATCH_SINGLE_TILE, /* As the next, and within one tile, which its provoking vertex names. */
-    BATCH_VERTEX_FOG,  /* Too short for haze to bend along it, and too far above water to show any.
-                        */
-    BATCH_EXACT,
-    BATCH_KINDS
-} relief_batch_kind;
+/* How a pixel finds its tile. The first two are named by a triangle's provoking vertex. */
+typedef enum relief_lookup { LOOKUP_TILE, LOOKUP_QUAD, LOOKUP_PAGES, LOOKUPS } relief_lookup;
+
+/* A batch's kind is its lookup, plus BATCH_EXACT unless its triangles are too short for haze to
+ * bend along them, and too far above water to show any. */
+enum { BATCH_EXACT = LOOKUPS, BATCH_KINDS = 2 * LOOKUPS };
+
+/* What a provoking vertex tells its triangles. */
+typedef struct relief_vertex_home {
+    relief_tile_home home;
+    uint16_t slots[4]; /* A quad's; or a tile's, first. */
+} relief_vertex_home;
 
 /* Starts zeroed. */
 typedef struct relief_batches {
-    relief_tile_home *homes; /* One a triangle, then one a vertex. */
+    relief_tile_home *homes;   /* One a triangle. */
+    uint8_t *kinds;            /* One a triangle, plus BATCH_KINDS for each turn of its corners. */
+    relief_vertex_home *hosts; /* One a vertex. */
     uint32_t *indices;
-    size_t home_capacity, index_capacity;
+    size_t home_capacity, kind_capacity, host_capacity, index_capacity;
     size_t counts[BATCH_KINDS]; /* Of indices. */
     GLuint buffer;
 } relief_batches;
@@ -28,12 +35,13 @@ bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh
                             const relief_job *job, relief_error *error);
 void relief_batches_release(relief_batches *batches);
 
-/* At `fast` quality the triangles' homes must be set. At `high`, all are exact. */
-void relief_batches_sort(relief_batches *batches, const relief_frame *frame);
+/* The triangles' homes must be set. */
+void relief_batches_sort(relief_batches *batches, const relief_frame *frame,
+                         const relief_ground *ground);
 
 void relief_batches_send(relief_batches *batches, const relief_lod_mesh *mesh,
                          relief_stream *stream);
-bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame,
-                         relief_batch_kind kind, relief_error *error);
+bool relief_batches_draw(const relief_batches *batches, const relief_frame *frame, int kind,
+                         relief_error *error);
 
 #endif

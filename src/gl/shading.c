@@ -138,9 +138,8 @@ void relief_shading_clear(relief_shading *shading, const relief_frame *frame)
                          : background->kind == RELIEF_BACKGROUND_COLOR ? background->color
                                                                        : (relief_color){0, 0, 0};
     glClearColor(color.r, color.g, color.b, background->kind != RELIEF_BACKGROUND_TRANSPARENT);
-    bool covered = background->kind == RELIEF_BACKGROUND_SKY && !frame->options->wireframe &&
-                   !relief_atmosphere_submerged(frame);
-    glClear(covered ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    /* Even where the sky will cover it: llvmpipe's pixels would each wait for memory otherwise. */
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 void relief_shading_draw_sky(relief_shading *shading, const relief_frame *frame)

@@ -13,14 +13,12 @@ static const char ground_glsl[] = {
 #include "ground.glsl.inc"
 };
 
-/* A layer of the atlas is one tile wide, which keeps each tile in one piece of memory. */
-enum { TILES_A_LAYER = 64, MOST_LAYERS = 256 };
+/* A layer of the atlas is one tile wide, which keeps each tile in one piece of memory. Its sides
+ * are powers of two, and it repeats, since llvmpipe then takes fewest steps to address it. */
+enum { SLOT_SIDE = 64, TILES_A_LAYER = 64, MOST_LAYERS = 256 };
 
-/* A level spans an octave, so texels are from half of `scale` to all of it, in pixels. */
-static const struct {
-    int taps;
-    double scale;
-} qualities[] = {[RELIEF_QUALITY_FAST] = {1, 1.4}, [RELIEF_QUALITY_HIGH] = {4, 0.7}};
+/* A level spans an octave, so texels are from half of this to all of it, in pixels. */
+#define TEXEL_SCALE 1.4
 
 void relief_tiles_reset(relief_tiles *tiles)
 {
@@ -51,17 +49,14 @@ static void bind_texture(GLuint *texture, int unit)
         return;
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, unit ? GL_NEAREST : GL_LINEAR);
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, unit ? GL_NEAREST : GL_LINEAR);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 static bool resize_atlas(void *context, int slots, relief_error *error)
 {
     (void)context;
     glActiveTexture(GL_TEXTURE0);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, RELIEF_TILE_SIDE,
-                 TILES_A_LAYER * RELIEF_TILE_SIDE, (slots + TILES_A_LAYER - 1) / TILES_A_LAYER, 0,
-                 GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, SLOT_SIDE, TILES_A_LAYER * SLOT_SIDE,
+                 (slots + TILES_A_LAYER - 1) / TILES_A_LAYER, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return relief_gl_check("making room for the ground", error);
 }
 
@@ -69,7 +64,7 @@ static void store_tile(void *context, int slot, const uint8_t *pixels)
 {
     (void)context;
     glActiveTexture(GL_TEXTURE0);
-    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slot % TILES_A_LAYER * RELIEF_TILE_SIDE,
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slot % TILES_A_LAYER * SLOT_SIDE,
                     slot / TILES_A_LAYER, RELIEF_TILE_SIDE, RELIEF_TILE_SIDE, 1, GL_RGBA,
                     GL_UNSIGNED_BYTE, pixels);
 }
@@ -101,22 +96,20 @@ static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const 
     return true;
 }
 
-static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, relief_batch_kind kind,
-                            char *defines, size_t size)
+static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, int kind, char *defines,
+                            size_t size)
 {
-    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
-    bool water = kind == BATCH_EXACT && frame->view->eye.z >= frame->look->water;
-    static const char *const kinds[] = {"#define VERTEX_FOG\n#define SINGLE_TILE\n",
-                                        "#define VERTEX_FOG\n", ""};
+    bool water = kind >= BATCH_EXACT && frame->view->eye.z >= frame->look->water;
+    static const char *const lookups[LOOKUPS] = {"#define SINGLE_TILE\n", "#define QUAD\n",
+                                                 "#define PAGES\n"};
     bool levels = frame->look->colors == RELIEF_COLORS_LEVELS;
-    snprintf(defines, size, "#define TAPS %d\n#define SCALE %de-2\n%s%s%s", qualities[high].taps,
-             (int)lround(100 * qualities[high].scale), water ? "#define WATER\n" : "", kinds[kind],
-             levels ? "#define LEVELS\n" : "");
-    return &tiles->programs[high | levels << 1 | water << 2 | kind << 3];
+    snprintf(defines, size, "#define SCALE %de-2\n%s%s%s%s", (int)lround(100 * TEXEL_SCALE),
+             water ? "#define WATER\n" : "", lookups[kind % LOOKUPS],
+             kind < BATCH_EXACT ? "#define VERTEX_FOG\n" : "", levels ? "#define LEVELS\n" : "");
+    return &tiles->programs[levels | water << 1 | kind << 2];
 }
 
-static bool compile(relief_tiles *tiles, const relief_frame *frame, relief_batch_kind kind,
-                    relief_error *error)
+static bool compile(relief_tiles *tiles, const relief_frame *frame, int kind, relief_error *error)
 {
     char defines[128];
     return relief_atmosphere_compile(find_program(tiles, frame, kind, defines, sizeof defines),
@@ -128,34 +121,32 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
 {
     bind_texture(&tiles->atlas, 0);
     bind_texture(&tiles->pages, 1);
-    const relief_draw_options *options = frame->options;
-    bool high = options->quality == RELIEF_QUALITY_HIGH;
     relief_ground_frame wanted = {.view = frame->view,
                                   .mesh = frame->mesh,
-                                  .scale = qualities[high].scale,
+                                  .scale = TEXEL_SCALE,
 
-                                  .complete = options->complete,
+                                  .complete = frame->options->complete,
                                   .most_slots = TILES_A_LAYER * MOST_LAYERS,
                                   .resize = resize_atlas,
                                   .store_tile = store_tile,
                                   .store_entry = store_entry};
     bool done = false;
     bool ready = tiles->ground || create_ground(tiles, frame, job, error);
-    for (relief_batch_kind kind = high ? BATCH_EXACT : BATCH_SINGLE_TILE;
-         ready && kind < BATCH_KINDS; kind++)
-        ready = compile(tiles, frame, kind, error);
     ready = ready && relief_batches_reserve(&tiles->batches, frame->mesh, job, error);
-    wanted.homes = high ? NULL : tiles->batches.homes;
+    wanted.homes = tiles->batches.homes;
     if (!ready || !relief_ground_update(tiles->ground, &wanted, &done, job, error)) {
         relief_tiles_reset(tiles);
         return false;
     }
-    relief_batches_sort(&tiles->batches, frame);
+    relief_batches_sort(&tiles->batches, frame, tiles->ground);
+    for (int kind = 0; kind < BATCH_KINDS; kind++)
+        if (tiles->batches.counts[kind] > 0 && !compile(tiles, frame, kind, error))
+            return false;
     *settled &= done;
     return true;
 }
 
-static void use_program(relief_tiles *tiles, const relief_frame *frame, relief_batch_kind kind)
+static void use_program(relief_tiles *tiles, const relief_frame *frame, int kind)
 {
     GLuint program = *find_program(tiles, frame, kind, NULL, 0);
     relief_atmosphere_use(program, frame);
@@ -173,19 +164,17 @@ static void use_program(relief_tiles *tiles, const relief_frame *frame, relief_b
     double tile_y = floor((relief_clamp(view->eye.y, 0, height) - layout.south) * per_metre);
     double x = -layout.west * per_metre - tile_x; /* The place of the map's south-west corner. */
     double y = -layout.south * per_metre - tile_y;
-    glUniform1i(glGetUniformLocation(program, "last_level"), layout.level_count - 1);
-    glUniform2i(glGetUniformLocation(program, "eye_tile"), (int)tile_x, (int)tile_y);
+    glUniform3i(glGetUniformLocation(program, "paging"), (int)tile_x, (int)tile_y,
+                layout.level_count - 1);
     glUniform3f(glGetUniformLocation(program, "placing"), (float)(x + view->eye.x * per_metre),
                 (float)(y + view->eye.y * per_metre), (float)per_metre);
-    glUniform4f(glGetUniformLocation(program, "map"), (float)x, (float)y,
-                (float)(x + width * per_metre), (float)(y + height * per_metre));
 }
 
 bool relief_tiles_draw(relief_tiles *tiles, const relief_frame *frame, relief_stream *stream,
                        relief_error *error)
 {
     relief_batches_send(&tiles->batches, frame->mesh, stream);
-    for (relief_batch_kind kind = 0; kind < BATCH_KINDS; kind++) {
+    for (int kind = 0; kind < BATCH_KINDS; kind++) {
         if (tiles->batches.counts[kind] > 0) {
             use_program(tiles, frame, kind);
             if (!relief_batches_draw(&tiles->batches, frame, kind, error))

@@ -11,7 +11,7 @@ typedef struct relief_tiles {
     relief_ground *ground; /* Made by the first frame that needs it. */
     GLuint atlas, pages;
 
-    GLuint programs[8 * BATCH_KINDS]; /* For each, by quality, levels and water. */
+    GLuint programs[4 * BATCH_KINDS]; /* For each, by levels and water. */
     relief_batches batches;
 } relief_tiles;
 

@@ -7,6 +7,7 @@
 #include "base/pinned.h"
 #include "field/check.h"
 #include "ground/pages.h"
+#include "ground/quads.h"
 #include "shading/ground_painter.h"
 #include "terrain/terrain.h"
 
@@ -519,6 +520,12 @@ bool relief_ground_update(relief_ground *ground, const relief_ground_frame *fram
     bool done = prepared && update_tiles(ground, frame, settled, job, error);
     relief_gate_end_reading(gate);
     return done;
+}
+
+void relief_ground_quad_slots(const relief_ground *ground, const relief_tile_home *home,
+                              int slots[4])
+{
+    relief_pages_quad_slots(&ground->pages, FIRST_QUAD - home->slot, slots);
 }
 
 relief_exposure relief_ground_exposure(const relief_ground *ground, double x, double y)

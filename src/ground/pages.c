@@ -12,6 +12,12 @@
 /* A sheer wall covers none of the map, and must not ask for endless detail. */
 static const float least_cover = 1.0F / 40;
 
+/* One level serves a triangle over several tiles only if its depths are within this ratio. */
+static const float deepest_quad = 1.3F;
+
+/* Until pages have slots, a home holds a page's index, and these for a quad's other tiles. */
+enum { SPANS_EAST = 1 << 24, SPANS_NORTH = 1 << 25, PAGE_INDEX = SPANS_EAST - 1 };
+
 /* Tiles of level 0 from the tile under the mesh's origin, then the place in the view. */
 typedef struct corner {
     float x, y;
@@ -29,12 +35,16 @@ typedef struct request {
     bool overflowed;
 } request;
 
+static int page_index(int level, int x, int y)
+{
+    return level * PAGES_A_LEVEL + y % RELIEF_PAGE_SIDE * RELIEF_PAGE_SIDE + x % RELIEF_PAGE_SIDE;
+}
+
 /* Returns the tile's page, or -1 if it cannot have one. */
 static int need(request *work, int level, int x, int y)
 {
     relief_pages *pages = work->pages;
-    int index =
-        level * PAGES_A_LEVEL + y % RELIEF_PAGE_SIDE * RELIEF_PAGE_SIDE + x % RELIEF_PAGE_SIDE;
+    int index = page_index(level, x, y);
     relief_page *page = &pages->pages[index];
     bool same = page->x == x && page->y == y;
     if (page->frame == pages->frame && same)
@@ -81,11 +91,12 @@ static float length_squared(const corner *a, const corner *b)
     return (a->x - b->x) * (a->x - b->x) + (a->y - b->y) * (a->y - b->y);
 }
 
-/* Returns the page of the one tile that holds the triangle, or -1. */
+/* Returns the page of the tile or the quad that holds the triangle, or -1. */
 static int need_triangle(request *work, const corner *a, const corner *b, const corner *c,
                          float slant, int splits_left)
 {
-    int level = level_at(work, relief_minf(a->depth, relief_minf(b->depth, c->depth)), slant);
+    float nearest = relief_minf(a->depth, relief_minf(b->depth, c->depth));
+    int level = level_at(work, nearest, slant);
     int west = tile_at(work, work->origin_x, relief_minf(a->x, relief_minf(b->x, c->x)), level);
     int east = tile_at(work, work->origin_x, relief_maxf(a->x, relief_maxf(b->x, c->x)), level);
     int south = tile_at(work, work->origin_y, relief_minf(a->y, relief_minf(b->y, c->y)), level);
@@ -95,10 +106,13 @@ static int need_triangle(request *work, const corner *a, const corner *b, const 
     if (east == west && north == south)
         return need(work, level, west, south);
     if (east - west <= 1 && north - south <= 1) {
+        float farthest = relief_maxf(a->depth, relief_maxf(b->depth, c->depth));
+        bool held = work->ortho || farthest < deepest_quad * nearest;
         for (int y = south; y <= north; y++)
             for (int x = west; x <= east; x++)
-                need(work, level, x, y);
-        return -1;
+                held &= need(work, level, x, y) >= 0;
+        int spans = (east - west) * SPANS_EAST | (north - south) * SPANS_NORTH;
+        return held ? page_index(level, west, south) | spans : -1;
     }
     for (int turn = 0;
          turn < 2 && length_squared(b, c) < relief_maxf(length_squared(a, b), length_squared(a, c));
@@ -187,6 +201,30 @@ bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame,
     return true;
 }
 
+void relief_pages_quad_slots(const relief_pages *pages, int index, int slots[4])
+{
+    const relief_page *first = &pages->pages[index];
+    for (int k = 0; k < 4; k++) {
+        int other = page_index(index / PAGES_A_LEVEL, first->x + k % 2, first->y + k / 2);
+        slots[k] = pages->pages[other].slot - 1;
+    }
+}
+
+/* A home's slot, for what need_triangle returned. */
+static int name_home(const relief_pages *pages, int found)
+{
+    int index = found & PAGE_INDEX;
+    if (found == index)
+        return pages->pages[index].slot - 1;
+    int slots[4];
+    relief_pages_quad_slots(pages, index, slots);
+    bool east = found & SPANS_EAST;
+    bool north = found & SPANS_NORTH;
+    bool missing = slots[0] < 0 || (east && slots[1] < 0) || (north && slots[2] < 0) ||
+                   (east && north && slots[3] < 0);
+    return missing ? -1 : FIRST_QUAD - index;
+}
+
 void relief_pages_find_homes(const relief_pages *pages, const relief_ground_frame *frame)
 {
     double x = frame->mesh->origin.x - pages->layout.west;
@@ -196,15 +234,16 @@ void relief_pages_find_homes(const relief_pages *pages, const relief_ground_fram
     for (int level = 0; level < pages->layout.level_count; level++)
         scales[level] = per_side / ldexp(pages->layout.texel, level);
     for (size_t t = 0; frame->homes && t < frame->mesh->triangle_count; t++) {
-        int index = frame->homes[t].slot;
-        if (index < 0)
+        int found = frame->homes[t].slot;
+        if (found < 0)
             continue;
+        int index = found & PAGE_INDEX;
         const relief_page *page = &pages->pages[index];
         double scale = scales[index / PAGES_A_LEVEL];
         frame->homes[t] = (relief_tile_home){
             (float)scale,
             (float)(x * scale + (1.0 - RELIEF_TILE_STEP * (double)page->x) * per_side),
             (float)(y * scale + (1.0 - RELIEF_TILE_STEP * (double)page->y) * per_side),
-            page->slot - 1};
+            name_home(pages, found)};
     }
 }

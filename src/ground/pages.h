@@ -7,7 +7,8 @@
 enum {
     PAGES_A_LEVEL = RELIEF_PAGE_SIDE * RELIEF_PAGE_SIDE,
     MOST_PAGE_LEVELS = 28,
-    MOST_SLOTS = 65535
+    MOST_SLOTS = 65535,
+    FIRST_QUAD = -2 /* A quad's home has this, less its first page's index, for a slot. */
 };
 
 typedef struct relief_page {
@@ -34,5 +35,8 @@ bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame,
 
 /* Turns those indices into homes, once the pages have their slots. */
 void relief_pages_find_homes(const relief_pages *pages, const relief_ground_frame *frame);
+
+/* As relief_ground_quad_slots, from the south-west page. */
+void relief_pages_quad_slots(const relief_pages *pages, int index, int slots[4]);
 
 #endif

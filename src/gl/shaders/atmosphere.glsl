@@ -60,11 +60,17 @@ ViewRay view_ray(vec3 position)
 }
 
 // The sky's color at the horizon, in a direction with that cosine toward the sun.
-vec3 haze_color(float sunward)
+// `air` is `horizon`, which a pixel has more cheaply from the vertex stage.
+vec3 haze_color_in(vec4 air, float sunward)
 {
     float near = 0.5 + 0.5 * sunward;
     near *= near;
-    return horizon.rgb * (1.0 + GLOW * (near * near * (near * horizon.a)));
+    return air.rgb * (1.0 + GLOW * (near * near * (near * air.a)));
+}
+
+vec3 haze_color(float sunward)
+{
+    return haze_color_in(horizon, sunward);
 }
 
 // The light that haze adds, and the share that it lets through. Blue gathers first.
@@ -78,12 +84,12 @@ vec4 fog_along(vec3 low, float range, float clearness)
 // From a shown color to the pixel's sRGB. `gloss` is 0 on land and 0.6 on level water, and ripples
 // move it either way. Water mirrors the sky, by Schlick's approximation, and glitters under the
 // sun.
-vec3 seen_along(ViewRay view, vec3 shown, float gloss)
+vec3 seen_through(vec4 air, ViewRay view, vec3 shown, float gloss)
 {
     float squared = dot(view.path, view.path);
     float range = sqrt(squared);
     float nearness = range / squared;
-    vec3 low = haze_color(view.sunward.x * nearness);
+    vec3 low = haze_color_in(air, view.sunward.x * nearness);
 #ifdef WATER
     float down = min(abs(view.path.z) * nearness, 0.6);
     float grazing = min(0.72 - down + 0.4 * gloss, 1.0);
@@ -96,6 +102,11 @@ vec3 seen_along(ViewRay view, vec3 shown, float gloss)
 #endif
     vec4 fog = fog_along(low, range, view.clearness);
     return sqrt(shown * fog.a + fog.rgb);
+}
+
+vec3 seen_along(ViewRay view, vec3 shown, float gloss)
+{
+    return seen_through(horizon, view, shown, gloss);
 }
 
 vec3 seen(vec3 shown, vec3 position)

@@ -1,9 +1,10 @@
-// The ground from its painted tiles: see ground.h. It needs TAPS and SCALE. It may have LEVELS
-// defined, and either WATER or VERTEX_FOG, which finds the haze at the vertices alone. Places are
-// in tiles of level 0, counted from the one under the eye; with SINGLE_TILE, each triangle knows
-// its tile and they are the mesh's own.
+// The ground from its painted tiles: see ground.h. It needs SCALE. It may have LEVELS defined, and
+// either WATER or VERTEX_FOG, which finds the haze at the vertices alone. With PAGES, places are in
+// tiles of level 0, counted from the one under the eye. With SINGLE_TILE or QUAD, each triangle
+// knows its tiles, and places are the mesh's own.
 
 const float STEP = 60.0, SIDE = 62.0; // Of a tile, in texels.
+const float SLOT = 64.0; // Texels along the square of the atlas that it lies in.
 const int STACK = 64;                 // Tiles in a layer of the atlas, one above another.
 
 #ifdef VERTEX
@@ -12,15 +13,22 @@ uniform mat4 clip_from_eye;
 uniform vec3 mesh_from_eye;
 uniform vec3 placing; // The eye's place, and tiles a metre.
 out vec2 place;
-#ifdef SINGLE_TILE
-layout(location = 1) in vec3 mapping; // A relief_tile_home.
-layout(location = 2) in int slot;
+#ifdef PAGES
+uniform ivec3 paging;
+flat out ivec3 table;
+#else
+layout(location = 1) in vec3 mapping; // A relief_vertex_home.
+layout(location = 2) in vec4 slots;
 flat out vec4 home;
+#endif
+#ifdef QUAD
+flat out vec4 layers;
 #endif
 #ifdef VERTEX_FOG
 out vec4 fog;
 #else
 out ViewRay view;
+flat out vec4 air;
 #endif
 #ifdef LEVELS
 flat out vec3 tint;
@@ -30,11 +38,18 @@ void main()
 {
     vec3 position = vertex.xyz + mesh_from_eye;
     gl_Position = clip_from_eye * vec4(position, 1.0);
-#ifdef SINGLE_TILE
-    place = vertex.xy;
-    home = vec4(mapping.xy, mapping.z + float(slot % STACK), slot / STACK);
-#else
+#if defined(PAGES)
     place = position.xy * placing.z + placing.xy;
+    table = paging;
+#elif defined(QUAD)
+    place = vertex.xy;
+    home = vec4(mapping * (SIDE / SLOT), 0.0);
+    layers = slots / float(STACK);
+#else
+    place = vertex.xy;
+    float layer = floor(slots.x / float(STACK));
+    home = vec4(mapping * (SIDE / SLOT), layer);
+    home.z += slots.x - layer * float(STACK);
 #endif
 #ifdef VERTEX_FOG
     ViewRay view = view_ray(position);
@@ -42,6 +57,7 @@ void main()
     fog = fog_along(haze_color(view.sunward.x / range), range, view.clearness);
 #else
     view = view_ray(position);
+    air = horizon;
 #endif
 #ifdef LEVELS
     tint = 0.9 + 0.8 * cos(vertex.w * 0.9 + vec3(0.0, -2.1, 2.1));
@@ -50,23 +66,27 @@ void main()
 #else
 uniform sampler2DArray atlas;
 uniform isampler2D pages;
-uniform int last_level;
-uniform ivec2 eye_tile;
-uniform vec4 map; // The places of its corners.
 in vec2 place;
-#ifdef SINGLE_TILE
+#ifdef PAGES
+flat in ivec3 table; // The tile under the eye, and the last level.
+#else
 flat in vec4 home;
+#endif
+#ifdef QUAD
+flat in vec4 layers; // Each tile's layer of the atlas, plus how far up that it starts.
 #endif
 #ifdef VERTEX_FOG
 in vec4 fog;
 #else
 in ViewRay view;
+flat in vec4 air;
 #endif
 #ifdef LEVELS
 flat in vec3 tint;
 #endif
 out vec4 color;
 
+#ifdef PAGES
 const int PAGE_BITS = 7;  // A level of the page table has 2^7 entries a side, and wraps around.
 const int STACK_BITS = 6; // STACK is 2^6.
 
@@ -104,8 +124,9 @@ bool is_entry_of(ivec2 tile, int entry)
 // From the finest tile at hand whose texels have no more than that area, in tiles of level 0.
 vec4 fetch(vec2 at, float area)
 {
+    int last_level = table.z;
     vec2 whole = floor(at);
-    ivec2 finest = eye_tile + ivec2(whole);
+    ivec2 finest = table.xy + ivec2(whole);
     // Each level's texels have four times the area. The factor is a hair over 2, so that rounding
     // never wants a tile that was not asked for.
     int wanted = floor_log4_of_half(area * (2.06 * SCALE * SCALE * STEP * STEP));
@@ -118,31 +139,31 @@ vec4 fetch(vec2 at, float area)
         entry = find_entry(tile, level);
     } while (!is_entry_of(tile, entry) && level < last_level);
     vec2 inside = vec2(finest - (tile << level)) + (at - whole);
-    vec2 texel = inside * (STEP / SIDE * halved(level)) + 1.0 / SIDE;
+    vec2 texel = inside * (STEP / SLOT * halved(level)) + 1.0 / SLOT;
     int slot = entry >> 16;
     texel.y = (texel.y + float(slot & (STACK - 1))) / float(STACK);
     return textureLod(atlas, vec3(texel, slot >> STACK_BITS), 0.0);
 }
+#endif
 
 void main()
 {
-    vec2 across = dFdx(place);
-    vec2 up = dFdy(place);
-    float area = abs(across.x * up.y - across.y * up.x);
 #if defined(SINGLE_TILE)
     vec2 texel = (place * home.x + home.yz) * vec2(1.0, 1.0 / float(STACK));
     vec4 ground = textureLod(atlas, vec3(texel, home.w), 0.0);
-#elif TAPS == 1
-    vec4 ground = fetch(place, area);
+#elif defined(QUAD)
+    // Tiles overlap by their borders, so the change is made a little way into the next.
+    vec2 at = place * home.x + home.yz;
+    bvec2 next = greaterThan(at, vec2((STEP + 1.4) / SLOT));
+    vec2 row = next.y ? layers.zw : layers.xy;
+    float layer = next.x ? row.y : row.x;
+    at -= vec2(next) * (STEP / SLOT);
+    vec3 texel = vec3(at.x, at.y / float(STACK) + fract(layer), floor(layer));
+    vec4 ground = textureLod(atlas, texel, 0.0);
 #else
-    // Along the pixel's footprint, and over an octave of levels, so that no step between two shows.
-    vec2 along = dot(across, across) > dot(up, up) ? across : up;
-    vec4 ground = vec4(0.0);
-    for (int tap = 0; tap < TAPS; tap++) {
-        vec2 at = place + along * ((float(tap) + 0.5) / float(TAPS) - 0.5);
-        float octave = float((tap * 3 + 1) % TAPS) / float(TAPS);
-        ground += fetch(clamp(at, map.xy, map.zw), area * exp2(2.0 * octave)) / float(TAPS);
-    }
+    vec2 across = dFdx(place);
+    vec2 up = dFdy(place);
+    vec4 ground = fetch(place, abs(across.x * up.y - across.y * up.x));
 #endif
     vec3 shown = ground.rgb * ground.rgb;
 #ifdef LEVELS
@@ -151,7 +172,7 @@ void main()
 #ifdef VERTEX_FOG
     color = vec4(sqrt(shown * fog.a + fog.rgb), 1.0);
 #else
-    color = vec4(seen_along(view, shown, ground.a), 1.0);
+    color = vec4(seen_through(air, view, shown, ground.a), 1.0);
 #endif
 }
 #endif

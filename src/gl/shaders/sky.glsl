@@ -6,6 +6,7 @@ uniform mat3 origins, directions; // Of the ray through (x, y, 1) in clip space.
 uniform float far_z;
 uniform float sea_level;
 out ViewRay view;
+flat out vec4 air;
 out float drop; // Metres down to the sea.
 
 void main()
@@ -13,6 +14,7 @@ void main()
     vec3 corner = vec3(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 1.0);
     view = view_ray(directions * corner);
     view.clearness = view_ray(vec3(0.0, 0.0, sea_level)).clearness;
+    air = horizon;
     drop = (origins * corner).z - sea_level;
     gl_Position = vec4(corner.xy, far_z, 1.0);
 #ifdef ABOVE
@@ -25,22 +27,34 @@ void main()
 uniform sampler2D clouds;
 uniform vec3 sea; // Its shown color.
 in ViewRay view;
+flat in vec4 air;
 in float drop;
 out vec4 color;
+
+// Each texel holds the four values to blend, since one fetch costs llvmpipe a quarter of a filter.
+float cloud_at(vec2 place)
+{
+    const float SIDE = 512.0;
+    vec2 at = place * SIDE - 0.5;
+    vec2 corner = floor(at);
+    vec4 four = textureLod(clouds, (corner + 0.5) * (1.0 / SIDE), 0.0);
+    vec2 pair = mix(four.xy, four.zw, at.y - corner.y);
+    return mix(pair.x, pair.y, at.x - corner.x);
+}
 
 vec3 sky()
 {
     float scale = inversesqrt(dot(view.path, view.path));
     float sunward = view.sunward.x * scale;
-    vec3 low = haze_color(sunward);
+    vec3 low = haze_color_in(air, sunward);
     float up = abs(view.path.z) * scale;
 #ifdef ABOVE
     float thick = 1.0 / (1.0 + 6.0 * up);
-    float cloud = texture(clouds, view.path.xy * vec2(0.8, 1.2) * (scale * thick)).r;
+    float cloud = cloud_at(view.path.xy * vec2(0.8, 1.2) * (scale * thick));
     vec3 white = mix(low, vec3(low.g * 0.6 + low.b * 0.7), 0.7);
     float off_sun = 1.0 - sunward;
     float halo = 0.4 / (1.0 + 250.0 * off_sun) + 2.0 * clamp(2.0 - 2e4 * off_sun, 0.0, 1.0);
-    vec3 clear = mix(horizon.rgb * ZENITH, low, thick * (0.6 + 0.4 * thick));
+    vec3 clear = mix(air.rgb * ZENITH, low, thick * (0.6 + 0.4 * thick));
     return mix(clear, white, cloud * min(7.0 * up, 1.0)) + halo * low;
 #else
     return low * mix(vec3(1.0), vec3(0.55, 0.55, 0.57), up / (0.35 + up));
@@ -52,13 +66,13 @@ void main()
 #ifdef WATER
     // Thinner air for a short path is the same as a long path to the sea.
     float clearness = view.clearness * max(-view.path.z, 1e-9) / max(drop, 1e-3);
-    vec3 pixel = seen_along(ViewRay(view.path, clearness, view.sunward), sea, 0.6);
+    vec3 pixel = seen_through(air, ViewRay(view.path, clearness, view.sunward), sea, 0.6);
 #else
     vec3 pixel = sqrt(sky());
 #endif
     // Dither, or 8 bits would band so smooth a gradient.
     vec2 ramps = fract(view.path.xy * 517.3 + view.path.z * 923.1);
     float grain = fract(53.0 * ramps.x * ramps.y) - 0.5;
-    color = vec4(pixel + grain / 255.0, 1.0);
+    color = vec4(pixel + grain * (1.0 / 255.0), 1.0);
 }
 #endif
