@@ -58,6 +58,15 @@ void relief_renderer_remove_figure(relief_renderer *renderer, relief_figure *fig
  * Borrows `placements` until the next such call, and reads them anew for each frame. */
 void relief_figure_show(relief_figure *figure, const relief_placement *placements, size_t count);
 
+/* What is written to the framebuffer. The last two turn GL_FRAMEBUFFER_SRGB on as they draw. */
+typedef enum relief_output {
+    RELIEF_OUTPUT_SRGB,   /* Ready to show. */
+    RELIEF_OUTPUT_LINEAR, /* The same picture, not yet encoded: its highlights are rolled off. */
+    /* Linear light from 0 to 16, for a host that tone-maps. x / sqrt(1 + x²) of each channel gives
+     * the linear picture. */
+    RELIEF_OUTPUT_HDR
+} relief_output;
+
 typedef struct relief_draw_options {
     /* Its water is taken from the look. With no pixel error, `high` quality has 1 and `fast` 2. */
     relief_lod_options lod;
@@ -73,8 +82,12 @@ typedef struct relief_draw_options {
     bool boxes; /* The quadtree of RELIEF_LOD_BLOCKS. */
     /* Choose detail and cull for this view, to see from outside what it leaves out; or NULL. */
     const relief_view *detail_view;
+    relief_output output; /* A capture is always sRGB. */
+    /* In a host's scene, also draw as relief_renderer_draw_sky does. An island then lies in its
+     * open sea, with no solid sides. */
+    bool sky;
 
-    uint64_t reserved[32];
+    uint64_t reserved[31];
 } relief_draw_options;
 
 relief_draw_options relief_draw_defaults(void);
@@ -99,11 +112,18 @@ bool relief_renderer_draw(relief_renderer *renderer, const relief_view *view,
 
 /* Draws the terrain and figures into the host's scene, within the current viewport. The matrices
  * are OpenGL's, column-major, for a world in metres whose origin is the south-west sample at height
- * 0. Depth is ordinary, so the terrain and the host's models hide each other. */
+ * 0. Depth is the host's, so the terrain and its models hide each other; a depth function of
+ * GL_GREATER or GL_GEQUAL tells that it is reversed. */
 bool relief_renderer_draw_in_scene(relief_renderer *renderer, const float view[16],
                                    const float projection[16], relief_axes axes,
                                    const relief_draw_options *options, relief_draw_stats *stats,
                                    relief_error *error);
+
+/* Draws the look's background alone: the sky, and an island's open sea. It fills what is still at
+ * the far end of the depth range, and writes no depth, so it may come before or after models. */
+bool relief_renderer_draw_sky(relief_renderer *renderer, const float view[16],
+                              const float projection[16], relief_axes axes,
+                              const relief_draw_options *options, relief_error *error);
 
 /* Draws a complete view of any size off screen, in tiles where the driver's limits ask for that.
  * `color` (8 bits, 3 or 4 channels) and `depth` (one float channel, or NULL) have the view's size.

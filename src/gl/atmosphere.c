@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "gl/program.h"
+#include "shading/formulas.h"
 #include "terrain/terrain.h"
 
 #include <math.h>
@@ -36,25 +37,25 @@ void relief_atmosphere_show(const float linear[3], float shown[3])
     }
 }
 
-bool relief_atmosphere_submerged(const relief_frame *frame)
+static bool is_submerged(const relief_frame *frame)
 {
     relief_vec3 eye = frame->view->eye;
     const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
     return eye.z < frame->look->water && !isnan(relief_field_height(field, eye.x, eye.y));
 }
 
-void relief_atmosphere_horizon(const relief_frame *frame, float shown[4])
+/* The shown color of the haze or the murk, and its glow toward the sun. */
+static void find_horizon(const relief_frame *frame, float shown[4])
 {
-    relief_light light = relief_look_light(frame->look);
-    bool submerged = relief_atmosphere_submerged(frame);
-    for (int c = 0; submerged && c < 3; c++)
+    relief_light light = frame->light;
+    for (int c = 0; frame->submerged && c < 3; c++)
         light.horizon[c] = 4 * light.sea[c] * light.sky[1];
     relief_atmosphere_show(light.horizon, shown);
-    shown[3] = submerged ? 0 : light.glow;
+    shown[3] = frame->submerged ? 0 : light.glow;
 }
 
 /* A small terrain gets thicker air than is true, so that its far side still looks far. */
-relief_haze relief_atmosphere_haze(const relief_frame *frame)
+static relief_haze find_haze(const relief_frame *frame)
 {
     const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
     const relief_field *field = relief_pyramid_field(pyramid);
@@ -68,28 +69,43 @@ relief_haze relief_atmosphere_haze(const relief_frame *frame)
         at_eye = thinning = 1;
     /* Seen whole, from high above, it should be clear, however wide it is. */
     double aloft = 1 + 4 * fmax(frame->view->eye.z - span.high, 0) / extent;
-    double thickness = relief_atmosphere_submerged(frame)
-                           ? 40 / reach + 0.03
-                           : frame->look->haze / reach / fmax(at_eye * aloft, 1);
+    double thickness =
+        frame->submerged ? 40 / reach + 0.03 : frame->look->haze / reach / fmax(at_eye * aloft, 1);
     return (relief_haze){(float)(1 / fmax(thickness, 1e-20)), (float)at_eye, (float)thinning};
+}
+
+void relief_atmosphere_find(relief_frame *frame)
+{
+    frame->light = relief_look_light(frame->look);
+    frame->submerged = is_submerged(frame);
+    const relief_light *light = &frame->light;
+    const relief_view *view = frame->view;
+    relief_vec3 toward = light->direction;
+    relief_vec3 along = view->ortho ? view->forward : (relief_vec3){0, 0, 0};
+    frame->air =
+        (relief_air){.sun_direction = {(float)toward.x, (float)toward.y, (float)toward.z},
+                     .is_hdr = frame->options->output == RELIEF_OUTPUT_HDR,
+                     .sun = {light->sun[0], light->sun[1], light->sun[2]},
+                     .sky = {light->sky[0], light->sky[1], light->sky[2]},
+                     .bounce = {light->bounce[0], light->bounce[1], light->bounce[2]},
+                     .haze = find_haze(frame),
+                     .parallel = {(float)along.x, (float)along.y, (float)along.z, view->ortho}};
+    find_horizon(frame, frame->air.horizon);
+}
+
+void relief_atmosphere_send(const relief_frame *frame, GLint location)
+{
+    glUniform4fv(location, sizeof frame->air / sizeof(float[4]), (const float *)&frame->air);
 }
 
 void relief_atmosphere_use(GLuint program, const relief_frame *frame)
 {
     relief_program_use(program, frame);
-    relief_light light = relief_look_light(frame->look);
-    float horizon[4];
-    relief_atmosphere_horizon(frame, horizon);
-    glUniform4fv(glGetUniformLocation(program, "horizon"), 1, horizon);
-    glUniform3fv(glGetUniformLocation(program, "sun_light"), 1, light.sun);
-    glUniform3fv(glGetUniformLocation(program, "sky_light"), 1, light.sky);
-    glUniform3fv(glGetUniformLocation(program, "bounce_light"), 1, light.bounce);
-    glUniform3f(glGetUniformLocation(program, "sun_direction"), (float)light.direction.x,
-                (float)light.direction.y, (float)light.direction.z);
-    const relief_view *view = frame->view;
-    relief_vec3 along = view->ortho ? view->forward : (relief_vec3){0, 0, 0};
-    glUniform4f(glGetUniformLocation(program, "parallel"), (float)along.x, (float)along.y,
-                (float)along.z, view->ortho);
-    relief_haze haze = relief_atmosphere_haze(frame);
-    glUniform3f(glGetUniformLocation(program, "haze"), haze.clearness, haze.at_eye, haze.thinning);
+    relief_atmosphere_send(frame, relief_uniform(program, "atmosphere"));
+}
+
+void relief_atmosphere_emit(const relief_frame *frame, float color[3])
+{
+    for (int c = 0; relief_frame_is_linear(frame) && c < 3; c++)
+        color[c] = relief_unexpose(relief_to_linear(color[c]), frame->air.is_hdr);
 }

@@ -11,22 +11,17 @@ extern const char relief_atmosphere_glsl[];
 #define RELIEF_ATMOSPHERE_PIECES                                                                   \
     relief_dialect_glsl, relief_srgb_glsl, relief_formulas_glsl, relief_atmosphere_glsl
 
+/* Sets the frame's `light`, `air` and `submerged`, from its view and its look. */
+void relief_atmosphere_find(relief_frame *frame);
+
+/* Sends the frame's air to that uniform of the current program. */
+void relief_atmosphere_send(const relief_frame *frame, GLint location);
+
 /* relief_program_use for a program that has those pieces. */
 void relief_atmosphere_use(GLuint program, const relief_frame *frame);
 
-/* Toward a point z metres above the eye, clearness × max(at_eye + thinning × z, 1) metres of air
- * hide a third of it. */
-typedef struct relief_haze {
-    float clearness, at_eye, thinning;
-} relief_haze;
-
-relief_haze relief_atmosphere_haze(const relief_frame *frame);
-
-/* Whether the eye is under water, where the air is murk. */
-bool relief_atmosphere_submerged(const relief_frame *frame);
-
-/* The shown color of the haze or the murk, and its glow toward the sun. */
-void relief_atmosphere_horizon(const relief_frame *frame, float shown[4]);
+/* Turns an sRGB color into what the frame writes for it, as the shaders' `emit` does. */
+void relief_atmosphere_emit(const relief_frame *frame, float color[3]);
 
 /* A linear color as the shaders' "shown" one. */
 void relief_atmosphere_show(const float linear[3], float shown[3]);

@@ -21,11 +21,15 @@ enum { CLOUD_SIDE = 512, BEDS = 14 };
 
 void relief_backdrop_release(relief_backdrop *backdrop)
 {
-    glDeleteProgram(backdrop->sides[0]);
-    glDeleteProgram(backdrop->sides[1]);
-    glDeleteProgram(backdrop->above);
-    glDeleteProgram(backdrop->below[0]);
-    glDeleteProgram(backdrop->below[1]);
+    for (int linear = 0; linear < 2; linear++) {
+        glDeleteProgram(backdrop->above[linear]);
+        for (int k = 0; k < 2; k++) {
+            glDeleteProgram(backdrop->sides[linear][k]);
+            glDeleteProgram(backdrop->below[linear][k]);
+        }
+    }
+    glDeleteProgram(backdrop->plain);
+    glDeleteVertexArrays(1, &backdrop->no_vertices);
     glDeleteTextures(1, &backdrop->clouds);
     relief_stream_release(&backdrop->stream);
     relief_free(backdrop->walls);
@@ -47,17 +51,13 @@ static bool upload_clouds(relief_backdrop *backdrop, const relief_field *cover,
             }
         }
     }
-    glGenTextures(1, &backdrop->clouds);
-    glBindTexture(GL_TEXTURE_2D, backdrop->clouds);
+    relief_texture_bind(&backdrop->clouds, UNIT_SOURCE, GL_NEAREST, GL_REPEAT);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, CLOUD_SIDE, CLOUD_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  texels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     relief_free(texels);
     return true;
 }
 
-/* Leaves the texture bound. */
 static bool make_clouds(relief_backdrop *backdrop, const relief_job *job, relief_error *error)
 {
     relief_job silent = job ? *job : relief_job_defaults();
@@ -148,8 +148,37 @@ static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, re
 
 static bool has_sky(const relief_frame *frame)
 {
-    return !frame->in_scene && frame->look->background.kind == RELIEF_BACKGROUND_SKY &&
-           !relief_atmosphere_submerged(frame);
+    return (!frame->in_scene || frame->options->sky) &&
+           frame->look->background.kind == RELIEF_BACKGROUND_SKY && !frame->submerged;
+}
+
+/* A host's scene is not cleared, so one color has to be drawn. */
+static bool draws_plain(const relief_frame *frame)
+{
+    return frame->in_scene && frame->options->sky && !has_sky(frame) &&
+           frame->look->background.kind != RELIEF_BACKGROUND_TRANSPARENT;
+}
+
+/* For a sky, this shows under water and behind a bare wireframe. */
+static void find_plain(const relief_frame *frame, float color[4])
+{
+    const relief_background *background = &frame->look->background;
+    const float own[3] = {background->color.r, background->color.g, background->color.b};
+    color[3] = background->kind != RELIEF_BACKGROUND_TRANSPARENT;
+    for (int c = 0; c < 3; c++)
+        color[c] = background->kind == RELIEF_BACKGROUND_SKY     ? sqrtf(frame->air.horizon[c])
+                   : background->kind == RELIEF_BACKGROUND_COLOR ? own[c]
+                                                                 : 0;
+    relief_atmosphere_emit(frame, color);
+}
+
+void relief_backdrop_clear(const relief_frame *frame)
+{
+    float color[4];
+    find_plain(frame, color);
+    glClearColor(color[0], color[1], color[2], color[3]);
+    /* Even where the sky will cover it: llvmpipe's pixels would each wait for memory otherwise. */
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 /* Columns for x, y and 1 in clip space, which give a ray's origin and its direction. */
@@ -190,45 +219,64 @@ static bool shows_sides(const relief_backdrop *backdrop, const relief_frame *fra
     return !backdrop->open_sea && count > 0;
 }
 
-static bool prepare_sides(relief_backdrop *backdrop, const relief_frame *frame, relief_error *error)
+bool relief_backdrop_prepare_sides(relief_backdrop *backdrop, const relief_frame *frame,
+                                   relief_error *error)
 {
-    GLuint *program = &backdrop->sides[frame->has_chunks];
-    const char *pieces[] = {relief_geometry_defines(frame), RELIEF_ATMOSPHERE_PIECES,
-                            relief_mesh_glsl, sides_glsl, NULL};
+    backdrop->wall_count = 0;
+    if (!shows_sides(backdrop, frame))
+        return true;
+    GLuint *program = &backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
+    const char *pieces[] = {relief_frame_defines(frame),
+                            relief_geometry_defines(frame),
+                            RELIEF_ATMOSPHERE_PIECES,
+                            relief_mesh_glsl,
+                            sides_glsl,
+                            NULL};
     if (!*program)
         *program = relief_program_create(pieces, error);
     return *program && (frame->has_chunks || build_walls(backdrop, frame, error));
 }
 
-bool relief_backdrop_prepare(relief_backdrop *backdrop, const relief_frame *frame, bool island,
-                             const relief_job *job, relief_error *error)
+static bool compile_sky(GLuint *program, const char *part, const relief_frame *frame,
+                        relief_error *error)
+{
+    const char *pieces[] = {part, relief_frame_defines(frame), RELIEF_ATMOSPHERE_PIECES, sky_glsl,
+                            NULL};
+    if (!*program)
+        *program = relief_program_create(pieces, error);
+    return *program;
+}
+
+bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, const relief_frame *frame, bool island,
+                                 relief_error *error)
 {
     backdrop->open_sea = island && has_sky(frame) && frame->view->eye.z > frame->look->water;
-    backdrop->wall_count = 0;
-    if (shows_sides(backdrop, frame) && !prepare_sides(backdrop, frame, error))
-        return false;
+    if (!backdrop->no_vertices)
+        glGenVertexArrays(1, &backdrop->no_vertices);
+    if (draws_plain(frame))
+        return compile_sky(&backdrop->plain, "#define PLAIN\n", frame, error);
     if (!has_sky(frame))
         return true;
+    bool linear = relief_frame_is_linear(frame);
     if (sees_above_horizon(frame->view) &&
-        !(relief_atmosphere_compile(&backdrop->above, "#define ABOVE\n", sky_glsl, error) &&
-          (backdrop->clouds || make_clouds(backdrop, job, error))))
+        !(compile_sky(&backdrop->above[linear], "#define ABOVE\n", frame, error) &&
+          (backdrop->clouds || make_clouds(backdrop, frame->job, error))))
         return false;
-    return relief_atmosphere_compile(&backdrop->below[backdrop->open_sea],
-                                     backdrop->open_sea ? "#define WATER\n" : "", sky_glsl, error);
+    return compile_sky(&backdrop->below[linear][backdrop->open_sea],
+                       backdrop->open_sea ? "#define WATER\n" : "", frame, error);
 }
 
 void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *frame)
 {
     if (!shows_sides(backdrop, frame))
         return;
-    GLuint program = backdrop->sides[frame->has_chunks];
+    GLuint program = backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
     relief_atmosphere_use(program, frame);
     double top = fmax(relief_pyramid_span(relief_lod_pyramid(frame->lod)).high, frame->look->water);
     double per_metre = BEDS / fmax(top - frame->mesh->base, 1e-3);
-    glUniform2f(glGetUniformLocation(program, "beds"),
+    glUniform2f(relief_uniform(program, "beds"),
                 (float)((frame->view->eye.z - frame->mesh->base) * per_metre), (float)per_metre);
-    relief_light light = relief_look_light(frame->look);
-    glUniform3fv(glGetUniformLocation(program, "sea"), 1, light.sea);
+    glUniform3fv(relief_uniform(program, "sea"), 1, frame->light.sea);
     if (frame->has_chunks) {
         relief_geometry_draw_sides(frame, program);
         return;
@@ -241,40 +289,69 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
     glDisableVertexAttribArray(1);
 }
 
-static void draw_half(GLuint program, const relief_frame *frame)
+static void use_sky(GLuint program, const relief_frame *frame)
 {
-    relief_atmosphere_use(program, frame);
+    glUseProgram(program);
+    relief_atmosphere_send(frame, relief_uniform(program, "atmosphere"));
     float origins[9];
     float directions[9];
     find_rays(frame->view, origins, directions);
-    glUniformMatrix3fv(glGetUniformLocation(program, "origins"), 1, GL_FALSE, origins);
-    glUniformMatrix3fv(glGetUniformLocation(program, "directions"), 1, GL_FALSE, directions);
-    glUniform1f(glGetUniformLocation(program, "far_z"), frame->far_z);
-    relief_light light = relief_look_light(frame->look);
+    glUniformMatrix3fv(relief_uniform(program, "directions"), 1, GL_FALSE, directions);
+    glUniform1f(relief_uniform(program, "far_z"), frame->far_z);
+}
+
+static void set_sea(GLuint program, const relief_frame *frame)
+{
+    const relief_light *light = &frame->light;
+    float sun = (float)fmax(light->direction.z, 0);
     float sea[3];
     for (int c = 0; c < 3; c++)
-        sea[c] = light.sea[c] * (light.sun[c] * (float)fmax(light.direction.z, 0) + light.sky[c]);
+        sea[c] = light->sea[c] * (light->sun[c] * sun + light->sky[c]);
     relief_atmosphere_show(sea, sea);
-    glUniform3fv(glGetUniformLocation(program, "sea"), 1, sea);
-    glUniform1f(glGetUniformLocation(program, "sea_level"),
+    glUniform3fv(relief_uniform(program, "sea"), 1, sea);
+    glUniform1f(relief_uniform(program, "sea_level"),
                 (float)(frame->look->water - frame->view->eye.z));
+    float origins[9];
+    float directions[9];
+    find_rays(frame->view, origins, directions);
+    glUniformMatrix3fv(relief_uniform(program, "origins"), 1, GL_FALSE, origins);
+}
+
+static void draw_halves(const relief_backdrop *backdrop, const relief_frame *frame)
+{
+    bool linear = relief_frame_is_linear(frame);
+    if (sees_above_horizon(frame->view)) {
+        relief_texture_use(backdrop->clouds, UNIT_SOURCE);
+        use_sky(backdrop->above[linear], frame);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+    GLuint program = backdrop->below[linear][backdrop->open_sea];
+    use_sky(program, frame);
+    if (backdrop->open_sea)
+        set_sea(program, frame);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-void relief_backdrop_draw_sky(relief_backdrop *backdrop, const relief_frame *frame)
+static void draw_plain(GLuint program, const relief_frame *frame)
 {
-    if (!has_sky(frame))
+    float color[4];
+    find_plain(frame, color);
+    use_sky(program, frame);
+    glUniform4fv(relief_uniform(program, "plain"), 1, color);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+void relief_backdrop_draw_sky(const relief_backdrop *backdrop, const relief_frame *frame)
+{
+    if (!has_sky(frame) && !draws_plain(frame))
         return;
-    relief_stream_fill(&backdrop->stream, (const relief_lod_vertex[4]){0}, 4, NULL, 0);
-    glActiveTexture(GL_TEXTURE0);
-    glBindTexture(GL_TEXTURE_2D, backdrop->clouds);
-    glDepthFunc(GL_GEQUAL);
+    glBindVertexArray(backdrop->no_vertices);
+    glDepthFunc(relief_frame_is_reversed(frame) ? GL_GEQUAL : GL_LEQUAL);
     glDepthMask(GL_FALSE);
-    glEnable(GL_CLIP_DISTANCE0);
-    if (sees_above_horizon(frame->view))
-        draw_half(backdrop->above, frame);
-    draw_half(backdrop->below[backdrop->open_sea], frame);
-    glDisable(GL_CLIP_DISTANCE0);
+    if (has_sky(frame))
+        draw_halves(backdrop, frame);
+    else
+        draw_plain(backdrop->plain, frame);
     glDepthMask(GL_TRUE);
-    glDepthFunc(GL_GREATER);
+    glDepthFunc(frame->depth_function);
 }

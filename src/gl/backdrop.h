@@ -7,7 +7,10 @@
 /* Starts zeroed. */
 typedef struct relief_backdrop {
     bool open_sea; /* In this frame. */
-    GLuint sides[2], above, below[2], clouds;
+    /* Programs, first by whether the output is linear. */
+    GLuint sides[2][2], above[2], below[2][2];
+    GLuint plain, clouds;
+    GLuint no_vertices; /* A vertex array. */
     relief_stream stream;
     relief_lod_vertex *walls;
     size_t wall_count, wall_capacity;
@@ -16,9 +19,17 @@ typedef struct relief_backdrop {
 void relief_backdrop_release(relief_backdrop *backdrop);
 
 /* `island` is whether the look's water covers the whole border. */
-bool relief_backdrop_prepare(relief_backdrop *backdrop, const relief_frame *frame, bool island,
-                             const relief_job *job, relief_error *error);
+bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, const relief_frame *frame, bool island,
+                                 relief_error *error);
+
+/* After the sky, and with the frame's triangles chosen. */
+bool relief_backdrop_prepare_sides(relief_backdrop *backdrop, const relief_frame *frame,
+                                   relief_error *error);
+
+/* Clears the color and depth. Not for a host's scene. */
+void relief_backdrop_clear(const relief_frame *frame);
+
 void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *frame);
-void relief_backdrop_draw_sky(relief_backdrop *backdrop, const relief_frame *frame);
+void relief_backdrop_draw_sky(const relief_backdrop *backdrop, const relief_frame *frame);
 
 #endif

@@ -101,7 +101,7 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame,
     size_t *counts = memset(batches->counts, 0, sizeof batches->counts);
     const relief_view *view = frame->view;
     double shore = SHORE_PIXELS / view->focal;
-    bounds atmosphere = {relief_atmosphere_haze(frame).clearness,
+    bounds atmosphere = {frame->air.haze.clearness,
                          (float)(frame->look->water - mesh->origin.z + (view->ortho ? shore : 0)),
                          view->ortho ? 0 : (float)shore};
     GLint provoking = GL_LAST_VERTEX_CONVENTION;

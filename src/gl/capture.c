@@ -121,6 +121,7 @@ bool relief_renderer_capture(relief_renderer *renderer, const relief_view *view,
                            "a capture needs 8-bit color and float depth of the view's size");
     relief_draw_options complete = *options;
     complete.complete = true;
+    complete.output = RELIEF_OUTPUT_SRGB;
     capture shot = {renderer, view, &complete, color, depth, {.settled = true}, NULL};
     relief_gl_state saved;
     relief_gl_state_enter(&saved, renderer->driver.has_clip_control, false);

@@ -28,9 +28,11 @@ bool relief_decal_draw(relief_decal *decal, const relief_drape *drape, const rel
 {
     bool hazy = frame->look->haze > 0;
     const char *filter = relief_drape_defines(frame);
-    GLuint *program = &decal->programs[hazy | (*filter != '\0') << 1 | frame->has_chunks << 2];
+    GLuint *program = &decal->programs[hazy | (*filter != '\0') << 1 | frame->has_chunks << 2 |
+                                       relief_frame_is_linear(frame) << 3];
     const char *pieces[] = {hazy ? "#define HAZE\n" : "",
                             filter,
+                            relief_frame_defines(frame),
                             relief_geometry_defines(frame),
                             RELIEF_ATMOSPHERE_PIECES,
                             relief_mesh_glsl,

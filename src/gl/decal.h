@@ -6,7 +6,7 @@
 
 /* Starts zeroed. */
 typedef struct relief_decal {
-    GLuint programs[8]; /* By haze, filter and geometry. */
+    GLuint programs[16]; /* By haze, filter, geometry and output. */
 } relief_decal;
 
 /* Whether the frame's look is no more than that. */

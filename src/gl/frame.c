@@ -59,6 +59,7 @@ void relief_frame_project(relief_frame *frame, bool zero_to_one)
     relief_vec3 z = relief_vec3_scale(view->forward, view->ortho ? -1 / frame->far : 0);
     double z_constant = view->ortho ? 1 : frame->near;
     frame->far_z = zero_to_one ? 0 : -1;
+    frame->depth_function = GL_GREATER;
     double stretch = 1 - frame->far_z;
     set_row(frame->clip_from_eye, 0, relief_vec3_along(x, w, shift_x), w_constant * shift_x);
     set_row(frame->clip_from_eye, 1, relief_vec3_along(y, w, shift_y), w_constant * shift_y);
@@ -110,7 +111,8 @@ static relief_vec3 host_row(const float view[16], int row, relief_axes axes)
 }
 
 relief_view relief_frame_from_host(const float view[16], const float projection[16],
-                                   relief_axes axes, int width, int height, float clip_from_eye[16])
+                                   relief_axes axes, int width, int height, float near_z,
+                                   float clip_from_eye[16])
 {
     relief_vec3 rows[3];
     relief_vec3 eye = {0, 0, 0};
@@ -121,7 +123,8 @@ relief_view relief_frame_from_host(const float view[16], const float projection[
     bool ortho = projection[11] == 0;
     double scale = relief_vec3_length(rows[2]);
     /* A parallel projection may show what is behind its eye: start from its near plane. */
-    double start = ortho ? -(1 + projection[14]) / projection[10] : 0;
+    double start = ortho ? (near_z - projection[14]) / projection[10] : 0;
+    double deeper = near_z > 0 ? -projection[10] : projection[10];
     double focal = fabsf(projection[5]) * height / 2.0;
     /* Where pixels are not square, the view is as wide as square ones would make it. */
     double columns = 2 * focal / fabsf(projection[0]);
@@ -129,8 +132,7 @@ relief_view relief_frame_from_host(const float view[16], const float projection[
         .eye = relief_vec3_along(eye, rows[2], start / (scale * scale)),
         .right = relief_vec3_scale(rows[0], copysign(1 / scale, projection[0])),
         .up = relief_vec3_scale(rows[1], copysign(1 / scale, projection[5])),
-        .forward = relief_vec3_scale(rows[2],
-                                     copysign(1 / scale, ortho ? projection[10] : projection[11])),
+        .forward = relief_vec3_scale(rows[2], copysign(1 / scale, ortho ? deeper : projection[11])),
         .focal = ortho ? focal * scale : focal,
         .ortho = ortho,
         .width = (int)fmin(ceil(columns - 1e-3), 1e6 * width),

@@ -15,6 +15,21 @@
 
 typedef struct relief_geometry relief_geometry;
 
+/* Toward a point z metres above the eye, clearness × max(at_eye + thinning × z, 1) metres of air
+ * hide a third of it. */
+typedef struct relief_haze {
+    float clearness, at_eye, thinning;
+} relief_haze;
+
+/* The uniform `atmosphere` of shaders/atmosphere.glsl. */
+typedef struct relief_air {
+    float sun_direction[3], is_hdr;
+    float sun[4], sky[4], bounce[4], horizon[4];
+    relief_haze haze;
+    float unused;
+    float parallel[4];
+} relief_air;
+
 typedef struct relief_frame {
     const relief_view *view;
     const relief_draw_options *options;
@@ -26,6 +41,10 @@ typedef struct relief_frame {
     relief_lod *lod;
     bool more_to_come; /* Frames will follow, so it pays to work ahead. */
     bool only_depth;   /* Its colors will not be looked at. */
+
+    relief_light light;
+    relief_air air;
+    bool submerged; /* The eye is under water, where the air is murk. */
 
     relief_geometry *geometry;
     bool has_chunks;             /* Or else the mesh has the triangles. */
@@ -41,8 +60,26 @@ typedef struct relief_frame {
      * which is `far_z` in clip space with w = 1, at infinity; the test is GL_GREATER. */
     bool in_scene;
     float far_z;
+    GLenum depth_function;
     double near, far; /* Metres; `far` only in a parallel view. */
 } relief_frame;
+
+/* Whether a greater value in the depth buffer is nearer. */
+static inline bool relief_frame_is_reversed(const relief_frame *frame)
+{
+    return frame->depth_function == GL_GREATER || frame->depth_function == GL_GEQUAL;
+}
+
+/* Programs are compiled apart for linear output, so that sRGB pays nothing for it. */
+static inline bool relief_frame_is_linear(const relief_frame *frame)
+{
+    return frame->options->output != RELIEF_OUTPUT_SRGB;
+}
+
+static inline const char *relief_frame_defines(const relief_frame *frame)
+{
+    return relief_frame_is_linear(frame) ? "#define LINEAR\n" : "";
+}
 
 /* Fills in the frame's matrix and depth range for its view. */
 void relief_frame_project(relief_frame *frame, bool zero_to_one);
@@ -64,9 +101,10 @@ bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t fi
 /* The metres along the view axis that a value in the depth buffer stands for; 0 for the sky. */
 float relief_frame_metres(const relief_frame *frame, float depth);
 
-/* The view that a host's matrices give in its viewport, and the matrix that draws it. */
+/* The view that a host's matrices give in its viewport, and the matrix that draws it. `near_z` is
+ * its near plane in clip space. */
 relief_view relief_frame_from_host(const float view[16], const float projection[16],
-                                   relief_axes axes, int width, int height,
+                                   relief_axes axes, int width, int height, float near_z,
                                    float clip_from_eye[16]);
 
 #endif

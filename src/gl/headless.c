@@ -144,7 +144,7 @@ bool relief_headless_use(relief_headless *headless, int width, int height, relie
         return relief_fail(error, RELIEF_ERROR_GRAPHICS, "EGL error 0x%x on entering the context",
                            (unsigned)eglGetError());
     glViewport(0, 0, width, height);
-    return relief_target_bind(&headless->target, width, height, 0, error);
+    return relief_target_bind(&headless->target, width, height, 0, false, error);
 }
 
 /* The display is shared with the rest of the process, so it stays open. */

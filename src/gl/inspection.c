@@ -1,6 +1,7 @@
 #include "gl/inspection.h"
 
 #include "base/memory.h"
+#include "gl/atmosphere.h"
 #include "gl/program.h"
 
 #include <relief/vec3.h>
@@ -17,9 +18,12 @@ bool relief_inspection_hides_ground(const relief_frame *frame)
            !frame->look->texture;
 }
 
-static void set_ink(const relief_inspection *lines, float red, float green, float blue, float alpha)
+static void set_ink(const relief_inspection *lines, const relief_frame *frame, float red,
+                    float green, float blue, float alpha)
 {
-    glUniform4f(glGetUniformLocation(lines->program, "ink"), red, green, blue, alpha);
+    float ink[4] = {red, green, blue, alpha};
+    relief_atmosphere_emit(frame, ink);
+    glUniform4fv(relief_uniform(lines->program, "ink"), 1, ink);
 }
 
 static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, relief_error *error)
@@ -45,7 +49,7 @@ static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, 
     bool drawing = relief_inspection_hides_ground(frame);
     float gray = drawing && paper->kind == RELIEF_BACKGROUND_COLOR &&
                  paper->color.r + paper->color.g + paper->color.b < 1.2F;
-    set_ink(lines, gray, gray, gray, drawing ? 1 : 0.45F);
+    set_ink(lines, frame, gray, gray, gray, drawing ? 1 : 0.45F);
     if (!frame->options->lod.cull_hidden)
         glDisable(GL_DEPTH_TEST);
     bool drawn = relief_frame_draw_indices(frame, GL_LINES, 0, count, error);
@@ -77,7 +81,7 @@ static bool draw_boxes(relief_inspection *lines, const relief_frame *frame, reli
     }
     relief_stream_fill(&lines->stream, ends, count, NULL, 0);
     relief_free(ends);
-    set_ink(lines, 1, 0.45F, 0.05F, 0.8F);
+    set_ink(lines, frame, 1, 0.45F, 0.05F, 0.8F);
     glDrawArrays(GL_LINES, 0, (GLsizei)count);
     return true;
 }
@@ -95,7 +99,7 @@ static void draw_axes(relief_inspection *lines, const relief_frame *frame)
         relief_lod_vertex ends[] = {vertex_at(frame, origin),
                                     vertex_at(frame, relief_vec3_along(origin, unit, length))};
         relief_stream_fill(&lines->stream, ends, 2, NULL, 0);
-        set_ink(lines, (float)unit.x, (float)unit.y * 0.75F, (float)unit.z, 1);
+        set_ink(lines, frame, (float)unit.x, (float)unit.y * 0.75F, (float)unit.z, 1);
         glDrawArraysInstanced(GL_LINES, 0, 2, BOLD);
     }
     glEnable(GL_DEPTH_TEST);

@@ -1,6 +1,8 @@
 #include "gl/renderer.h"
 
 #include "base/memory.h"
+#include "gl/atmosphere.h"
+#include "gl/backdrop.h"
 #include "gl/program.h"
 
 enum { SMOOTH_SAMPLES = 4 };
@@ -78,9 +80,7 @@ static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, re
     GLboolean shown = !relief_inspection_hides_ground(frame);
     glColorMask(shown, shown, shown, shown);
     if (frame->options->wireframe) { /* Back a little, so that it does not hide its own edges. */
-        GLint nearer_is = GL_LESS;
-        glGetIntegerv(GL_DEPTH_FUNC, &nearer_is);
-        float away = nearer_is == GL_GREATER || nearer_is == GL_GEQUAL ? -1 : 1;
+        float away = relief_frame_is_reversed(frame) ? -1 : 1;
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(away, 2 * away);
     }
@@ -92,8 +92,8 @@ static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, re
     return drawn;
 }
 
-bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
-                                relief_draw_stats *stats, relief_error *error)
+bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
+                                 relief_error *error)
 {
     frame->lod = renderer->lod;
     frame->terrain = relief_lod_terrain(renderer->lod);
@@ -108,8 +108,18 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
     frame->look = &renderer->look_on_grid;
     renderer->has_look =
         renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
-    if (!renderer->has_look || !relief_geometry_select(&renderer->geometry, frame, error))
+    relief_atmosphere_find(frame);
+    return renderer->has_look;
+}
+
+bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
+                                relief_draw_stats *stats, relief_error *error)
+{
+    if (!relief_renderer_begin_frame(renderer, frame, error) ||
+        !relief_geometry_select(&renderer->geometry, frame, error))
         return false;
+    if (relief_frame_is_linear(frame))
+        glEnable(GL_FRAMEBUFFER_SRGB);
     if (!frame->in_scene)
         relief_frame_project(frame, renderer->driver.has_clip_control);
     if (!relief_shading_prepare(renderer->shading, frame, &stats->settled, error) ||
@@ -121,12 +131,12 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
         return false;
     if (!frame->in_scene) {
         glViewport(0, 0, frame->view->width, frame->view->height);
-        relief_shading_clear(renderer->shading, frame);
+        relief_backdrop_clear(frame);
     }
     if (!draw_ground(renderer, frame, error) ||
         !relief_figures_draw(&renderer->figures, renderer->shading, frame, stats, error))
         return false;
-    if (!frame->in_scene && !relief_inspection_hides_ground(frame))
+    if (!relief_inspection_hides_ground(frame))
         relief_shading_draw_sky(renderer->shading, frame);
     stats->triangles += triangles;
     return relief_inspection_draw(&renderer->lines, frame, error);
@@ -137,9 +147,10 @@ bool relief_renderer_draw_off_screen(relief_renderer *renderer, relief_frame *fr
 {
     int width = frame->view->width;
     int height = frame->view->height;
-    if (!relief_target_bind(&renderer->plain_target, width, height, 0, error) ||
-        (smooth &&
-         !relief_target_bind(&renderer->smooth_target, width, height, SMOOTH_SAMPLES, error)) ||
+    bool linear = relief_frame_is_linear(frame);
+    if (!relief_target_bind(&renderer->plain_target, width, height, 0, linear, error) ||
+        (smooth && !relief_target_bind(&renderer->smooth_target, width, height, SMOOTH_SAMPLES,
+                                       linear, error)) ||
         !relief_renderer_draw_frame(renderer, frame, stats, error))
         return false;
     if (smooth)
@@ -164,26 +175,6 @@ bool relief_renderer_draw(relief_renderer *renderer, const relief_view *view,
     if (drawn && indirect)
         relief_target_copy(&renderer->plain_target, (GLuint)saved.draw_framebuffer, view->width,
                            view->height);
-    relief_gl_state_leave(&saved);
-    if (stats)
-        *stats = counted;
-    return drawn;
-}
-
-bool relief_renderer_draw_in_scene(relief_renderer *renderer, const float view[16],
-                                   const float projection[16], relief_axes axes,
-                                   const relief_draw_options *options, relief_draw_stats *stats,
-                                   relief_error *error)
-{
-    relief_gl_state saved;
-    relief_gl_state_enter(&saved, renderer->driver.has_clip_control, true);
-    relief_view seen;
-    relief_frame frame = {
-        .view = &seen, .options = options, .in_scene = true, .more_to_come = true};
-    seen = relief_frame_from_host(view, projection, axes, saved.viewport[2], saved.viewport[3],
-                                  frame.clip_from_eye);
-    relief_draw_stats counted = {.settled = true};
-    bool drawn = relief_renderer_draw_frame(renderer, &frame, &counted, error);
     relief_gl_state_leave(&saved);
     if (stats)
         *stats = counted;

@@ -24,6 +24,10 @@ struct relief_renderer {
     relief_target plain_target, smooth_target;
 };
 
+/* Gives the frame, whose view and options are set, its terrain, look and air. Calls no OpenGL. */
+bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
+                                 relief_error *error);
+
 /* Draws the frame, whose view and options are set, into the bound framebuffer. Adds to `stats`. */
 bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
                                 relief_draw_stats *stats, relief_error *error);

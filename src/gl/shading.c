@@ -1,7 +1,6 @@
 #include "gl/shading.h"
 
 #include "base/memory.h"
-#include "gl/atmosphere.h"
 #include "gl/backdrop.h"
 #include "gl/decal.h"
 #include "gl/geometry.h"
@@ -88,7 +87,19 @@ bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, 
     if (!prepare_ground(shading, frame, settled, error))
         return false;
     bool island = shading->painter && relief_painter_is_island(shading->painter);
-    return relief_backdrop_prepare(&shading->backdrop, frame, island, shading->job, error);
+    return relief_backdrop_prepare_sky(&shading->backdrop, frame, island, error) &&
+           relief_backdrop_prepare_sides(&shading->backdrop, frame, error);
+}
+
+bool relief_shading_prepare_sky(relief_shading *shading, const relief_frame *frame,
+                                relief_error *error)
+{
+    relief_painter *painter = relief_terrain_painter(frame->terrain);
+    bool has_water = !isnan(frame->look->water);
+    if (has_water && !relief_painter_set_look(painter, frame->given_look, frame->job, error))
+        return false;
+    bool island = has_water && relief_painter_is_island(painter);
+    return relief_backdrop_prepare_sky(&shading->backdrop, frame, island, error);
 }
 
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y)
@@ -124,22 +135,6 @@ bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *fra
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame)
 {
     relief_backdrop_draw_sides(&shading->backdrop, frame);
-}
-
-void relief_shading_clear(relief_shading *shading, const relief_frame *frame)
-{
-    (void)shading;
-    const relief_background *background = &frame->look->background;
-    /* This shows under water, and behind a bare wireframe. */
-    float low[4];
-    relief_atmosphere_horizon(frame, low);
-    relief_color plain_sky = {sqrtf(low[0]), sqrtf(low[1]), sqrtf(low[2])};
-    relief_color color = background->kind == RELIEF_BACKGROUND_SKY     ? plain_sky
-                         : background->kind == RELIEF_BACKGROUND_COLOR ? background->color
-                                                                       : (relief_color){0, 0, 0};
-    glClearColor(color.r, color.g, color.b, background->kind != RELIEF_BACKGROUND_TRANSPARENT);
-    /* Even where the sky will cover it: llvmpipe's pixels would each wait for memory otherwise. */
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 void relief_shading_draw_sky(relief_shading *shading, const relief_frame *frame)

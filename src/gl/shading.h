@@ -23,6 +23,10 @@ void relief_shading_reset(relief_shading *shading);
 bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
                             relief_error *error);
 
+/* In place of that, for a frame that has only the sky. */
+bool relief_shading_prepare_sky(relief_shading *shading, const relief_frame *frame,
+                                relief_error *error);
+
 /* The light that reaches what stands at (x, y), in a frame that has been prepared. */
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y);
 
@@ -38,10 +42,7 @@ bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *fra
 /* Draws the solid sides under the map's border and around its holes. */
 void relief_shading_draw_sides(relief_shading *shading, const relief_frame *frame);
 
-/* Clears the color and depth. Not called in a host's scene. */
-void relief_shading_clear(relief_shading *shading, const relief_frame *frame);
-
-/* Fills in the sky, after all that is opaque. Not called in a host's scene. */
+/* Fills in the sky, if the frame has one, after all that is opaque. */
 void relief_shading_draw_sky(relief_shading *shading, const relief_frame *frame);
 
 #endif

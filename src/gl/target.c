@@ -21,10 +21,10 @@ static int samples_on_offer(int wanted)
     return most > 1 ? relief_mini(wanted, most) : 0;
 }
 
-bool relief_target_bind(relief_target *target, int width, int height, int samples,
+bool relief_target_bind(relief_target *target, int width, int height, int samples, bool linear,
                         relief_error *error)
 {
-    if (width <= target->width && height <= target->height) {
+    if (width <= target->width && height <= target->height && linear == target->linear) {
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
         return true;
     }
@@ -32,12 +32,14 @@ bool relief_target_bind(relief_target *target, int width, int height, int sample
     samples = samples_on_offer(samples);
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    target->color = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height, samples);
+    target->color =
+        attach(GL_COLOR_ATTACHMENT0, linear ? GL_RGBA16F : GL_RGBA8, width, height, samples);
     target->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, width, height, samples);
     if (!relief_gl_check("making a framebuffer", error))
         return false;
     target->width = width;
     target->height = height;
+    target->linear = linear;
     return true;
 }
 

@@ -103,10 +103,11 @@ static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, int 
     static const char *const lookups[LOOKUPS] = {"#define SINGLE_TILE\n", "#define QUAD\n",
                                                  "#define PAGES\n"};
     bool levels = frame->look->colors == RELIEF_COLORS_LEVELS;
-    snprintf(defines, size, "#define SCALE %de-2\n%s%s%s%s", (int)lround(100 * TEXEL_SCALE),
-             water ? "#define WATER\n" : "", lookups[kind % LOOKUPS],
-             kind < BATCH_EXACT ? "#define VERTEX_FOG\n" : "", levels ? "#define LEVELS\n" : "");
-    return &tiles->programs[levels | water << 1 | kind << 2];
+    snprintf(defines, size, "%s#define SCALE %de-2\n%s%s%s%s", relief_frame_defines(frame),
+             (int)lround(100 * TEXEL_SCALE), water ? "#define WATER\n" : "",
+             lookups[kind % LOOKUPS], kind < BATCH_EXACT ? "#define VERTEX_FOG\n" : "",
+             levels ? "#define LEVELS\n" : "");
+    return &tiles->programs[levels | water << 1 | relief_frame_is_linear(frame) << 2 | kind << 3];
 }
 
 static bool compile(relief_tiles *tiles, const relief_frame *frame, int kind, relief_error *error)

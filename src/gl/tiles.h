@@ -11,7 +11,7 @@ typedef struct relief_tiles {
     relief_ground *ground; /* Made by the first frame that needs it. */
     GLuint atlas, pages;
 
-    GLuint programs[4 * BATCH_KINDS]; /* For each, by levels and water. */
+    GLuint programs[8 * BATCH_KINDS]; /* For each, by levels, water and output. */
     relief_batches batches;
 } relief_tiles;
 

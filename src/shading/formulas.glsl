@@ -251,6 +251,12 @@ FORMULA float relief_expose(float light)
     return light / sqrtf(1.0F + light * light);
 }
 
+// Undoes that, up to a light of 16, if `undone` is 1 and not 0.
+FORMULA float relief_unexpose(float exposed, float undone)
+{
+    return exposed / sqrtf(1.0F - undone * relief_minf(exposed * exposed, 255.0F / 256.0F));
+}
+
 // These follow relief_texture_mode's.
 #define DRAPE_DECAL 0
 #define DRAPE_MODULATE 1

@@ -69,3 +69,43 @@ int studio_count_changes(const relief_image *first, const relief_image *second, 
     }
     return changes;
 }
+
+uint64_t studio_hash_state(void)
+{
+    static const GLenum names[] = {GL_ACTIVE_TEXTURE,
+                                   GL_ARRAY_BUFFER_BINDING,
+                                   GL_BLEND,
+                                   GL_BLEND_SRC_RGB,
+                                   GL_BLEND_DST_ALPHA,
+                                   GL_COLOR_CLEAR_VALUE,
+                                   GL_COLOR_WRITEMASK,
+                                   GL_CULL_FACE,
+                                   GL_CURRENT_PROGRAM,
+                                   GL_DEPTH_CLEAR_VALUE,
+                                   GL_DEPTH_FUNC,
+                                   GL_DEPTH_TEST,
+                                   GL_DEPTH_WRITEMASK,
+                                   GL_DRAW_FRAMEBUFFER_BINDING,
+                                   GL_ELEMENT_ARRAY_BUFFER_BINDING,
+                                   GL_FRAMEBUFFER_SRGB,
+                                   GL_DEPTH_CLAMP,
+                                   GL_POLYGON_OFFSET_FILL,
+                                   GL_FRONT_FACE,
+                                   GL_PACK_ROW_LENGTH,
+                                   GL_PIXEL_UNPACK_BUFFER_BINDING,
+                                   GL_POLYGON_MODE,
+                                   GL_POLYGON_OFFSET_FACTOR,
+                                   GL_READ_FRAMEBUFFER_BINDING,
+                                   GL_RENDERBUFFER_BINDING,
+                                   GL_SCISSOR_TEST,
+                                   GL_TEXTURE_BINDING_2D,
+                                   GL_UNPACK_ALIGNMENT,
+                                   GL_UNPACK_ROW_LENGTH,
+                                   GL_VERTEX_ARRAY_BINDING,
+                                   GL_VIEWPORT,
+                                   GL_CLIP_DEPTH_MODE};
+    GLfloat values[sizeof names / sizeof *names][4] = {{0}};
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
+        glGetFloatv(names[k], values[k]);
+    return test_hash(values, sizeof values);
+}

@@ -29,4 +29,7 @@ relief_image *studio_capture(studio *set, const relief_view *view,
 /* The pixels of two RGBA pictures where a channel differs by more than `tolerance`. */
 int studio_count_changes(const relief_image *first, const relief_image *second, int tolerance);
 
+/* Of the context's state that a host would miss. */
+uint64_t studio_hash_state(void);
+
 #endif

@@ -50,43 +50,6 @@ TEST(terrain_and_the_host_hide_each_other_by_ordinary_depth)
     studio_close(&set);
 }
 
-static uint64_t hash_state(void)
-{
-    static const GLenum names[] = {GL_ACTIVE_TEXTURE,
-                                   GL_ARRAY_BUFFER_BINDING,
-                                   GL_BLEND,
-                                   GL_BLEND_SRC_RGB,
-                                   GL_BLEND_DST_ALPHA,
-                                   GL_COLOR_CLEAR_VALUE,
-                                   GL_COLOR_WRITEMASK,
-                                   GL_CULL_FACE,
-                                   GL_CURRENT_PROGRAM,
-                                   GL_DEPTH_CLEAR_VALUE,
-                                   GL_DEPTH_FUNC,
-                                   GL_DEPTH_TEST,
-                                   GL_DEPTH_WRITEMASK,
-                                   GL_DRAW_FRAMEBUFFER_BINDING,
-                                   GL_ELEMENT_ARRAY_BUFFER_BINDING,
-                                   GL_FRONT_FACE,
-                                   GL_PACK_ROW_LENGTH,
-                                   GL_PIXEL_UNPACK_BUFFER_BINDING,
-                                   GL_POLYGON_MODE,
-                                   GL_POLYGON_OFFSET_FACTOR,
-                                   GL_READ_FRAMEBUFFER_BINDING,
-                                   GL_RENDERBUFFER_BINDING,
-                                   GL_SCISSOR_TEST,
-                                   GL_TEXTURE_BINDING_2D,
-                                   GL_UNPACK_ALIGNMENT,
-                                   GL_UNPACK_ROW_LENGTH,
-                                   GL_VERTEX_ARRAY_BINDING,
-                                   GL_VIEWPORT,
-                                   GL_CLIP_DEPTH_MODE};
-    GLfloat values[sizeof names / sizeof *names][4] = {{0}};
-    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        glGetFloatv(names[k], values[k]);
-    return test_hash(values, sizeof values);
-}
-
 TEST(an_odd_host_state_is_neither_felt_nor_changed)
 {
     relief_camera camera = {{10, -40, 60}, {60, 60, 0}, 60, false};
@@ -116,7 +79,7 @@ TEST(an_odd_host_state_is_neither_felt_nor_changed)
     glDepthMask(GL_FALSE);
     glColorMask(GL_TRUE, GL_FALSE, GL_TRUE, GL_TRUE);
     glViewport(3, 4, 100, 50);
-    uint64_t before = hash_state();
+    uint64_t before = studio_hash_state();
 
     set = studio_open(test_hills(60, 60, 2, 20, 6), NULL);
     relief_image *picture = studio_capture(&set, &view, &options, NULL);
@@ -127,7 +90,7 @@ TEST(an_odd_host_state_is_neither_felt_nor_changed)
     assert_true(relief_renderer_draw_in_scene(set.renderer, matrices[0], matrices[1], RELIEF_Y_UP,
                                               &options, NULL, NULL));
     studio_close(&set);
-    assert_int_equal(hash_state(), before);
+    assert_int_equal(studio_hash_state(), before);
     relief_image_destroy(picture);
     relief_image_destroy(expected);
 }

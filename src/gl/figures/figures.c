@@ -29,7 +29,7 @@ static const char shadow_glsl[] = {
 
 typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
 /* Bits of a variant. */
-enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8, SUNLIGHT = 16 };
+enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8, SUNLIGHT = 16, LINEAR = 32 };
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
@@ -186,13 +186,14 @@ static GLuint use_program(const pass *work, program_name name, int variant,
     static const char *const names[RELIEF_FIGURE_PROGRAMS] = {"NEAR", "FAR", "OUTLINE", "ELLIPSE",
                                                               "OUTLINED"};
     variant |= name != OUTLINE && relief_shading_has_sunlight(work->shading) ? SUNLIGHT : 0;
-    char defines[128];
-    snprintf(defines, sizeof defines, "#define %s\n%s%s%s%s%s", names[name],
-             variant & TEXTURED ? "#define TEXTURED\n" : "",
-             variant & WITH_ALPHA ? "#define ALPHA\n" : "",
-             variant & RESTING ? "#define RESTING\n" : "",
-             variant & GLOWING ? "#define GLOWING\n" : "",
-             variant & SUNLIGHT ? "#define SUNLIGHT\n" : "");
+    variant |= name != OUTLINE && relief_frame_is_linear(work->frame) ? LINEAR : 0;
+    char defines[192];
+    snprintf(
+        defines, sizeof defines, "#define %s\n%s%s%s%s%s%s", names[name],
+        variant & TEXTURED ? "#define TEXTURED\n" : "",
+        variant & WITH_ALPHA ? "#define ALPHA\n" : "", variant & RESTING ? "#define RESTING\n" : "",
+        variant & GLOWING ? "#define GLOWING\n" : "",
+        variant & SUNLIGHT ? "#define SUNLIGHT\n" : "", variant & LINEAR ? "#define LINEAR\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
     const char *pieces[] = {defines, RELIEF_ATMOSPHERE_PIECES, relief_sunlight_glsl,
                             name >= SHADOW ? shadow_glsl : figure_glsl, NULL};
@@ -388,7 +389,7 @@ static bool draw_sheer(const pass *work)
         any |= figure->has_blend && figure->seen_count > 0;
     if (!any)
         return true;
-    if (!frame->in_scene && !relief_inspection_hides_ground(frame))
+    if (!relief_inspection_hides_ground(frame))
         relief_shading_draw_sky(work->shading, frame);
     glPolygonMode(GL_FRONT_AND_BACK, frame->options->wireframe ? GL_LINE : GL_FILL);
     glEnable(GL_BLEND);

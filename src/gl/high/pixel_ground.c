@@ -40,6 +40,7 @@ static void list_defines(const relief_pixel_ground *ground, const relief_frame *
     } all[] = {{true, ground->block.defines},
                {true, relief_geometry_defines(frame)},
                {true, relief_drape_defines(frame)},
+               {true, relief_frame_defines(frame)},
                {is_deferred(frame), "#define DEFERRED\n"},
                {frame->driver->anisotropy > 1, "#define ANISOTROPIC\n"},
                {frame->view->eye.z >= frame->look->water, "#define WATER\n"},

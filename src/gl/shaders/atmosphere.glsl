@@ -6,11 +6,19 @@
 // On llvmpipe each uniform float that a pixel reads costs as much as ten multiplications. So what
 // is linear in the position goes into a ViewRay, for the vertex stage to make and pass on.
 
-uniform vec3 sun_direction;
-uniform vec3 sun_light, sky_light, bounce_light; // Linear: see relief_light.
-uniform vec4 horizon;  // Its shown color, and how much it glows toward the sun.
-uniform vec3 haze;     // Metres of the lowest air that hide a third; then its thinning, a + b * z.
-uniform vec4 parallel; // The view's direction and 1, or zero in a perspective view.
+uniform vec4 atmosphere[7]; // A relief_air. One call sets it all.
+#define sun_direction atmosphere[0].xyz
+#define is_hdr atmosphere[0].w
+// These three are linear: see relief_light.
+#define sun_light atmosphere[1].rgb
+#define sky_light atmosphere[2].rgb
+#define bounce_light atmosphere[3].rgb
+// Its shown color, and how much it glows toward the sun.
+#define horizon atmosphere[4]
+// Metres of the lowest air that hide a third; then its thinning, a + b * z.
+#define haze atmosphere[5].xyz
+// The view's direction and 1, or zero in a perspective view.
+#define parallel atmosphere[6]
 
 const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
 const vec3 GLOW = vec3(1.0, 0.56, 0.1);
@@ -109,7 +117,40 @@ vec3 seen_along(ViewRay view, vec3 shown, float gloss)
     return seen_through(horizon, view, shown, gloss);
 }
 
-vec3 seen(vec3 shown, vec3 position)
+// From the pixel's sRGB to what is written for it.
+vec3 emit(vec3 pixel)
 {
-    return seen_along(view_ray(position), shown, 0.0);
+#ifdef LINEAR
+    vec3 held = clamp(pixel, 0.0, 1.0);
+    return vec3(relief_unexpose(relief_to_linear(held.r), is_hdr),
+                relief_unexpose(relief_to_linear(held.g), is_hdr),
+                relief_unexpose(relief_to_linear(held.b), is_hdr));
+#else
+    return pixel;
+#endif
+}
+
+// From a color times its irradiance to what is written for it, through the haze.
+vec3 seen(vec3 lit, vec3 position)
+{
+    return emit(seen_along(view_ray(position), expose(lit), 0.0));
+}
+
+// A shadow that is laid over the picture multiplies it by the `dimming` of a ratio of two of these.
+// Linear output goes by square roots, so that soft edges fade as they do in sRGB.
+vec3 middling_ground(vec3 position, vec3 normal, float sun, float sky)
+{
+    vec3 written = seen(0.15 * irradiance(normal, sun, sky), position);
+#ifdef LINEAR
+    written = sqrt(written);
+#endif
+    return max(written, 1e-3);
+}
+
+vec4 dimming(vec3 ratio)
+{
+#ifdef LINEAR
+    ratio *= ratio;
+#endif
+    return vec4(ratio, 1.0);
 }

@@ -32,5 +32,6 @@ void main()
 #ifdef HAZE
     color.rgb = seen_along(view, color.rgb * color.rgb, 0.0);
 #endif
+    color.rgb = emit(color.rgb);
 }
 #endif

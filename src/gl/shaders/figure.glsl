@@ -108,7 +108,8 @@ void main()
     p = feet.xyz + feet.w * p;
     gl_Position = clip_from_eye * vec4(p, 1.0);
 #ifdef FAR
-    paint = seen(expose(color.rgb * irradiance(n, sun_share(feet.xy, state.y), state.z)), p);
+    vec3 lit = color.rgb * irradiance(n, sun_share(feet.xy, state.y), state.z);
+    paint = seen_along(view_ray(p), expose(lit), 0.0);
 #else
     paint = color.rgb;
     surface_normal = n;
@@ -150,7 +151,7 @@ void main()
 #if defined(OUTLINE)
     fragment = vec4(1.0);
 #elif defined(FAR)
-    fragment = vec4(paint, alpha);
+    fragment = vec4(emit(paint), alpha);
 #else
     vec3 albedo = paint * texel.rgb;
     vec3 n = surface_normal *
@@ -161,7 +162,7 @@ void main()
 #ifdef GLOWING
     lit += has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;
 #endif
-    fragment = vec4(seen(expose(lit), place), alpha);
+    fragment = vec4(seen(lit, place), alpha);
 #endif
 }
 

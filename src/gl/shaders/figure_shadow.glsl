@@ -15,12 +15,6 @@ out vec4 without_sun; // w is the fading.
 out vec3 without_sky;
 flat out int cell;
 
-vec3 ground_color(float sun, float sky)
-{
-    const vec3 middling = vec3(0.15);
-    return seen(expose(middling * irradiance(light.xyz, sun, sky)), position.xyz);
-}
-
 void main()
 {
     // Along the line of sight, so that it stays where it is in the picture.
@@ -32,9 +26,9 @@ void main()
                        true_place.w);
 
     float sun = min(sun_share(position.xy, light.w), light.w);
-    vec3 lit = max(ground_color(sun, state.z), 1e-3);
-    without_sun = vec4(ground_color(0.0, state.z) / lit, state.y);
-    without_sky = ground_color(0.8 * sun, 0.5 * state.z) / lit;
+    vec3 lit = middling_ground(position.xyz, light.xyz, sun, state.z);
+    without_sun = vec4(middling_ground(position.xyz, light.xyz, 0.0, state.z) / lit, state.y);
+    without_sky = middling_ground(position.xyz, light.xyz, 0.8 * sun, 0.5 * state.z) / lit;
     place = places;
     cell = int(state.x);
 }
@@ -65,10 +59,10 @@ void main()
     float covered = outline() * clamp(without_sun.w, 0.0, 1.0);
     float under = 1.0 - smoothstep(0.0, 1.0, length(place.zw));
     fragment =
-        vec4(mix(vec3(1.0), without_sun.rgb, covered) * mix(vec3(1.0), without_sky, under), 1.0);
+        dimming(mix(vec3(1.0), without_sun.rgb, covered) * mix(vec3(1.0), without_sky, under));
 #else
     float covered = clamp(2.0 - 2.0 * dot(place.xy, place.xy), 0.0, 1.0);
-    fragment = vec4(mix(vec3(1.0), without_sun.rgb, covered), 1.0);
+    fragment = dimming(mix(vec3(1.0), without_sun.rgb, covered));
 #endif
 }
 

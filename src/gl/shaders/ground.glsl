@@ -170,9 +170,9 @@ void main()
     shown *= tint;
 #endif
 #ifdef VERTEX_FOG
-    color = vec4(sqrt(shown * fog.a + fog.rgb), 1.0);
+    color = vec4(emit(sqrt(shown * fog.a + fog.rgb)), 1.0);
 #else
-    color = vec4(seen_through(air, view, shown, ground.a), 1.0);
+    color = vec4(emit(seen_through(air, view, shown, ground.a)), 1.0);
 #endif
 }
 #endif

@@ -136,7 +136,7 @@ void main()
         discard;
     ViewRay view = view_ray(position.xyz);
     vec4 shown = shade_ground(position.xyz, view.path);
-    color = vec4(seen_along(view, shown.rgb, shown.a), dot(depth_axis, position));
+    color = vec4(emit(seen_along(view, shown.rgb, shown.a)), dot(depth_axis, position));
 }
 #else
 uniform float drowned; // Chunks' ground is hidden below this, in metres from the eye.
@@ -152,7 +152,7 @@ void main()
 #ifdef LEVELS
     shown.rgb *= tint;
 #endif
-    color = vec4(seen_along(view, shown.rgb, shown.a), 1.0);
+    color = vec4(emit(seen_along(view, shown.rgb, shown.a)), 1.0);
 #if defined(CHUNKS) && defined(WATER)
     if (surface.z < drowned) // Last, or its neighbors would have no derivatives.
         discard;

@@ -52,6 +52,6 @@ void main()
     vec3 earth = mix(vec3(0.075, 0.05, 0.03), stone, smoothstep(0.0, 0.8, depth));
     float dry = clamp(1.0 + buried / (fwidth(buried) + 1e-6), 0.0, 1.0);
     vec3 lit = mix(2.5 * sea, earth, dry) * (irradiance(normal, 0.6, 1.0) + 0.6 * bounce_light);
-    color = vec4(seen(expose(lit), position), 1.0);
+    color = vec4(seen(lit, position), 1.0);
 }
 #endif

@@ -1,5 +1,5 @@
 // One half of the background: above the horizon if ABOVE is defined, and otherwise below it, where
-// WATER puts an open sea.
+// WATER puts an open sea. With PLAIN it is all of it, in one color.
 
 #ifdef VERTEX
 uniform mat3 origins, directions; // Of the ray through (x, y, 1) in clip space.
@@ -9,19 +9,42 @@ out ViewRay view;
 flat out vec4 air;
 out float drop; // Metres down to the sea.
 
+// Of a rectangle in clip space that covers as much of the viewport as has dot(line, (x, y, 1)) > 0,
+// and has one side on that line.
+vec2 half_screen_corner(vec3 line)
+{
+    float steepness = length(line.xy);
+    vec2 inward = steepness > 1e-12 ? line.xy / steepness : vec2(0.0, 1.0);
+    float reach = abs(inward.x) + abs(inward.y);
+    float start = clamp(-line.z / max(steepness, 1e-12), -reach, reach);
+    float across = (gl_VertexID & 1) == 0 ? -reach : reach;
+    return inward * (gl_VertexID < 2 ? start : reach) + vec2(inward.y, -inward.x) * across;
+}
+
 void main()
 {
-    vec3 corner = vec3(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0, 1.0);
+    vec3 rise = vec3(directions[0].z, directions[1].z, directions[2].z);
+#if defined(PLAIN)
+    vec3 line = vec3(0.0, 0.0, 1.0);
+#elif defined(ABOVE)
+    vec3 line = rise + vec3(0.0, 0.0, 1e-3); // The halves overlap, lest a crack show.
+#else
+    vec3 line = vec3(0.0, 0.0, 1e-9) - rise;
+#endif
+    vec3 corner = vec3(half_screen_corner(line), 1.0);
     view = view_ray(directions * corner);
     view.clearness = view_ray(vec3(0.0, 0.0, sea_level)).clearness;
     air = horizon;
     drop = (origins * corner).z - sea_level;
     gl_Position = vec4(corner.xy, far_z, 1.0);
-#ifdef ABOVE
-    gl_ClipDistance[0] = view.path.z + 1e-3; // The halves overlap, lest a crack show.
-#else
-    gl_ClipDistance[0] = -view.path.z;
-#endif
+}
+#elif defined(PLAIN)
+uniform vec4 plain;
+out vec4 color;
+
+void main()
+{
+    color = plain;
 }
 #else
 uniform sampler2D clouds;
@@ -73,6 +96,6 @@ void main()
     // Dither, or 8 bits would band so smooth a gradient.
     vec2 ramps = fract(view.path.xy * 517.3 + view.path.z * 923.1);
     float grain = fract(53.0 * ramps.x * ramps.y) - 0.5;
-    color = vec4(pixel + grain * (1.0 / 255.0), 1.0);
+    color = vec4(emit(pixel + grain * (1.0 / 255.0)), 1.0);
 }
 #endif
