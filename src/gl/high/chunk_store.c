@@ -78,6 +78,9 @@ bool relief_chunk_store_add(relief_chunk_store *store, const relief_chunk *chunk
 void relief_chunk_store_empty(relief_chunk_store *store)
 {
     store->count = store->vertices.used = store->indices.used = 0;
+    /* Start new buffers. To write over what a GPU may still be drawing, a driver must wait or
+     * stage the data, and staging corrupts the heap of Mesa's GALLIUM_NOOP driver. */
+    store->vertices.capacity = store->indices.capacity = 0;
 }
 
 void relief_chunk_store_release(relief_chunk_store *store)
