@@ -5,10 +5,12 @@
 #include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct timings {
     int frames;
     double first_frame_ms;
+    double cpu_ms;                    /* Of all threads: the mean a frame, after the first. */
     double *milliseconds, *triangles; /* One of each a frame. */
 } timings;
 
@@ -26,6 +28,11 @@ static double quantile(double *values, int count, double share)
     return values[lround(share * (count - 1))];
 }
 
+static double processor_ms(void)
+{
+    return 1000.0 * (double)clock() / CLOCKS_PER_SEC;
+}
+
 /* The first frame is drawn whole, as start-up; the timed ones follow as in the viewer. */
 static bool time_frames(invocation *call, relief_world *world, const relief_camera_path *path,
                         timings *timed)
@@ -33,6 +40,7 @@ static bool time_frames(invocation *call, relief_world *world, const relief_came
     relief_camera camera;
     if (!relief_world_camera(world, 0, &camera, &call->error))
         return false;
+    double start_up_cpu_ms = 0;
     for (int frame = -1; frame < timed->frames; frame++) {
         double started = console_seconds();
         double moment =
@@ -44,6 +52,7 @@ static bool time_frames(invocation *call, relief_world *world, const relief_came
         glFinish();
         if (frame < 0) {
             timed->first_frame_ms = 1000 * console_process_seconds();
+            start_up_cpu_ms = processor_ms();
         } else {
             timed->milliseconds[frame] = 1000 * (console_seconds() - started);
             timed->triangles[frame] = (double)stats.triangles;
@@ -52,6 +61,7 @@ static bool time_frames(invocation *call, relief_world *world, const relief_came
                                  &call->error))
             return false;
     }
+    timed->cpu_ms = (processor_ms() - start_up_cpu_ms) / timed->frames;
     return true;
 }
 
@@ -76,18 +86,21 @@ static void report(invocation *call, const timings *timed)
     double median = quantile(timed->milliseconds, timed->frames, 0.5);
     double p99 = quantile(timed->milliseconds, timed->frames, 0.99);
     double triangles = quantile(timed->triangles, timed->frames, 0.5);
+    double most_triangles = quantile(timed->triangles, timed->frames, 1);
     double peak_mb = peak_megabytes();
     const char *renderer = (const char *)glGetString(GL_RENDERER);
 
     command_say(call, "%d frames on %s", timed->frames, renderer);
     command_say(call, "A frame:     median %.2f ms (%.0f a second), mean %.2f ms, p99 %.2f ms",
                 median, 1000 / median, mean, p99);
-    command_say(call, "Triangles:   median %.0f", triangles);
+    command_say(call, "Processor:   mean %.2f ms a frame, over all threads", timed->cpu_ms);
+    command_say(call, "Triangles:   median %.0f, at most %.0f", triangles, most_triangles);
     command_say(call, "First frame: %.0f ms from the start", timed->first_frame_ms);
     command_say(call, "Peak memory: %.0f MB", peak_mb);
-    report_add(call, "{si sf s{sfsfsf} sI sf ss}", "frames", timed->frames, "first_frame_ms",
+    report_add(call, "{si sf s{sfsfsf} sf sI sI sf ss}", "frames", timed->frames, "first_frame_ms",
                timed->first_frame_ms, "frame_ms", "median", median, "mean", mean, "p99", p99,
-               "triangles", (json_int_t)triangles, "peak_mb", peak_mb, "renderer", renderer);
+               "cpu_ms", timed->cpu_ms, "triangles", (json_int_t)triangles, "most_triangles",
+               (json_int_t)most_triangles, "peak_mb", peak_mb, "renderer", renderer);
 }
 
 static bool bench_world(invocation *call, relief_world *world)

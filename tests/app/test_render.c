@@ -83,6 +83,8 @@ TEST(bench_reports_every_frame_of_a_path)
         run_json("bench", RAMP, "--path", "path.txt", "--fps", "10", "--size", "64x36");
     assert_near(report_number(report, "frames"), 6, 0);
     assert_near(report_number(report, "triangles"), 2, 0);
+    assert_near(report_number(report, "most_triangles"), 2, 0);
+    assert_true(report_number(report, "cpu_ms") > 0);
     const json_t *times = json_object_get(report, "frame_ms");
     assert_true(report_number(times, "median") > 0 && report_number(times, "mean") > 0);
     assert_true(report_number(times, "p99") >= report_number(times, "median"));
