@@ -1,5 +1,6 @@
 #include "course.h"
 
+#include "crater.h"
 #include "io/output/pending.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ enum { REAL_SIDE = 1025, TEXTURE_SIDE = 2048, FPS = 30 };
 #define RUNNING_SPEED 5.0
 
 const char *const path_names[PATHS] = {"walking", "flying low", "from above"};
+const char *const site_names[SITES] = {"on foot", "from the air"};
 
 /* Runs in an arc, so that the view turns through half a circle. */
 static relief_camera_key walking(const relief_field *field, double share)
@@ -52,8 +54,52 @@ static relief_camera_key circling(const relief_field *field, double share)
         middle};
 }
 
-static void write_files(course *track)
+void course_write_keys(const char *file, const relief_camera_key *keys, int count)
 {
+    relief_error error;
+    relief_output output;
+    bench_require(relief_output_open(&output, file, &error), &error);
+    for (int frame = 0; frame < count; frame++) {
+        const relief_camera_key *key = &keys[frame];
+        fprintf(output.stream, "%.17g %.17g %.17g %.17g %.17g %.17g %.17g\n", (double)frame / FPS,
+                key->eye.x, key->eye.y, key->eye.z, key->look.x, key->look.y, key->look.z);
+    }
+    bench_require(relief_output_finish(&output, 1, true, &error), &error);
+}
+
+/* Looks at a seeded sample from a seeded side: from just beyond the crater's rim, or from the air,
+ * four of its widths away. */
+static relief_camera_key crater_site(const relief_field *field, bool on_foot,
+                                     unsigned short seed[3])
+{
+    double width = CRATER_SIDE * field->cell_x;
+    relief_vec3 middle;
+    middle.x = round((0.15 + 0.7 * erand48(seed)) * field->width) * field->cell_x;
+    middle.y = round((0.15 + 0.7 * erand48(seed)) * field->height) * field->cell_y;
+    middle.z = relief_field_height(field, middle.x, middle.y);
+    relief_vec3 away = relief_vec3_from_angles(360 * erand48(seed), on_foot ? 0 : 40);
+    relief_vec3 eye = relief_vec3_along(middle, away, on_foot ? 0.52 * width : 4 * width);
+    double standing = relief_field_height(field, eye.x, eye.y) + EYE_HEIGHT;
+    eye.z = on_foot ? standing : fmax(eye.z, standing);
+    return (relief_camera_key){0, eye, middle};
+}
+
+static void write_sites(course *track)
+{
+    unsigned short seed[3] = {1, 2, 3};
+    for (int site = 0; site < SITES; site++) {
+        for (int k = 0; k < CRATERS; k++)
+            track->sites[site][k] = crater_site(track->field, site == ON_THE_RIM, seed);
+        snprintf(track->site_files[site], sizeof track->site_files[site], "%s.craters%d",
+                 track->name, site);
+        course_write_keys(track->site_files[site], track->sites[site], CRATERS);
+    }
+}
+
+void course_from_field(course *track, relief_field *field, const char *name)
+{
+    track->field = field;
+    snprintf(track->name, sizeof track->name, "%s", name);
     relief_camera_key (*const paths[PATHS])(const relief_field *, double) = {walking, flying,
                                                                              circling};
     relief_error error;
@@ -63,24 +109,18 @@ static void write_files(course *track)
     track->pyramid = relief_pyramid_create(track->field, NULL, &error);
     bench_require(track->pyramid, &error);
     for (int path = 0; path < PATHS; path++) {
-        const char *file = track->path_files[path];
         snprintf(track->path_files[path], sizeof track->path_files[path], "%s.path%d", track->name,
                  path);
-        relief_output output;
-        bench_require(relief_output_open(&output, file, &error), &error);
-        for (int frame = 0; frame < FRAMES; frame++) {
-            relief_camera_key key = paths[path](track->field, frame / (FRAMES - 1.0));
-            fprintf(output.stream, "%.17g %.17g %.17g %.17g %.17g %.17g %.17g\n",
-                    (double)frame / FPS, key.eye.x, key.eye.y, key.eye.z, key.look.x, key.look.y,
-                    key.look.z);
-            track->keys[path][frame] = key;
-        }
-        bench_require(relief_output_finish(&output, 1, true, &error), &error);
+        for (int frame = 0; frame < FRAMES; frame++)
+            track->keys[path][frame] = paths[path](track->field, frame / (FRAMES - 1.0));
+        course_write_keys(track->path_files[path], track->keys[path], FRAMES);
     }
+    write_sites(track);
     relief_span span = relief_pyramid_span(track->pyramid);
-    track->water = span.low + 0.1 * (span.high - span.low);
+    double water = span.low + 0.1 * (span.high - span.low);
     for (int frame = 0; frame < FRAMES; frame++)
-        track->water = fmin(track->water, track->keys[0][frame].eye.z - EYE_HEIGHT - 1);
+        water = fmin(water, track->keys[WALKING][frame].eye.z - EYE_HEIGHT - 1);
+    snprintf(track->water, sizeof track->water, "%g", water);
 }
 
 void course_from_file(course *track, const char *file)
@@ -95,16 +135,15 @@ void course_from_file(course *track, const char *file)
             relief_fail(&error, RELIEF_ERROR_DATA, "%s: under %d samples a side", file, REAL_SIDE),
         &error);
     double cell = sqrt(whole->cell_x * whole->cell_y);
-    track->field = relief_field_create(REAL_SIDE, REAL_SIDE, cell, cell, &error);
-    bench_require(track->field, &error);
+    relief_field *middle = relief_field_create(REAL_SIDE, REAL_SIDE, cell, cell, &error);
+    bench_require(middle, &error);
     for (int j = 0; j < REAL_SIDE; j++)
-        memcpy(relief_field_row(track->field, j),
+        memcpy(relief_field_row(middle, j),
                relief_field_row(whole, j + (whole->height - REAL_SIDE) / 2) +
                    (whole->width - REAL_SIDE) / 2,
                REAL_SIDE * sizeof(float));
     relief_field_destroy(whole);
-    snprintf(track->name, sizeof track->name, "%s", basename(file));
-    write_files(track);
+    course_from_field(track, middle, basename(file));
 }
 
 static relief_field *make_noise(int side, double wavelength, int octaves, double height)
@@ -126,9 +165,10 @@ static relief_field *make_noise(int side, double wavelength, int octaves, double
 void course_from_noise(course *track, int side)
 {
     /* Its finest octave is two cells long. */
-    track->field = make_noise(side, NOISE_METRES / 4, (int)lround(log2(side - 1)) - 2, 3500);
-    snprintf(track->name, sizeof track->name, "fbm-%d", side);
-    write_files(track);
+    relief_field *field = make_noise(side, NOISE_METRES / 4, (int)lround(log2(side - 1)) - 2, 3500);
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "fbm-%d", side);
+    course_from_field(track, field, name);
 }
 
 void course_release(course *track)

@@ -2,89 +2,41 @@
  * Arguments: real terrains of at least 1025² samples. Generated ones of 4097² and 16385² follow.
  * RELIEF_ONLY=times or RELIEF_ONLY=errors runs that half. */
 #include "errors.h"
+#include "sides.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { LARGE = 4097, HUGE_SIDE = 16385 };
-
-typedef struct result {
-    double median, p99, triangles, first_frame_ms, peak_mb;
-} result;
 
 typedef struct contest {
     result draped[PATHS], natural[PATHS], ogre[PATHS];
 } contest;
 
 typedef struct verdict {
-    double draped_log_sum, natural_log_sum;
-    int count;
+    bench_mean draped, natural; /* Of the ratios. */
     double least_ratio, worst_p99;
 } verdict;
 
-static result read_result(json_t *report)
-{
-    result read = {0};
-    if (json_unpack(report, "{s{sFsF} sF sF sF}", "frame_ms", "median", &read.median, "p99",
-                    &read.p99, "triangles", &read.triangles, "first_frame_ms", &read.first_frame_ms,
-                    "peak_mb", &read.peak_mb) != 0) {
-        fputs("a benchmark's report is incomplete\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return read;
-}
-
 static result run_relief(const course *track, int path, bool natural)
 {
-    char water[32];
-    snprintf(water, sizeof water, "%g", track->water);
     const char *keys = track->path_files[path];
-    process_result run = natural ? BENCH_COMMAND(1, RELIEF_PROGRAM, "bench", track->heights_file,
-                                                 "--json", "--path", keys, FAST, "--water", water)
-                                 : BENCH_COMMAND(1, RELIEF_PROGRAM, "bench", track->heights_file,
-                                                 "--json", "--path", keys, FAST, DRAPED);
-    json_t *report = json_loads(run.out, 0, NULL);
-    result timed = read_result(report);
-    json_decref(report);
+    process_result run =
+        natural ? BENCH_COMMAND(1, RELIEF_PROGRAM, "bench", track->heights_file, "--json", "--path",
+                                keys, FAST, "--water", track->water)
+                : BENCH_COMMAND(1, RELIEF_PROGRAM, "bench", track->heights_file, "--json", "--path",
+                                keys, FAST, DRAPED);
+    result timed;
+    read_results(&run, &timed, 1);
     return timed;
 }
 
-/* The middle one of three runs: each is so short that one busy moment could fill it. */
 static result time_relief(const course *track, int path, bool natural)
 {
     result runs[3];
-    double medians[3];
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 3; k++)
         runs[k] = run_relief(track, path, natural);
-        medians[k] = runs[k].median;
-    }
-    double middle = bench_quantile(medians, 3, 0.5);
-    return runs[runs[0].median == middle ? 0 : runs[1].median == middle ? 1 : 2];
-}
-
-/* With a `depth_every` of 0 it times the paths; else it writes the depth of those frames. */
-static process_result run_ogre(const course *track, int depth_every)
-{
-    char side[16];
-    char cell[32];
-    char every[16];
-    snprintf(side, sizeof side, "%d", track->field->width);
-    snprintf(cell, sizeof cell, "%.17g", track->field->cell_x);
-    snprintf(every, sizeof every, "%d", depth_every);
-    return BENCH_COMMAND(1, "xvfb-run", "-a", "-s", "-screen 0 1280x720x24", OGRE_DRIVER,
-                         track->heights_file, side, cell, TEXTURE_FILE, every, track->path_files[0],
-                         track->path_files[1], track->path_files[2]);
-}
-
-static void time_ogre(const course *track, result results[PATHS])
-{
-    process_result run = run_ogre(track, 0);
-    json_t *reports = json_loads(run.out, 0, NULL);
-    for (int path = 0; path < PATHS; path++)
-        results[path] = read_result(json_array_get(reports, (size_t)path));
-    json_decref(reports);
+    return middle_of_three(runs);
 }
 
 static void print_side(const char *path, const char *name, const result *side, const result *ogre)
@@ -104,7 +56,8 @@ static void print_heading(const course *track)
 static contest race(const course *track, verdict *all)
 {
     contest results;
-    time_ogre(track, results.ogre);
+    process_result run = run_ogre("window", track, &fast_screen);
+    read_results(&run, results.ogre, PATHS);
     for (int path = 0; path < PATHS; path++) {
         results.draped[path] = time_relief(track, path, false);
         results.natural[path] = time_relief(track, path, true);
@@ -116,9 +69,8 @@ static contest race(const course *track, verdict *all)
         print_side(path_names[path], "Ogre, draped", ogre, NULL);
         print_side("", "relief, draped", draped, ogre);
         print_side("", "relief, natural", &results.natural[path], ogre);
-        all->draped_log_sum += log(ogre->median / draped->median);
-        all->natural_log_sum += log(ogre->median / results.natural[path].median);
-        all->count++;
+        bench_mean_add(&all->draped, ogre->median / draped->median);
+        bench_mean_add(&all->natural, ogre->median / results.natural[path].median);
         all->least_ratio = fmin(all->least_ratio, ogre->median / draped->median);
         all->worst_p99 = fmax(all->worst_p99, draped->p99 / draped->median);
     }
@@ -156,7 +108,7 @@ static bool judge_huge(course *track, const contest *large)
         print_side(path_names[path], "relief, draped", &results[path], NULL);
         slowdown = fmax(slowdown, results[path].median / large->draped[path].median);
     }
-    double peak_mb = fmax(worst_of(results).peak_mb, run_relief(track, 1, true).peak_mb);
+    double peak_mb = fmax(worst_of(results).peak_mb, run_relief(track, FLYING, true).peak_mb);
     double bytes = peak_mb * 1e6 / (double)relief_field_samples(track->field);
     course_release(track);
     remove(track->heights_file); /* A gigabyte. */
@@ -179,11 +131,11 @@ static bool judge_times(course *track, char **files, int count)
 
     bool holds = judge_huge(track, &large);
     holds &= bench_at_least("Draped: frame rate over Ogre's, geometric mean",
-                            exp(all.draped_log_sum / all.count), 3);
+                            bench_mean_of(&all.draped), 3);
     holds &= bench_at_least("Draped: frame rate over Ogre's, worst path", all.least_ratio, 2);
     holds &= bench_at_most("Draped: p99 over median, worst path", all.worst_p99, 2);
     holds &= bench_at_least("Natural: frame rate over Ogre's, geometric mean",
-                            exp(all.natural_log_sum / all.count), 2);
+                            bench_mean_of(&all.natural), 2);
     holds &= judge_start("draped", large.draped, large.ogre);
     return judge_start("natural", large.natural, large.ogre) && holds;
 }
@@ -198,7 +150,9 @@ static void print_errors(const char *path, const char *name, const errors *side)
 /* Returns relief's worst. */
 static double compare_errors(const course *track)
 {
-    run_ogre(track, MEASURED_EVERY);
+    char job[32];
+    snprintf(job, sizeof job, "depths=%d", MEASURED_EVERY);
+    run_ogre(job, track, &fast_screen);
     printf("\n%-30s   worst    mean  over %d px  of pixels  buried\n", track->name, PIXEL_BOUND);
     double worst = 0;
     for (int path = 0; path < PATHS; path++) {

@@ -1,9 +1,14 @@
 // Draws a terrain with Ogre Terrain along camera paths, as fast as Ogre allows: one unlit texture,
 // no morphing, no derived maps, no buffer swap.
 //
-// Usage: ogre-driver HEIGHTS.r32 SIDE CELL TEXTURE.png DEPTH_EVERY PATH...
-// Each PATH has one key a frame. With a DEPTH_EVERY of 0 it prints the JSON of `relief bench` for
-// each, in an array. Otherwise it writes PATH.ogre.N.pfm for every DEPTH_EVERY-th frame N.
+// Usage: ogre-driver JOB HEIGHTS.r32 SIDE CELL TEXTURE.png WIDTH HEIGHT PIXEL_ERROR PATH...
+// Each PATH has one key a frame. The jobs:
+//   window       prints the JSON of `relief bench` for each path, in an array
+//   framebuffer  the same, drawn into a texture, so that no call waits for the X server
+//   craters      the same, where a frame begins by digging a crater at the point that it looks at
+//   depths=N     writes PATH.ogre.FRAME.pfm for every Nth frame
+#include "crater.h"
+
 #include <Ogre.h>
 #include <OgreTerrain.h>
 #include <OgreTerrainGroup.h>
@@ -21,10 +26,19 @@
 namespace
 {
 
-constexpr int width = 1280;
-constexpr int height = 720;
 constexpr int tile_side = 1025; // One larger terrain draws wrong coarse levels.
 const char *const group = "General";
+
+struct Request {
+    std::string job;
+    const char *heights;
+    int side;
+    float cell;
+    const char *texture;
+    unsigned width, height;
+    float pixel_error;
+    std::vector<const char *> paths;
+};
 
 double now_ms()
 {
@@ -130,10 +144,12 @@ void load_resources(const char *texture)
 }
 
 // Reads a tile at a time, so that no copy of the whole file counts against Ogre's memory.
-void load_terrain(Ogre::SceneManager *scene, const char *file, int side, float cell)
+Ogre::TerrainGroup *load_terrain(Ogre::SceneManager *scene, const Request &request)
 {
+    int side = request.side;
+    float cell = request.cell;
     auto *options = OGRE_NEW Ogre::TerrainGlobalOptions();
-    options->setMaxPixelError(2);
+    options->setMaxPixelError(request.pixel_error);
     options->setDefaultMaterialGenerator(
         std::make_shared<DrapedGenerator>(cell * static_cast<float>(side - 1)));
     float tile_metres = cell * (tile_side - 1);
@@ -143,7 +159,7 @@ void load_terrain(Ogre::SceneManager *scene, const char *file, int side, float c
     tiles->getDefaultImportSettings().minBatchSize = 17;
     tiles->getDefaultImportSettings().maxBatchSize = 65;
 
-    std::ifstream in(file, std::ios::binary);
+    std::ifstream in(request.heights, std::ios::binary);
     std::vector<float> heights(size_t{tile_side} * tile_side);
     long count = (side - 1) / (tile_side - 1);
     for (long k = 0; k < count * count; k++) {
@@ -156,6 +172,7 @@ void load_terrain(Ogre::SceneManager *scene, const char *file, int side, float c
         tiles->loadTerrain(k % count, k / count, true);
     }
     tiles->freeTemporaryResources();
+    return tiles;
 }
 
 struct Key {
@@ -185,16 +202,51 @@ void draw(Ogre::RenderTarget *target, const Key &key)
     glFinish();
 }
 
-void time_path(Ogre::RenderWindow *window, const std::vector<Key> &keys, double first_frame_ms)
+// `column` and `row` are the crater's south-west corner, in the tile's own samples.
+void dig_in_tile(Ogre::Terrain *tile, long column, long row, float cell)
+{
+    Ogre::Rect rect(column, row, column + CRATER_SIDE, row + CRATER_SIDE);
+    rect = rect.intersect({0, 0, tile_side, tile_side});
+    if (rect.isNull())
+        return;
+    for (long j = rect.top; j < rect.bottom; j++) {
+        float *heights = tile->getHeightData(0, j);
+        for (long i = rect.left; i < rect.right; i++)
+            heights[i] -=
+                crater_depth(static_cast<int>(i - column), static_cast<int>(j - row), cell);
+    }
+    tile->dirtyRect(rect);
+    tile->update(true); // The vertices, and the levels' errors: this material needs no more.
+}
+
+void dig(Ogre::TerrainGroup *tiles, const Ogre::Vector3 &middle)
+{
+    float cell = tiles->getTerrainWorldSize() / (tile_side - 1);
+    long column = std::lround(middle.x / cell) - CRATER_SIDE / 2;
+    long row = std::lround(-middle.z / cell) - CRATER_SIDE / 2;
+    for (auto slots = tiles->getTerrainIterator(); slots.hasMoreElements();) {
+        const Ogre::TerrainGroup::TerrainSlot *slot = slots.getNext();
+        dig_in_tile(slot->instance, column - slot->x * (tile_side - 1),
+                    row - slot->y * (tile_side - 1), cell);
+    }
+}
+
+// Each frame digs a crater in `dug`, unless that is null.
+void time_path(Ogre::RenderTarget *target, const std::vector<Key> &keys, Ogre::TerrainGroup *dug,
+               double first_frame_ms)
 {
     std::vector<double> times;
     std::vector<size_t> triangles;
-    draw(window, keys.front());
+    draw(target, keys.front());
     for (const Key &key : keys) {
+        for (int k = 0; dug && k < SETTLING_FRAMES; k++)
+            draw(target, key);
         double started = now_ms();
-        draw(window, key);
+        if (dug)
+            dig(dug, key.look);
+        draw(target, key);
         times.push_back(now_ms() - started);
-        triangles.push_back(window->getStatistics().triangleCount);
+        triangles.push_back(target->getStatistics().triangleCount);
     }
     std::sort(times.begin(), times.end());
     std::sort(triangles.begin(), triangles.end());
@@ -202,12 +254,16 @@ void time_path(Ogre::RenderWindow *window, const std::vector<Key> &keys, double 
     getrusage(RUSAGE_SELF, &usage);
     std::cout << R"({"first_frame_ms":)" << first_frame_ms << R"(,"frame_ms":{"median":)"
               << times[times.size() / 2] << R"(,"p99":)" << times[times.size() * 99 / 100]
-              << R"(},"triangles":)" << triangles[triangles.size() / 2] << R"(,"peak_mb":)"
-              << static_cast<double>(usage.ru_maxrss) * 1024 / 1e6 << "}";
+              << R"(},"triangles":)" << triangles[triangles.size() / 2] << R"(,"most_triangles":)"
+              << triangles.back() << R"(,"peak_mb":)"
+              << static_cast<double>(usage.ru_maxrss) * 1024 / 1e6 << R"(,"renderer":")"
+              << glGetString(GL_RENDERER) << R"("})";
 }
 
 void write_depth(Ogre::RenderTarget *target, const std::string &file)
 {
+    unsigned width = target->getWidth();
+    unsigned height = target->getHeight();
     std::vector<float> depth(size_t{width} * height);
     Ogre::PixelBox box(width, height, 1, Ogre::PF_FLOAT32_R, depth.data());
     target->copyContentsToMemory(box, box);
@@ -217,15 +273,20 @@ void write_depth(Ogre::RenderTarget *target, const std::string &file)
         out.write(reinterpret_cast<char *>(&depth[row * width]), width * sizeof(float));
 }
 
-void write_depths(Ogre::Camera *camera, const std::vector<const char *> &paths, size_t every)
+Ogre::RenderTarget *create_framebuffer(const Request &request, Ogre::PixelFormat format)
 {
-    Ogre::RenderTarget *target = Ogre::TextureManager::getSingleton()
-                                     .createManual("depth", group, Ogre::TEX_TYPE_2D, width, height,
-                                                   0, Ogre::PF_FLOAT32_R, Ogre::TU_RENDERTARGET)
-                                     ->getBuffer()
-                                     ->getRenderTarget();
+    return Ogre::TextureManager::getSingleton()
+        .createManual("framebuffer", group, Ogre::TEX_TYPE_2D, request.width, request.height, 0,
+                      format, Ogre::TU_RENDERTARGET)
+        ->getBuffer()
+        ->getRenderTarget();
+}
+
+void write_depths(Ogre::Camera *camera, const Request &request, size_t every)
+{
+    Ogre::RenderTarget *target = create_framebuffer(request, Ogre::PF_FLOAT32_R);
     target->addViewport(camera)->setMaterialScheme("depth");
-    for (const char *path : paths) {
+    for (const char *path : request.paths) {
         std::vector<Key> keys = read_keys(path);
         for (size_t frame = 0; frame < keys.size(); frame += every) {
             draw(target, keys[frame]);
@@ -234,7 +295,7 @@ void write_depths(Ogre::Camera *camera, const std::vector<const char *> &paths, 
     }
 }
 
-void run(const std::vector<const char *> &words)
+void run(const Request &request)
 {
     double started = now_ms();
     (OGRE_NEW Ogre::LogManager())->createLog("", true, false, true);
@@ -243,30 +304,33 @@ void run(const std::vector<const char *> &words)
     root->loadPlugin(OGRE_PLUGINS "/Codec_STBI");
     root->setRenderSystem(root->getAvailableRenderers().front());
     root->initialise(false);
-    Ogre::RenderWindow *window = root->createRenderWindow("ogre", width, height, false);
+    Ogre::RenderWindow *window =
+        root->createRenderWindow("ogre", request.width, request.height, false);
     Ogre::SceneManager *scene = root->createSceneManager();
     Ogre::Camera *camera = scene->createCamera("eye");
     camera->setFOVy(Ogre::Degree(60));
-    camera->setAspectRatio(static_cast<float>(width) / height);
+    camera->setAspectRatio(static_cast<float>(request.width) / static_cast<float>(request.height));
     camera->setNearClipDistance(0.5);
     camera->setFarClipDistance(0);
     Ogre::SceneNode *node = scene->getRootSceneNode()->createChildSceneNode();
     node->setFixedYawAxis(true);
     node->attachObject(camera);
-    window->addViewport(camera);
-    load_resources(words[4]);
-    load_terrain(scene, words[1], std::stoi(words[2]), std::stof(words[3]));
-    std::vector<const char *> paths(words.begin() + 6, words.end());
-    size_t depth_every = std::stoul(words[5]);
-    if (depth_every > 0) {
-        write_depths(camera, paths, depth_every);
+    load_resources(request.texture);
+    Ogre::TerrainGroup *tiles = load_terrain(scene, request);
+    const std::string depths = "depths=";
+    if (request.job.rfind(depths, 0) == 0) {
+        write_depths(camera, request, std::stoul(request.job.substr(depths.size())));
         return;
     }
-    draw(window, read_keys(paths.front()).front());
+    Ogre::RenderTarget *target =
+        request.job == "window" ? window : create_framebuffer(request, Ogre::PF_BYTE_RGBA);
+    target->addViewport(camera);
+    draw(target, read_keys(request.paths.front()).front());
     double first_frame_ms = now_ms() - started;
-    for (size_t k = 0; k < paths.size(); k++) {
+    Ogre::TerrainGroup *dug = request.job == "craters" ? tiles : nullptr;
+    for (size_t k = 0; k < request.paths.size(); k++) {
         std::cout << (k == 0 ? "[" : ",");
-        time_path(window, read_keys(paths[k]), first_frame_ms);
+        time_path(target, read_keys(request.paths[k]), dug, first_frame_ms);
     }
     std::cout << "]" << std::endl;
 }
@@ -276,9 +340,17 @@ void run(const std::vector<const char *> &words)
 int main(int argc, char **argv)
 {
     try {
-        if (argc < 7)
+        if (argc < 10)
             throw std::invalid_argument("too few arguments");
-        run({argv, argv + argc});
+        run({argv[1],
+             argv[2],
+             std::stoi(argv[3]),
+             std::stof(argv[4]),
+             argv[5],
+             static_cast<unsigned>(std::stoul(argv[6])),
+             static_cast<unsigned>(std::stoul(argv[7])),
+             std::stof(argv[8]),
+             {argv + 9, argv + argc}});
     } catch (const std::exception &error) {
         std::cerr << error.what() << '\n';
         return 1;

@@ -19,6 +19,17 @@ double bench_quantile(double *values, int count, double share)
     return values[lround(share * (count - 1))];
 }
 
+void bench_mean_add(bench_mean *mean, double value)
+{
+    mean->log_sum += log(value);
+    mean->count++;
+}
+
+double bench_mean_of(const bench_mean *mean)
+{
+    return exp(mean->log_sum / mean->count);
+}
+
 double bench_time(void (*work)(void *context), void *context, int runs)
 {
     double seconds[MOST_RUNS];

@@ -12,6 +12,15 @@
 /* The value below which `share` of them lie. Sorts the values. */
 double bench_quantile(double *values, int count, double share);
 
+/* A geometric mean. Start it at zero. */
+typedef struct bench_mean {
+    double log_sum;
+    int count;
+} bench_mean;
+
+void bench_mean_add(bench_mean *mean, double value);
+double bench_mean_of(const bench_mean *mean);
+
 /* The median seconds of `runs` calls. */
 double bench_time(void (*work)(void *context), void *context, int runs);
 

@@ -17,6 +17,11 @@ double process_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
 process_result process_run(const char *const *words, const char *input)
 {
     process_result result = {.status = COULD_NOT_START};
@@ -35,6 +40,7 @@ process_result process_run(const char *const *words, const char *input)
         posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ) == 0 &&
         wait4(child, &status, 0, &usage) == child) {
         result.seconds = process_seconds() - started;
+        result.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
         result.peak_mb = (double)usage.ru_maxrss * 1024 / 1e6;
         if (pread(streams[1], result.out, sizeof result.out - 1, 0) >= 0 &&
             pread(streams[2], result.err, sizeof result.err - 1, 0) >= 0)

@@ -3,9 +3,10 @@
 #define TESTS_PROCESS_H
 
 typedef struct process_result {
-    int status;     /* The exit status, 128 + a fatal signal, or 127 if it could not start. */
-    double seconds; /* From start to exit. */
-    double peak_mb; /* Linux counts the caller's own peak so far in it. */
+    int status;         /* The exit status, 128 + a fatal signal, or 127 if it could not start. */
+    double seconds;     /* From start to exit. */
+    double cpu_seconds; /* Of all its threads, in the kernel too. */
+    double peak_mb;     /* Linux counts the caller's own peak so far in it. */
     char out[1 << 16], err[1 << 14]; /* The start of each stream. */
 } process_result;
 
