@@ -13,9 +13,7 @@ struct Footprint {
     bvec2 joined;      // Along the screen's x and y: whether the next pixel shows the same ground.
     float step;        // Metres between the points that a painter would shade here.
     vec3 sides;        // The shares of the projections from above, along y and along x.
-#ifndef ANISOTROPIC
-    float taps, width; // Along the major axis; the metres that each is blurred over.
-#endif
+    float pixel, reach; // Metres along the minor and the major axis.
 };
 
 Footprint find_footprint(vec3 place, vec3 toward, float pixel, vec2 rise)
@@ -35,10 +33,8 @@ Footprint find_footprint(vec3 place, vec3 toward, float pixel, vec2 rise)
     float steep = relief_side_share(rise2);
     float facing = relief_side_facing(rise.y * rise.y, rise2);
     footprint.sides = vec3(1.0 - steep, steep * facing, steep * (1.0 - facing));
-#ifndef ANISOTROPIC
-    footprint.taps = ceil(sqrt(stretch) - 0.6);
-    footprint.width = SHARPNESS * pixel;
-#endif
+    footprint.pixel = pixel;
+    footprint.reach = pixel * stretch;
     return footprint;
 }
 
@@ -57,15 +53,19 @@ vec3 fetch_laid(sampler2DArray images, Laid laid, Footprint footprint, int side)
     vec2 minor = project(footprint.minor, side) * laid.scale.xy * SHARPNESS;
     return 255.0 * textureGrad(images, vec3(at, laid.phase.w), major * SHARPNESS, minor).rgb;
 #else
-    float level = log2(footprint.width * laid.scale.w);
-    vec2 stride = major / footprint.taps;
+    // Fewer taps than would cover it. What they miss looks like the ground's own grain.
+    float width = SHARPNESS * footprint.pixel * laid.scale.w;
+    float taps = ceil(sqrt(footprint.reach * laid.scale.w / max(width, 2.0)) - 0.7);
+    taps = max(taps, 1.0);
+    float level = log2(width);
+    vec2 stride = major / taps;
     at -= 0.5 * (major - stride);
     vec3 sum = vec3(0.0);
     float tap = 0.0;
     do {
         sum += textureLod(images, vec3(at + tap * stride, laid.phase.w), level).rgb;
-    } while (++tap < footprint.taps);
-    return sum * (255.0 / footprint.taps);
+    } while (++tap < taps);
+    return sum * (255.0 / taps);
 #endif
 }
 

@@ -82,8 +82,11 @@ vec4 flood_ground(vec3 dry, Site site, Footprint level, vec2 share, float cleara
     vec2 inset = (0.5 - abs(share - 0.5)) * extent / min(extent.x, extent.y);
     float shelter = mix(1.0, relief_shelter(inset.x) * relief_shelter(inset.y), shore.w);
     float rise = level.step * (abs(site.rise.x) + abs(site.rise.y)) / shore.y;
+    // A software renderer takes both ways of a branch, so give it few taps on land.
+    bool is_wet = units + rise > -1e-3;
+    level.reach = is_wet ? level.reach : 0.0;
     float waves = 0.0;
-    if (units + rise > -1e-3)
+    if (is_wet)
         waves = find_ripples(level);
     relief_flood flood = relief_flood_at(units, rise, waves, shelter, sun_direction.z, clearance);
     vec4 flooded = vec4(flood.gloss);
