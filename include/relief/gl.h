@@ -59,13 +59,13 @@ void relief_renderer_remove_figure(relief_renderer *renderer, relief_figure *fig
 void relief_figure_show(relief_figure *figure, const relief_placement *placements, size_t count);
 
 /* What is written to the framebuffer. The last two turn GL_FRAMEBUFFER_SRGB on as they draw. */
-typedef enum relief_output {
+typedef enum relief_color_output {
     RELIEF_OUTPUT_SRGB,   /* Ready to show. */
     RELIEF_OUTPUT_LINEAR, /* The same picture, not yet encoded: its highlights are rolled off. */
     /* Linear light from 0 to 16, for a host that tone-maps. x / sqrt(1 + x²) of each channel gives
      * the linear picture. */
     RELIEF_OUTPUT_HDR
-} relief_output;
+} relief_color_output;
 
 typedef struct relief_draw_options {
     /* Its water is taken from the look. With no pixel error, `high` quality has 1 and `fast` 2. */
@@ -82,7 +82,7 @@ typedef struct relief_draw_options {
     bool boxes; /* The quadtree of RELIEF_LOD_BLOCKS. */
     /* Choose detail and cull for this view, to see from outside what it leaves out; or NULL. */
     const relief_view *detail_view;
-    relief_output output; /* A capture is always sRGB. */
+    relief_color_output output; /* A capture is always sRGB. */
     /* In a host's scene, also draw as relief_renderer_draw_sky does. An island then lies in its
      * open sea, with no solid sides. */
     bool sky;

@@ -119,7 +119,7 @@ TEST(the_open_sea_ends_at_the_horizon_however_the_camera_rolls)
     studio_close(&set);
 }
 
-static relief_image *encode(relief_image *picture, relief_output output)
+static relief_image *encode(relief_image *picture, relief_color_output output)
 {
     float *values = picture->pixels;
     for (int k = 0; k < 4 * PIXELS; k++) {
@@ -138,7 +138,7 @@ static void check_outputs(host game, const studio *set)
     assert_alike(draw_scene(&game, set, GL_SRGB8_ALPHA8), expected, 2.1, IN_SHADOW);
     /* Edges are smoothed in other terms. */
     assert_alike(draw_whole(&game, set, GL_SRGB8_ALPHA8), whole, 2.1, PIXELS / 50);
-    for (relief_output output = RELIEF_OUTPUT_LINEAR; output <= RELIEF_OUTPUT_HDR; output++) {
+    for (relief_color_output output = RELIEF_OUTPUT_LINEAR; output <= RELIEF_OUTPUT_HDR; output++) {
         game.options.output = output;
         relief_image *picture = encode(draw_scene(&game, set, GL_RGBA32F), output);
         assert_int_equal(host_count_changes(picture, expected, 8), 0);
