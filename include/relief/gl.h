@@ -38,7 +38,8 @@ relief_renderer *relief_renderer_create(relief_lod *lod, const relief_job *job,
 void relief_renderer_destroy(relief_renderer *renderer);
 
 /* Copies `look`, and borrows its images until the next such call. Only what changed is redone, so
- * it may be called every frame. Images that were edited in place need a new `image_revision`. */
+ * it may be called every frame. Images that were edited in place need a new `image_revision`. It
+ * becomes the terrain's look too, which a renderer draws until it is given its own. */
 bool relief_renderer_set_look(relief_renderer *renderer, const relief_look *look,
                               relief_error *error);
 

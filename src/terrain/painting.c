@@ -39,8 +39,10 @@ void relief_terrain_before_write(relief_terrain *terrain)
 
 bool relief_terrain_after_write(relief_terrain *terrain, relief_rect rect, relief_error *error)
 {
-    return relief_painter_edit(terrain->painting.painter, relief_subgrid_of(rect),
-                               &terrain->painting.job, error);
+    relief_painting *painting = &terrain->painting;
+    if (!painting->drawn && !painting->painter->heights.level_count)
+        painting->span = relief_terrain_get_shape(terrain).span;
+    return relief_painter_edit(painting->painter, relief_subgrid_of(rect), &painting->job, error);
 }
 
 void relief_terrain_refit_look(relief_terrain *terrain)
@@ -95,6 +97,7 @@ bool relief_view_look_follow(relief_view_look *view, relief_terrain *terrain)
 {
     relief_painting *painting = &terrain->painting;
     relief_gate_lock(&painting->painter->gate);
+    painting->drawn = true;
     bool behind = view->count < (view->own ? painting->shared_look : painting->look_count);
     if (behind)
         *view = (relief_view_look){painting->look, painting->look_count, false};

@@ -16,7 +16,8 @@ static inline relief_subgrid relief_subgrid_of(relief_rect rect)
 typedef struct relief_painting {
     struct relief_painter *painter;
     relief_job job;   /* For the calls that take none. */
-    relief_span span; /* Of the heights, before any edit: the haze is fitted to it. */
+    relief_span span; /* Of the heights when the look was fitted, for the haze. */
+    bool drawn;
     relief_look look;
     uint64_t look_count;                    /* Of all the looks that were set. */
     uint64_t shared_look;                   /* That count after the last relief_terrain_set_look. */
