@@ -24,7 +24,10 @@ static void light_ground(const relief_painter *painter, relief_canvas *canvas)
         float up = 1 / sqrtf(1 + east * east + north * north);
         float away = (east * sun_x + north * sun_y) * up;
         float sun = relief_ground_sun(sun_z * up - away, canvas->clearance[k], canvas->tone[k]);
-        float sky = relief_ground_sky(canvas->open[k], away);
+        float aside = (east * sun_y - north * sun_x) * up;
+        float rise2 = canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k];
+        float smooth_up = 1 / sqrtf(1 + emphasis * emphasis * rise2);
+        float sky = relief_ground_sky(canvas->open[k], away, aside, up, smooth_up);
         for (int c = 0; c < 3; c++)
             canvas->spare[WHITE + c][k] =
                 relief_irradiance(light.sun[c], light.sky[c], light.bounce[c], sun, sky, up);

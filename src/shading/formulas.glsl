@@ -229,12 +229,18 @@ FORMULA float relief_ground_sun(float cosine, float clearance, float tone)
     return relief_maxf(cosine, 0.0F) * relief_sunlit(clearance + 24.0F * tone);
 }
 
-// Sunlit slopes light those that face them, which gives shape to the shade. `open` is a byte, and
-// `away` is how far the normal leans from the sun, on the level.
-FORMULA float relief_ground_sky(float open, float away)
+// The light that gives shape to the shade. Sunlit slopes light those that face them, and more of
+// that reaches a steep one. One side of the sky is the brighter, and on a cliff a ledge sees more
+// of it than an overhang.
+//
+// `open` is a byte. `away` and `aside` are how far the normal leans from the sun and across it, on
+// the level; `up` is its upward part, and `smooth_up` the same without bumps.
+FORMULA float relief_ground_sky(float open, float away, float aside, float up, float smooth_up)
 {
     float share = relief_saturate(open * (1.0F / 255.0F));
-    return (0.36F + 0.64F * share * share) * (1.0F + 0.5F * away);
+    float steep = 1.0F - smooth_up;
+    float shape = 1.0F + 0.5F * away + 0.7F * aside + 3.0F * steep * (up - smooth_up);
+    return (0.36F + 0.64F * share * share) * (1.0F + 0.9F * steep) * relief_maxf(shape, 0.3F);
 }
 
 // What falls on a surface whose normal has the upward part `up`, and that gets those shares of the

@@ -34,8 +34,10 @@ vec3 find_light(Site site, Albedo albedo, float clearance)
     vec2 rise = deep_sea.w * site.rise + albedo.bump;
     float up = inversesqrt(1.0 + dot(rise, rise));
     float away = dot(rise, sun_direction.xy) * up;
+    float aside = (rise.x * sun_direction.y - rise.y * sun_direction.x) * up;
+    float smooth_up = inversesqrt(1.0 + deep_sea.w * deep_sea.w * dot(site.rise, site.rise));
     float sun = relief_ground_sun(sun_direction.z * up - away, clearance, albedo.tone);
-    return irradiance_of(sun, relief_ground_sky(255.0 * site.maps.y, away), up);
+    return irradiance_of(sun, relief_ground_sky(255.0 * site.maps.y, away, aside, up, smooth_up), up);
 }
 
 #ifdef DRAPE
