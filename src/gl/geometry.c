@@ -113,6 +113,13 @@ static float water_from_eye(const relief_frame *frame)
     return above < 0 ? (float)above : -FLT_MAX;
 }
 
+/* Lower ground is left out. A flat at the water's own level must stay, however it is rounded. */
+static float drowned_from_eye(const relief_frame *frame)
+{
+    double rounding = 1e-5 * (fabs(frame->look->water) + fabs(frame->view->eye.z));
+    return (float)fmax(water_from_eye(frame) - rounding, -FLT_MAX);
+}
+
 /* `skirt` is metres for each metre of depth. */
 static void draw_pass(const relief_frame *frame, GLuint program, relief_chunk_pass pass,
                       bool at_water, double skirt)
@@ -124,7 +131,7 @@ static void draw_pass(const relief_frame *frame, GLuint program, relief_chunk_pa
     bool ortho = frame->view->ortho;
     glUniform4f(relief_uniform(program, "held"), at_water ? water : -FLT_MAX,
                 at_water ? water : FLT_MAX, ortho ? (float)skirt : 0, ortho ? 0 : (float)skirt);
-    glUniform1f(relief_uniform(program, "drowned"), at_water ? -FLT_MAX : water);
+    glUniform1f(relief_uniform(program, "drowned"), at_water ? -FLT_MAX : drowned_from_eye(frame));
     relief_chunk_draws_issue(&tree->draws[pass], &tree->store);
 }
 

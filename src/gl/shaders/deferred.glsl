@@ -4,23 +4,30 @@
 
 #ifdef VERTEX
 centroid out vec3 surface;
+#ifdef CHUNKS
+centroid out float freeboard;
+#endif
 
 void main()
 {
     surface = mesh_position();
     gl_Position = clip_from_eye * vec4(surface, 1.0);
+#ifdef CHUNKS
+    freeboard = freeboard_at(surface);
+#endif
 }
 #else
 centroid in vec3 surface;
+#ifdef CHUNKS
+centroid in float freeboard;
+#endif
 out vec4 color;
-
-uniform float drowned; // Chunks' ground is hidden below this, in metres from the eye.
 
 #ifdef POSITIONS
 void main()
 {
 #ifdef CHUNKS
-    if (surface.z < drowned)
+    if (freeboard < 0.0)
         discard;
 #endif
     color = vec4(surface, 1.0);

@@ -14,6 +14,7 @@ uniform vec3 cell; // Then the foot of the solid sides.
 // The lowest and the highest that ground is drawn, which for water are both its level. Then a
 // skirt's length in metres, and more for each metre of distance.
 uniform vec4 held;
+uniform float drowned; // Ground is hidden below this.
 
 const int SKIRT_FOOT = 1, SIDE_FOOT = 2;
 
@@ -34,6 +35,12 @@ vec3 mesh_position()
     if (vertex_kind() == SKIRT_FOOT)
         position.z = max(position.z - held.z - held.w * length(position), cell.z);
     return position;
+}
+
+// Negative where ground is hidden. Unlike a height, its sign outlasts an inexact interpolation.
+float freeboard_at(vec3 position)
+{
+    return min(position.z - drowned, 1e12);
 }
 #else
 layout(location = 0) in vec4 vertex;

@@ -10,6 +10,9 @@ void main()
 }
 #else
 centroid out vec3 surface; // Beyond an edge-on triangle, it would be anywhere.
+#if defined(CHUNKS) && defined(WATER)
+centroid out float freeboard;
+#endif
 #ifdef LEVELS
 flat out vec3 tint;
 #endif
@@ -18,6 +21,9 @@ void main()
 {
     surface = mesh_position();
     gl_Position = clip_from_eye * vec4(surface, 1.0);
+#if defined(CHUNKS) && defined(WATER)
+    freeboard = freeboard_at(surface);
+#endif
 #ifdef LEVELS
     tint = level_tint();
 #endif
@@ -144,8 +150,10 @@ void main()
     color = vec4(emit(seen_along(view, shown.rgb, shown.a)), dot(depth_axis, position));
 }
 #else
-uniform float drowned; // Chunks' ground is hidden below this, in metres from the eye.
 centroid in vec3 surface;
+#if defined(CHUNKS) && defined(WATER)
+centroid in float freeboard;
+#endif
 #ifdef LEVELS
 flat in vec3 tint;
 #endif
@@ -159,7 +167,7 @@ void main()
 #endif
     color = vec4(emit(seen_along(view, shown.rgb, shown.a)), 1.0);
 #if defined(CHUNKS) && defined(WATER)
-    if (surface.z < drowned) // Last, or its neighbors would have no derivatives.
+    if (freeboard < 0.0) // Last, or its neighbors would have no derivatives.
         discard;
 #endif
 }
