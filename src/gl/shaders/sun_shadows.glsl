@@ -49,8 +49,8 @@ void main()
         ivec2 far = near + ivec2(ceil(past));
         float top =
             mix(height_at(source, near, open), height_at(source, far, open), past.x + past.y);
-        bool on_map =
-            all(greaterThanEqual(far, ivec2(0))) && all(lessThan(near, textureSize(source, 0)));
+        vec2 place = gl_FragCoord.xy + offset.xy;
+        bool on_map = place == clamp(place, vec2(0.0), vec2(textureSize(source, 0)));
         ceiling = on_map ? max(ceiling, top - offset.z) : ceiling;
     }
     bits = uvec4(floatBitsToUint(ceiling));
