@@ -12,11 +12,24 @@ enum { MOST_PIECES = 24, LOG_SIZE = 900 };
 #define VERTEX_PREAMBLE "#define VERTEX\ninvariant gl_Position;\n"
 #define FRAGMENT_PREAMBLE "#define FRAGMENT\n"
 
+const char *relief_glsl_version(bool embedded)
+{
+    return embedded ? "#version 300 es\n"
+                      "precision highp float;\n"
+                      "precision highp int;\n"
+                      "precision highp sampler2D;\n"
+                      "precision highp isampler2D;\n"
+                      "precision highp usampler2D;\n"
+                      "precision highp sampler2DArray;\n"
+                    : "#version 330 core\n";
+}
+
 static bool attach_stage(GLuint program, GLenum stage, const char *const *pieces,
                          relief_error *error)
 {
-    const char *sources[MOST_PIECES] = {
-        "#version 330 core\n", stage == GL_VERTEX_SHADER ? VERTEX_PREAMBLE : FRAGMENT_PREAMBLE};
+    const char *sources[MOST_PIECES] = {relief_glsl_version(!epoxy_is_desktop_gl()),
+                                        stage == GL_VERTEX_SHADER ? VERTEX_PREAMBLE
+                                                                  : FRAGMENT_PREAMBLE};
     int count = 2;
     while (*pieces && count < MOST_PIECES)
         sources[count++] = *pieces++;

@@ -4,8 +4,11 @@
 
 #include "gl/frame.h"
 
-/* Links a program from pieces of GLSL 3.30, ended by NULL. Both stages are compiled from the same
- * pieces, with VERTEX or FRAGMENT defined. Returns 0 on failure. */
+/* The first lines of a shader: for OpenGL 3.3, or for OpenGL ES 3.0 and WebGL2. */
+const char *relief_glsl_version(bool embedded);
+
+/* Links a program from pieces of the GLSL that those share, ended by NULL. Both stages are compiled
+ * from the same pieces, with VERTEX or FRAGMENT defined. Returns 0 on failure. */
 GLuint relief_program_create(const char *const *pieces, relief_error *error);
 
 static inline GLint relief_uniform(GLuint program, const char *name)

@@ -3,6 +3,7 @@
 #include <relief/vec3.h>
 
 #include "base/memory.h"
+#include "gl/high/look_layout.h"
 #include "gl/program.h"
 #include "shading/placing.h"
 
@@ -14,51 +15,14 @@
 #define ANCHOR_SPACING 256.0
 #define NO_TEXEL 1e30F
 
-enum { RIPPLE_OCTAVES = 3, ROW_KNOTS = 33, SCATTER_TERM = 1 << LIMIT_COUNT };
-
-/* These mirror shaders/look_block.glsl, which says what each member is. */
-typedef struct laid {
-    float phase[3], layer, copies[2], source_texel, texels_a_metre;
-} laid;
-
-typedef struct margin {
-    float weights[INPUT_COUNT], low, high;
-} margin;
-
-typedef struct detail {
-    laid place;
-    float amounts[4];
-} detail;
-
-typedef struct material {
-    float first[3], mottle, second[3], last_texel;
-    margin variety;
-    float texels[MOST_DETAIL_OCTAVES - 1];
-    detail details[MOST_DETAIL_OCTAVES];
-} material;
-
-typedef struct rule {
-    margin limits[LIMIT_COUNT], scatter;
-    float gains[LIMIT_COUNT], spread;
-} rule;
-
-typedef struct block_data {
-    material materials[RELIEF_MAX_LAYERS];
-    rule rules[RELIEF_MAX_LAYERS];
-    detail noises[NOISE_INPUTS][MOST_NOISE_OCTAVES];
-    laid ripples[RIPPLE_OCTAVES];
-    float steepening[MIPMAP_LEVELS][4], row_scales[ROW_KNOTS][4];
-    float tree_line, per_belt, pole[2];
-    float water, depth_unit, shore_reach, island;
-    float sea[3], emphasis, blend_color[4];
-} block_data;
+enum { SCATTER_TERM = 1 << LIMIT_COUNT };
 
 typedef struct fitting {
     relief_look_block *block;
     const relief_painter *painter;
     const relief_look_textures *textures;
     relief_terrain_shape shape;
-    block_data data;
+    relief_look_data data;
 } fitting;
 
 static void define(relief_look_block *block, const char *format, ...) RELIEF_PRINTF(2);
@@ -78,27 +42,28 @@ static float phase_of(double metres, double period)
 }
 
 /* A repeating mipmap that lies on a layer with that many texels a side. */
-static laid lay(const fitting *work, const relief_mipmap *mipmap, int layer, int texels)
+static relief_laid_data lay(const fitting *work, const relief_mipmap *mipmap, int layer, int texels)
 {
     relief_vec3 anchor = work->block->anchor;
     double width = mipmap->step_x * mipmap->levels[0].width;
     double height = mipmap->step_y * mipmap->levels[0].height;
-    return (laid){{phase_of(anchor.x - mipmap->west, width),
-                   phase_of(anchor.y - mipmap->south, height),
-                   phase_of(anchor.z - mipmap->south, height)},
-                  (float)layer,
-                  {(float)(1 / width), (float)(1 / height)},
-                  (float)mipmap->step_x,
-                  (float)(texels / sqrt(width * height))};
+    return (relief_laid_data){{phase_of(anchor.x - mipmap->west, width),
+                               phase_of(anchor.y - mipmap->south, height),
+                               phase_of(anchor.z - mipmap->south, height)},
+                              (float)layer,
+                              {(float)(1 / width), (float)(1 / height)},
+                              (float)mipmap->step_x,
+                              (float)(texels / sqrt(width * height))};
 }
 
-static laid lay_pattern(const fitting *work, relief_pattern pattern, double texel, int seed)
+static relief_laid_data lay_pattern(const fitting *work, relief_pattern pattern, double texel,
+                                    int seed)
 {
     relief_mipmap placed = relief_painter_pattern(work->painter, pattern, texel, seed);
     return lay(work, &placed, (int)pattern, PATTERN_TEXELS);
 }
 
-static void fit_details(const fitting *work, int index, material *out)
+static void fit_details(const fitting *work, int index, relief_material_data *out)
 {
     const relief_ground_material *source = &work->painter->rules.rules[index].material;
     float texels[MOST_DETAIL_OCTAVES] = {NO_TEXEL, NO_TEXEL, NO_TEXEL, NO_TEXEL, NO_TEXEL};
@@ -107,15 +72,15 @@ static void fit_details(const fitting *work, int index, material *out)
         double texel = ldexp(work->painter->unit, octave->octave);
         double bump = relief_bump_texel(texel, work->shape.cell_x, work->shape.cell_y) / texel;
         texels[k] = (float)texel;
-        out->details[k] =
-            (detail){lay_pattern(work, octave->pattern, texel, relief_detail_seed(index, k)),
-                     {octave->tone, octave->hue, octave->bump * (float)bump}};
+        out->details[k] = (relief_detail_data){
+            lay_pattern(work, octave->pattern, texel, relief_detail_seed(index, k)),
+            {octave->tone, octave->hue, octave->bump * (float)bump}};
     }
     memcpy(out->texels, texels, sizeof out->texels);
     out->last_texel = texels[MOST_DETAIL_OCTAVES - 1];
 }
 
-static void fit_image(const fitting *work, int index, material *out)
+static void fit_image(const fitting *work, int index, relief_material_data *out)
 {
     const relief_painter *painter = work->painter;
     const relief_mipmap *channels = painter->images[index].mipmaps;
@@ -137,7 +102,7 @@ static void fit_image(const fitting *work, int index, material *out)
 static void fit_material(fitting *work, int index)
 {
     const relief_ground_material *source = &work->painter->rules.rules[index].material;
-    material *out = &work->data.materials[index];
+    relief_material_data *out = &work->data.materials[index];
     memcpy(out->first, source->colors[0], sizeof out->first);
     memcpy(out->second, source->colors[1], sizeof out->second);
     memcpy(out->variety.weights, source->variety, sizeof source->variety);
@@ -149,13 +114,13 @@ static void fit_material(fitting *work, int index)
 }
 
 /* Returns a bit for each limit that it has, and then one for its scatter. */
-static int fit_rule(const relief_rule *source, rule *out)
+static int fit_rule(const relief_rule *source, relief_rule_data *out)
 {
     int terms = relief_is_open(source->spread) ? 0 : SCATTER_TERM;
     out->spread = source->spread;
     memcpy(out->scatter.weights, source->scatter, sizeof source->scatter);
     for (int k = 0; k < LIMIT_COUNT; k++) {
-        margin *limit = &out->limits[k];
+        relief_margin_data *limit = &out->limits[k];
         memcpy(limit->weights, source->limits[k].drift, sizeof limit->weights);
         limit->low = source->limits[k].low;
         limit->high = source->limits[k].high;
@@ -197,16 +162,16 @@ static void fit_noise(fitting *work)
         relief_noise_octave octaves[MOST_NOISE_OCTAVES];
         int count = relief_noise_octaves(input, painter->unit, &painter->survey, octaves);
         for (int k = 0; k < count; k++)
-            work->data.noises[input][k] =
-                (detail){lay_pattern(work, PATTERN_CLOUDS, octaves[k].texel, octaves[k].seed),
-                         {octaves[k].weight}};
+            work->data.noises[input][k] = (relief_detail_data){
+                lay_pattern(work, PATTERN_CLOUDS, octaves[k].texel, octaves[k].seed),
+                {octaves[k].weight}};
     }
 }
 
 static void fit_water(fitting *work)
 {
     const relief_painter *painter = work->painter;
-    block_data *data = &work->data;
+    relief_look_data *data = &work->data;
     for (int k = 0; k < RIPPLE_OCTAVES; k++) {
         int octave = FIRST_RIPPLE_OCTAVE + k * RIPPLE_OCTAVE_STEP;
         data->ripples[k] = lay_pattern(work, PATTERN_RIPPLES, ldexp(painter->unit, octave), octave);
@@ -227,7 +192,7 @@ static void fit_slopes(fitting *work)
 {
     const relief_painter *painter = work->painter;
     const relief_terrain_shape *shape = &work->shape;
-    block_data *data = &work->data;
+    relief_look_data *data = &work->data;
     for (int level = 0; level < MIPMAP_LEVELS; level++)
         data->steepening[level][0] = painter->steepening[level] * painter->slope_gain;
     data->emphasis = painter->emphasis;

@@ -10,7 +10,7 @@
 #endif
 
 #ifdef FAR
-noperspective VARYING vec3 paint; // As shown.
+VARYING vec3 paint; // As shown.
 #endif
 #ifdef NEAR
 VARYING vec3 paint; // Linear, unlit.

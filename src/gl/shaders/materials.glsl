@@ -8,11 +8,11 @@ uniform sampler2DArray patterns, layer_images, layer_masks;
 const float SHARPNESS = 0.7; // Of a pixel. A trilinear filter blurs over more than its width.
 
 struct Footprint {
-    vec3 place;        // Metres from the anchor.
-    vec3 major, minor; // The pixel's axes on the ground.
-    bvec2 joined;      // Along the screen's x and y: whether the next pixel shows the same ground.
-    float step;        // Metres between the points that a painter would shade here.
-    vec3 sides;        // The shares of the projections from above, along y and along x.
+    vec3 place;         // Metres from the anchor.
+    vec3 major, minor;  // The pixel's axes on the ground.
+    bvec2 joined;       // Along the screen's x and y: whether the next pixel shows the same ground.
+    float step;         // Metres between the points that a painter would shade here.
+    vec3 sides;         // The shares of the projections from above, along y and along x.
     float pixel, reach; // Metres along the minor and the major axis.
 };
 
@@ -153,6 +153,12 @@ vec4 fetch_masks(vec2 share, float step, int layer)
                       log2(max(texels.x, texels.y)));
 }
 
+float splat_cover(float weight, inout float total)
+{
+    total += weight;
+    return relief_weight_cover(weight, total);
+}
+
 // What each rule hides of those before it.
 void find_covers(Inputs inputs, vec2 share, Footprint footprint, out float covers[8])
 {
@@ -161,9 +167,7 @@ void find_covers(Inputs inputs, vec2 share, Footprint footprint, out float cover
     mat2x4 weights = 255.0 * mat2x4(fetch_masks(share, footprint.step, SPLATS),
                                     fetch_masks(share, footprint.step, SPLATS + 1));
     float total = 0.0;
-#define COVER(r, terms, layer)                                                                     \
-    total += weights[r / 4][r % 4];                                                                \
-    covers[r] = relief_weight_cover(weights[r / 4][r % 4], total);
+#define COVER(r, terms, layer) covers[r] = splat_cover(weights[r / 4][r % 4], total);
 #else
 #define COVER(r, terms, layer) covers[r] = rule_cover(rules[r], terms, inputs, footprint);
 #endif
@@ -179,13 +183,18 @@ void find_covers(Inputs inputs, vec2 share, Footprint footprint, out float cover
 
 #ifdef PAINT
 // A rule's `layer` is negative unless it draws that layer's paint.
+float take_paint(Site site, int layer, inout float total)
+{
+    float weight = layer < 0 ? 0.0 : site.paint[max(layer, 0) / 4][max(layer, 0) % 4];
+    total += weight;
+    return weight;
+}
+
 void add_paint(Site site, inout float covers[8])
 {
     float paint[8];
     float so_far = 0.0;
-#define TAKE(r, terms, layer)                                                                      \
-    paint[r] = layer < 0 ? 0.0 : site.paint[max(layer, 0) / 4][max(layer, 0) % 4];                 \
-    so_far += paint[r];
+#define TAKE(r, terms, layer) paint[r] = take_paint(site, layer, so_far);
     EACH_RULE(TAKE)
     if (so_far == 0.0)
         return;
@@ -258,6 +267,12 @@ Albedo lay_rule(int rule, Inputs inputs, Footprint footprint, vec2 rise)
     return lay_material(rule, inputs, footprint, rise);
 }
 
+// Even a NaN leaves a bit set, so that no index falls outside the rules.
+int note_rule(int present, int rule, float cover)
+{
+    return cover >= 1.0 ? 1 << rule : cover > 0.0 ? present | 1 << rule : present;
+}
+
 // Layer over layer, from the last one that hides all before it. It takes derivatives, so every
 // pixel must call it, even those where it is `hidden`.
 Albedo find_albedo(Site site, Footprint footprint, vec2 share, bool hidden)
@@ -269,8 +284,7 @@ Albedo find_albedo(Site site, Footprint footprint, vec2 share, bool hidden)
     add_paint(site, covers);
 #endif
     int present = 0; // A bit for each rule.
-#define NOTE(r, terms, layer)                                                                      \
-    present = (covers[r] < 1.0 ? present : 0) | (covers[r] > 0.0 ? 1 << r : 0);
+#define NOTE(r, terms, layer) present = note_rule(present, r, covers[r]);
     EACH_RULE(NOTE)
 
     Albedo albedo = Albedo(vec3(0.0), 0.0, vec2(0.0));
