@@ -20,7 +20,24 @@ static bool capture(const trial *run, relief_renderer *renderer, const relief_vi
     return relief_renderer_capture(renderer, view, options, &color, &depth, NULL, run->error);
 }
 
-enum { STILL, INSPECTED, PEOPLED };
+enum { STILL, INSPECTED, PEOPLED, HIGH_IN_SOFTWARE, HIGH_ON_GPU };
+
+/* A frame that works ahead, and a capture with paint. */
+static bool draw_high(const trial *run, relief_renderer *renderer, relief_terrain *terrain)
+{
+    relief_camera camera = inputs_camera();
+    relief_view view = relief_camera_view(&camera, WIDTH, HEIGHT);
+    relief_draw_options options = relief_draw_defaults();
+    options.quality = RELIEF_QUALITY_HIGH;
+    relief_look look = run->inputs->look;
+    look.texture = run->inputs->photo;
+    look.texture_mode = RELIEF_TEXTURE_MODULATE;
+    return relief_renderer_set_look(renderer, &look, run->error) &&
+           relief_renderer_draw(renderer, &view, &options, NULL, run->error) &&
+           relief_terrain_paint_color(terrain, (relief_rect){4, 4, 8, 8}, (relief_color){1, 0, 0},
+                                      NULL, run->error) &&
+           capture(run, renderer, &view, &options);
+}
 
 static bool draw_with(const trial *run, relief_renderer *renderer)
 {
@@ -53,12 +70,16 @@ static bool draw_with(const trial *run, relief_renderer *renderer)
 static bool draw(const trial *run)
 {
     const inputs *given = run->inputs;
+    int variant = run->scenario->variant;
+    setenv("RELIEF_TUNING", variant == HIGH_ON_GPU ? "gpu" : "software", 1);
     relief_lod *lod = relief_lod_create(given->hills, run->job, run->error);
     relief_renderer *renderer =
         lod && relief_headless_use(given->context, WIDTH, HEIGHT, run->error)
             ? relief_renderer_create(lod, run->job, run->error)
             : NULL;
-    bool done = renderer && draw_with(run, renderer);
+    bool done =
+        renderer && (variant >= HIGH_IN_SOFTWARE ? draw_high(run, renderer, relief_lod_terrain(lod))
+                                                 : draw_with(run, renderer));
     relief_renderer_destroy(renderer);
     relief_lod_destroy(lod);
     return done;
@@ -83,7 +104,8 @@ static bool use_world(const trial *run, relief_world *world)
 static bool open_world(const trial *run)
 {
     bool alone = run->scenario->variant == CHARACTER_ALONE;
-    relief_world *world = relief_world_open(alone ? "model.obj" : "world.ini", run->job, run->error);
+    relief_world *world =
+        relief_world_open(alone ? "model.obj" : "world.ini", run->job, run->error);
     bool done = world && (alone || use_world(run, world));
     relief_world_destroy(world);
     return done;
@@ -94,6 +116,8 @@ static const scenario scenarios[] = {
     JOB(draw, STILL),
     JOB(draw, INSPECTED),
     JOB(draw, PEOPLED),
+    JOB(draw, HIGH_IN_SOFTWARE),
+    JOB(draw, HIGH_ON_GPU),
     JOB(open_world, SCENE_FILE),
     JOB(open_world, CHARACTER_ALONE),
     {0},
