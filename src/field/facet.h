@@ -21,9 +21,9 @@ static inline double relief_cell_side(int i, int j, double u, double v)
     return v - (relief_cell_splits_northeast(i, j) ? u : 1 - u);
 }
 
-/* A cell's western corners. The eastern ones follow them. */
 typedef struct relief_cell {
-    const float *south, *north;
+    const float *south; /* Its south-west corner. The south-east one follows. */
+    ptrdiff_t stride;   /* To the northern two. */
 } relief_cell;
 
 static inline relief_cell relief_pyramid_cell(const relief_pyramid *pyramid, int i, int j)
@@ -33,7 +33,7 @@ static inline relief_cell relief_pyramid_cell(const relief_pyramid *pyramid, int
         finest->tiles[relief_tile_index(finest, i >> RELIEF_TILE_SHIFT, j >> RELIEF_TILE_SHIFT)];
     const float *south =
         tile.heights + (j & (RELIEF_TILE_CELLS - 1)) * tile.stride + (i & (RELIEF_TILE_CELLS - 1));
-    return (relief_cell){south, south + tile.stride};
+    return (relief_cell){south, tile.stride};
 }
 
 /* Cell (i, j), from the field's array or from its tiles. */
@@ -41,8 +41,7 @@ static inline relief_cell relief_field_cell(const relief_field *field, int i, in
 {
     if (!field->heights)
         return relief_pyramid_cell(field->tiles, i, j);
-    const float *south = relief_field_row(field, j) + i;
-    return (relief_cell){south, south + field->width};
+    return (relief_cell){relief_field_row(field, j) + i, field->width};
 }
 
 /* Sample (i, j), in the same way. */
@@ -64,16 +63,17 @@ void relief_field_read_row(const relief_field *field, int i, int j, int count, f
 
 static inline bool relief_cell_is_hole(relief_cell cell)
 {
-    return isnan(cell.south[0] + cell.south[1] + cell.north[0] + cell.north[1]);
+    const float *north = cell.south + cell.stride;
+    return isnan(cell.south[0] + cell.south[1] + north[0] + north[1]);
 }
 
 /* One triangle of `cell`, which is at (i, j). Its base is NaN if the cell is a hole. */
 static inline relief_facet relief_facet_of(relief_cell cell, int i, int j, bool northern)
 {
     const float *south = cell.south;
-    const float *north = cell.north;
+    const float *north = south + cell.stride;
     /* Indexing, not branching: along a path these choices are too irregular to predict. */
-    const float *row = south + (northern ? north - south : 0);
+    const float *row = south + (northern ? cell.stride : 0);
     int column = northern != relief_cell_splits_northeast(i, j);
     double east_rise = (double)row[1] - row[0];
     double north_rise = (double)north[column] - south[column];

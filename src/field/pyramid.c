@@ -52,9 +52,9 @@ static void join_finer_blocks(relief_pyramid *pyramid, int level, relief_subgrid
         (relief_subgrid){0, 0, finer->cells_x, finer->cells_y}, RELIEF_BLOCK_SHIFT);
     for (int row = blocks.south; row < blocks.north; row++) {
         /* A block's four children lie in one tile. Of those off the map, a sibling stands in. */
-        ptrdiff_t north = 2 * row + 1 < on_map.north ? RELIEF_TILE_BLOCKS : 0;
+        ptrdiff_t north = 2 * row + 1 < on_map.north;
         for (int column = blocks.west; column < blocks.east; column++) {
-            ptrdiff_t east = 2 * column + 1 < on_map.east;
+            ptrdiff_t east = 2 * column + 1 < on_map.east ? RELIEF_TILE_BLOCKS : 0;
             const relief_span *children =
                 relief_pyramid_block(pyramid, level - 1, 2 * (unsigned)column, 2 * (unsigned)row);
             *relief_pyramid_block(pyramid, level, (unsigned)column, (unsigned)row) =
@@ -116,7 +116,7 @@ relief_pyramid *relief_pyramid_allocate(const relief_field *field, const relief_
     levels->tiles = relief_job_allocate_zeroed(job, count, sizeof *levels->tiles, error);
     if (levels->tiles)
         levels->spans = relief_job_allocate(job, count, sizeof *levels->spans, error);
-    if (!levels->spans) {
+    if (!levels->tiles || !levels->spans) {
         relief_pyramid_destroy(pyramid);
         return NULL;
     }
@@ -188,7 +188,7 @@ static bool are_samples_below(const relief_pyramid *pyramid, relief_subgrid cell
     relief_cell first = relief_pyramid_cell(pyramid, cells.west, cells.south);
     for (int j = 0; j <= cells.north - cells.south; j++)
         for (int i = 0; i <= cells.east - cells.west; i++)
-            if (first.south[j * (first.north - first.south) + i] >= height)
+            if (first.south[j * first.stride + i] >= height)
                 return false;
     return true;
 }

@@ -23,7 +23,8 @@ typedef struct relief_tile_points {
     ptrdiff_t stride; /* From one row to the next. */
 } relief_tile_points;
 
-/* Over a block's samples, those on its edges included. Blocks off the map are not set. */
+/* Over a block's samples, those on its edges included. Column by column; blocks off the map
+ * are not set. */
 typedef relief_span relief_tile_spans[RELIEF_TILE_BLOCKS * RELIEF_TILE_BLOCKS];
 
 typedef struct relief_pyramid_level {
@@ -82,10 +83,10 @@ static inline relief_span *relief_pyramid_block(const relief_pyramid *pyramid, i
                                                 unsigned column, unsigned row)
 {
     const relief_pyramid_level *tiles = &pyramid->levels[level];
-    size_t tile = relief_tile_index(tiles, (int)(column / RELIEF_TILE_BLOCKS),
-                                    (int)(row / RELIEF_TILE_BLOCKS));
-    return &tiles->spans[tile][row % RELIEF_TILE_BLOCKS * RELIEF_TILE_BLOCKS +
-                               column % RELIEF_TILE_BLOCKS];
+    /* Column by column, a row of tiles is one array. */
+    size_t first = relief_tile_index(tiles, 0, (int)(row / RELIEF_TILE_BLOCKS));
+    return (relief_span *)(tiles->spans + first) +
+           (column * RELIEF_TILE_BLOCKS + row % RELIEF_TILE_BLOCKS);
 }
 
 static inline relief_span relief_span_join(relief_span a, relief_span b)

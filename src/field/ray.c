@@ -99,7 +99,7 @@ static inline double side_at(const ray *r, double t)
 static inline bool meets_cell(ray *r, relief_cell cell, double to, relief_facet *facet)
 {
     const float *south = cell.south;
-    const float *north = cell.north;
+    const float *north = south + cell.stride;
     float highest = relief_maxf(relief_maxf(south[0], south[1]), relief_maxf(north[0], north[1]));
     if (r->z + earlier(r->at * r->rise, to * r->rise) > highest + GRAZE)
         return false;
@@ -120,16 +120,19 @@ static bool meets_block(ray *r, const relief_pyramid *pyramid, relief_facet *fac
     int column = r->x.cell;
     int row = r->y.cell;
     relief_cell first = relief_pyramid_cell(pyramid, column, row);
-    ptrdiff_t stride = first.north - first.south;
+    ptrdiff_t at = 0; /* An offset, as it may end up outside the tile. */
     do {
         double across = leaves_at(&r->x, 0);
         double along = leaves_at(&r->y, 0);
         double leaving = later(r->at, earlier(across, along));
-        const float *south = first.south + (r->y.cell - row) * stride + (r->x.cell - column);
-        if (meets_cell(r, (relief_cell){south, south + stride}, earlier(leaving, r->end), facet))
+        relief_cell cell = {first.south + at, first.stride};
+        if (meets_cell(r, cell, earlier(leaving, r->end), facet))
             return true;
-        r->x.cell += across <= along ? 2 * r->x.forward - 1 : 0;
-        r->y.cell += across <= along ? 0 : 2 * r->y.forward - 1;
+        int east = across <= along ? 2 * r->x.forward - 1 : 0;
+        int north = across <= along ? 0 : 2 * r->y.forward - 1;
+        r->x.cell += east;
+        r->y.cell += north;
+        at += north * first.stride + east;
         r->at = leaving;
     } while (r->at < r->end && on_map(r) &&
              ((column ^ r->x.cell) | (row ^ r->y.cell)) >> RELIEF_BLOCK_SHIFT == 0);

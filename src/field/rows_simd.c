@@ -85,6 +85,7 @@ void RELIEF_KERNEL(relief_blocks_span)(const float *heights, ptrdiff_t stride, i
         relief_span span = {low[first], high[first]};
         for (int k = first + 1; k <= first + BLOCK; k++)
             span = relief_span_join(span, (relief_span){low[k], high[k]});
-        spans[first / BLOCK] = span;
+        *spans = span;
+        spans += RELIEF_TILE_BLOCKS;
     }
 }

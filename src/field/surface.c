@@ -73,7 +73,8 @@ static inline relief_facet facet_at(const relief_field *field, double x, double 
     return isnan(facet.base) ? facet_on_rim(field, u, v) : facet;
 }
 
-double relief_field_height(const relief_field *field, double x, double y)
+__attribute__((always_inline)) static inline double height_at(const relief_field *field, double x,
+                                                              double y)
 {
     double u = x / field->cell_x;
     double v = y / field->cell_y;
@@ -81,6 +82,18 @@ double relief_field_height(const relief_field *field, double x, double y)
         return NAN;
     double height = facet_under(field, u, v).base;
     return isnan(height) ? height_on_rim(field, u, v) : height;
+}
+
+/* Apart, so that a field with an array pays nothing for tiles. */
+__attribute__((noinline)) static double height_in_tiles(const relief_field *field, double x,
+                                                        double y)
+{
+    return height_at(field, x, y);
+}
+
+double relief_field_height(const relief_field *field, double x, double y)
+{
+    return field->heights ? height_at(field, x, y) : height_in_tiles(field, x, y);
 }
 
 relief_vec3 relief_facet_normal(const relief_field *field, relief_facet facet)

@@ -166,10 +166,12 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
         return;
     int i = (right->i + left->i) >> 1;
     int j = (right->j + left->j) >> 1;
-    float morph_weight = rank < 0 ? 0 : find_morph_weight(refine, *splitting, rank, i, j, &span);
-    if (!(morph_weight > 0)) {
+    bool is_half_cell = !splitting->diamond;
+    float morph_weight =
+        is_half_cell ? 0 : find_morph_weight(refine, *splitting, rank, i, j, &span);
+    if (is_half_cell || !(morph_weight > 0)) {
         /* A diamond that borders on a hole is always split. */
-        bool by_hole = builder->has_holes && rank < 0;
+        bool by_hole = builder->has_holes && is_half_cell;
         if (relief_builder_cull(builder, apex, right, left, 0, by_hole, planes) != RELIEF_HIDDEN)
             relief_builder_add(builder, apex, right, left);
         return;

@@ -35,7 +35,7 @@ enum { RELIEF_SQUARE_PARTS = 5 };
 typedef struct relief_tile_errors {
     /* Metres: how far the surface can be from the tile's own cells. */
     float below;
-    relief_diamond worst; /* Of `diamonds`. */
+    relief_diamond worst, worst_in_row[RELIEF_TILE_SQUARES]; /* Of `diamonds`. */
     /* By square. The last row and column hold only edges, as the next tile's first do. */
     relief_diamond diamonds[RELIEF_TILE_SQUARES + 1][RELIEF_DIAMOND_KINDS][RELIEF_TILE_SQUARES + 1];
     /* Own errors, kept so that an edit need not measure its surroundings again: four rows of

@@ -304,6 +304,15 @@ void RELIEF_KERNEL(relief_diamonds_join_borders)(const relief_diamond_update *up
     }
 }
 
+static inline relief_diamond largest(const relief_diamond *run)
+{
+    relief_diamond worst = 0;
+#pragma omp simd reduction(max : worst)
+    for (int k = 0; k < SQUARES; k++)
+        worst = run[k] > worst ? run[k] : worst;
+    return worst;
+}
+
 void RELIEF_KERNEL(relief_diamonds_join_edges)(const relief_diamond_update *update, int row)
 {
     relief_subgrid tiles = tiles_of(update->reached);
@@ -316,13 +325,8 @@ void RELIEF_KERNEL(relief_diamonds_join_edges)(const relief_diamond_update *upda
             join_run(centers, tile->diamonds[y + 1][RELIEF_SOUTH_EDGE]);
             join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE]);
             join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE] + 1);
+            tile->worst_in_row[y] = largest(centers);
         }
-        relief_diamond columns[SQUARES] = {0};
-        for (int y = 0; y < SQUARES; y++)
-            join_run(columns, tile->diamonds[y][RELIEF_CENTER]);
-        relief_diamond worst = 0;
-        for (int x = 0; x < SQUARES; x++)
-            worst = relief_diamond_join(worst, columns[x]);
-        tile->worst = worst;
+        tile->worst = largest(tile->worst_in_row);
     }
 }

@@ -1,4 +1,4 @@
-/* A terrain as a quadtree of lattices, each with the same number of cells. The one at (level,
+/* A terrain's tiles as a quadtree of lattices, each with as many cells. The one at (level,
  * column, row) has a point at every 2^level-th sample, and starts that many lattices from the
  * south-west. Its cells are split as the surface's are. */
 #ifndef RELIEF_TERRAIN_LATTICE_H
@@ -15,11 +15,14 @@ typedef struct relief_node {
 /* By row, then column. Past the map, heights repeat the border's. */
 typedef struct relief_lattice {
     float heights[RELIEF_LATTICE_CELLS + 1][RELIEF_LATTICE_CELLS + 1];
-    /* Metres: of each point's diamond, as in diamonds.h. The four corners have none. */
+    /* Metres: of each point's diamond, as in diamonds.h. The four corners have none. An edit
+     * outside the node can raise them, but the old ones still bound the node's own ground. */
     float errors[RELIEF_LATTICE_CELLS + 1][RELIEF_LATTICE_CELLS + 1];
 } relief_lattice;
 
 RELIEF_BEGIN_API
+
+/* In these, the node must have some of the map's cells. */
 
 /* Bounds on all the ground in a node. */
 relief_span relief_node_span(const relief_terrain *terrain, relief_node node);

@@ -124,6 +124,27 @@ TEST(an_edited_terrain_is_a_new_one_bit_for_bit)
     }
 }
 
+TEST(an_edit_changes_no_error_of_a_node_over_four_of_its_cells_away)
+{
+    enum { TILES = 8, REACH = 4 };
+    relief_field *field = test_hills(TILES * CELLS + 1, TILES * CELLS - 20, 2, 60, 1);
+    relief_terrain *terrain = make_terrain(field, false, NULL);
+    uint64_t seed = 1;
+    for (int round = 0; round < 300; round++) {
+        int level = 1 + round % 2;
+        relief_node node = {level, random_below(&seed, TILES >> level),
+                            random_below(&seed, TILES >> level)};
+        int aside = random_below(&seed, 2) ? -REACH : CELLS + REACH;
+        int i = (node.column * CELLS + aside) * (1 << level) + (aside < 0 ? -1 : 1);
+        int j = (node.row * CELLS << level) + random_below(&seed, CELLS << level);
+        float before = relief_node_error(terrain, node);
+        write_heights(terrain, (relief_rect){i, j, 1, 1}, &(float){(float)round * 50});
+        assert_near(relief_node_error(terrain, node), before, 0);
+    }
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+}
+
 static float clamped_sample(const relief_field *field, int i, int j)
 {
     return relief_field_row(field,
@@ -455,6 +476,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edited_terrain_is_a_new_one_bit_for_bit),
+        cmocka_unit_test(an_edit_changes_no_error_of_a_node_over_four_of_its_cells_away),
         cmocka_unit_test(every_tile_is_subsampled_and_bounds_all_below_it),
         cmocka_unit_test(queries_and_rays_see_edits_as_a_new_field_would),
         cmocka_unit_test(a_rectangle_is_clipped_and_bad_heights_change_nothing),
