@@ -126,6 +126,39 @@ bool relief_renderer_draw_sky(relief_renderer *renderer, const float view[16],
                               const float projection[16], relief_axes axes,
                               const relief_draw_options *options, relief_error *error);
 
+/* GLSL that lights a host's models as relief's characters are lit, for either stage. Put it right
+ * after the #version line, of 330 or later. All its names start with `relief_`. Positions and unit
+ * normals are in the host's world, and colors are linear:
+ *
+ *     vec3 relief_shade(vec3 albedo, vec3 position, vec3 normal); // The last two in one.
+ *     vec3 relief_sun_direction();                          // Unit, toward it.
+ *     float relief_sun_share(vec3 position, vec3 normal);   // What terrain and models leave.
+ *     vec3 relief_light_on(vec3 position, vec3 normal);     // Sun and sky, to multiply an albedo.
+ *     vec3 relief_seen(vec3 light, vec3 position);          // Through haze, as `output` says. */
+const char *relief_light_glsl(void);
+
+/* Sets the uniforms of a program that has that GLSL, and binds textures to `unit` and to the next
+ * one, where they must stay while it draws. Call it in each frame, after any shadows have ended. */
+bool relief_renderer_light_program(relief_renderer *renderer, unsigned program, int unit,
+                                   const float view[16], const float projection[16],
+                                   relief_axes axes, const relief_draw_options *options,
+                                   relief_error *error);
+
+/* What the host draws between these two calls casts shadows on the ground, on characters and on
+ * what relief_light_glsl lights, until the next such pair. They cover `radius` metres around
+ * `center`, with a map of `size` texels a side.
+ *
+ * The first sets a framebuffer and all settings for drawing depth, and gives the matrix to draw
+ * with. The second puts those back, and leaves the programs, buffers and textures that are bound.
+ */
+bool relief_renderer_begin_shadows(relief_renderer *renderer, relief_vec3 center, double radius,
+                                   int size, relief_axes axes, float clip_from_world[16],
+                                   relief_error *error);
+void relief_renderer_end_shadows(relief_renderer *renderer);
+
+/* Takes them away, and their cost with them. */
+void relief_renderer_clear_shadows(relief_renderer *renderer);
+
 /* Draws a complete view of any size off screen, in tiles where the driver's limits ask for that.
  * `color` (8 bits, 3 or 4 channels) and `depth` (one float channel, or NULL) have the view's size.
  * Depth is metres along the view axis at each pixel's centre, and 0 for the sky. */

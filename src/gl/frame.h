@@ -14,6 +14,7 @@
 #include "lod/frustum.h"
 
 typedef struct relief_geometry relief_geometry;
+typedef struct relief_model_shadows relief_model_shadows;
 
 /* Toward a point z metres above the eye, clearness × max(at_eye + thinning × z, 1) metres of air
  * hide a third of it. */
@@ -42,6 +43,7 @@ typedef struct relief_frame {
     bool more_to_come; /* Frames will follow, so it pays to work ahead. */
     bool only_depth;   /* Its colors will not be looked at. */
 
+    const relief_model_shadows *model_shadows; /* NULL if the host has drawn none. */
     relief_light light;
     relief_air air;
     bool submerged; /* The eye is under water, where the air is murk. */

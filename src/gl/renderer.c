@@ -45,6 +45,7 @@ void relief_renderer_destroy(relief_renderer *renderer)
     relief_shading_destroy(renderer->shading);
     relief_view_look_release(&renderer->look, relief_lod_terrain(renderer->lod));
     relief_geometry_release(&renderer->geometry);
+    relief_model_shadows_release(&renderer->model_shadows);
     relief_inspection_release(&renderer->lines);
     relief_target_release(&renderer->plain_target);
     relief_target_release(&renderer->smooth_target);
@@ -92,6 +93,15 @@ static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, re
     return drawn;
 }
 
+const relief_look *relief_renderer_follow_look(relief_renderer *renderer)
+{
+    if (relief_view_look_follow(&renderer->look, relief_lod_terrain(renderer->lod)))
+        renderer->has_look = false;
+    renderer->look_on_grid = relief_look_on_grid(
+        &renderer->look.look, relief_pyramid_field(relief_lod_pyramid(renderer->lod)));
+    return &renderer->look_on_grid;
+}
+
 bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
                                  relief_error *error)
 {
@@ -99,13 +109,11 @@ bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
     frame->terrain = relief_lod_terrain(renderer->lod);
     frame->driver = &renderer->driver;
     frame->job = &renderer->job;
-    if (relief_view_look_follow(&renderer->look, frame->terrain))
-        renderer->has_look = false;
+    frame->look = relief_renderer_follow_look(renderer);
     const relief_look *look = &renderer->look.look;
-    renderer->look_on_grid =
-        relief_look_on_grid(look, relief_pyramid_field(relief_lod_pyramid(renderer->lod)));
     frame->given_look = look;
-    frame->look = &renderer->look_on_grid;
+    if (renderer->model_shadows.stage == MODELS_DRAWN)
+        frame->model_shadows = &renderer->model_shadows;
     renderer->has_look =
         renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
     relief_atmosphere_find(frame);

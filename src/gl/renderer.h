@@ -4,6 +4,7 @@
 #include "gl/figures/figures.h"
 #include "gl/geometry.h"
 #include "gl/inspection.h"
+#include "gl/model_shadows.h"
 #include "gl/shading.h"
 #include "gl/state.h"
 #include "gl/target.h"
@@ -20,9 +21,13 @@ struct relief_renderer {
     relief_shading *shading;
     relief_geometry geometry;
     relief_figures figures;
+    relief_model_shadows model_shadows;
     relief_inspection lines;
     relief_target plain_target, smooth_target;
 };
+
+/* Takes up the terrain's latest look, and returns it on the grid. */
+const relief_look *relief_renderer_follow_look(relief_renderer *renderer);
 
 /* Gives the frame, whose view and options are set, its terrain, look and air. Calls no OpenGL. */
 bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,

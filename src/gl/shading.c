@@ -5,6 +5,7 @@
 #include "gl/decal.h"
 #include "gl/geometry.h"
 #include "gl/high/pixel_ground.h"
+#include "gl/shadow_overlay.h"
 #include "gl/tiles.h"
 #include "terrain/painting.h"
 
@@ -20,6 +21,8 @@ struct relief_shading {
     relief_tiles tiles;
     relief_pixel_ground pixels;
     relief_backdrop backdrop;
+    relief_shadow_overlay overlay;
+    relief_sun_shadows coarse_shadows;
 
     /* Of the frame that was last prepared. */
     ground_source source;
@@ -31,7 +34,7 @@ relief_shading *relief_shading_create(const relief_job *job, relief_error *error
 {
     relief_shading *shading = relief_job_allocate(job, 1, sizeof *shading, error);
     if (shading)
-        *shading = (relief_shading){.job = job};
+        *shading = (relief_shading){.job = job, .coarse_shadows.coarse = true};
     return shading;
 }
 
@@ -44,6 +47,8 @@ void relief_shading_destroy(relief_shading *shading)
     relief_pixel_ground_release(&shading->pixels);
     relief_tiles_release(&shading->tiles);
     relief_backdrop_release(&shading->backdrop);
+    relief_shadow_overlay_release(&shading->overlay);
+    relief_sun_shadows_release(&shading->coarse_shadows);
     relief_free(shading);
 }
 
@@ -122,11 +127,28 @@ void relief_shading_use_sunlight(const relief_shading *shading, const relief_fra
     relief_sun_shadows_use(&shading->pixels.shadows, frame, program);
 }
 
+relief_sun_shadows *relief_shading_ceilings(relief_shading *shading, const relief_frame *frame)
+{
+    return frame->driver->on_gpu ? &shading->pixels.shadows : &shading->coarse_shadows;
+}
+
+static bool draw_tiles(relief_shading *shading, const relief_frame *frame, relief_error *error)
+{
+    if (!relief_tiles_draw(&shading->tiles, frame, &frame->geometry->stream, error))
+        return false;
+    if (!frame->model_shadows || (relief_painter_drape_hides_ground(shading->painter) &&
+                                  frame->look->texture_mode == RELIEF_TEXTURE_DECAL))
+        return true;
+    relief_sun_shadows *terrain = &shading->pixels.shadows;
+    return relief_sun_shadows_prepare(terrain, shading->painter, frame, error) &&
+           relief_shadow_overlay_draw(&shading->overlay, terrain, frame, error);
+}
+
 bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,
                                 relief_error *error)
 {
     if (shading->source == FROM_PAINTED_TILES)
-        return relief_tiles_draw(&shading->tiles, frame, &frame->geometry->stream, error);
+        return draw_tiles(shading, frame, error);
     if (shading->source == FROM_DECAL)
         return relief_decal_draw(&shading->decal, &shading->drape, frame, error);
     return relief_pixel_ground_draw(&shading->pixels, &shading->drape, frame, error);

@@ -4,7 +4,7 @@
 
 #include <relief/ground.h>
 
-#include "gl/frame.h"
+#include "gl/high/sun_shadows.h"
 
 typedef struct relief_shading relief_shading;
 
@@ -34,6 +34,9 @@ relief_exposure relief_shading_exposure(const relief_shading *shading, double x,
 bool relief_shading_has_sunlight(const relief_shading *shading);
 void relief_shading_use_sunlight(const relief_shading *shading, const relief_frame *frame,
                                  GLuint program);
+
+/* The terrain's shadows that have ceilings with the frame's driver. They may be out of date. */
+relief_sun_shadows *relief_shading_ceilings(relief_shading *shading, const relief_frame *frame);
 
 /* Draws the frame's triangles. */
 bool relief_shading_draw_ground(relief_shading *shading, const relief_frame *frame,

@@ -137,7 +137,7 @@ void relief_gl_state_enter(relief_gl_state *saved, bool has_clip_control, bool i
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
 }
 
-static void restore_bindings(const relief_gl_state *saved)
+void relief_gl_state_restore_bindings(const relief_gl_state *saved)
 {
     for (int unit = TEXTURE_UNITS - 1; unit >= 0; unit--) {
         relief_texture_use(saved->textures[unit], unit);
@@ -155,14 +155,13 @@ static void restore_bindings(const relief_gl_state *saved)
     glBindVertexArray(saved->vertex_array);
     for (int k = 0; k < RELIEF_BUFFER_TARGETS; k++)
         glBindBuffer(buffer_targets[k][0], saved->buffers[k]);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, saved->draw_framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, saved->renderbuffer);
 }
 
-void relief_gl_state_leave(const relief_gl_state *saved)
+void relief_gl_state_restore_settings(const relief_gl_state *saved)
 {
-    restore_bindings(saved);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, saved->draw_framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
     for (int k = 0; k < RELIEF_SWITCHES; k++)
         turn(switches[k].name, saved->switches[k]);
     for (int k = 0; k < RELIEF_PIXEL_STORES; k++)
@@ -185,4 +184,10 @@ void relief_gl_state_leave(const relief_gl_state *saved)
     glPolygonOffset(saved->polygon_offset[0], saved->polygon_offset[1]);
     if (saved->has_clip_control)
         glClipControl(saved->clip_origin, saved->clip_depth_mode);
+}
+
+void relief_gl_state_leave(const relief_gl_state *saved)
+{
+    relief_gl_state_restore_bindings(saved);
+    relief_gl_state_restore_settings(saved);
 }

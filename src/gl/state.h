@@ -26,4 +26,8 @@ void relief_gl_state_enter(relief_gl_state *saved, bool has_clip_control, bool i
 
 void relief_gl_state_leave(const relief_gl_state *saved);
 
+/* Its two halves. The framebuffers count as settings. */
+void relief_gl_state_restore_bindings(const relief_gl_state *saved);
+void relief_gl_state_restore_settings(const relief_gl_state *saved);
+
 #endif

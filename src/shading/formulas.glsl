@@ -218,9 +218,13 @@ FORMULA float relief_height_blend(float cover, float lead)
 // Light.
 
 // The share of the sun that a clearance lets through: see horizon.h.
+#define SHADED_CLEARANCE 84.0F
+#define SUNLIT_CLEARANCE 132.0F
+
 FORMULA float relief_sunlit(float clearance)
 {
-    return relief_ease((clearance - 84.0F) * (1.0F / 48.0F));
+    return relief_ease((clearance - SHADED_CLEARANCE) *
+                       (1.0F / (SUNLIT_CLEARANCE - SHADED_CLEARANCE)));
 }
 
 // What stands high keeps the sun longest, which frays a shadow's edge.

@@ -61,8 +61,14 @@ static bool draw_with(const trial *run, relief_renderer *renderer)
         return false;
     relief_placement giant = {.feet = camera.look, .facing = {0, 1}, .height = 100};
     relief_figure_show(figure, &giant, 1);
-    float matrices[2][16];
+    float matrices[3][16];
     relief_view_matrices(&view, RELIEF_Y_UP, 1, 2000, matrices[0], matrices[1]);
+    if (!relief_renderer_draw_sky(renderer, matrices[0], matrices[1], RELIEF_Y_UP, &options,
+                                  run->error) ||
+        !relief_renderer_begin_shadows(renderer, camera.look, 100, 16, RELIEF_Z_UP, matrices[2],
+                                       run->error))
+        return false;
+    relief_renderer_end_shadows(renderer);
     return relief_renderer_draw_in_scene(renderer, matrices[0], matrices[1], RELIEF_Y_UP, &options,
                                          NULL, run->error);
 }

@@ -29,7 +29,15 @@ static const char shadow_glsl[] = {
 
 typedef enum program_name { NEAR, FAR, OUTLINE, SHADOW, OUTLINED_SHADOW } program_name;
 /* Bits of a variant. */
-enum { TEXTURED = 1, WITH_ALPHA = 2, RESTING = 4, GLOWING = 8, SUNLIGHT = 16, LINEAR = 32 };
+enum {
+    TEXTURED = 1,
+    WITH_ALPHA = 2,
+    RESTING = 4,
+    GLOWING = 8,
+    SUNLIGHT = 16,
+    LINEAR = 32,
+    MODELS = 64
+};
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
 
@@ -187,16 +195,22 @@ static GLuint use_program(const pass *work, program_name name, int variant,
                                                               "OUTLINED"};
     variant |= name != OUTLINE && relief_shading_has_sunlight(work->shading) ? SUNLIGHT : 0;
     variant |= name != OUTLINE && relief_frame_is_linear(work->frame) ? LINEAR : 0;
+    variant |= name != OUTLINE && work->frame->model_shadows ? MODELS : 0;
     char defines[192];
     snprintf(
-        defines, sizeof defines, "#define %s\n%s%s%s%s%s%s", names[name],
+        defines, sizeof defines, "#define %s\n%s%s%s%s%s%s%s", names[name],
         variant & TEXTURED ? "#define TEXTURED\n" : "",
         variant & WITH_ALPHA ? "#define ALPHA\n" : "", variant & RESTING ? "#define RESTING\n" : "",
         variant & GLOWING ? "#define GLOWING\n" : "",
-        variant & SUNLIGHT ? "#define SUNLIGHT\n" : "", variant & LINEAR ? "#define LINEAR\n" : "");
+        variant & SUNLIGHT ? "#define SUNLIGHT\n" : "", variant & LINEAR ? "#define LINEAR\n" : "",
+        variant & MODELS ? "#define MODEL_SHADOWS\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
-    const char *pieces[] = {defines, RELIEF_ATMOSPHERE_PIECES, relief_sunlight_glsl,
-                            name >= SHADOW ? shadow_glsl : figure_glsl, NULL};
+    const char *pieces[] = {defines,
+                            RELIEF_ATMOSPHERE_PIECES,
+                            relief_sunlight_glsl,
+                            relief_model_shadows_glsl,
+                            name >= SHADOW ? shadow_glsl : figure_glsl,
+                            NULL};
     if (!*made)
         *made = relief_program_create(pieces, work->error);
     GLuint program = *made;
@@ -205,6 +219,8 @@ static GLuint use_program(const pass *work, program_name name, int variant,
     relief_atmosphere_use(program, work->frame);
     if (variant & SUNLIGHT)
         relief_shading_use_sunlight(work->shading, work->frame, program);
+    if (variant & MODELS)
+        relief_model_shadows_use(work->frame, program, UNIT_DRAPE);
     const relief_clip *clip = figure->clip;
     glUniform1i(glGetUniformLocation(program, "poses"), RELIEF_POSE_UNIT);
     glUniform1i(glGetUniformLocation(program, "skin"), RELIEF_SKIN_UNIT);

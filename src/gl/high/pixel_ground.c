@@ -5,6 +5,7 @@
 #include "gl/atmosphere.h"
 #include "gl/geometry.h"
 #include "gl/inspection.h"
+#include "gl/model_shadows.h"
 #include "gl/program.h"
 #include "terrain/terrain.h"
 
@@ -41,6 +42,7 @@ static void list_defines(const relief_pixel_ground *ground, const relief_frame *
                {true, relief_geometry_defines(frame)},
                {true, relief_drape_defines(frame)},
                {true, relief_frame_defines(frame)},
+               {frame->model_shadows != NULL, "#define MODEL_SHADOWS\n"},
                {is_deferred(frame), "#define DEFERRED\n"},
                {frame->driver->anisotropy > 1, "#define ANISOTROPIC\n"},
                {frame->view->eye.z >= frame->look->water, "#define WATER\n"},
@@ -67,12 +69,19 @@ static bool choose_program(relief_pixel_ground *ground, const relief_frame *fram
         if (ground->program && strcmp(ground->programs[k].defines, defines) == 0)
             return true;
     }
-    const char *pieces[] = {defines,           RELIEF_ATMOSPHERE_PIECES,
-                            relief_mesh_glsl,  "#ifdef FRAGMENT\n",
-                            look_block_glsl,   relief_sunlight_glsl,
-                            relief_drape_glsl, site_glsl,
-                            materials_glsl,    "#endif\n",
-                            pixel_ground_glsl, NULL};
+    const char *pieces[] = {defines,
+                            RELIEF_ATMOSPHERE_PIECES,
+                            relief_mesh_glsl,
+                            "#ifdef FRAGMENT\n",
+                            look_block_glsl,
+                            relief_sunlight_glsl,
+                            relief_model_shadows_glsl,
+                            relief_drape_glsl,
+                            site_glsl,
+                            materials_glsl,
+                            "#endif\n",
+                            pixel_ground_glsl,
+                            NULL};
     ground->program = relief_program_create(pieces, error);
     int oldest = ground->next_program;
     ground->next_program = (oldest + 1) % KEPT_PROGRAMS;
@@ -106,6 +115,7 @@ static void use_program(const relief_pixel_ground *ground, const relief_drape *d
     relief_look_textures_use(&ground->textures);
     relief_look_block_use(&ground->block, frame, program);
     relief_sun_shadows_use(&ground->shadows, frame, program);
+    relief_model_shadows_use(frame, program, UNIT_CASTERS);
     if (frame->look->texture)
         relief_drape_use(drape, frame, program);
     const relief_view *view = frame->view;

@@ -18,6 +18,31 @@ static const char sun_shadows_glsl[] = {
 /* Coarser levels would serve only pictures in which the whole terrain is a few hundred pixels. */
 enum { LAST_LEVEL = 3 };
 
+enum { MOST_COARSE_SAMPLES = 520 * 520 };
+
+static int choose_level(const relief_sun_shadows *shadows, const relief_painter *painter)
+{
+    int level = painter->shadow_level;
+    const relief_grid *grids = painter->heights.levels;
+    while (shadows->coarse &&
+           (double)grids[level].width * grids[level].height > MOST_COARSE_SAMPLES)
+        level++;
+    return level;
+}
+
+static relief_terrain_grid find_casters(const relief_sun_shadows *shadows,
+                                        const relief_painter *painter)
+{
+    return shadows->level == painter->shadow_level
+               ? relief_painter_casters(painter)
+               : relief_heights_level(&painter->heights, shadows->level);
+}
+
+static bool has_passes(const relief_sun_shadows *shadows, const relief_frame *frame)
+{
+    return frame->driver->on_gpu || shadows->coarse;
+}
+
 /* Sends a box of a grid to the same place in the active texture. */
 static void send_box(const relief_grid *grid, const void *values, relief_subgrid box, int level,
                      GLenum format, GLenum type)
@@ -49,7 +74,7 @@ static bool make_textures(relief_sun_shadows *shadows, const relief_grid *grid,
         glTexImage2D(GL_TEXTURE_2D, level, GL_R8, width >> level, height >> level, 0, GL_RED,
                      GL_UNSIGNED_BYTE, NULL);
     GLuint *heights[] = {&shadows->casters, &shadows->ceilings[0], &shadows->ceilings[1]};
-    for (size_t k = 0; frame->driver->on_gpu && k < RELIEF_COUNT_OF(heights); k++) {
+    for (size_t k = 0; has_passes(shadows, frame) && k < RELIEF_COUNT_OF(heights); k++) {
         relief_texture_bind(heights[k], UNIT_SOURCE, GL_NEAREST, GL_CLAMP_TO_EDGE);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R32UI, grid->width, grid->height, 0, GL_RED_INTEGER,
                      GL_UNSIGNED_INT, NULL);
@@ -85,9 +110,9 @@ static bool take_from_painter(relief_sun_shadows *shadows, relief_painter *paint
 static void send_casters(const relief_sun_shadows *shadows, const relief_painter *painter,
                          relief_rect rect)
 {
-    relief_terrain_grid terrain = relief_painter_casters(painter);
+    relief_terrain_grid terrain = find_casters(shadows, painter);
     relief_subgrid box =
-        relief_mipmap_box_at(&painter->heights, relief_subgrid_of(rect), painter->shadow_level);
+        relief_mipmap_box_at(&painter->heights, relief_subgrid_of(rect), shadows->level);
     relief_texture_use(shadows->casters, UNIT_CASTERS);
     send_box(&terrain.grid, terrain.casters ? terrain.casters : terrain.grid.values, box, 0,
              GL_RED_INTEGER, GL_UNSIGNED_INT);
@@ -100,7 +125,7 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
         !relief_atmosphere_compile(&shadows->programs[1], "#define CLEARANCE\n", sun_shadows_glsl,
                                    error))
         return false;
-    relief_terrain_grid terrain = relief_painter_casters(painter);
+    relief_terrain_grid terrain = find_casters(shadows, painter);
     relief_sweep sweep = relief_sweep_shadows(&terrain, relief_look_light(frame->look).direction,
                                               frame->look->water, NULL);
     float drop = sweep.drops[0];
@@ -117,7 +142,8 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
     glUniform1f(relief_uniform(program, "open"), open);
     GLuint source = shadows->casters;
     int turn = 0;
-    for (int span = 1; span == 1 || (span < sweep.length && span * drop < painter->height_state.ever.high - open);
+    for (int span = 1;
+         span == 1 || (span < sweep.length && span * drop < painter->height_state.ever.high - open);
          span *= RADIX) {
         relief_offscreen_target(&shadows->framebuffers[turn], shadows->ceilings[turn]);
         relief_texture_use(source, UNIT_SOURCE);
@@ -128,6 +154,12 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
         relief_offscreen_fill(&shadows->passes);
         source = shadows->ceilings[turn];
         turn = !turn;
+    }
+    shadows->last_ceilings = source;
+    shadows->sharpness = sweep.sharpness[0];
+    if (shadows->coarse) {
+        relief_offscreen_end(&shadows->passes);
+        return true;
     }
 
     program = shadows->programs[1];
@@ -148,10 +180,11 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
 bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *painter,
                                 const relief_frame *frame, relief_error *error)
 {
-    bool on_gpu = frame->driver->on_gpu;
+    bool on_gpu = has_passes(shadows, frame);
     relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
     if (!shadows->clearances) {
-        relief_grid grid = relief_painter_casters(painter).grid;
+        shadows->level = choose_level(shadows, painter);
+        relief_grid grid = find_casters(shadows, painter).grid;
         if (!make_textures(shadows, &grid, frame, error)) {
             relief_sun_shadows_release(shadows);
             return false;
@@ -173,17 +206,34 @@ bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *pai
     return shadows->cast;
 }
 
+bool relief_sun_shadows_are_current(const relief_sun_shadows *shadows, const relief_frame *frame)
+{
+    uint64_t seen = shadows->seen_changes;
+    relief_change change;
+    return shadows->cast && relief_same_sun(shadows->sun, relief_sun_of(frame->look)) &&
+           !relief_terrain_next_change(frame->terrain, &seen, &change);
+}
+
+void relief_sun_shadows_place(const relief_sun_shadows *shadows, const relief_frame *frame,
+                              float grid[4])
+{
+    const relief_painter *painter = relief_terrain_painter(frame->terrain);
+    relief_terrain_grid terrain = find_casters(shadows, painter);
+    relief_vec3 eye = frame->view->eye;
+    grid[0] = (float)(1 / terrain.step_x);
+    grid[1] = (float)(1 / terrain.step_y);
+    grid[2] = (float)((eye.x - painter->heights.west) / terrain.step_x);
+    grid[3] = (float)((eye.y - painter->heights.south) / terrain.step_y);
+}
+
 void relief_sun_shadows_use(const relief_sun_shadows *shadows, const relief_frame *frame,
                             GLuint program)
 {
-    const relief_painter *painter = relief_terrain_painter(frame->terrain);
-    relief_terrain_grid terrain = relief_painter_casters(painter);
-    relief_vec3 eye = frame->view->eye;
+    relief_terrain_grid terrain = find_casters(shadows, relief_terrain_painter(frame->terrain));
+    float grid[4];
+    relief_sun_shadows_place(shadows, frame, grid);
     relief_texture_use(shadows->clearances, UNIT_CLEARANCES);
-    glUniform4f(relief_uniform(program, "clearance_grid"), (float)(1 / terrain.step_x),
-                (float)(1 / terrain.step_y),
-                (float)((eye.x - painter->heights.west) / terrain.step_x),
-                (float)((eye.y - painter->heights.south) / terrain.step_y));
+    glUniform4fv(relief_uniform(program, "clearance_grid"), 1, grid);
     glUniform2f(relief_uniform(program, "clearance_size"), (float)terrain.grid.width,
                 (float)terrain.grid.height);
 }
@@ -197,5 +247,5 @@ void relief_sun_shadows_release(relief_sun_shadows *shadows)
     glDeleteProgram(shadows->programs[0]);
     glDeleteProgram(shadows->programs[1]);
     relief_offscreen_release(&shadows->passes);
-    *shadows = (relief_sun_shadows){0};
+    *shadows = (relief_sun_shadows){.coarse = shadows->coarse};
 }

@@ -117,14 +117,19 @@ vec3 seen_along(ViewRay view, vec3 shown, float gloss)
     return seen_through(horizon, view, shown, gloss);
 }
 
-// From the pixel's sRGB to what is written for it.
-vec3 emit(vec3 pixel)
+vec3 linear_output(vec3 pixel)
 {
-#ifdef LINEAR
     vec3 held = clamp(pixel, 0.0, 1.0);
     return vec3(relief_unexpose(relief_to_linear(held.r), is_hdr),
                 relief_unexpose(relief_to_linear(held.g), is_hdr),
                 relief_unexpose(relief_to_linear(held.b), is_hdr));
+}
+
+// From the pixel's sRGB to what is written for it.
+vec3 emit(vec3 pixel)
+{
+#ifdef LINEAR
+    return linear_output(pixel);
 #else
     return pixel;
 #endif

@@ -108,7 +108,8 @@ void main()
     p = feet.xyz + feet.w * p;
     gl_Position = clip_from_eye * vec4(p, 1.0);
 #ifdef FAR
-    vec3 lit = color.rgb * irradiance(n, sun_share(feet.xy, state.y), state.z);
+    float sun = sun_share(feet.xy, state.y) * model_sunlight(p);
+    vec3 lit = color.rgb * irradiance(n, sun, state.z);
     paint = seen_along(view_ray(p), expose(lit), 0.0);
 #else
     paint = color.rgb;
@@ -158,7 +159,7 @@ void main()
              mix(1.0, inversesqrt(dot(surface_normal, surface_normal) + 1e-9), unit_normals);
     // The back of a sheet is lit as a front. A face that is only wound backward is left alone.
     n = !gl_FrontFacing && dot(n, view_ray(place).path) > 0.0 ? -n : n;
-    vec3 lit = albedo * irradiance(n, light.x, light.y);
+    vec3 lit = albedo * irradiance(n, light.x * model_sunlight(place), light.y);
 #ifdef GLOWING
     lit += has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;
 #endif

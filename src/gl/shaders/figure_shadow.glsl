@@ -25,7 +25,7 @@ void main()
     gl_Position = vec4(true_place.xy, lifted.z * (lifted.w == 0.0 ? 1.0 : true_place.w / lifted.w),
                        true_place.w);
 
-    float sun = min(sun_share(position.xy, light.w), light.w);
+    float sun = min(sun_share(position.xy, light.w), light.w) * model_sunlight(position.xyz);
     vec3 lit = middling_ground(position.xyz, light.xyz, sun, state.z);
     without_sun = vec4(middling_ground(position.xyz, light.xyz, 0.0, state.z) / lit, state.y);
     without_sky = middling_ground(position.xyz, light.xyz, 0.8 * sun, 0.5 * state.z) / lit;

@@ -35,7 +35,7 @@ uniform vec3 eye_from_anchor;
 out vec4 color;
 
 // What falls on white ground there.
-vec3 find_light(Site site, Albedo albedo, float clearance)
+vec3 find_light(Site site, Albedo albedo, float clearance, float past_models)
 {
     vec2 rise = deep_sea.w * site.rise + albedo.bump;
     float up = inversesqrt(1.0 + dot(rise, rise));
@@ -43,7 +43,8 @@ vec3 find_light(Site site, Albedo albedo, float clearance)
     float aside = (rise.x * sun_direction.y - rise.y * sun_direction.x) * up;
     float smooth_up = inversesqrt(1.0 + deep_sea.w * deep_sea.w * dot(site.rise, site.rise));
     float sun = relief_ground_sun(sun_direction.z * up - away, clearance, albedo.tone);
-    return irradiance_of(sun, relief_ground_sky(255.0 * site.maps.y, away, aside, up, smooth_up), up);
+    float sky = relief_ground_sky(255.0 * site.maps.y, away, aside, up, smooth_up);
+    return irradiance_of(sun * past_models, sky, up);
 }
 
 #ifdef DRAPE
@@ -122,13 +123,17 @@ vec4 shade_ground(vec3 position, vec3 path)
     Albedo albedo = find_albedo(site, footprint, share, false);
 #endif
     float clearance = ground_clearance(position.xy, pixel);
-    vec3 white = find_light(site, albedo, clearance);
+    float past_models = model_sunlight(position);
+    vec3 white = find_light(site, albedo, clearance, past_models);
     vec3 lit = albedo.color * white;
     vec4 ground = vec4(relief_expose(lit.r), relief_expose(lit.g), relief_expose(lit.b), 0.0);
 #ifdef DRAPE
     ground.rgb = lay_drape(ground.rgb, white, position, footprint);
 #endif
 #ifdef FLOOD
+#ifdef MODEL_SHADOWS
+    clearance = min(clearance, mix(SHADED_CLEARANCE, SUNLIT_CLEARANCE, past_models));
+#endif
     ground = flood_ground(ground.rgb, site, find_footprint(place, toward, pixel, vec2(0.0)), share,
                           clearance);
 #endif
