@@ -30,7 +30,7 @@ static const char **add_option(const char **end, const char *name, const char *v
     return end + 2;
 }
 
-/* Returns its seconds. The low views are from the middle of the course's paths. */
+/* Returns its seconds. The low views are from the start of the course's paths. */
 static double render(const picture *asked)
 {
     const char *words[MOST_WORDS] = {asked->program, "render", "--quiet"};
@@ -44,7 +44,7 @@ static double render(const picture *asked)
     char look[POINT_SIZE];
     if (asked->view != OVERVIEW) {
         const relief_camera_key *key =
-            &asked->track->keys[asked->view == LOW ? FLYING : WALKING][FRAMES / 2];
+            &asked->track->keys[asked->view == LOW ? FLYING : WALKING][0];
         format_point(eye, key->eye);
         format_point(look, key->look);
         end = add_option(end, "--eye", eye);
