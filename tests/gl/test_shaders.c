@@ -148,7 +148,12 @@ static void draw_looks(studio *set, relief_draw_options options)
     draw(set, &look, &options, outside);
     look = relief_look_defaults();
     look.background.kind = RELIEF_BACKGROUND_COLOR;
+    float clip_from_world[16];
+    assert_true(relief_renderer_begin_shadows(set->renderer, (relief_vec3){100, 100, 0}, 100, 16,
+                                              RELIEF_Z_UP, clip_from_world, NULL));
+    relief_renderer_end_shadows(set->renderer);
     draw_in_scene(set, &look, options);
+    relief_renderer_clear_shadows(set->renderer);
     look.colors = RELIEF_COLORS_LEVELS;
     options.axes = true;
     draw(set, &look, &options, outside);
@@ -192,6 +197,26 @@ static void draw_characters(studio *set, relief_draw_options options)
     }
 }
 
+/* As a host would write it. */
+static void compile_lit_model(void)
+{
+    const char *pieces[] = {
+        relief_light_glsl(),
+        "#ifdef VERTEX\n"
+        "out vec3 lit;\n"
+        "void main() { gl_Position.xyz = lit = relief_shade(vec3(1), vec3(2), vec3(0, 0, 1)); }\n"
+        "#else\n"
+        "in vec3 lit;\n"
+        "out vec3 color;\n"
+        "void main() { color = relief_shade(lit, lit, relief_sun_direction()); }\n"
+        "#endif\n",
+        NULL};
+    relief_error error;
+    GLuint program = relief_program_create(pieces, &error);
+    assert_ok(program, error);
+    glDeleteProgram(program);
+}
+
 static relief_field *island(bool in_degrees)
 {
     relief_field *field = test_hills(65, 65, 10, 90, 1);
@@ -226,6 +251,7 @@ static int collect_programs(void **state)
         relief_renderer_destroy(tuned.renderer);
         studio_close(&set);
     }
+    compile_lit_model();
     keep_program((char *[]){read_text(RELIEF_SOURCE "/app/viewer/canvas.vert.glsl"),
                             read_text(RELIEF_SOURCE "/app/viewer/canvas.frag.glsl")});
     return 0;
@@ -299,7 +325,8 @@ TEST(they_cover_each_file_with_and_without_each_switch)
     assert_int_equal(glob(RELIEF_SOURCE "/{src,app}/{*,*/*,*/*/*}.glsl", GLOB_BRACE, NULL, &found),
                      0);
     for (size_t k = 0; k < found.gl_pathc; k++)
-        assert_covered(found.gl_pathv[k]);
+        if (!strstr(found.gl_pathv[k], "/host_light.glsl")) /* It is renamed as it is embedded. */
+            assert_covered(found.gl_pathv[k]);
     globfree(&found);
     assert_true(checked_blocks > 0);
 }

@@ -141,6 +141,10 @@ void main()
 #ifdef TEXTURED
     texel = texture(skin, skin_place);
 #endif
+#if defined(GLOWING) && defined(NEAR)
+    // Before any discard, which would spoil its derivatives.
+    vec3 glow = has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;
+#endif
     float alpha = 1.0;
 #ifdef ALPHA
     float own = opacity * texel.a;
@@ -161,7 +165,7 @@ void main()
     n = !gl_FrontFacing && dot(n, view_ray(place).path) > 0.0 ? -n : n;
     vec3 lit = albedo * irradiance(n, light.x * model_sunlight(place), light.y);
 #ifdef GLOWING
-    lit += has_glow_map ? emission * texture(glow_map, skin_place).rgb : emission;
+    lit += glow;
 #endif
     fragment = vec4(seen(lit, place), alpha);
 #endif
