@@ -72,8 +72,8 @@ typedef struct relief_draw_options {
     /* Its water is taken from the look. With no pixel error, `high` quality has 1 and `fast` 2. */
     relief_lod_options lod;
     relief_quality quality;
-    /* Wait for all shading, so that the picture depends on no earlier frame. Otherwise a frame does
-     * a bounded share of it, and the picture sharpens over the next few. */
+    /* Wait for all shading, so that the picture depends on no earlier frame. Otherwise a frame at
+     * `fast` does a bounded share of it, and sharpens over the next few. `high` never lags. */
     bool complete;
     /* Drawn over the ground, or in its place if the colors are plain. Without `lod.cull_hidden`,
      * the hidden edges show too. */
