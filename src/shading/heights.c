@@ -102,6 +102,8 @@ static bool fill(relief_painter *painter, const relief_job *job, relief_error *e
         return true;
     if (painter->given.read)
         state->filled = read_and_fill(painter, copied ? 0 : filling_level(painter), job, error);
+    else if (isnan(relief_field_measure(painter->field, job).min))
+        state->filled = read_and_fill(painter, 0, job, error);
     else
         state->filled = relief_field_extended(painter->field, job, error);
     if (state->filled && !first->read)
@@ -185,6 +187,8 @@ bool relief_painter_take_heights(relief_painter *painter, const relief_job *job,
         state->ever = (relief_span){(float)stats.min, (float)stats.max};
         state->has_voids = stats.voids > 0;
     }
+    if (!(state->ever.low <= state->ever.high))
+        state->ever = (relief_span){0, 0}; /* Edits took all the ground. */
     state->first = state->ever;
     relief_mipmap *heights = &painter->heights;
     *heights = (relief_mipmap){.floats = true,

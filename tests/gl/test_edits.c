@@ -246,6 +246,32 @@ TEST(a_terrain_from_a_source_is_drawn_as_one_from_a_field)
     relief_terrain_destroy(terrain);
 }
 
+TEST(a_terrain_with_no_ground_left_is_drawn_and_can_be_filled_again)
+{
+    studio set = studio_open(test_hills(65, 65, 30, 80, 4), NULL);
+    relief_field *fields[] = {relief_field_copy(set.field, NULL),
+                              relief_field_copy(set.field, NULL)};
+    relief_field_scale(fields[1], NAN, 0, NULL);
+    relief_view view = relief_camera_view(&aloft, STUDIO_WIDTH, STUDIO_HEIGHT);
+    relief_draw_options options = relief_draw_defaults();
+    for (int round = 0; round < 6; round++) {
+        bool empty = round % 3 == 1;
+        assert_true(relief_terrain_write(relief_lod_terrain(set.lod), (relief_rect){0, 0, 65, 65},
+                                         fields[empty]->heights, NULL));
+        if (round == 4)
+            relief_terrain_refit_look(relief_lod_terrain(set.lod));
+        options.quality = round < 3 ? RELIEF_QUALITY_FAST : RELIEF_QUALITY_HIGH;
+        relief_image *depth = NULL;
+        relief_image_destroy(studio_capture(&set, &view, &options, &depth));
+        float middle = ((const float *)depth->pixels)[PIXELS / 2 + STUDIO_WIDTH / 2];
+        assert_int_equal(middle > 1000 && middle < 1500, !empty);
+        relief_image_destroy(depth);
+    }
+    relief_field_destroy(fields[0]);
+    relief_field_destroy(fields[1]);
+    studio_close(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +280,7 @@ int main(void)
         cmocka_unit_test(nothing_shifts_far_from_an_edit_and_its_shadow),
         cmocka_unit_test(painted_color_is_lit_and_lies_under_water),
         cmocka_unit_test(renderers_keep_their_own_looks_until_the_terrain_gets_one),
+        cmocka_unit_test(a_terrain_with_no_ground_left_is_drawn_and_can_be_filled_again),
         cmocka_unit_test(a_terrain_from_a_source_is_drawn_as_one_from_a_field),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
