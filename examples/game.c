@@ -141,7 +141,7 @@ static bool draw(double heading, GLuint lit, GLuint bare, const relief_draw_opti
     if (size[0] * size[1] == 0) /* Minimized. */
         return true;
     relief_camera camera =
-        relief_camera_follow(&(relief_camera){.look = ahead, .fov = 60}, &hiker, field, 12);
+        relief_camera_follow(&(relief_camera){.look = ahead, .fov = 60}, &hiker, field, 10.5);
     relief_view seen = relief_camera_view(&camera, size[0], size[1]);
     float view[16];
     float lens[16];
@@ -217,19 +217,30 @@ static bool set_scene(const relief_clip *clip)
     return figure && relief_renderer_set_look(renderer, &look, &error);
 }
 
-int main(int argc, char **argv)
+static GLFWwindow *open_window(int samples)
 {
     glfwInit();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_SAMPLES, 4);
+    glfwWindowHint(GLFW_SAMPLES, samples);
     GLFWwindow *window = glfwCreateWindow(960, 540, "Craters", NULL, NULL);
     if (!window) {
         fputs("no window with OpenGL 3.3\n", stderr);
-        return 1;
+        exit(1);
     }
     glfwMakeContextCurrent(window);
+    return window;
+}
+
+int main(int argc, char **argv)
+{
+    GLFWwindow *window = open_window(4);
+    bool high = argc > 2 ? strcmp(argv[2], "high") == 0 : !relief_gl_is_software();
+    if (!high) { /* Without a GPU, anti-aliasing costs too much. */
+        glfwDestroyWindow(window);
+        window = open_window(0);
+    }
     GLuint array = 0;
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
@@ -246,7 +257,6 @@ int main(int argc, char **argv)
     renderer = lod ? relief_renderer_create(lod, NULL, &error) : NULL;
     relief_clip *clip = renderer ? relief_clip_walker(NULL, NULL, &error) : NULL;
     long frames = argc > 1 ? strtol(argv[1], NULL, 10) : -1;
-    bool high = argc > 2 ? strcmp(argv[2], "high") == 0 : !relief_gl_is_software();
     bool done = clip && set_scene(clip) && play(window, clip, frames, high);
     if (!done)
         fprintf(stderr, "%s\n", error.message);

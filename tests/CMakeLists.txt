@@ -59,7 +59,7 @@ endif()
 if(RELIEF_GDAL AND RELIEF_GL)
   string(LENGTH "${RELIEF_SANITIZE}" sanitized)
   relief_tests(faults LIBRARIES relief-world
-               -Wl,--wrap=posix_memalign,--wrap=free
+               -Wl,--wrap=posix_memalign,--wrap=free PACKAGES epoxy
                DEFINITIONS SANITIZED=$<BOOL:${sanitized}>)
 endif()
 if(RELIEF_COMMAND)

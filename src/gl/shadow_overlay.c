@@ -102,7 +102,7 @@ bool relief_shadow_overlay_draw(relief_shadow_overlay *overlay, const relief_sun
 
     float nearer = relief_frame_is_reversed(frame) ? 1 : -1;
     glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(0.25F * nearer, 4 * nearer);
+    glPolygonOffset(0.02F * nearer, 4 * nearer); /* The ground may start at another corner. */
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);
     glDepthMask(GL_FALSE);

@@ -1,5 +1,7 @@
 #include "faults.h"
 
+#include <epoxy/gl.h>
+
 enum { WIDTH = 48, HEIGHT = 27 };
 
 static bool open_context(const trial *run)
@@ -18,6 +20,23 @@ static bool capture(const trial *run, relief_renderer *renderer, const relief_vi
     relief_image color = {WIDTH, HEIGHT, 4, RELIEF_PIXEL_U8, .pixels = colors};
     relief_image depth = {WIDTH, HEIGHT, 1, RELIEF_PIXEL_F32, .pixels = depths};
     return relief_renderer_capture(renderer, view, options, &color, &depth, NULL, run->error);
+}
+
+static bool light_program(const trial *run, relief_renderer *renderer, const float view[16],
+                          const float projection[16], const relief_draw_options *options)
+{
+    const char *sources[] = {"#version 330 core\n", "void main() { gl_Position = vec4(0); }"};
+    GLuint shader = glCreateShader(GL_VERTEX_SHADER);
+    glShaderSource(shader, 2, sources, NULL);
+    glCompileShader(shader);
+    GLuint program = glCreateProgram();
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    glLinkProgram(program);
+    bool done = relief_renderer_light_program(renderer, program, 0, view, projection, RELIEF_Y_UP,
+                                              options, run->error);
+    glDeleteProgram(program);
+    return done;
 }
 
 enum { STILL, INSPECTED, PEOPLED, HIGH_IN_SOFTWARE, HIGH_ON_GPU };
@@ -63,7 +82,8 @@ static bool draw_with(const trial *run, relief_renderer *renderer)
     relief_figure_show(figure, &giant, 1);
     float matrices[3][16];
     relief_view_matrices(&view, RELIEF_Y_UP, 1, 2000, matrices[0], matrices[1]);
-    if (!relief_renderer_draw_sky(renderer, matrices[0], matrices[1], RELIEF_Y_UP, &options,
+    if (!light_program(run, renderer, matrices[0], matrices[1], &options) ||
+        !relief_renderer_draw_sky(renderer, matrices[0], matrices[1], RELIEF_Y_UP, &options,
                                   run->error) ||
         !relief_renderer_begin_shadows(renderer, camera.look, 100, 16, RELIEF_Z_UP, matrices[2],
                                        run->error))

@@ -13,15 +13,16 @@ static const char card_vertex[] = "uniform mat4 view, projection; uniform mat3 c
                                   "    at = card * vec3(1, gl_VertexID & 1, gl_VertexID >> 1);\n"
                                   "    gl_Position = projection * view * vec4(at, 1);\n"
                                   "}";
+static const char card_fragment[] = "\nuniform mat3 card; in vec3 at; out vec4 result;\n"
+                                    "void main() {\n"
+                                    "    vec3 facing = normalize(cross(card[1], card[2]));\n"
+                                    "    result = vec4(";
 
 static GLuint link_card(const char *declarations, const char *color)
 {
     const char *stages[2][6] = {{"#version 330 core\n", card_vertex, "", "", "", ""},
                                 {"#version 330 core\n", relief_light_glsl(), declarations,
-                                 "\nuniform mat3 card; in vec3 at; out vec4 result; void main() {"
-                                 "vec3 facing = normalize(cross(card[1], card[2]));"
-                                 "result = vec4(",
-                                 color, ", 1); }"}};
+                                 card_fragment, color, ", 1); }"}};
     GLuint program = glCreateProgram();
     for (int k = 0; k < 2; k++) {
         GLuint shader = glCreateShader(k ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
