@@ -7,11 +7,16 @@
 /* Voids in rows that are read are filled from a level this far above the shadows'. */
 enum { RUN = 1024, FILLING_LEVELS = 2 };
 
-/* The finest level of the heights that has few enough samples. */
+enum { LONGEST_TEXTURE = 16384 };
+
+/* The finest level of the heights that has few enough samples, and fits in a texture. */
 static int level_within(const relief_mipmap *heights, double most)
 {
     int level = 0;
-    while ((double)heights->levels[level].width * heights->levels[level].height > most)
+    for (const relief_grid *grid = heights->levels;
+         (double)grid->width * grid->height > most ||
+         relief_maxi(grid->width, grid->height) > LONGEST_TEXTURE;
+         grid++)
         level++;
     return level;
 }

@@ -189,6 +189,8 @@ TEST(water_and_flats)
     look.water = 110;
     assert_alike(&made, &look, overhead, "water from above");
     assert_alike(&made, &look, aslant, "water's sides");
+    look.water = RELIEF;
+    assert_alike(&made, &look, on_foot(&made, 300, 200), "under water");
     close_stage(&made);
 
     relief_field *island = hills();
@@ -319,6 +321,41 @@ TEST(shadows_of_a_low_sun_from_each_octant)
     close_stage(&made);
 }
 
+/* The sun grazes the border, so rays to it from the ground there leave the map at once. */
+TEST(nothing_beyond_the_border_casts_a_shadow)
+{
+    relief_field *field = test_hills(COLUMNS, ROWS, CELL, 0, 1);
+    for (int j = 0; j < 2; j++)
+        relief_field_row(field, j)[COLUMNS - 5] = 600;
+    stage made = open_stage(field);
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.sun[0] = 103;
+    look.sun[1] = 20;
+    relief_camera camera = {{900, 32, 700}, {900, 32, 0}, 5, true};
+    assert_alike(&made, &look, camera, "beside the border");
+    close_stage(&made);
+}
+
+/* Its shadows come from a coarser level. */
+TEST(a_terrain_longer_than_any_texture)
+{
+    enum { LENGTH = 17001, BREADTH = 49 };
+    relief_field *field = relief_field_create(LENGTH, BREADTH, 20, 20, NULL);
+    require(field, "no memory");
+    for (int j = 0; j < BREADTH; j++)
+        for (int i = 0; i < LENGTH; i++)
+            relief_field_row(field, j)[i] = (float)(90 * sin(i / 7.0) * cos(j / 5.0));
+    stage made = open_stage(field);
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.sun[0] = 80;
+    look.sun[1] = 15;
+    relief_camera camera = {{339900, 400, 700}, {339000, 480, 0}, 50, false};
+    assert_alike(&made, &look, camera, "along it");
+    close_stage(&made);
+}
+
 TEST(a_character_stands_in_the_shadow_of_a_bank)
 {
     relief_field *field = test_hills(101, 101, 2, 0, 1);
@@ -357,6 +394,8 @@ int main(void)
         cmocka_unit_test(draped_textures),
         cmocka_unit_test(rows_in_degrees_on_a_turned_grid),
         cmocka_unit_test(shadows_of_a_low_sun_from_each_octant),
+        cmocka_unit_test(nothing_beyond_the_border_casts_a_shadow),
+        cmocka_unit_test(a_terrain_longer_than_any_texture),
         cmocka_unit_test(a_character_stands_in_the_shadow_of_a_bank),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
