@@ -166,6 +166,7 @@ static bool play(GLFWwindow *window, const relief_clip *clip, long frames, bool 
     GLuint bare = make_program("void main() {}");
     relief_walk_options body = relief_walk_defaults();
     body.water = 0;
+    body.max_slope = 80; /* To climb out of any crater. */
     relief_walker walker = relief_walker_start(field, hiker.feet, &body);
     relief_walk_input input = {.heading = 62};
     double now = 0;
