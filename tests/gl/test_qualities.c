@@ -137,18 +137,18 @@ static void mute(relief_color *color)
 TEST(a_slightly_wrong_rule_is_told_apart)
 {
     stage made = open_stage(hills());
-    relief_look looks[4] = {with_colored_layers(2)};
-    looks[0].layers[1].height[0] = 130;
-    looks[0].sun[0] = 250;
-    looks[0].sun[1] = 20;
-    looks[1] = looks[2] = looks[3] = looks[0];
-    looks[1].layers[1].height[0] += 4;
-    looks[2].layers[1].color.r *= 0.94F;
-    looks[3].sun[0] += 10;
-    assert_alike(&made, &looks[0], overhead, "two layers");
-    relief_image *right = shoot(&made, WAY_FAST, &looks[0], overhead);
-    for (int k = 1; k < 4; k++) {
-        relief_image *wrong = shoot(&made, WAY_GPU, &looks[k], overhead);
+    relief_look look = with_colored_layers(2);
+    look.layers[1].height[0] = 130;
+    look.sun[0] = 250;
+    look.sun[1] = 20;
+    assert_alike(&made, &look, overhead, "two layers");
+    relief_image *right = shoot(&made, WAY_FAST, &look, overhead);
+    for (int k = 0; k < 3; k++) {
+        relief_look other = look;
+        other.layers[1].height[0] += k == 0 ? 4 : 0;
+        other.layers[1].color.r *= k == 1 ? 0.94F : 1;
+        other.sun[0] += k == 2 ? 10 : 0;
+        relief_image *wrong = shoot(&made, WAY_GPU, &other, overhead);
         assert_false(compare(right, wrong, 1).alike);
         relief_image_destroy(wrong);
     }
@@ -286,7 +286,7 @@ TEST(draped_textures)
 TEST(rows_in_degrees_on_a_turned_grid)
 {
     relief_field *field = hills();
-    field->place = (relief_place){.step_x = 2, .step_y = 2, .north = 25, .scale = {0, 48}};
+    field->place = (relief_place){.step_x = 2, .step_y = 2, .north = 25, .scale.north = 48};
     for (int knot = 0; knot < RELIEF_SCALE_KNOTS; knot++) {
         field->place.scale.factors[knot][0] = 1.6F - 1.2F * (float)knot / RELIEF_SCALE_KNOTS;
         field->place.scale.factors[knot][1] = 1;

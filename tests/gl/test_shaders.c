@@ -225,7 +225,7 @@ static relief_field *island(bool in_degrees)
             relief_field_row(field, j)[i] *= (float)fmax(1 - hypot(i - 32, j - 32) / 28, 0);
     if (!in_degrees)
         return field;
-    field->place = (relief_place){.step_x = 1, .step_y = 1, .scale = {0, 64}};
+    field->place = (relief_place){.step_x = 1, .step_y = 1, .scale.north = 64};
     for (int knot = 0; knot < RELIEF_SCALE_KNOTS; knot++)
         field->place.scale.factors[knot][0] = field->place.scale.factors[knot][1] = 1;
     return field;
