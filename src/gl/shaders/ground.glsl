@@ -4,7 +4,7 @@
 // knows its tiles, and places are the mesh's own.
 
 const float STEP = 60.0, SIDE = 62.0; // Of a tile, in texels.
-const float SLOT = 64.0; // Texels along the square of the atlas that it lies in.
+const float SLOT = 64.0;              // Texels along the square of the atlas that it lies in.
 const int STACK = 64;                 // Tiles in a layer of the atlas, one above another.
 
 #ifdef VERTEX

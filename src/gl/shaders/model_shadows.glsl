@@ -14,10 +14,9 @@ float model_sunlight(vec3 position)
     at.z = min(at.z, 1.0);
     vec3 aside = vec3(vec2(0.7, 0.35) / vec2(textureSize(model_depths, 0)), 0.0);
     vec3 turned = vec3(-aside.y, aside.x, 0.0);
-    float lit = textureLod(model_depths, at + aside, 0.0) +
-                textureLod(model_depths, at - aside, 0.0) +
-                textureLod(model_depths, at + turned, 0.0) +
-                textureLod(model_depths, at - turned, 0.0);
+    float lit =
+        textureLod(model_depths, at + aside, 0.0) + textureLod(model_depths, at - aside, 0.0) +
+        textureLod(model_depths, at + turned, 0.0) + textureLod(model_depths, at - turned, 0.0);
     return mix(1.0, 0.25 * lit, inside);
 }
 #else
