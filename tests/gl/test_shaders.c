@@ -231,10 +231,20 @@ static relief_field *island(bool in_degrees)
     return field;
 }
 
+/* By a condition that never holds. llvmpipe's anisotropic filter would take many minutes. */
+static void skip_all_drawing(void)
+{
+    GLuint query = 0;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+}
+
 static int collect_programs(void **state)
 {
-    setenv("GALLIUM_NOOP", "1", 1); /* Nothing need be drawn. */
     studio_enter_context(state);
+    skip_all_drawing();
     /* The first call makes libepoxy find the driver's function. */
     GLuint empty = glCreateProgram();
     glLinkProgram(empty);
@@ -251,6 +261,7 @@ static int collect_programs(void **state)
         relief_renderer_destroy(tuned.renderer);
         studio_close(&set);
     }
+    glEndConditionalRender();
     compile_lit_model();
     keep_program((char *[]){read_text(RELIEF_SOURCE "/app/viewer/canvas.vert.glsl"),
                             read_text(RELIEF_SOURCE "/app/viewer/canvas.frag.glsl")});
