@@ -101,7 +101,7 @@ void relief_atmosphere_send(const relief_frame *frame, GLint location)
 void relief_atmosphere_use(GLuint program, const relief_frame *frame)
 {
     relief_program_use(program, frame);
-    relief_atmosphere_send(frame, relief_uniform(program, "atmosphere"));
+    relief_atmosphere_send(frame, glGetUniformLocation(program, "atmosphere"));
 }
 
 void relief_atmosphere_emit(const relief_frame *frame, float color[3])

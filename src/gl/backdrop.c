@@ -274,9 +274,9 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
     relief_atmosphere_use(program, frame);
     double top = fmax(relief_pyramid_span(relief_lod_pyramid(frame->lod)).high, frame->look->water);
     double per_metre = BEDS / fmax(top - frame->mesh->base, 1e-3);
-    glUniform2f(relief_uniform(program, "beds"),
+    glUniform2f(glGetUniformLocation(program, "beds"),
                 (float)((frame->view->eye.z - frame->mesh->base) * per_metre), (float)per_metre);
-    glUniform3fv(relief_uniform(program, "sea"), 1, frame->light.sea);
+    glUniform3fv(glGetUniformLocation(program, "sea"), 1, frame->light.sea);
     if (frame->has_chunks) {
         relief_geometry_draw_sides(frame, program);
         return;
@@ -292,12 +292,12 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
 static void use_sky(GLuint program, const relief_frame *frame)
 {
     glUseProgram(program);
-    relief_atmosphere_send(frame, relief_uniform(program, "atmosphere"));
+    relief_atmosphere_send(frame, glGetUniformLocation(program, "atmosphere"));
     float origins[9];
     float directions[9];
     find_rays(frame->view, origins, directions);
-    glUniformMatrix3fv(relief_uniform(program, "directions"), 1, GL_FALSE, directions);
-    glUniform1f(relief_uniform(program, "far_z"), frame->far_z);
+    glUniformMatrix3fv(glGetUniformLocation(program, "directions"), 1, GL_FALSE, directions);
+    glUniform1f(glGetUniformLocation(program, "far_z"), frame->far_z);
 }
 
 static void set_sea(GLuint program, const relief_frame *frame)
@@ -308,13 +308,13 @@ static void set_sea(GLuint program, const relief_frame *frame)
     for (int c = 0; c < 3; c++)
         sea[c] = light->sea[c] * (light->sun[c] * sun + light->sky[c]);
     relief_atmosphere_show(sea, sea);
-    glUniform3fv(relief_uniform(program, "sea"), 1, sea);
-    glUniform1f(relief_uniform(program, "sea_level"),
+    glUniform3fv(glGetUniformLocation(program, "sea"), 1, sea);
+    glUniform1f(glGetUniformLocation(program, "sea_level"),
                 (float)(frame->look->water - frame->view->eye.z));
     float origins[9];
     float directions[9];
     find_rays(frame->view, origins, directions);
-    glUniformMatrix3fv(relief_uniform(program, "origins"), 1, GL_FALSE, origins);
+    glUniformMatrix3fv(glGetUniformLocation(program, "origins"), 1, GL_FALSE, origins);
 }
 
 static void draw_halves(const relief_backdrop *backdrop, const relief_frame *frame)
@@ -337,7 +337,7 @@ static void draw_plain(GLuint program, const relief_frame *frame)
     float color[4];
     find_plain(frame, color);
     use_sky(program, frame);
-    glUniform4fv(relief_uniform(program, "plain"), 1, color);
+    glUniform4fv(glGetUniformLocation(program, "plain"), 1, color);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 

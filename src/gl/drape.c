@@ -112,7 +112,7 @@ void relief_drape_use(const relief_drape *drape, const relief_frame *frame, GLui
     double per_x = look->texture_repeat / ((shape.width - 1) * shape.cell_x);
     double per_y = look->texture_repeat / ((shape.height - 1) * shape.cell_y);
     relief_vec3 eye = frame->view->eye;
-    glUniform4f(relief_uniform(program, "drape_placing"), (float)per_x, (float)-per_y,
+    glUniform4f(glGetUniformLocation(program, "drape_placing"), (float)per_x, (float)-per_y,
                 near_zero(eye.x * per_x, wrap),
                 near_zero(look->texture_repeat - eye.y * per_y, wrap));
 }

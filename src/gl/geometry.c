@@ -89,11 +89,11 @@ static void begin_chunks(const relief_frame *frame, GLuint program)
     relief_vec3 eye = frame->view->eye;
     int sample[2];
     relief_frame_eye_sample(frame, sample);
-    glUniform2iv(relief_uniform(program, "eye_sample"), 1, sample);
-    glUniform3f(relief_uniform(program, "sample_from_eye"),
+    glUniform2iv(glGetUniformLocation(program, "eye_sample"), 1, sample);
+    glUniform3f(glGetUniformLocation(program, "sample_from_eye"),
                 (float)(sample[0] * shape.cell_x - eye.x),
                 (float)(sample[1] * shape.cell_y - eye.y), (float)-eye.z);
-    glUniform3f(relief_uniform(program, "cell"), (float)shape.cell_x, (float)shape.cell_y,
+    glUniform3f(glGetUniformLocation(program, "cell"), (float)shape.cell_x, (float)shape.cell_y,
                 (float)(frame->mesh->base - eye.z));
     if (frame->options->lod.cull_hidden)
         glEnable(GL_CULL_FACE);
@@ -129,9 +129,10 @@ static void draw_pass(const relief_frame *frame, GLuint program, relief_chunk_pa
         return;
     float water = water_from_eye(frame);
     bool ortho = frame->view->ortho;
-    glUniform4f(relief_uniform(program, "held"), at_water ? water : -FLT_MAX,
+    glUniform4f(glGetUniformLocation(program, "held"), at_water ? water : -FLT_MAX,
                 at_water ? water : FLT_MAX, ortho ? (float)skirt : 0, ortho ? 0 : (float)skirt);
-    glUniform1f(relief_uniform(program, "drowned"), at_water ? -FLT_MAX : drowned_from_eye(frame));
+    glUniform1f(glGetUniformLocation(program, "drowned"),
+                at_water ? -FLT_MAX : drowned_from_eye(frame));
     relief_chunk_draws_issue(&tree->draws[pass], &tree->store);
 }
 

@@ -23,7 +23,7 @@ static void set_ink(const relief_inspection *lines, const relief_frame *frame, f
 {
     float ink[4] = {red, green, blue, alpha};
     relief_atmosphere_emit(frame, ink);
-    glUniform4fv(relief_uniform(lines->program, "ink"), 1, ink);
+    glUniform4fv(glGetUniformLocation(lines->program, "ink"), 1, ink);
 }
 
 static bool draw_wireframe(relief_inspection *lines, const relief_frame *frame, relief_error *error)

@@ -60,8 +60,8 @@ void relief_model_shadows_use(const relief_frame *frame, GLuint program, relief_
         return;
     float matrix[16];
     relief_model_shadows_matrix(frame, matrix);
-    glUniformMatrix4fv(relief_uniform(program, "model_map"), 1, GL_FALSE, matrix);
-    glUniform1i(relief_uniform(program, "model_depths"), unit);
+    glUniformMatrix4fv(glGetUniformLocation(program, "model_map"), 1, GL_FALSE, matrix);
+    glUniform1i(glGetUniformLocation(program, "model_depths"), unit);
     relief_texture_use(frame->model_shadows->depths, unit);
 }
 

@@ -11,11 +11,6 @@ const char *relief_glsl_version(bool embedded);
  * from the same pieces, with VERTEX or FRAGMENT defined. Returns 0 on failure. */
 GLuint relief_program_create(const char *const *pieces, relief_error *error);
 
-static inline GLint relief_uniform(GLuint program, const char *name)
-{
-    return glGetUniformLocation(program, name);
-}
-
 /* Makes it current, and sets its `clip_from_eye` and `mesh_from_eye` uniforms where it has them. */
 void relief_program_use(GLuint program, const relief_frame *frame);
 

@@ -59,7 +59,7 @@ static GLuint use_program(relief_deferred *deferred, const relief_frame *frame, 
 static void set_depth_axis(const relief_frame *frame, GLuint program)
 {
     relief_vec3 forward = frame->view->forward;
-    glUniform4f(relief_uniform(program, "depth_axis"), (float)forward.x, (float)forward.y,
+    glUniform4f(glGetUniformLocation(program, "depth_axis"), (float)forward.x, (float)forward.y,
                 (float)forward.z, 0);
 }
 

@@ -1,31 +1,20 @@
 /* The heights that pixels are shaded from, with what the painter derives from them, as tiles of
- * every level in texture arrays. A page table says where each is. A pixel's level depends on its
- * depth alone, so a walk down the levels finds all that a frame will read before it is drawn. */
+ * every level in texture arrays. A page table says where each is. */
 #ifndef RELIEF_GL_HIGH_HEIGHT_TILES_H
 #define RELIEF_GL_HIGH_HEIGHT_TILES_H
 
-#include "gl/frame.h"
-#include "shading/ground_painter.h"
-
-/* Every tile has ground, and few have paint. */
-typedef enum relief_tile_part { PART_GROUND, PART_PAINT, TILE_PARTS } relief_tile_part;
-
-typedef struct relief_height_tile relief_height_tile;
+#include "gl/high/height_levels.h"
 
 typedef struct relief_tile_slots {
-    int *holders; /* A tile for each, or -1. */
+    int *holders; /* A tile for each, or NO_SLOT. */
     int count, next;
 } relief_tile_slots;
 
 /* Starts zeroed. */
 typedef struct relief_height_tiles {
     GLuint heights, maps, paint, pages;
-    relief_height_tile *tiles;
-    int level_count, columns[MIPMAP_LEVELS], rows[MIPMAP_LEVELS], starts[MIPMAP_LEVELS + 1];
+    relief_height_levels levels;
     relief_tile_slots slots[TILE_PARTS];
-    int *needed, needed_count;
-    uint32_t frame, revision;
-    uint64_t seen_changes;
     bool stocked;     /* It has loaded ahead for the views to come. */
     float coarsening; /* Over 1 where the driver holds too few tiles for the view. */
     relief_canvas *canvases;

@@ -266,7 +266,7 @@ void relief_look_block_use(const relief_look_block *block, const relief_frame *f
 {
     glBindBufferBase(GL_UNIFORM_BUFFER, LOOK_BINDING, block->buffer);
     relief_vec3 eye = relief_vec3_sub(frame->view->eye, block->anchor);
-    glUniform3f(relief_uniform(program, "eye_from_anchor"), (float)eye.x, (float)eye.y,
+    glUniform3f(glGetUniformLocation(program, "eye_from_anchor"), (float)eye.x, (float)eye.y,
                 (float)eye.z);
 }
 

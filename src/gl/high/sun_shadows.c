@@ -138,8 +138,8 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
     relief_offscreen_begin(&shadows->passes, terrain.grid.width, terrain.grid.height);
     GLuint program = shadows->programs[0];
     glUseProgram(program);
-    glUniform1f(relief_uniform(program, "lowest"), sweep.floor);
-    glUniform1f(relief_uniform(program, "open"), open);
+    glUniform1f(glGetUniformLocation(program, "lowest"), sweep.floor);
+    glUniform1f(glGetUniformLocation(program, "open"), open);
     GLuint source = shadows->casters;
     int turn = 0;
     for (int span = 1;
@@ -147,10 +147,10 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
          span *= RADIX) {
         relief_offscreen_target(&shadows->framebuffers[turn], shadows->ceilings[turn]);
         relief_texture_use(source, UNIT_SOURCE);
-        glUniform3f(relief_uniform(program, "stride"),
+        glUniform3f(glGetUniformLocation(program, "stride"),
                     (float)(span * (along_rows ? forward : sideways)),
                     (float)(span * (along_rows ? sideways : forward)), (float)span * drop);
-        glUniform1i(relief_uniform(program, "first"), span == 1);
+        glUniform1i(glGetUniformLocation(program, "first"), span == 1);
         relief_offscreen_fill(&shadows->passes);
         source = shadows->ceilings[turn];
         turn = !turn;
@@ -164,8 +164,8 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
 
     program = shadows->programs[1];
     glUseProgram(program);
-    glUniform1f(relief_uniform(program, "lowest"), sweep.floor);
-    glUniform2f(relief_uniform(program, "light"), sweep.sharpness[0], sweep.worth / 255);
+    glUniform1f(glGetUniformLocation(program, "lowest"), sweep.floor);
+    glUniform2f(glGetUniformLocation(program, "light"), sweep.sharpness[0], sweep.worth / 255);
     relief_offscreen_target(&shadows->framebuffers[2], shadows->clearances);
     glViewport(0, 0, padded(terrain.grid.width), padded(terrain.grid.height));
     relief_texture_use(source, UNIT_SOURCE);
@@ -233,8 +233,8 @@ void relief_sun_shadows_use(const relief_sun_shadows *shadows, const relief_fram
     float grid[4];
     relief_sun_shadows_place(shadows, frame, grid);
     relief_texture_use(shadows->clearances, UNIT_CLEARANCES);
-    glUniform4fv(relief_uniform(program, "clearance_grid"), 1, grid);
-    glUniform2f(relief_uniform(program, "clearance_size"), (float)terrain.grid.width,
+    glUniform4fv(glGetUniformLocation(program, "clearance_grid"), 1, grid);
+    glUniform2f(glGetUniformLocation(program, "clearance_size"), (float)terrain.grid.width,
                 (float)terrain.grid.height);
 }
 
