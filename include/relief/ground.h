@@ -41,7 +41,7 @@ void relief_ground_destroy(relief_ground *ground);
 
 relief_ground_layout relief_ground_get_layout(const relief_ground *ground);
 
-/* Whether there are no holes, and water covers the whole border. It then deepens to the light's
+/* Whether water covers the whole border, which has no void. It then deepens to the light's
  * `sea` there, so that an open sea can be drawn on to the horizon. */
 bool relief_ground_is_island(const relief_ground *ground);
 

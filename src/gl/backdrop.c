@@ -9,6 +9,9 @@
 #include "gl/geometry.h"
 #include "gl/program.h"
 #include "lod/rim.h"
+#include "terrain/terrain.h"
+
+#include <float.h>
 
 static const char sides_glsl[] = {
 #include "sides.glsl.inc"
@@ -117,31 +120,89 @@ static relief_lod_vertex find_facing(const relief_terrain *terrain, const relief
     return (relief_lod_vertex){(float)facing.x, (float)facing.y, 0, 0};
 }
 
-/* Two triangles under each edge of the rim. A vertex's last is its depth below the ground. The
- * normals follow all the vertices. */
+/* A wall's top, and the height of the ground there, both from the mesh's origin. */
+typedef struct wall_end {
+    relief_lod_vertex top;
+    float ground;
+} wall_end;
+
+/* Two triangles. Each vertex ends with its depth below the ground, and its normal follows it. */
+static bool add_wall(relief_backdrop *backdrop, const relief_frame *frame, const wall_end ends[2],
+                     relief_lod_vertex facing, relief_error *error)
+{
+    if (!relief_job_reserve(frame->job, &backdrop->walls, &backdrop->wall_capacity,
+                            2 * (backdrop->wall_count + 6), sizeof *backdrop->walls, error))
+        return false;
+    float base = (float)(frame->mesh->base - frame->mesh->origin.z);
+    static const int order[] = {0, 2, 1, 1, 2, 3};
+    for (int k = 0; k < 6; k++) {
+        const wall_end *end = &ends[order[k] % 2];
+        float z = order[k] < 2 ? end->top.z : base;
+        relief_lod_vertex *pair = backdrop->walls + 2 * backdrop->wall_count++;
+        pair[0] = (relief_lod_vertex){end->top.x, end->top.y, z, end->ground - z};
+        pair[1] = facing;
+    }
+    return true;
+}
+
+/* The mesh is coarse under water, so there a wall goes in pieces that follow the bed. They stand a
+ * hair above the water's edge, with which they share no vertices. */
+static bool add_sunken_wall(relief_backdrop *backdrop, const relief_frame *frame,
+                            const wall_end ends[2], relief_lod_vertex facing, relief_error *error)
+{
+    enum { PIECE_PIXELS = 2 };
+    relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
+    relief_vec3 from = {ends[0].top.x, ends[0].top.y, ends[0].top.z};
+    relief_vec3 along =
+        relief_vec3_sub((relief_vec3){ends[1].top.x, ends[1].top.y, ends[1].top.z}, from);
+    double length = relief_vec3_length(along);
+    double cell = fabs(along.x) > fabs(along.y) ? shape.cell_x : shape.cell_y;
+    wall_end piece[2] = {ends[0], ends[0]};
+    for (double done = 0; done < length;) {
+        double range = frame->view->ortho
+                           ? 1
+                           : relief_vec3_length(relief_vec3_along(from, along, done / length));
+        double pixel = range / frame->view->focal;
+        done += cell * ceil(PIECE_PIXELS * pixel / cell + 1e-9);
+        piece[0] = piece[1];
+        piece[1] = ends[1];
+        if (done < length - cell / 2) {
+            relief_vec3 top = relief_vec3_along(from, along, done / length);
+            relief_vec3 at = relief_vec3_add(top, frame->mesh->origin);
+            double bed = relief_terrain_height(
+                frame->terrain, relief_clamp(at.x, 0, (shape.width - 1) * shape.cell_x),
+                relief_clamp(at.y, 0, (shape.height - 1) * shape.cell_y));
+            piece[1] = (wall_end){{(float)top.x, (float)top.y, (float)(top.z + pixel / 16), 0},
+                                  (float)fmin(bed - frame->mesh->origin.z, top.z)};
+        } else {
+            done = length;
+        }
+        if (!add_wall(backdrop, frame, piece, facing, error))
+            return false;
+    }
+    return true;
+}
+
+/* In an open sea, only what stands above it has a side. */
 static bool build_walls(relief_backdrop *backdrop, const relief_frame *frame, relief_error *error)
 {
     const relief_lod_mesh *mesh = frame->mesh;
-    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
-    if (!relief_job_reserve(frame->job, &backdrop->walls, &backdrop->wall_capacity,
-                            12 * mesh->rim_count, sizeof *backdrop->walls, error))
-        return false;
-    float base = (float)(mesh->base - mesh->origin.z);
+    const relief_field *field = relief_terrain_field(frame->terrain);
+    float water = (float)(frame->look->water - mesh->origin.z);
     for (size_t edge = 0; edge < mesh->rim_count; edge++) {
-        relief_lod_vertex corners[4];
+        wall_end ends[2];
         for (int end = 0; end < 2; end++) {
             relief_lod_vertex top = mesh->vertices[mesh->rim[2 * edge + end]];
             double bed = ground_under(field, mesh, edge, end);
-            float ground = bed < frame->look->water ? (float)(bed - mesh->origin.z) : top.z;
-            corners[end] = (relief_lod_vertex){top.x, top.y, top.z, ground - top.z};
-            corners[end + 2] = (relief_lod_vertex){top.x, top.y, base, ground - base};
+            ends[end] =
+                (wall_end){top, bed < frame->look->water ? (float)(bed - mesh->origin.z) : top.z};
         }
-        static const int order[] = {0, 2, 1, 1, 2, 3};
-        relief_lod_vertex facing = find_facing(relief_lod_terrain(frame->lod), mesh, edge);
-        for (int k = 0; k < 6; k++) {
-            backdrop->walls[6 * mesh->rim_count + backdrop->wall_count] = facing;
-            backdrop->walls[backdrop->wall_count++] = corners[order[k]];
-        }
+        bool sunken = water < 0 && ends[0].top.z <= water && ends[1].top.z <= water;
+        if (sunken && backdrop->open_sea)
+            continue;
+        relief_lod_vertex facing = find_facing(frame->terrain, mesh, edge);
+        if (!(sunken ? add_sunken_wall : add_wall)(backdrop, frame, ends, facing, error))
+            return false;
     }
     return true;
 }
@@ -214,15 +275,17 @@ static bool sees_above_horizon(const relief_view *view)
 
 static bool shows_sides(const relief_backdrop *backdrop, const relief_frame *frame)
 {
-    size_t count = frame->has_chunks ? frame->geometry->chunks.draws[PASS_SIDES].count
-                                     : frame->mesh->rim_count;
-    return !backdrop->open_sea && count > 0;
+    size_t count =
+        frame->has_chunks ? frame->geometry->chunks.draws[PASS_SIDES].count : backdrop->wall_count;
+    return count > 0;
 }
 
 bool relief_backdrop_prepare_sides(relief_backdrop *backdrop, const relief_frame *frame,
                                    relief_error *error)
 {
     backdrop->wall_count = 0;
+    if (!build_walls(backdrop, frame, error))
+        return false;
     if (!shows_sides(backdrop, frame))
         return true;
     GLuint *program = &backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
@@ -234,7 +297,7 @@ bool relief_backdrop_prepare_sides(relief_backdrop *backdrop, const relief_frame
                             NULL};
     if (!*program)
         *program = relief_program_create(pieces, error);
-    return *program && (frame->has_chunks || build_walls(backdrop, frame, error));
+    return *program;
 }
 
 static bool compile_sky(GLuint *program, const char *part, const relief_frame *frame,
@@ -272,18 +335,24 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
         return;
     GLuint program = backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
     relief_atmosphere_use(program, frame);
-    double top = fmax(relief_pyramid_span(relief_lod_pyramid(frame->lod)).high, frame->look->water);
-    double per_metre = BEDS / fmax(top - frame->mesh->base, 1e-3);
-    glUniform2f(glGetUniformLocation(program, "beds"),
-                (float)((frame->view->eye.z - frame->mesh->base) * per_metre), (float)per_metre);
+    /* The beds are fitted to the heights before any edit. */
+    relief_span span = frame->terrain->painting.span;
+    double foot = span.low - relief_terrain_plinth(frame->terrain);
+    double per_metre = BEDS / fmax(span.high - foot, 1e-3);
+    double eye = frame->view->eye.z;
+    glUniform3f(glGetUniformLocation(program, "beds"), (float)((eye - foot) * per_metre),
+                (float)per_metre,
+                backdrop->open_sea ? (float)(frame->look->water - eye) : -FLT_MAX);
     glUniform3fv(glGetUniformLocation(program, "sea"), 1, frame->light.sea);
     if (frame->has_chunks) {
         relief_geometry_draw_sides(frame, program);
         return;
     }
     relief_stream_fill(&backdrop->stream, backdrop->walls, 2 * backdrop->wall_count, NULL, 0);
-    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof *backdrop->walls,
-                          relief_buffer_offset(backdrop->wall_count * sizeof *backdrop->walls));
+    GLsizei stride = 2 * sizeof *backdrop->walls;
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, stride, NULL);
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride,
+                          relief_buffer_offset(sizeof *backdrop->walls));
     glEnableVertexAttribArray(1);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)backdrop->wall_count);
     glDisableVertexAttribArray(1);

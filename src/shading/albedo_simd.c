@@ -145,8 +145,7 @@ void RELIEF_KERNEL(relief_canvas_albedo)(const relief_painter *painter, relief_c
 
         FOR_POINTS (k) {
             float rough = relief_roughness(canvas->mask_inputs[INPUT_RIDGE][k],
-                                           canvas->mask_inputs[INPUT_MOTTLE][k], canvas->east[k],
-                                           canvas->north[k]);
+                                           canvas->mask_inputs[INPUT_MOTTLE][k]);
             east[k] *= rough;
             north[k] *= rough;
         }

@@ -19,15 +19,13 @@ static void light_ground(const relief_painter *painter, relief_canvas *canvas)
     float sun_y = (float)light.direction.y;
     float sun_z = (float)light.direction.z;
     FOR_POINTS (k) {
-        float east = emphasis * canvas->east[k] + canvas->bump_east[k];
-        float north = emphasis * canvas->north[k] + canvas->bump_north[k];
-        float up = 1 / sqrtf(1 + east * east + north * north);
-        float away = (east * sun_x + north * sun_y) * up;
+        relief_lean lean = relief_lean_at(emphasis * canvas->east[k], emphasis * canvas->north[k],
+                                          canvas->bump_east[k], canvas->bump_north[k]);
+        float up = lean.up;
+        float away = lean.east * sun_x + lean.north * sun_y;
+        float aside = lean.east * sun_y - lean.north * sun_x;
         float sun = relief_ground_sun(sun_z * up - away, canvas->clearance[k], canvas->tone[k]);
-        float aside = (east * sun_y - north * sun_x) * up;
-        float rise2 = canvas->east[k] * canvas->east[k] + canvas->north[k] * canvas->north[k];
-        float smooth_up = 1 / sqrtf(1 + emphasis * emphasis * rise2);
-        float sky = relief_ground_sky(canvas->open[k], away, aside, up, smooth_up);
+        float sky = relief_ground_sky(canvas->open[k], away, aside, up, lean.smooth_up);
         for (int c = 0; c < 3; c++)
             canvas->spare[WHITE + c][k] =
                 relief_irradiance(light.sun[c], light.sky[c], light.bounce[c], sun, sky, up);

@@ -201,11 +201,9 @@ FORMULA float relief_image_color(float mean, float first, float second, float bl
 }
 
 // What bumps are multiplied by. Ridges are worn bare and rough, and hollows are filled smooth.
-// Bumps stand out along the normal, which on a cliff is far from up.
-FORMULA float relief_roughness(float ridge, float mottle, float east, float north)
+FORMULA float relief_roughness(float ridge, float mottle)
 {
-    return relief_clampf(0.85F + 0.9F * ridge + 0.22F * mottle, 0.3F, 1.4F) *
-           sqrtf(1.0F + east * east + north * north);
+    return relief_clampf(0.85F + 0.9F * ridge + 0.22F * mottle, 0.3F, 1.4F);
 }
 
 // Across an edge, whichever material stands higher shows: stones among grass, not a fade. `lead` is
@@ -216,6 +214,28 @@ FORMULA float relief_height_blend(float cover, float lead)
 }
 
 // Light.
+
+struct relief_lean {
+    float east, north; // The level part of the unit normal, negated: it points uphill.
+    float up;
+    float smooth_up; // The same without bumps.
+};
+
+// Bumps stand out along the normal, which on a cliff is far from up: Mikkelsen, "Bump Mapping
+// Unparametrized Surfaces on the GPU" (2010). Theirs are slopes along the map too.
+FORMULA relief_lean relief_lean_at(float east, float north, float bump_east, float bump_north)
+{
+    relief_lean lean;
+    lean.smooth_up = 1.0F / sqrtf(1.0F + east * east + north * north);
+    float up = lean.smooth_up * (1.0F - (east * bump_east + north * bump_north) * lean.smooth_up);
+    float x = east * up + bump_east;
+    float y = north * up + bump_north;
+    float scale = 1.0F / sqrtf(x * x + y * y + up * up);
+    lean.east = x * scale;
+    lean.north = y * scale;
+    lean.up = up * scale;
+    return lean;
+}
 
 // The share of the sun that a clearance lets through: see horizon.h.
 #define SHADED_CLEARANCE 84.0F

@@ -6,6 +6,7 @@
 #include "base/srgb.h"
 
 typedef struct relief_flood relief_flood;
+typedef struct relief_lean relief_lean;
 
 #include "shading/formulas.glsl"
 

@@ -51,7 +51,7 @@ typedef struct relief_survey {
     double steep;     /* Degrees that a seventh of the ground exceeds. */
     double lofty;     /* Metres that a twenty-fifth of the ground exceeds, flats apart. */
     bool has_sea;     /* The flat lies near 0 m, below the land of a real place. */
-    double rim;       /* The highest height on the border; infinite if there are holes. */
+    double rim;       /* The highest height on the border; infinite if it has a void. */
     double flat; /* The height of a dead level expanse, such as a sea with no soundings; or NaN. */
 } relief_survey;
 

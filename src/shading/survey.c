@@ -78,8 +78,10 @@ static float highest_on_border(const relief_grid *grid)
     float highest = -INFINITY;
     for (int j = 0; j < grid->height; j++) {
         int step = j == 0 || j == grid->height - 1 ? 1 : grid->width - 1;
-        for (int i = 0; i < grid->width; i += step)
-            highest = relief_maxf(relief_grid_float(grid, i, j), highest);
+        for (int i = 0; i < grid->width; i += step) {
+            float height = relief_grid_float(grid, i, j);
+            highest = isnan(height) ? INFINITY : relief_maxf(height, highest);
+        }
     }
     return highest;
 }
@@ -164,15 +166,14 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look)
         painter->steepening[k] =
             levels[k].rise > 0 ? (float)fmin(fmax(levels[0].rise / levels[k].rise, 1), 1.6) : 1;
     }
-    painter->survey = (relief_survey){
-        .metre = metre,
-        .low = painter->height_state.first.low,
-        .high = painter->height_state.first.high,
-        .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
-        .steep = levels[0].steep,
-        .rim =
-            painter->height_state.has_voids ? INFINITY : highest_on_border(painter->heights.levels),
-        .flat = find_flat(painter->heights.levels)};
+    painter->survey =
+        (relief_survey){.metre = metre,
+                        .low = painter->height_state.first.low,
+                        .high = painter->height_state.first.high,
+                        .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
+                        .steep = levels[0].steep,
+                        .rim = highest_on_border(&painter->given),
+                        .flat = find_flat(painter->heights.levels)};
     relief_survey *survey = &painter->survey;
     survey->lofty = find_lofty(&painter->given, survey);
     double cell = fmin(field->cell_x, field->cell_y);

@@ -116,11 +116,15 @@ relief_terrain_shape relief_terrain_get_shape(const relief_terrain *terrain)
                                   &field->place, relief_pyramid_span(terrain->pyramid)};
 }
 
-double relief_terrain_base(const relief_terrain *terrain)
+double relief_terrain_plinth(const relief_terrain *terrain)
 {
     const relief_field *field = terrain->field;
-    double longer_side = fmax(relief_field_extent_x(field), relief_field_extent_y(field));
-    return terrain->footing - PLINTH * longer_side;
+    return PLINTH * fmax(relief_field_extent_x(field), relief_field_extent_y(field));
+}
+
+double relief_terrain_base(const relief_terrain *terrain)
+{
+    return terrain->footing - relief_terrain_plinth(terrain);
 }
 
 bool relief_terrain_has_holes(const relief_terrain *terrain)

@@ -25,6 +25,9 @@ RELIEF_BEGIN_API
 /* The height to which the solid sides run down. */
 double relief_terrain_base(const relief_terrain *terrain);
 
+/* Metres by which that lies below the lowest ground. */
+double relief_terrain_plinth(const relief_terrain *terrain);
+
 bool relief_terrain_has_holes(const relief_terrain *terrain);
 
 RELIEF_END_API

@@ -102,7 +102,7 @@ static void forget_changed(relief_chunk_tree *tree, int index, relief_node place
     relief_chunk_node *node = &tree->nodes[index];
     node->error = NAN;
     node->chunk = NONE;
-    for (int k = 0; node->children != NONE && k < 4; k++)
+    for (int k = 0; place.level > 0 && node->children != NONE && k < 4; k++)
         forget_changed(tree, node->children + k, child_of(place, k), rect);
 }
 
@@ -183,7 +183,7 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
     bool drowned = node.span.high < work->water;
     float allowed = work->tolerance * relief_frustum_depths(&frame->frustum, &bounds).low;
     bool only_water = drowned && !has_sides && node.error < INFINITY;
-    if (node.error > allowed && !only_water) {
+    if (place.level > 0 && node.error > allowed && !only_water) {
         int children = children_of(work, index);
         int nearest = (eye.x > (place.column + 0.5) * side * shape->cell_x) |
                       (eye.y > (place.row + 0.5) * side * shape->cell_y) << 1;
@@ -289,7 +289,7 @@ static void visit_ahead(walk *work, int index, relief_node place, float parent_e
         request_ahead(work, index, place, node.error, travel_to(work, &bounds, least));
     }
     float farthest = STOCKED_TRAVEL * (float)work->shape.cell_x;
-    if (node.error == 0 || travel_to(work, &bounds, node.error) > farthest)
+    if (place.level == 0 || node.error == 0 || travel_to(work, &bounds, node.error) > farthest)
         return;
     int children = children_of(work, index);
     for (int k = 0; k < 4 && !work->failed; k++)

@@ -119,6 +119,7 @@ static void use_program(const relief_pixel_ground *ground, const relief_drape *d
     if (frame->look->texture)
         relief_drape_use(drape, frame, program);
     const relief_view *view = frame->view;
+    glUniform1f(glGetUniformLocation(program, "eye_height"), (float)view->eye.z);
     relief_vec3 growth = relief_vec3_scale(view->forward, view->ortho ? 0 : 1 / view->focal);
     glUniform4f(glGetUniformLocation(program, "pixel_size"), (float)growth.x, (float)growth.y,
                 (float)growth.z, view->ortho ? (float)(1 / view->focal) : 0);

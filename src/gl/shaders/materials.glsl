@@ -302,8 +302,7 @@ Albedo find_albedo(Site site, Footprint footprint, vec2 share, bool hidden)
         albedo = Albedo(mix(albedo.color, over.color, cover), mix(albedo.tone, over.tone, cover),
                         mix(albedo.bump, over.bump, cover));
     } while (present != 0);
-    albedo.bump *= relief_roughness(inputs.first[INPUT_RIDGE], inputs.first[INPUT_MOTTLE],
-                                    site.rise.x, site.rise.y);
+    albedo.bump *= relief_roughness(inputs.first[INPUT_RIDGE], inputs.first[INPUT_MOTTLE]);
 #ifdef PAINT
     vec4 paint = 255.0 * site.paint[2];
     for (int c = 0; c < 3; c++)

@@ -10,6 +10,9 @@ void main()
 }
 #else
 centroid out vec3 surface; // Beyond an edge-on triangle, it would be anywhere.
+#ifdef CHUNKS
+out vec3 central;          // The same, on the ray through the pixel's center.
+#endif
 #if defined(CHUNKS) && defined(WATER)
 centroid out float freeboard;
 #endif
@@ -21,6 +24,9 @@ void main()
 {
     surface = mesh_position();
     gl_Position = clip_from_eye * vec4(surface, 1.0);
+#ifdef CHUNKS
+    central = surface;
+#endif
 #if defined(CHUNKS) && defined(WATER)
     freeboard = freeboard_at(surface);
 #endif
@@ -32,18 +38,19 @@ void main()
 #else
 uniform vec4 pixel_size; // Metres: its dot product with a position and 1.
 uniform vec3 eye_from_anchor;
+uniform float eye_height;
 out vec4 color;
 
 // What falls on white ground there.
 vec3 find_light(Site site, Albedo albedo, float clearance, float past_models)
 {
-    vec2 rise = deep_sea.w * site.rise + albedo.bump;
-    float up = inversesqrt(1.0 + dot(rise, rise));
-    float away = dot(rise, sun_direction.xy) * up;
-    float aside = (rise.x * sun_direction.y - rise.y * sun_direction.x) * up;
-    float smooth_up = inversesqrt(1.0 + deep_sea.w * deep_sea.w * dot(site.rise, site.rise));
+    vec2 rise = deep_sea.w * site.rise;
+    relief_lean lean = relief_lean_at(rise.x, rise.y, albedo.bump.x, albedo.bump.y);
+    float up = lean.up;
+    float away = lean.east * sun_direction.x + lean.north * sun_direction.y;
+    float aside = lean.east * sun_direction.y - lean.north * sun_direction.x;
     float sun = relief_ground_sun(sun_direction.z * up - away, clearance, albedo.tone);
-    float sky = relief_ground_sky(255.0 * site.maps.y, away, aside, up, smooth_up);
+    float sky = relief_ground_sky(255.0 * site.maps.y, away, aside, up, lean.smooth_up);
     return irradiance_of(sun * past_models, sky, up);
 }
 
@@ -105,11 +112,34 @@ vec4 flood_ground(vec3 dry, Site site, Footprint level, vec2 share, float cleara
 }
 #endif
 
+#ifdef CHUNKS
+in vec3 central;
+
+// Where the ray through the pixel's center meets the tiles' own ground, if that is near the
+// triangle. Chunks do not morph, and the grain would otherwise jump as one gives way to another.
+vec3 settle(vec3 on_triangle)
+{
+    vec3 path = view_ray(central).path;
+    vec3 toward = normalize(dot(path, view_ray(on_triangle).path) < 0.0 ? -path : path);
+    vec3 position = central - path + toward * dot(on_triangle, toward);
+    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
+    Site site = find_site(position.xy, pixel);
+    float ground = site.exact;
+    float descent = dot(site.rise, toward.xy) - toward.z;
+#ifdef WATER
+    descent = ground < shore.x ? -toward.z : descent;
+    ground = max(ground, shore.x);
+#endif
+    float above = clamp(position.z + eye_height - ground, -2.0 * pixel, 2.0 * pixel);
+    return position + toward * (above * descent / (descent * descent + 0.004));
+}
+#endif
+
 // Returns the shown color and its gloss.
 vec4 shade_ground(vec3 position, vec3 path)
 {
-    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
     vec3 toward = normalize(path);
+    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
     vec2 share = map_share(position.xy);
     Site site = find_site(position.xy, pixel);
     vec3 place = position + eye_from_anchor;
@@ -165,8 +195,13 @@ flat in vec3 tint;
 
 void main()
 {
-    ViewRay view = view_ray(surface);
-    vec4 shown = shade_ground(surface, view.path);
+#ifdef CHUNKS
+    vec3 position = settle(surface);
+#else
+    vec3 position = surface;
+#endif
+    ViewRay view = view_ray(position);
+    vec4 shown = shade_ground(position, view.path);
 #ifdef LEVELS
     shown.rgb *= tint;
 #endif

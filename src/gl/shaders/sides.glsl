@@ -26,7 +26,7 @@ void main()
     gl_Position = clip_from_eye * vec4(position, 1.0);
 }
 #else
-uniform vec2 beds; // The eye's height in beds, and beds a metre.
+uniform vec3 beds; // The eye's height in beds, and beds a metre; the level of an open sea.
 uniform vec3 sea;
 in vec3 position;
 in float buried;
@@ -53,5 +53,7 @@ void main()
     float dry = clamp(1.0 + buried / (fwidth(buried) + 1e-6), 0.0, 1.0);
     vec3 lit = mix(2.5 * sea, earth, dry) * (irradiance(normal, 0.6, 1.0) + 0.6 * bounce_light);
     color = vec4(seen(lit, position), 1.0);
+    if (position.z < beds.z || (beds.z > -1e30 && buried < 0.0))
+        discard;
 }
 #endif
