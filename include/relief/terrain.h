@@ -86,8 +86,9 @@ void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const rel
  * its images until the next look. */
 bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, relief_error *error);
 
-/* The default layers and the haze are fitted to the heights once, so that an edit moves nothing
- * else. This fits them again, to the heights as they are now. It is a change, as a write is. */
+/* The default layers, the haze and the foot of the solid sides are fitted to the heights once, so
+ * that an edit moves nothing else. This fits them again, to the heights as they are now. It is a
+ * change, as a write is. */
 void relief_terrain_refit_look(relief_terrain *terrain);
 
 /* Paint covers the ground, and earlier paint, by a strength from 0 to 1 at each of a rectangle's

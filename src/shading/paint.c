@@ -21,35 +21,69 @@ static bool make_room(const relief_field *field, relief_mipmap *mipmap, relief_s
     return relief_mipmap_add_blocks(mipmap, box, job, error);
 }
 
-/* Moves each value toward `target` by its strength. Rounding down keeps the sum of weights within
- * a byte, and lets faint strokes wear paint away. */
-static void blend(relief_mipmap *mipmap, const relief_stroke *stroke, unsigned target,
-                  unsigned rounding, const relief_job *job)
+static bool shows(const relief_mipmap *mipmap, relief_subgrid box)
+{
+    return mipmap->level_count && relief_mipmap_has_blocks(mipmap, box);
+}
+
+/* Strengths and remainders are in fixed point, with a byte to spare. */
+enum { FRACTION_BITS = 24, WHOLE = 1 << FRACTION_BITS };
+
+/* What a stroke adds to each value before it is rounded down. It goes round by the golden ratio, so
+ * strokes that are each too faint to move a byte still move it at the right rate. All of a stroke's
+ * samples share it, which leaves no noise. */
+static uint32_t next_dither(relief_paint *paint)
+{
+    const uint32_t golden_share = 10368889;
+    return (WHOLE / 2 + paint->stroke_count++ * golden_share) % WHOLE;
+}
+
+/* Moves each value toward `target`. Each of `carries` is added, and becomes what is rounded off. */
+static void blend_run(uint8_t *values, int count, const float *strengths, uint32_t target,
+                      uint32_t *carries)
+{
+    for (int k = 0; k < count; k++) {
+        uint32_t strength = strengths ? (uint32_t)(relief_saturate(strengths[k]) * WHOLE) : WHOLE;
+        uint32_t sum = values[k] * (WHOLE - strength) + target * strength + carries[k];
+        values[k] = (uint8_t)(sum / WHOLE);
+        carries[k] = sum % WHOLE;
+    }
+}
+
+/* Moves each mipmap toward its target. What is rounded off one is carried to the next, so that
+ * their sum is rounded only once, and stays within a byte. */
+static void blend(relief_mipmap *mipmaps, const uint8_t *targets, int count,
+                  const relief_stroke *stroke, uint32_t dither, const relief_job *job)
 {
     relief_subgrid box = stroke->box;
-    if (!mipmap->level_count || !relief_mipmap_has_blocks(mipmap, box))
-        return;
-    for (int j = box.south; j < box.north; j++) {
+    int touched[RELIEF_MAX_LAYERS];
+    int touched_count = 0;
+    for (int k = 0; k < count; k++)
+        if (shows(&mipmaps[k], box))
+            touched[touched_count++] = k;
+    for (int j = box.south; touched_count && j < box.north; j++) {
         size_t row = (size_t)(j - box.south) * stroke->stride;
         for (int i = box.west, run = 0; i < box.east; i += run) {
             run = relief_mini(box.east - i, BLOCK_SIDE - i % BLOCK_SIDE);
-            uint8_t *values = relief_grid_byte(mipmap->levels, i, j);
             const float *strengths =
                 stroke->strengths ? stroke->strengths + row + (i - box.west) : NULL;
-            for (int k = 0; values && k < run; k++) {
-                unsigned strength = strengths ? relief_paint_byte(strengths[k]) : 255;
-                unsigned sum = values[k] * (255 - strength) + target * strength;
-                values[k] = (uint8_t)((sum + rounding) / 255);
+            uint32_t carries[BLOCK_SIDE];
+            for (int k = 0; k < run; k++)
+                carries[k] = dither;
+            for (int k = 0; k < touched_count; k++) {
+                uint8_t *values = relief_grid_byte(mipmaps[touched[k]].levels, i, j);
+                if (values)
+                    blend_run(values, run, strengths, targets[touched[k]], carries);
             }
         }
     }
-    relief_mipmap_reduce_box(mipmap, box, job);
+    for (int k = 0; k < touched_count; k++)
+        relief_mipmap_reduce_box(&mipmaps[touched[k]], box, job);
 }
 
 bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
                            const relief_job *job, relief_error *error)
 {
-    enum { DOWN = 0, NEAREST = 127 };
     relief_paint *paint = &painter->paint;
     relief_gate_await_readers(&painter->gate);
     bool colors = stroke->kind == STROKE_COLOR;
@@ -60,20 +94,18 @@ bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
     if (layer >= 0 && !make_room(painter->field, &paint->layers[layer], stroke->box, job, error))
         return false;
 
+    uint32_t dither = next_dither(paint);
     for (int c = 0; c < 4; c++)
-        blend(&paint->color[c], stroke, colors ? stroke->color[c] : 0, colors ? NEAREST : DOWN,
-              job);
-    for (int k = 0; !colors && k < RELIEF_MAX_LAYERS; k++)
-        blend(&paint->layers[k], stroke, k == layer ? 255 : 0, k == layer ? NEAREST : DOWN, job);
+        blend(&paint->color[c], &stroke->color[c], 1, stroke, dither, job);
+    uint8_t weights[RELIEF_MAX_LAYERS] = {0};
+    if (layer >= 0)
+        weights[layer] = 255;
+    if (!colors)
+        blend(paint->layers, weights, RELIEF_MAX_LAYERS, stroke, dither, job);
     if (layer == RELIEF_MATERIAL_SAND &&
         relief_rules_add_dry_sand(&painter->rules, &painter->look, &painter->survey))
         painter->revision++;
     return true;
-}
-
-static bool shows(const relief_mipmap *mipmap, relief_subgrid box)
-{
-    return mipmap->level_count && relief_mipmap_has_blocks(mipmap, box);
 }
 
 bool relief_painter_is_painted(const relief_painter *painter, double west, double south,

@@ -12,6 +12,7 @@ typedef struct relief_painter relief_painter;
 typedef struct relief_paint {
     relief_mipmap layers[RELIEF_MAX_LAYERS]; /* Weights, which sum to at most 255. */
     relief_mipmap color[4];                  /* sRGB times alpha, and alpha. */
+    uint32_t stroke_count;
 } relief_paint;
 
 static inline uint8_t relief_paint_byte(float share)
@@ -22,7 +23,7 @@ static inline uint8_t relief_paint_byte(float share)
 typedef struct relief_stroke {
     enum { STROKE_LAYER, STROKE_COLOR, STROKE_ERASE } kind;
     int layer;
-    uint8_t color[4];
+    uint8_t color[4]; /* Zero but for STROKE_COLOR. */
     relief_subgrid box;
     const float *strengths; /* From the box's first sample on; or NULL. */
     size_t stride;

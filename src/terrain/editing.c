@@ -80,7 +80,6 @@ void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const rel
     if (field->heights)
         relief_field_scale(field, factor, 0, job);
     relief_tiles_scale(terrain->pyramid, factor, job);
-    terrain->footing = (float)(terrain->footing * factor);
     follow_heights(terrain, (relief_subgrid){0, 0, field->width, field->height}, job);
     relief_terrain_refit_look(terrain);
 }

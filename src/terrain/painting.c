@@ -49,8 +49,10 @@ void relief_terrain_refit_look(relief_terrain *terrain)
 {
     relief_terrain_shape shape = relief_terrain_get_shape(terrain);
     relief_painter_reset(terrain->painting.painter);
-    if (shape.span.low <= shape.span.high)
+    if (shape.span.low <= shape.span.high) {
         terrain->painting.span = shape.span;
+        terrain->footing = shape.span.low;
+    }
     relief_terrain_add_change(terrain, (relief_change){{0, 0, shape.width, shape.height}, true});
 }
 

@@ -1,6 +1,8 @@
 /* Painting a terrain, and asking what its ground is made of. */
 #include "base/random.h"
+#include "shading/ground_painter.h"
 #include "support/testing.h"
+#include "terrain/terrain.h"
 
 #include <stdatomic.h>
 
@@ -182,6 +184,74 @@ TEST(paint_takes_memory_only_where_it_lies)
     relief_field_destroy(field);
 }
 
+/* The byte that is stored for a sample. */
+static int stored(const relief_mipmap *mipmap, int column, int row)
+{
+    return mipmap->level_count ? *relief_grid_byte(mipmap->levels, column, row) : 0;
+}
+
+TEST(faint_strokes_add_up_evenly_and_never_pass_a_whole)
+{
+    static const char *const names[] = {"grass", "soil", "rock", "snow", NULL};
+    relief_field *field = test_hills(WIDTH, HEIGHT, CELL, 20, 3);
+    relief_terrain *terrain = relief_terrain_create(field, NULL, NULL);
+    const relief_mipmap *layers = relief_terrain_painter(terrain)->paint.layers;
+    double exact[4] = {0};
+    for (int round = 0; round < 10; round++) {
+        float strength = round < 5 ? 0.001F : 0.01F;
+        int strokes = round < 8 ? 300 : 1500;
+        for (int stroke = 0; stroke < strokes; stroke++) {
+            paint(terrain, (relief_rect){10, 10, 2, 1}, names[round % 5], strength);
+            int sum = 0;
+            for (int k = 0; k < 4; k++) {
+                exact[k] += strength * ((k == round % 5 ? 255 : 0) - exact[k]);
+                assert_int_equal(stored(&layers[k], 10, 10), stored(&layers[k], 11, 10));
+                sum += stored(&layers[k], 10, 10);
+            }
+            assert_true(sum <= 255);
+        }
+        for (int k = 0; k < 4; k++)
+            assert_near(stored(&layers[k], 10, 10), exact[k], round < 8 ? 5 : 0.01);
+    }
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+}
+
+TEST(faint_color_adds_up_and_wears_away)
+{
+    relief_field *field = test_hills(WIDTH, HEIGHT, CELL, 20, 3);
+    relief_terrain *terrain = relief_terrain_create(field, NULL, NULL);
+    const relief_mipmap *color = relief_terrain_painter(terrain)->paint.color;
+    relief_rect rect = {10, 10, 2, 1};
+    for (int stroke = 0; stroke < 1000; stroke++)
+        assert_true(relief_terrain_paint_color(terrain, rect, (relief_color){0.2F, 0, 1},
+                                               (float[]){0.0003F, 0.01F}, NULL));
+    assert_near(stored(&color[0], 10, 10), 51 * 0.259, 2);
+    assert_near(stored(&color[3], 10, 10), 255 * 0.259, 2);
+    assert_int_equal(stored(&color[0], 11, 10), 51);
+    assert_int_equal(stored(&color[3], 11, 10), 255);
+    for (int stroke = 0; stroke < 300; stroke++)
+        paint(terrain, rect, NULL, 0.001F);
+    assert_near(stored(&color[3], 11, 10), 255 * 0.741, 2);
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+}
+
+TEST(refitting_brings_the_foot_of_the_sides_back_up)
+{
+    relief_field *field = test_hills(WIDTH, HEIGHT, CELL, 20, 3);
+    relief_terrain *terrain = relief_terrain_create(field, NULL, NULL);
+    double foot = relief_terrain_base(terrain);
+    float height = field->heights[0];
+    assert_true(relief_terrain_write(terrain, (relief_rect){0, 0, 1, 1}, &(float){-1e5F}, NULL));
+    assert_true(relief_terrain_write(terrain, (relief_rect){0, 0, 1, 1}, &height, NULL));
+    assert_true(relief_terrain_base(terrain) < -1e5);
+    relief_terrain_refit_look(terrain);
+    assert_near(relief_terrain_base(terrain), foot, 0);
+    relief_terrain_destroy(terrain);
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +261,9 @@ int main(void)
         cmocka_unit_test(layers_follow_an_edit_and_move_elsewhere_only_when_refitted),
         cmocka_unit_test(bad_paint_is_refused_and_changes_nothing),
         cmocka_unit_test(paint_takes_memory_only_where_it_lies),
+        cmocka_unit_test(faint_strokes_add_up_evenly_and_never_pass_a_whole),
+        cmocka_unit_test(faint_color_adds_up_and_wears_away),
+        cmocka_unit_test(refitting_brings_the_foot_of_the_sides_back_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
