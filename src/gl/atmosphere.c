@@ -91,6 +91,7 @@ void relief_atmosphere_find(relief_frame *frame)
                      .haze = find_haze(frame),
                      .parallel = {(float)along.x, (float)along.y, (float)along.z, view->ortho}};
     find_horizon(frame, frame->air.horizon);
+    frame->air.murk = frame->submerged ? 1 / frame->air.haze.clearness : 0;
 }
 
 void relief_atmosphere_send(const relief_frame *frame, GLint location)

@@ -27,7 +27,7 @@ typedef struct relief_air {
     float sun_direction[3], is_hdr;
     float sun[4], sky[4], bounce[4], horizon[4];
     relief_haze haze;
-    float unused;
+    float murk;
     float parallel[4];
 } relief_air;
 

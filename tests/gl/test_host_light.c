@@ -284,6 +284,23 @@ TEST(bad_arguments_are_refused)
     studio_close(&set);
 }
 
+TEST(a_white_model_turns_blue_with_distance_under_water)
+{
+    host game = host_of_kind(0);
+    studio set = open_cliff(0);
+    relief_look look = relief_look_defaults();
+    look.water = 30;
+    assert_true(relief_renderer_set_look(set.renderer, &look, NULL));
+    for (int far = 0; far < 2; far++) {
+        host_look(&game, (relief_camera){{150, far ? 165 : 118, 10}, {150, 115, 10}, 50, false});
+        relief_image *picture = photograph_card(&game, &set, "relief_seen(vec3(0.3), at)", tower);
+        const float *pixel = host_pixel(&game, picture, (relief_vec3){150, 115, 10});
+        assert_int_equal(pixel[0] < 0.4 * pixel[2], far);
+        relief_image_destroy(picture);
+    }
+    studio_close(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +310,7 @@ int main(void)
         cmocka_unit_test(a_character_under_a_model_is_in_its_shade),
         cmocka_unit_test(the_glsl_leaves_every_other_name_to_the_host),
         cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(a_white_model_turns_blue_with_distance_under_water),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

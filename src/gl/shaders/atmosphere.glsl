@@ -17,11 +17,14 @@ uniform vec4 atmosphere[7]; // A relief_air. One call sets it all.
 #define horizon atmosphere[4]
 // Metres of the lowest air that hide a third; then its thinning, a + b * z.
 #define haze atmosphere[5].xyz
+// 1 / haze.x with the eye under water, or else 0.
+#define murk atmosphere[5].w
 // The view's direction and 1, or zero in a perspective view.
 #define parallel atmosphere[6]
 
 const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
 const vec3 GLOW = vec3(1.0, 0.56, 0.1);
+const vec3 ABSORPTION = vec3(12.0, 2.0, 0.8); // By water, which takes red first.
 
 // What falls on a surface whose normal has the upward part `up`, and that gets so much of the sun
 // and of the sky.
@@ -115,6 +118,15 @@ vec3 seen_through(vec4 air, ViewRay view, vec3 shown, float gloss)
 vec3 seen_along(ViewRay view, vec3 shown, float gloss)
 {
     return seen_through(horizon, view, shown, gloss);
+}
+
+// From a model's color times its irradiance to the pixel's sRGB. Water dims and tints it, as the
+// ground's own color has been already.
+vec3 model_seen(vec3 lit, vec3 position)
+{
+    ViewRay view = view_ray(position);
+    vec3 left = lit / (1.0 + ABSORPTION * (murk * length(view.path)));
+    return seen_along(view, expose(left), 0.0);
 }
 
 vec3 linear_output(vec3 pixel)

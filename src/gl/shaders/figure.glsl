@@ -110,7 +110,7 @@ void main()
 #ifdef FAR
     float sun = sun_share(feet.xy, state.y) * model_sunlight(p);
     vec3 lit = color.rgb * irradiance(n, sun, state.z);
-    paint = seen_along(view_ray(p), expose(lit), 0.0);
+    paint = model_seen(lit, p);
 #else
     paint = color.rgb;
     surface_normal = n;
@@ -167,7 +167,7 @@ void main()
 #ifdef GLOWING
     lit += glow;
 #endif
-    fragment = vec4(seen(lit, place), alpha);
+    fragment = vec4(emit(model_seen(lit, place)), alpha);
 #endif
 }
 

@@ -60,7 +60,7 @@ vec3 relief_light_on(vec3 position, vec3 normal)
 
 vec3 relief_seen(vec3 light, vec3 position)
 {
-    vec3 pixel = seen_along(view_ray(to_z_up(position) - host_eye), expose(light), 0.0);
+    vec3 pixel = model_seen(light, to_z_up(position) - host_eye);
     return is_linear ? linear_output(pixel) : pixel;
 }
 
