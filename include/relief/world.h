@@ -53,7 +53,7 @@ relief_draw_options relief_world_draw_options(const relief_world *world);
 /* Its parts, which belong to it. */
 
 /* Changes to its `look`, `shot` and `time` show in the next frame. Files are not read again, but
- * for a camera path. */
+ * for a camera path. relief_terrain_set_look on its terrain writes to this look too. */
 relief_scene *relief_world_scene(const relief_world *world);
 relief_look *relief_world_look(const relief_world *world);
 

@@ -80,6 +80,8 @@ bool relief_terrain_set_look(relief_terrain *terrain, const relief_look *look, r
     bool done = take_look(painting, look, &painting->job, error);
     if (done)
         painting->shared_look = painting->look_count;
+    if (done && painting->owners_look)
+        *painting->owners_look = painting->look;
     relief_gate_unlock(&painting->painter->gate);
     return done;
 }

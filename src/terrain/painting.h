@@ -19,8 +19,9 @@ typedef struct relief_painting {
     relief_span span; /* Of the heights when the look was fitted, for the haze. */
     bool drawn;
     relief_look look;
-    uint64_t look_count;                    /* Of all the looks that were set. */
-    uint64_t shared_look;                   /* That count after the last relief_terrain_set_look. */
+    uint64_t look_count;      /* Of all the looks that were set. */
+    uint64_t shared_look;     /* That count after the last relief_terrain_set_look. */
+    relief_look *owners_look; /* A world's, which that call writes to as well; or NULL. */
     struct relief_layer_cache *layer_cache; /* Made on first use. */
 } relief_painting;
 

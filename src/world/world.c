@@ -6,6 +6,7 @@
 #include "io/paths.h"
 #include "io/scene/contents.h"
 #include "io/scene/upkeep.h"
+#include "terrain/terrain.h"
 
 #include <math.h>
 
@@ -73,14 +74,38 @@ static bool read_ground_and_characters(relief_world *world, relief_error *error)
     return relief_world_read_characters(world, error);
 }
 
+/* Makes the scene's look the terrain's. A fault in it is told when it is drawn. */
+static void share_look(relief_world *world)
+{
+    relief_look *look = &world->scene->look;
+    relief_terrain *terrain = relief_world_terrain(world);
+    world->loaded_look = *look;
+    relief_terrain_set_look(terrain, look, NULL);
+    terrain->painting.owners_look = look;
+}
+
+/* The scene frees the images that it read through its look, which may hold others by now. */
+static void return_images(relief_world *world)
+{
+    relief_scene *scene = world->scene;
+    const relief_look *loaded = &world->loaded_look;
+    if (scene->texture && loaded->texture)
+        scene->look.texture = loaded->texture;
+    for (int k = 0; k < RELIEF_MAX_LAYERS / 4; k++)
+        if (scene->splats[k] && loaded->splats[k])
+            scene->look.splats[k] = loaded->splats[k];
+}
+
 static bool load(relief_world *world, relief_error *error)
 {
     if (!check_counts(world->scene, error) || !read_ground_and_characters(world, error))
         return false;
     world->framed_water = relief_look_water(&world->scene->look);
     world->lod = relief_lod_create(world->field, &world->job, error);
-    return world->lod && relief_scene_load_images(world->scene, world->field, &world->job, error) &&
-           relief_world_start_characters(world, error);
+    if (!world->lod || !relief_scene_load_images(world->scene, world->field, &world->job, error))
+        return false;
+    share_look(world);
+    return relief_world_start_characters(world, error);
 }
 
 relief_world *relief_world_create(relief_scene *scene, const relief_job *job, relief_error *error)
@@ -139,6 +164,7 @@ void relief_world_destroy(relief_world *world)
     relief_lod_destroy(world->lod);
     relief_field_destroy(world->field);
     relief_description_release(&world->description);
+    return_images(world);
     relief_scene_release(&world->own_scene);
     relief_pool_destroy(world->pool);
     relief_free(world->own_path);
@@ -191,8 +217,10 @@ void relief_world_exaggerate(relief_world *world, double factor)
     scene->shot.look[2] *= factor;
     world->framed_water *= factor;
     world->aim.valid = false;
-    if (world->renderer)
+    if (world->renderer) {
         relief_renderer_exaggerate(world->renderer, factor);
-    else
+    } else {
         relief_lod_exaggerate(world->lod, factor, &world->job);
+        relief_terrain_set_look(relief_world_terrain(world), &scene->look, NULL);
+    }
 }

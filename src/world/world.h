@@ -27,6 +27,7 @@ typedef struct relief_aim {
 struct relief_world {
     relief_scene *scene; /* The caller's, or `own_scene`. */
     relief_scene own_scene;
+    relief_look loaded_look; /* The scene's, once its images were read. */
     char *own_path;
     relief_job job;
     relief_pool *pool; /* For jobs that have no task system. */

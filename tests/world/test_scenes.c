@@ -251,6 +251,34 @@ TEST(a_character_can_be_added_before_or_after_the_first_frame)
     relief_world_destroy(early);
 }
 
+TEST(the_look_that_was_changed_last_is_drawn)
+{
+    uint8_t red[3] = {255, 0, 0};
+    relief_image texture = {1, 1, 3, RELIEF_PIXEL_U8, .pixels = red};
+    assert_true(relief_image_write(&texture, "red.png", NULL, NULL));
+    relief_world *world = open_scene(HILLS "texture = red.png\n[layer path]\n");
+    relief_terrain *terrain = relief_world_terrain(world);
+    assert_true(relief_terrain_paint_layer(terrain, (relief_rect){0, 0, 1, 1}, "path", NULL, NULL));
+    picture first = capture(world, 0);
+    relief_look *own = relief_world_look(world);
+    relief_look loaded = *own;
+    relief_look flooded = relief_look_defaults();
+    flooded.water = 9;
+
+    own->water = 3;
+    assert_true(relief_terrain_set_look(terrain, &flooded, NULL));
+    assert_true(count_changes(capture(world, 0), first, 8) > 100);
+    assert_near(own->water, 9, 0);
+
+    assert_true(relief_terrain_set_look(terrain, &flooded, NULL));
+    *own = loaded;
+    assert_int_equal(count_changes(capture(world, 0), first, 0), 0);
+
+    flooded.texture = &texture; /* Only borrowed, so the world must not free it. */
+    assert_true(relief_terrain_set_look(terrain, &flooded, NULL));
+    relief_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +291,7 @@ int main(void)
         scratch_test(exaggerating_moves_the_ground_and_the_overview),
         scratch_test(one_who_is_steered_stays_put_while_the_others_walk),
         scratch_test(a_character_can_be_added_before_or_after_the_first_frame),
+        scratch_test(the_look_that_was_changed_last_is_drawn),
     };
     relief_error error;
     relief_headless *context = relief_headless_create(&error);
