@@ -97,6 +97,9 @@ typedef struct relief_look {
 
     unsigned image_revision; /* Add one after editing any of the look's images in place. */
 
+    /* Fits the default layers, and the light on wide cells, to the exaggerated ground. */
+    bool fit_exaggerated;
+
     double sun[2]; /* Azimuth, clockwise from true north, and altitude. NaN suits the use. */
     double haze;   /* 1 is light haze for a terrain of any size; 0 is none. */
     double water;  /* Its level in metres; NaN for none. */
@@ -105,8 +108,6 @@ typedef struct relief_look {
     /* What the field's heights were multiplied by. The water, the layers' heights and the default
      * layers are set on the ground as it was before that. */
     double exaggeration;
-    /* Fits the default layers, and the light on wide cells, to the exaggerated ground instead. */
-    bool fit_exaggerated;
 
     uint64_t reserved[64];
 } relief_look;

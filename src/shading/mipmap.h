@@ -88,9 +88,9 @@ typedef struct relief_mipmap {
     bool sparse;   /* For bytes: the levels have blocks. */
     relief_mipmap_edge edge;
     relief_mipmap_filter filter;
+    int level_count;       /* 0 for no mipmap. */
     double west, south;    /* The outer corner of the first value, in metres. */
     double step_x, step_y; /* Metres between the first level's values. */
-    int level_count;       /* 0 for no mipmap. */
     relief_grid levels[MIPMAP_LEVELS];
 } relief_mipmap;
 
