@@ -99,6 +99,9 @@ static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const 
 static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, int kind, char *defines,
                             size_t size)
 {
+    /* A pixel's centre may then lie far outside its triangle, and so outside that one's tiles. */
+    if (tiles->multisampled)
+        kind += LOOKUP_PAGES - kind % LOOKUPS;
     bool water = kind >= BATCH_EXACT && frame->view->eye.z >= frame->look->water;
     static const char *const lookups[LOOKUPS] = {"#define SINGLE_TILE\n", "#define QUAD\n",
                                                  "#define PAGES\n"};
@@ -139,6 +142,7 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
         relief_tiles_reset(tiles);
         return false;
     }
+    glGetIntegerv(GL_SAMPLE_BUFFERS, &tiles->multisampled);
     relief_batches_sort(&tiles->batches, frame, tiles->ground);
     for (int kind = 0; kind < BATCH_KINDS; kind++)
         if (tiles->batches.counts[kind] > 0 && !compile(tiles, frame, kind, error))

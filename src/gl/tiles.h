@@ -10,6 +10,7 @@
 typedef struct relief_tiles {
     relief_ground *ground; /* Made by the first frame that needs it. */
     GLuint atlas, pages;
+    GLint multisampled; /* Whether this frame's framebuffer is. */
 
     GLuint programs[8 * BATCH_KINDS]; /* For each, by levels, water and output. */
     relief_batches batches;

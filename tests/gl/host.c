@@ -32,8 +32,9 @@ void host_begin(const host *game, GLenum format)
     glGenRenderbuffers(2, buffers);
     for (int k = 0; k < 2; k++) {
         glBindRenderbuffer(GL_RENDERBUFFER, buffers[k]);
-        glRenderbufferStorage(GL_RENDERBUFFER, k ? GL_DEPTH_COMPONENT32F : format, STUDIO_WIDTH,
-                              STUDIO_HEIGHT);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, game->samples,
+                                         k ? GL_DEPTH_COMPONENT32F : format, STUDIO_WIDTH,
+                                         STUDIO_HEIGHT);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, k ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                                   GL_RENDERBUFFER, buffers[k]);
     }
@@ -47,8 +48,26 @@ void host_begin(const host *game, GLenum format)
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
+/* Replaces the framebuffer with a plain one of its picture. */
+static void resolve(void)
+{
+    GLuint sampled = framebuffer;
+    GLuint sampled_buffers[2] = {buffers[0], buffers[1]};
+    host_begin(&(host){0}, GL_RGBA8);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, sampled);
+    glBlitFramebuffer(0, 0, STUDIO_WIDTH, STUDIO_HEIGHT, 0, 0, STUDIO_WIDTH, STUDIO_HEIGHT,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glDeleteFramebuffers(1, &sampled);
+    glDeleteRenderbuffers(2, sampled_buffers);
+}
+
 relief_image *host_end(void)
 {
+    GLint multisampled = 0;
+    glGetIntegerv(GL_SAMPLE_BUFFERS, &multisampled);
+    if (multisampled)
+        resolve();
     relief_error error;
     relief_image *picture =
         relief_image_create(STUDIO_WIDTH, STUDIO_HEIGHT, 4, RELIEF_PIXEL_F32, &error);

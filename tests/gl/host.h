@@ -8,6 +8,7 @@ typedef struct host {
     relief_draw_options options;
     relief_axes axes;
     enum { ORDINARY, REVERSED, REVERSED_FROM_ZERO } depth;
+    int samples; /* 0 for a plain framebuffer. */
     relief_view seen;
     float view[16], projection[16];
 } host;

@@ -185,6 +185,40 @@ TEST(so_does_a_decal_with_lines_on_a_plain_background)
     studio_close(&set);
 }
 
+/* The background's blue is 1. */
+static float least_blue(const relief_image *picture)
+{
+    const float *pixels = picture->pixels;
+    float least = 1;
+    for (int k = 0; k < PIXELS; k++)
+        least = fminf(least, pixels[4 * k + 2]);
+    return least;
+}
+
+TEST(multisampling_leaves_no_dark_specks)
+{
+    host game = host_of_kind(0);
+    relief_look look = relief_look_defaults();
+    look.sun[1] = 90;
+    look.layer_count = 1;
+    look.layers[0] = relief_layer_defaults("even");
+    look.layers[0].color = (relief_color){0.9F, 0.9F, 0.9F};
+    studio set = studio_open(test_hills(257, 257, 4, 40, 6), &look);
+    for (int k = 0; k < 4; k++) {
+        relief_vec3 eye = {100 + 100 * k, 60, 0};
+        eye.z = relief_field_height(set.field, eye.x, eye.y) + 2 + 3 * k;
+        host_look(&game, (relief_camera){eye, {500, 900, 0}, 60, false});
+        game.samples = 0;
+        relief_image *plain = draw_scene(&game, &set, GL_RGBA8);
+        game.samples = 4;
+        relief_image *smooth = draw_scene(&game, &set, GL_RGBA8);
+        assert_near(least_blue(smooth), least_blue(plain), 0.04);
+        relief_image_destroy(plain);
+        relief_image_destroy(smooth);
+    }
+    studio_close(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +227,7 @@ int main(void)
         cmocka_unit_test(the_open_sea_ends_at_the_horizon_however_the_camera_rolls),
         cmocka_unit_test(linear_output_encodes_to_the_usual_picture),
         cmocka_unit_test(so_does_a_decal_with_lines_on_a_plain_background),
+        cmocka_unit_test(multisampling_leaves_no_dark_specks),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }
