@@ -93,7 +93,8 @@ typedef struct relief_draw_options {
 
 relief_draw_options relief_draw_defaults(void);
 
-/* The bound that these options draw to: their own, or else that of their quality. */
+/* The bound that these options draw to: their own, or else that of their quality. For the
+ * automatic quality it is the looser of the two. */
 double relief_draw_pixel_error(const relief_draw_options *options);
 
 typedef struct relief_draw_stats {

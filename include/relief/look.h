@@ -6,7 +6,11 @@
 
 RELIEF_BEGIN_API
 
-typedef enum relief_quality { RELIEF_QUALITY_FAST, RELIEF_QUALITY_HIGH } relief_quality;
+typedef enum relief_quality {
+    RELIEF_QUALITY_FAST,
+    RELIEF_QUALITY_HIGH,
+    RELIEF_QUALITY_AUTO /* High on a GPU, and otherwise fast: whichever is the quicker. */
+} relief_quality;
 
 typedef enum relief_colors {
     RELIEF_COLORS_NATURAL, /* Blended layers. */

@@ -62,7 +62,8 @@ static bool capture_tile(capture *shot, int left, int top, int width, int height
 {
     relief_view tile = relief_view_crop(shot->view, left, top, width, height);
     relief_frame frame = {.view = &tile, .options = shot->options};
-    bool smooth = shot->options->quality == RELIEF_QUALITY_HIGH;
+    bool smooth =
+        relief_driver_quality(&shot->renderer->driver, shot->options) == RELIEF_QUALITY_HIGH;
     if (!relief_renderer_draw_off_screen(shot->renderer, &frame, smooth, &shot->stats, error))
         return false;
     store_color(shot, left, top, (size_t)width, height);

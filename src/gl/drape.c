@@ -13,8 +13,7 @@ const char relief_drape_glsl[] = {
 
 static bool is_anisotropic(const relief_frame *frame)
 {
-    return frame->options->quality == RELIEF_QUALITY_HIGH &&
-           frame->look->texture_filter != RELIEF_FILTER_NEAREST;
+    return relief_frame_is_high(frame) && frame->look->texture_filter != RELIEF_FILTER_NEAREST;
 }
 
 const char *relief_drape_defines(const relief_frame *frame)
@@ -99,7 +98,7 @@ void relief_drape_use(const relief_drape *drape, const relief_frame *frame, GLui
     static const GLint shrinking[2][2] = {{GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
                                           {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
     const relief_look *look = frame->look;
-    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
+    bool high = relief_frame_is_high(frame);
     /* A single copy must not take color from its far edge. */
     GLint wrap = look->texture_repeat > 1 ? wraps[look->texture_wrap] : GL_CLAMP_TO_EDGE;
     GLuint texture = drape->texture;

@@ -13,6 +13,14 @@ typedef struct relief_driver {
     int most_side, most_layers; /* Of a texture. */
 } relief_driver;
 
+static inline relief_quality relief_driver_quality(const relief_driver *driver,
+                                                   const relief_draw_options *options)
+{
+    if (options->quality != RELIEF_QUALITY_AUTO)
+        return options->quality;
+    return driver->on_gpu ? RELIEF_QUALITY_HIGH : RELIEF_QUALITY_FAST;
+}
+
 bool relief_driver_ask(relief_driver *driver, relief_error *error);
 
 #endif

@@ -86,6 +86,11 @@ static inline const char *relief_frame_defines(const relief_frame *frame)
 /* Fills in the frame's matrix and depth range for its view. */
 void relief_frame_project(relief_frame *frame, bool zero_to_one);
 
+static inline bool relief_frame_is_high(const relief_frame *frame)
+{
+    return relief_driver_quality(frame->driver, frame->options) == RELIEF_QUALITY_HIGH;
+}
+
 /* The column and row of the sample that is nearest to the eye. */
 void relief_frame_eye_sample(const relief_frame *frame, int sample[2]);
 

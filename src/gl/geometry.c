@@ -19,7 +19,7 @@ const char relief_mesh_glsl[] = {
 static bool suits_chunks(const relief_frame *frame)
 {
     const relief_draw_options *options = frame->options;
-    return frame->driver->on_gpu && options->quality == RELIEF_QUALITY_HIGH &&
+    return frame->driver->on_gpu && relief_frame_is_high(frame) &&
            options->lod.method == RELIEF_LOD_ADAPTIVE && !options->wireframe &&
            !options->detail_view && frame->look->colors != RELIEF_COLORS_LEVELS;
 }
@@ -29,7 +29,9 @@ bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, reli
     const relief_draw_options *options = frame->options;
     relief_lod_options detail = options->lod;
     detail.water = frame->look->water;
-    detail.pixel_error = frame->pixel_error = relief_draw_pixel_error(options);
+    relief_draw_options chosen = *options;
+    chosen.quality = relief_driver_quality(frame->driver, options);
+    detail.pixel_error = frame->pixel_error = relief_draw_pixel_error(&chosen);
     if (!relief_lod_check(frame->view, &detail, error))
         return false;
     frame->geometry = geometry;

@@ -10,7 +10,8 @@ enum { MANY_TRIANGLES = 100000 }; /* Fewer fit in the room that the driver is al
 
 relief_draw_options relief_draw_defaults(void)
 {
-    return (relief_draw_options){.lod = relief_lod_defaults(), .diagonals = true};
+    return (relief_draw_options){
+        .lod = relief_lod_defaults(), .quality = RELIEF_QUALITY_AUTO, .diagonals = true};
 }
 
 double relief_draw_pixel_error(const relief_draw_options *options)
@@ -175,7 +176,8 @@ bool relief_renderer_draw(relief_renderer *renderer, const relief_view *view,
     relief_gl_state_enter(&saved, renderer->driver.has_clip_control, false);
     GLint multisampled = 0;
     glGetIntegerv(GL_SAMPLE_BUFFERS, &multisampled);
-    bool indirect = options->quality == RELIEF_QUALITY_HIGH && !multisampled;
+    bool indirect =
+        relief_driver_quality(&renderer->driver, options) == RELIEF_QUALITY_HIGH && !multisampled;
     relief_frame frame = {.view = view, .options = options, .more_to_come = true};
     relief_draw_stats counted = {.settled = true};
     bool drawn = indirect ? relief_renderer_draw_off_screen(renderer, &frame, true, &counted, error)

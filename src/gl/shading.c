@@ -81,7 +81,7 @@ static bool prepare_ground(relief_shading *shading, const relief_frame *frame, b
 bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
                             relief_error *error)
 {
-    bool high = frame->options->quality == RELIEF_QUALITY_HIGH;
+    bool high = relief_frame_is_high(frame);
     shading->source = high ? FROM_PIXEL_SHADER : FROM_PAINTED_TILES;
     shading->painter = relief_terrain_painter(frame->terrain);
     if (relief_decal_suffices(&shading->drape, frame)) {

@@ -1,4 +1,4 @@
-/* The solid sides, and what an edit leaves alone, in each way of drawing. */
+/* The solid sides, what an edit leaves alone, and the default quality, in each way of drawing. */
 #include "ways.h"
 
 enum { SIDE = 129, CELL = 10, PIXELS = STUDIO_WIDTH * STUDIO_HEIGHT };
@@ -126,6 +126,25 @@ TEST(a_new_peak_moves_neither_the_beds_of_the_sides_nor_the_grain_of_the_ground)
     }
 }
 
+TEST(the_default_quality_is_high_on_a_gpu_and_otherwise_fast)
+{
+    relief_look look = relief_look_defaults();
+    studio all = studio_open(test_hills(SIDE, SIDE, CELL, 300, 4), NULL);
+    relief_camera camera = {{640, -500, 700}, {640, 500, 100}, 60, false};
+    relief_view view = relief_camera_view(&camera, STUDIO_WIDTH, STUDIO_HEIGHT);
+    relief_draw_options defaults = relief_draw_defaults();
+    for (way which = 0; which < WAYS; which++) {
+        studio set = way_open(which, &all, &look);
+        relief_image *chosen = shoot(&set, which, camera, NULL);
+        relief_image *usual = studio_capture(&set, &view, &defaults, NULL);
+        assert_int_equal(studio_count_changes(chosen, usual, 0) == 0, which != WAY_SOFTWARE);
+        relief_image_destroy(chosen);
+        relief_image_destroy(usual);
+        relief_renderer_destroy(set.renderer);
+    }
+    studio_close(&all);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +152,7 @@ int main(void)
         cmocka_unit_test(the_side_of_a_lake_follows_its_bed),
         cmocka_unit_test(
             a_new_peak_moves_neither_the_beds_of_the_sides_nor_the_grain_of_the_ground),
+        cmocka_unit_test(the_default_quality_is_high_on_a_gpu_and_otherwise_fast),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }
