@@ -8,14 +8,25 @@
 #include "gl/program.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char ground_glsl[] = {
 #include "ground.glsl.inc"
 };
 
-/* A layer of the atlas is one tile wide, which keeps each tile in one piece of memory. Its sides
- * are powers of two, and it repeats, since llvmpipe then takes fewest steps to address it. */
-enum { SLOT_SIDE = 64, TILES_A_LAYER = 64, MOST_LAYERS = 256 };
+/* A software renderer spends a quarter of its time waiting for texels. So a layer of the atlas is
+ * one cache line wide, and a tile is cut into strips that overlap by a texel and lie end to end:
+ * the texels above and below are then the next in memory, which the processor reads ahead. A
+ * layer's sides are powers of two, and it repeats, since llvmpipe then takes fewest steps. */
+enum {
+    LAYER_WIDTH = 16,
+    LAYER_HEIGHT = 4096,
+    STRIP_STEP = LAYER_WIDTH - 1,
+    STRIPS_A_TILE = (RELIEF_TILE_SIDE - 2) / STRIP_STEP + 1,
+    SLOT_HEIGHT = STRIPS_A_TILE * RELIEF_TILE_SIDE,
+    TILES_A_LAYER = LAYER_HEIGHT / SLOT_HEIGHT,
+    MOST_TILES = 16384
+};
 
 /* A level spans an octave, so texels are from half of this to all of it, in pixels. */
 #define TEXEL_SCALE 1.4
@@ -55,7 +66,7 @@ static bool resize_atlas(void *context, int slots, relief_error *error)
 {
     (void)context;
     glActiveTexture(GL_TEXTURE0);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, SLOT_SIDE, TILES_A_LAYER * SLOT_SIDE,
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, LAYER_WIDTH, LAYER_HEIGHT,
                  (slots + TILES_A_LAYER - 1) / TILES_A_LAYER, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return relief_gl_check("making room for the ground", error);
 }
@@ -63,10 +74,19 @@ static bool resize_atlas(void *context, int slots, relief_error *error)
 static void store_tile(void *context, int slot, const uint8_t *pixels)
 {
     (void)context;
+    enum { LAST = STRIPS_A_TILE - 1, LAST_WIDTH = RELIEF_TILE_SIDE - LAST * STRIP_STEP };
+    const size_t texel = sizeof(uint32_t);
+    uint32_t strips[STRIPS_A_TILE][RELIEF_TILE_SIDE][LAYER_WIDTH];
+    memset(strips[LAST], 0, sizeof strips[LAST]);
+    for (int row = 0; row < RELIEF_TILE_SIDE; row++, pixels += RELIEF_TILE_SIDE * texel) {
+        for (int strip = 0; strip < LAST; strip++)
+            memcpy(strips[strip][row], pixels + texel * STRIP_STEP * strip, LAYER_WIDTH * texel);
+        memcpy(strips[LAST][row], pixels + texel * STRIP_STEP * LAST, LAST_WIDTH * texel);
+    }
     glActiveTexture(GL_TEXTURE0);
-    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slot % TILES_A_LAYER * SLOT_SIDE,
-                    slot / TILES_A_LAYER, RELIEF_TILE_SIDE, RELIEF_TILE_SIDE, 1, GL_RGBA,
-                    GL_UNSIGNED_BYTE, pixels);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slot % TILES_A_LAYER * SLOT_HEIGHT,
+                    slot / TILES_A_LAYER, LAYER_WIDTH, SLOT_HEIGHT, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                    strips);
 }
 
 static void store_entry(void *context, int level, int column, int row, uint32_t entry)
@@ -125,12 +145,12 @@ bool relief_tiles_prepare(relief_tiles *tiles, const relief_frame *frame, const 
 {
     bind_texture(&tiles->atlas, 0);
     bind_texture(&tiles->pages, 1);
+    int most_slots = relief_mini(TILES_A_LAYER * frame->driver->most_layers, MOST_TILES);
     relief_ground_frame wanted = {.view = frame->view,
                                   .mesh = frame->mesh,
                                   .scale = TEXEL_SCALE,
-
                                   .complete = frame->options->complete,
-                                  .most_slots = TILES_A_LAYER * MOST_LAYERS,
+                                  .most_slots = most_slots,
                                   .resize = resize_atlas,
                                   .store_tile = store_tile,
                                   .store_entry = store_entry};

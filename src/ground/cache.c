@@ -10,7 +10,7 @@
 _Static_assert((int)RELIEF_TILE_SIDE == (int)PATCH_INNER, "a tile is the inside of a patch");
 
 enum {
-    PIXELS_A_SLOT = 450, /* The first atlas has about twice what a view is likely to need. */
+    PIXELS_A_SLOT = 560, /* The first atlas has half as much again as a view may need. */
     /* One thread's background job between two frames. */
     TILES_A_FRAME = 48,
     SWEPT_A_FRAME = 2000000

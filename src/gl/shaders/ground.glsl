@@ -4,8 +4,16 @@
 // knows its tiles, and places are the mesh's own.
 
 const float STEP = 60.0, SIDE = 62.0; // Of a tile, in texels.
-const float SLOT = 64.0;              // Texels along the square of the atlas that it lies in.
-const int STACK = 64;                 // Tiles in a layer of the atlas, one above another.
+// The atlas holds each tile as strips, end to end: see tiles.c.
+const vec2 LAYER = vec2(16.0, 4096.0);
+const float STRIP_STEP = 15.0, SLOT_HEIGHT = 5.0 * SIDE, TILES_A_LAYER = 13.0;
+
+// A slot's layer of the atlas, plus how far up that it starts.
+float start_of(float slot)
+{
+    float layer = floor((slot + 0.5) * (1.0 / TILES_A_LAYER));
+    return layer + (slot - layer * TILES_A_LAYER) * (SLOT_HEIGHT / LAYER.y);
+}
 
 #ifdef VERTEX
 layout(location = 0) in vec4 vertex;
@@ -22,7 +30,7 @@ layout(location = 2) in vec4 slots;
 flat out vec4 home;
 #endif
 #ifdef QUAD
-flat out vec4 layers;
+flat out vec4 starts;
 #endif
 #ifdef VERTEX_FOG
 out vec4 fog;
@@ -41,15 +49,12 @@ void main()
 #if defined(PAGES)
     place = position.xy * placing.z + placing.xy;
     table = paging;
-#elif defined(QUAD)
-    place = vertex.xy;
-    home = vec4(mapping * (SIDE / SLOT), 0.0);
-    layers = slots / float(STACK);
 #else
     place = vertex.xy;
-    float layer = floor(slots.x / float(STACK));
-    home = vec4(mapping * (SIDE / SLOT), layer);
-    home.z += slots.x - layer * float(STACK);
+    home = vec4(mapping * SIDE, start_of(slots.x));
+#endif
+#ifdef QUAD
+    starts = vec4(home.w, start_of(slots.y), start_of(slots.z), start_of(slots.w));
 #endif
 #ifdef VERTEX_FOG
     ViewRay view = view_ray(position);
@@ -73,7 +78,7 @@ flat in ivec3 table; // The tile under the eye, and the last level.
 flat in vec4 home;
 #endif
 #ifdef QUAD
-flat in vec4 layers; // Each tile's layer of the atlas, plus how far up that it starts.
+flat in vec4 starts;
 #endif
 #ifdef VERTEX_FOG
 in vec4 fog;
@@ -86,9 +91,17 @@ flat in vec3 tint;
 #endif
 out vec4 color;
 
+// `at` is in texels, from the corner of the tile's border.
+vec4 fetch_in_tile(float start, vec2 at)
+{
+    float strip = floor(at.x * (1.0 / STRIP_STEP) - 0.5 / STRIP_STEP);
+    vec2 inside = (at + strip * vec2(-STRIP_STEP, SIDE)) * (1.0 / LAYER);
+    float layer = floor(start);
+    return textureLod(atlas, vec3(inside.x, inside.y + (start - layer), layer), 0.0);
+}
+
 #ifdef PAGES
-const int PAGE_BITS = 7;  // A level of the page table has 2^7 entries a side, and wraps around.
-const int STACK_BITS = 6; // STACK is 2^6.
+const int PAGE_BITS = 7; // A level of the page table has 2^7 entries a side, and wraps around.
 
 // A float's bits are its sign, its exponent plus 127, and 23 of fraction. So shifts and sums do the
 // work of log2 and exp2, which cost a software renderer many times as much.
@@ -139,27 +152,20 @@ vec4 fetch(vec2 at, float area)
         entry = find_entry(tile, level);
     } while (!is_entry_of(tile, entry) && level < last_level);
     vec2 inside = vec2(finest - (tile << level)) + (at - whole);
-    vec2 texel = inside * (STEP / SLOT * halved(level)) + 1.0 / SLOT;
-    int slot = entry >> 16;
-    texel.y = (texel.y + float(slot & (STACK - 1))) / float(STACK);
-    return textureLod(atlas, vec3(texel, slot >> STACK_BITS), 0.0);
+    return fetch_in_tile(start_of(float(entry >> 16)), inside * (STEP * halved(level)) + 1.0);
 }
 #endif
 
 void main()
 {
 #if defined(SINGLE_TILE)
-    vec2 texel = (place * home.x + home.yz) * vec2(1.0, 1.0 / float(STACK));
-    vec4 ground = textureLod(atlas, vec3(texel, home.w), 0.0);
+    vec4 ground = fetch_in_tile(home.w, place * home.x + home.yz);
 #elif defined(QUAD)
     // Tiles overlap by their borders, so the change is made a little way into the next.
     vec2 at = place * home.x + home.yz;
-    bvec2 next = greaterThan(at, vec2((STEP + 1.4) / SLOT));
-    vec2 row = next.y ? layers.zw : layers.xy;
-    float layer = next.x ? row.y : row.x;
-    at -= vec2(next) * (STEP / SLOT);
-    vec3 texel = vec3(at.x, at.y / float(STACK) + fract(layer), floor(layer));
-    vec4 ground = textureLod(atlas, texel, 0.0);
+    bvec2 next = greaterThan(at, vec2(STEP + 1.4));
+    vec2 row = next.y ? starts.zw : starts.xy;
+    vec4 ground = fetch_in_tile(next.x ? row.y : row.x, at - vec2(next) * STEP);
 #else
     vec2 across = dFdx(place);
     vec2 up = dFdy(place);
