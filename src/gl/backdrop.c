@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
+#include "gl/cover.h"
 #include "gl/geometry.h"
 #include "gl/program.h"
 #include "lod/rim.h"
@@ -396,6 +397,7 @@ static void draw_halves(const relief_backdrop *backdrop, const relief_frame *fra
     }
     GLuint program = backdrop->below[linear][backdrop->open_sea];
     use_sky(program, frame);
+    glUniform1f(glGetUniformLocation(program, "least_rise"), relief_least_open_rise(frame));
     if (backdrop->open_sea)
         set_sea(program, frame);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);

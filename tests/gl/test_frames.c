@@ -131,6 +131,39 @@ TEST(the_wireframe_answers_its_switches)
     studio_close(&set);
 }
 
+/* With a `detail_view`, all of the background is drawn. */
+TEST(the_background_is_left_out_only_behind_the_ground)
+{
+    uint64_t seed = 8;
+    relief_look look = relief_look_defaults();
+    studio set = studio_open(test_hills(65, 49, 10, 60, 2), &look);
+    for (int shot = 0; shot < 30; shot++) {
+        look.water = (double[]){NAN, 25, 70}[shot / 10];
+        relief_error error;
+        assert_ok(relief_renderer_set_look(set.renderer, &look, &error), error);
+        relief_camera camera = {.eye = {relief_random_between(&seed, -200, 840), 0, 0}, .fov = 60};
+        camera.eye.y = relief_random_between(&seed, -200, 680);
+        camera.eye.z = relief_random_between(&seed, 20, 300);
+        camera.look = (relief_vec3){relief_random_between(&seed, 0, 640), 240, 30};
+        relief_view view = relief_camera_view(&camera, STUDIO_WIDTH, STUDIO_HEIGHT);
+        double roll = shot % 2 ? relief_random_between(&seed, -3, 3) : 0;
+        relief_vec3 right = view.right;
+        view.right = relief_vec3_along(relief_vec3_scale(right, cos(roll)), view.up, sin(roll));
+        view.up = relief_vec3_along(relief_vec3_scale(view.up, cos(roll)), right, -sin(roll));
+
+        relief_draw_options options = relief_draw_defaults();
+        options.quality = RELIEF_QUALITY_FAST;
+        relief_image *sparing = studio_capture(&set, &view, &options, NULL);
+        options.detail_view = &view;
+        relief_image *whole = studio_capture(&set, &view, &options, NULL);
+        int changes = studio_count_changes(sparing, whole, 2);
+        require(changes == 0, "shot %d: %d pixels differ", shot, changes);
+        relief_image_destroy(sparing);
+        relief_image_destroy(whole);
+    }
+    studio_close(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +171,7 @@ int main(void)
         cmocka_unit_test(nothing_jitters_100_km_from_the_origin),
         cmocka_unit_test(a_picture_drawn_in_tiles_has_no_seams),
         cmocka_unit_test(the_wireframe_answers_its_switches),
+        cmocka_unit_test(the_background_is_left_out_only_behind_the_ground),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -5,33 +5,35 @@
 uniform mat3 origins, directions; // Of the ray through (x, y, 1) in clip space.
 uniform float far_z;
 uniform float sea_level;
+uniform float least_rise; // Of the directions that the ground may leave open.
 out ViewRay view;
 flat out vec4 air;
 out float drop; // Metres down to the sea.
 
-// Of a rectangle in clip space that covers as much of the viewport as has dot(line, (x, y, 1)) > 0,
-// and has one side on that line.
-vec2 half_screen_corner(vec3 line)
+// Of a rectangle in clip space that covers as much of the viewport as has dot(line, (x, y, 1))
+// between 0 and `most`, and has sides along that line.
+vec2 band_corner(vec3 line, float most)
 {
     float steepness = length(line.xy);
     vec2 inward = steepness > 1e-12 ? line.xy / steepness : vec2(0.0, 1.0);
     float reach = abs(inward.x) + abs(inward.y);
-    float start = clamp(-line.z / max(steepness, 1e-12), -reach, reach);
+    float level = gl_VertexID < 2 ? 0.0 : most;
+    float along = clamp((level - line.z) / max(steepness, 1e-12), -reach, reach);
     float across = (gl_VertexID & 1) == 0 ? -reach : reach;
-    return inward * (gl_VertexID < 2 ? start : reach) + vec2(inward.y, -inward.x) * across;
+    return inward * along + vec2(inward.y, -inward.x) * across;
 }
 
 void main()
 {
     vec3 rise = vec3(directions[0].z, directions[1].z, directions[2].z);
 #if defined(PLAIN)
-    vec3 line = vec3(0.0, 0.0, 1.0);
+    vec3 corner = vec3(band_corner(vec3(0.0, 0.0, 1.0), 1e9), 1.0);
 #elif defined(ABOVE)
-    vec3 line = rise + vec3(0.0, 0.0, 1e-3); // The halves overlap, lest a crack show.
+    // The halves overlap, lest a crack show.
+    vec3 corner = vec3(band_corner(rise + vec3(0.0, 0.0, 1e-3), 1e9), 1.0);
 #else
-    vec3 line = vec3(0.0, 0.0, 1e-9) - rise;
+    vec3 corner = vec3(band_corner(vec3(0.0, 0.0, 1e-9) - rise, -least_rise), 1.0);
 #endif
-    vec3 corner = vec3(half_screen_corner(line), 1.0);
     view = view_ray(directions * corner);
     view.clearness = view_ray(vec3(0.0, 0.0, sea_level)).clearness;
     air = horizon;
