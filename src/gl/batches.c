@@ -115,7 +115,7 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame,
         int host = find_host(batches->hosts, corners, home, ground);
         int kind = host < 0 ? LOOKUP_PAGES : relief_home_is_quad(home) ? LOOKUP_QUAD : LOOKUP_TILE;
         if (!allows_vertex_fog(&atmosphere, mesh->vertices, corners))
-            kind += BATCH_EXACT;
+            kind = BATCH_EXACT + relief_maxi(kind, LOOKUP_QUAD);
         int turns = host < 0 ? 0 : host + (provoking == GL_LAST_VERTEX_CONVENTION);
         batches->kinds[t] = (uint8_t)(kind + turns * BATCH_KINDS);
         counts[kind] += 3;

@@ -11,7 +11,8 @@
 typedef enum relief_lookup { LOOKUP_TILE, LOOKUP_QUAD, LOOKUP_PAGES, LOOKUPS } relief_lookup;
 
 /* A batch's kind is its lookup, plus BATCH_EXACT unless its triangles are too short for haze to
- * bend along them, and too far above water to show any. */
+ * bend along them, and too far above water to show any. Few exact pixels lie in one tile, so they
+ * count it as a quad, and the first frame has one program less to load. */
 enum { BATCH_EXACT = LOOKUPS, BATCH_KINDS = 2 * LOOKUPS };
 
 /* What a provoking vertex tells its triangles. */
