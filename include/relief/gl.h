@@ -106,7 +106,8 @@ typedef struct relief_draw_stats {
 } relief_draw_stats;
 
 /* Draws a whole frame, background included, into the bound framebuffer, which needs the view's size
- * and a depth buffer: a float one, for the bound to hold far away. `high` quality is anti-aliased.
+ * and a depth buffer: a float one, for the bound to hold far away. `high` quality is anti-aliased:
+ * unless the framebuffer is multisampled, it is drawn off screen and only its color is copied.
  * `stats` may be NULL. */
 bool relief_renderer_draw(relief_renderer *renderer, const relief_view *view,
                           const relief_draw_options *options, relief_draw_stats *stats,

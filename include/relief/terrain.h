@@ -75,7 +75,7 @@ void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float 
 /* Replaces a rectangle's heights, the southern row first; what lies off the map is left out. NaN
  * makes a hole. Infinite heights are refused, and nothing changes. If memory runs out, the heights
  * are written and their light is left for the next frame. The time that it takes depends on the
- * rectangle, and hardly on the terrain. */
+ * rectangle, and hardly on the terrain, but for the first hole. */
 bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float *heights,
                           relief_error *error);
 

@@ -74,7 +74,9 @@ void relief_renderer_exaggerate(relief_renderer *renderer, double factor)
         renderer->has_look = false;
     relief_look look = renderer->look.look;
     look.exaggeration *= factor;
+    bool own = renderer->look.own; /* One that follows the terrain's look goes on doing so. */
     relief_view_look_set(&renderer->look, terrain, &look, &renderer->job, NULL);
+    renderer->look.own = own;
 }
 
 static bool draw_ground(relief_renderer *renderer, const relief_frame *frame, relief_error *error)

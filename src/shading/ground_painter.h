@@ -15,6 +15,7 @@
 typedef struct relief_channels {
     relief_image source;
     relief_mipmap mipmaps[4];
+    uint32_t revision; /* Grows whenever they hold something else. */
 } relief_channels;
 
 /* Curvature compares the ground with itself blurred by these levels of the heights. */
@@ -30,6 +31,7 @@ typedef struct relief_painter {
     relief_gate gate;
     bool editable;     /* Its heights may change. */
     uint32_t revision; /* Changes with all of the look but the sun, the air and the water. */
+    uint32_t survey_count;
 
     /* These may be set before the first look. A grid that is too large uses a coarser level. */
     relief_grid given; /* The field's heights with their voids, or else a way to read them. */

@@ -7,6 +7,7 @@
 
 static void release_channels(relief_channels *channels)
 {
+    channels->revision += channels->source.pixels != NULL;
     for (int c = 0; c < 4; c++)
         relief_mipmap_release(&channels->mipmaps[c]);
     channels->source = (relief_image){0};
@@ -48,6 +49,7 @@ static bool take_image(relief_channels *channels, const relief_image *image, int
             return false;
         }
     }
+    channels->revision += image && !channels->source.pixels;
     if (image)
         channels->source = *image;
     return true;
@@ -116,6 +118,7 @@ static void survey(relief_painter *painter, const relief_look *look)
     float sky_widening = painter->sky_widening;
     double flat = painter->survey.flat;
     relief_painter_survey(painter, look);
+    painter->survey_count++;
     if (painter->sky_widening != sky_widening || !relief_same_water(painter->survey.flat, flat))
         relief_painter_release_sky(painter);
 }

@@ -72,6 +72,7 @@ void relief_painter_mend_shadows(relief_painter *painter, const relief_job *job)
     if (edits->count == 0)
         return;
     relief_gate_await_readers(&painter->gate);
+    painter->shadow_state.mended = true;
     for (int k = 0; k < edits->count; k++)
         mend_edit(painter, edits->boxes[k], job);
     edits->count = 0;
@@ -96,7 +97,13 @@ static bool cast_all(relief_painter *painter, const relief_job *job, relief_erro
 {
     relief_shadow_state *state = &painter->shadow_state;
     relief_gate_await_readers(&painter->gate);
-    relief_painter_mend_shadows(painter, job); /* For the views that keep the old sun. */
+    state->mended |= state->edits.count > 0;
+    state->edits.count = 0;
+    /* Views with different suns cannot be told where edits moved their shadows, so all falls due.
+     */
+    if (state->mended)
+        state->change_count += KEPT_SHADOW_CHANGES + 1;
+    state->mended = false;
     state->update.running = false;
     state->sun = relief_sun_of(&painter->look);
     painter->light = relief_look_light(&painter->look);

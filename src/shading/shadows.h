@@ -55,6 +55,7 @@ typedef struct relief_shadow_update {
 typedef struct relief_shadow_state {
     relief_sun sun; /* Of the painter's `shadows`. */
     relief_shadow_edits edits;
+    bool mended; /* Edits have changed them since they were last cast whole. */
     relief_shadow_update update;
     /* Where edits have changed the shadows, on their grid: the latest of so many boxes. */
     uint64_t change_count;

@@ -70,7 +70,11 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
     relief_job one_thread = {.threads = 1, .max_isa = terrain->painting.job.max_isa};
     follow_heights(terrain, samples, &one_thread);
     relief_terrain_add_change(terrain, (relief_change){part, true});
-    return relief_terrain_after_write(terrain, part, error);
+    if (relief_terrain_after_write(terrain, part, error))
+        return true;
+    /* The painter has started afresh, so every view must. */
+    relief_terrain_add_change(terrain, (relief_change){{0, 0, field->width, field->height}, true});
+    return false;
 }
 
 void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const relief_job *job)

@@ -215,6 +215,29 @@ TEST(renderers_keep_their_own_looks_until_the_terrain_gets_one)
     studio_close(&sets[0]);
 }
 
+TEST(views_with_different_suns_both_get_an_edits_shadow)
+{
+    relief_look looks[2] = {low_sun(), low_sun()};
+    looks[1].sun[0] = 90;
+    studio sets[2] = {studio_open(test_hills(SIDE, SIDE, CELL, 80, 4), &looks[0])};
+    sets[1] = (studio){sets[0].field, sets[0].lod, relief_renderer_create(sets[0].lod, NULL, NULL)};
+    assert_true(relief_renderer_set_look(sets[1].renderer, &looks[1], NULL));
+    for (int k = 0; k < 2; k++)
+        relief_image_destroy(shoot(&sets[k], aloft, true));
+    add_hill(&sets[0], 190, 190, 200);
+    for (int k = 0; k < 2; k++) {
+        relief_image *kept = shoot(&sets[k], aloft, true);
+        studio fresh = {sets[0].field, sets[0].lod,
+                        relief_renderer_create(sets[0].lod, NULL, NULL)};
+        assert_true(relief_renderer_set_look(fresh.renderer, &looks[k], NULL));
+        assert_int_equal(count_changes_from(kept, &fresh, true, 1), 0);
+        relief_renderer_destroy(fresh.renderer);
+        relief_image_destroy(kept);
+    }
+    relief_renderer_destroy(sets[1].renderer);
+    studio_close(&sets[0]);
+}
+
 TEST(a_terrain_from_a_source_is_drawn_as_one_from_a_field)
 {
     relief_look look = low_sun();
@@ -281,6 +304,7 @@ int main(void)
         cmocka_unit_test(painted_color_is_lit_and_lies_under_water),
         cmocka_unit_test(renderers_keep_their_own_looks_until_the_terrain_gets_one),
         cmocka_unit_test(a_terrain_with_no_ground_left_is_drawn_and_can_be_filled_again),
+        cmocka_unit_test(views_with_different_suns_both_get_an_edits_shadow),
         cmocka_unit_test(a_terrain_from_a_source_is_drawn_as_one_from_a_field),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);

@@ -231,8 +231,11 @@ static bool build_batch(batch *some)
         if (wanted->chunk != NONE)
             continue;
         int *first = &tree->nodes[wanted->node].chunk;
-        if (!relief_chunk_store_add(&tree->store, &tree->scratch[k], *first, job, error))
+        if (!relief_chunk_store_add(&tree->store, &tree->scratch[k], *first, job, error)) {
+            relief_chunk_store_release(&tree->store);
+            tree->node_count = 0;
             return false;
+        }
         wanted->chunk = *first = (int)tree->store.count - 1;
     }
     some->count = 0;

@@ -133,9 +133,9 @@ void relief_height_levels_follow(relief_height_levels *levels, const relief_fram
 {
     walk work = begin_walk(levels, frame);
     relief_change change = {{0, 0, work.shape.width, work.shape.height}, true};
-    if (levels->revision != work.painter->revision)
+    if (levels->survey_count != work.painter->survey_count)
         mark_stale(&work, change);
-    levels->revision = work.painter->revision;
+    levels->survey_count = work.painter->survey_count;
     while (relief_terrain_next_change(frame->terrain, &levels->seen_changes, &change)) {
         mark_stale(&work, change);
         /* A view that fell behind has missed paint too. */

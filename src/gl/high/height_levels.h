@@ -34,7 +34,7 @@ typedef struct relief_height_levels {
     relief_height_tile *tiles;
     int level_count, columns[MIPMAP_LEVELS], rows[MIPMAP_LEVELS], starts[MIPMAP_LEVELS + 1];
     int *needed, needed_count; /* Indices of the frame's tiles. */
-    uint32_t frame, revision;
+    uint32_t frame, survey_count;
     uint64_t seen_changes;
 } relief_height_levels;
 

@@ -168,10 +168,20 @@ static bool make_masks(relief_look_textures *textures, const filling *work, reli
     return true;
 }
 
+static uint32_t revision_of_images(const relief_painter *painter)
+{
+    uint32_t sum = 0;
+    for (int k = 0; k < RELIEF_MAX_LAYERS; k++)
+        sum += painter->images[k].revision + painter->masks[k].revision +
+               painter->splats[k / 4].revision;
+    return sum;
+}
+
 bool relief_look_textures_prepare(relief_look_textures *textures, const relief_painter *painter,
                                   const relief_frame *frame, relief_error *error)
 {
-    if (textures->current && textures->revision == painter->revision)
+    uint32_t revision = revision_of_images(painter);
+    if (textures->current && textures->revision == revision)
         return true;
     filling work = {painter, frame,
                     relief_job_allocate_zeroed(frame->job, 1, sizeof *work.canvas, error)};
@@ -179,7 +189,7 @@ bool relief_look_textures_prepare(relief_look_textures *textures, const relief_p
                 make_images(textures, &work, error) && make_masks(textures, &work, error);
     relief_free(work.canvas);
     textures->current = true;
-    textures->revision = painter->revision;
+    textures->revision = revision;
     if (!done)
         relief_look_textures_release(textures);
     return done;

@@ -76,21 +76,27 @@ static void fetch_big_endian(const relief_rows *rows, int row, uint8_t *to)
         memcpy(to, from, stride);
 }
 
+/* With no history, ISA-L 2.30 hashes an address in place of the first bytes, so its output differs
+ * from run to run. The first byte is therefore stored as it is, and becomes the history. */
 static size_t deflate_quickly(quick_deflater *deflater, uint8_t *bytes, size_t size, bool last,
                               uint8_t *packed, size_t room)
 {
+    const uint8_t stored_block[] = {0, 1, 0, 0xfe, 0xff, bytes[0]};
+    memcpy(packed, stored_block, sizeof stored_block);
     struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 2;
     stream->level_buf = deflater->tables;
     stream->level_buf_size = sizeof deflater->tables;
-    stream->next_in = bytes;
-    stream->avail_in = (uint32_t)size;
-    stream->next_out = packed;
-    stream->avail_out = (uint32_t)room;
-    stream->flush = FULL_FLUSH;
+    stream->next_in = bytes + 1;
+    stream->avail_in = (uint32_t)size - 1;
+    stream->next_out = packed + sizeof stored_block;
+    stream->avail_out = (uint32_t)(room - sizeof stored_block);
+    stream->flush = last ? NO_FLUSH : FULL_FLUSH;
     stream->end_of_stream = last;
-    return isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+    bool done = isal_deflate_set_dict(stream, bytes, 1) == COMP_OK &&
+                isal_deflate(stream) == COMP_OK && stream->avail_out > 0;
+    return done ? sizeof stored_block + stream->total_out : 0;
 }
 
 static size_t deflate_thoroughly(uint8_t *bytes, size_t size, bool last, uint8_t *packed,
