@@ -52,10 +52,14 @@ typedef struct relief_sweep {
 
 RELIEF_DECLARE_KERNEL(void, relief_sweep_band, (const relief_sweep *sweep, int band));
 
+RELIEF_BEGIN_API
+
 /* A sweep that sets each sample's clearance: a byte that is linear through a shadow's edge, so that
  * the edge stays sharp when it is enlarged. `sun` is a unit vector; `water` may be NaN. */
 relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec3 sun, double water,
                                   uint8_t *clearance);
+
+RELIEF_END_API
 
 /* Leaves that sweep only the steps, and sets the bands, in which new heights in `box` can show. No
  * two heights, old or new, are more than `relief` metres apart. */

@@ -98,8 +98,12 @@ typedef struct relief_mipmap {
 bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
                             relief_error *error);
 
+RELIEF_BEGIN_API
+
 /* The values of a level that depend on a box of the first level's. */
 relief_subgrid relief_mipmap_box_at(const relief_mipmap *mipmap, relief_subgrid box, int level);
+
+RELIEF_END_API
 
 /* Gives a sparse mipmap blocks for a box of its first level, and for what depends on it. */
 bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job,
