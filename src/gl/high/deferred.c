@@ -35,6 +35,9 @@ static bool make_targets(relief_deferred *deferred, int width, int height, relie
     glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, width, height);
     glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                               deferred->depth);
+    relief_offscreen_target(&deferred->framebuffers[1], deferred->shaded);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
+                              deferred->depth);
     if (!relief_gl_check("making a framebuffer", error))
         return false;
     deferred->width = width;
@@ -92,7 +95,14 @@ bool relief_deferred_finish(relief_deferred *deferred, const relief_frame *frame
                             relief_error *error)
 {
     set_depth_axis(frame, program);
+    /* From infinitely far, the test passes only where there is ground. */
+    glDepthRange(0, 0);
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_FALSE);
     relief_offscreen_fill(&deferred->passes);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_GREATER);
+    glDepthRange(0, 1);
     relief_offscreen_end(&deferred->passes);
     program = use_program(deferred, frame, false, error);
     if (!program)

@@ -177,9 +177,6 @@ uniform vec4 depth_axis;
 void main()
 {
     vec4 position = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
-    // Mesa leaves early where all are sky, and a sky pixel is joined to no other.
-    if (position.w == 0.0)
-        discard;
     ViewRay view = view_ray(position.xyz);
     vec4 shown = shade_ground(position.xyz, view.path);
     color = vec4(emit(seen_along(view, shown.rgb, shown.a)), dot(depth_axis, position));
