@@ -56,31 +56,72 @@ static void reduce_row(const relief_image *image, int row, int factor, uint8_t *
     }
 }
 
+/* Each texel of `half` is the mean of the two by two around its middle. */
+static inline void halve(const relief_image *whole, const relief_image *half, int channels)
+{
+    size_t next = whole->width > 1 ? (size_t)channels : 0;
+    uint64_t stride = ((uint64_t)whole->width << 32) / (uint64_t)half->width;
+    for (int row = 0; row < half->height; row++) {
+        int first = (int)((int64_t)row * whole->height / half->height);
+        const uint8_t *upper = relief_image_row(whole, first);
+        const uint8_t *lower = relief_image_row(whole, relief_mini(first + 1, whole->height - 1));
+        uint8_t *out = relief_image_row(half, row);
+        for (int column = 0; column < half->width; column++) {
+            size_t at = (size_t)((uint64_t)column * stride >> 32) * (size_t)channels;
+            int rounding = 1 + (column + row) % 2; /* Or every level would be the brighter. */
+            for (size_t k = at; k < at + (size_t)channels; k++)
+                *out++ = (upper[k] + upper[k + next] + lower[k] + lower[k + next] + rounding) / 4;
+        }
+    }
+}
+
+/* Sends every level of an RGB or RGBA image. glGenerateMipmap would have a software renderer
+ * compile a shader first, which takes several times as long. */
+static bool send_levels(relief_image image, const relief_job *job, relief_error *error)
+{
+    /* Levels take turns in the two parts. */
+    size_t part = (size_t)(image.width / 2 + 1) * (size_t)(image.height / 2 + 1) * 4;
+    uint8_t *room = relief_job_allocate(job, part + part / 2, 1, error);
+    for (int level = 0; room; level++) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, image.width, image.height, 0,
+                     image.channels == 3 ? GL_RGB : GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);
+        if (image.width == 1 && image.height == 1)
+            break;
+        relief_image half = {.width = relief_maxi(image.width / 2, 1),
+                             .height = relief_maxi(image.height / 2, 1),
+                             .channels = image.channels,
+                             .pixels = room + level % 2 * part};
+        if (image.channels == 3) /* A constant unrolls the inner loop. */
+            halve(&image, &half, 3);
+        else
+            halve(&image, &half, 4);
+        image = half;
+    }
+    bool sent = room != NULL;
+    relief_free(room);
+    return sent && relief_gl_check("loading the texture", error);
+}
+
 bool relief_drape_prepare(relief_drape *drape, const relief_frame *frame, relief_error *error)
 {
     const relief_image *image = &drape->source;
     if (drape->loaded || !image->pixels)
         return true;
-    int factor = (relief_maxi(image->width, image->height) - 1) / frame->driver->most_side + 1;
-    int width = (image->width - 1) / factor + 1;
-    int height = (image->height - 1) / factor + 1;
-    bool as_it_is = factor == 1 && drape->opaque && image->channels >= 3;
     relief_texture_bind(&drape->texture, UNIT_DRAPE, GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0,
-                 image->channels == 3 ? GL_RGB : GL_RGBA, GL_UNSIGNED_BYTE,
-                 as_it_is ? image->pixels : NULL);
-    if (!as_it_is) {
-        uint8_t *texels = relief_job_allocate(frame->job, (size_t)width, 4, error);
-        if (!texels)
-            return false;
-        for (int row = 0; row < height; row++) {
-            reduce_row(image, row, factor, texels);
-            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-        }
-        relief_free(texels);
+    int factor = (relief_maxi(image->width, image->height) - 1) / frame->driver->most_side + 1;
+    if (factor == 1 && drape->opaque && image->channels >= 3) {
+        drape->loaded = send_levels(*image, frame->job, error);
+        return drape->loaded;
     }
-    glGenerateMipmap(GL_TEXTURE_2D);
-    drape->loaded = relief_gl_check("loading the texture", error);
+    relief_image texels = {.width = (image->width - 1) / factor + 1,
+                           .height = (image->height - 1) / factor + 1,
+                           .channels = 4};
+    texels.pixels =
+        relief_job_allocate(frame->job, (size_t)texels.height, relief_image_stride(&texels), error);
+    for (int row = 0; texels.pixels && row < texels.height; row++)
+        reduce_row(image, row, factor, relief_image_row(&texels, row));
+    drape->loaded = texels.pixels && send_levels(texels, frame->job, error);
+    relief_free(texels.pixels);
     return drape->loaded;
 }
 
