@@ -60,7 +60,7 @@ static void reduce_row(const relief_image *image, int row, int factor, uint8_t *
 static inline void halve(const relief_image *whole, const relief_image *half, int channels)
 {
     size_t next = whole->width > 1 ? (size_t)channels : 0;
-    uint64_t stride = ((uint64_t)whole->width << 32) / (uint64_t)half->width;
+    uint64_t stride = (uint64_t)ldexp((double)whole->width / half->width, 32); /* Fixed point. */
     for (int row = 0; row < half->height; row++) {
         int first = (int)((int64_t)row * whole->height / half->height);
         const uint8_t *upper = relief_image_row(whole, first);
