@@ -94,7 +94,7 @@ void relief_terrain_destroy(relief_terrain *terrain)
     relief_free(terrain->diamonds.levels[0]);
     relief_free(terrain->tile_heights);
     relief_pyramid_destroy(terrain->pyramid);
-    free(terrain->tiled.place.crs);
+    relief_free(terrain->tiled.place.crs);
     relief_free(terrain);
 }
 
