@@ -8,6 +8,7 @@
 #include <relief/clip.h>
 #include <relief/controls.h>
 #include <relief/crowd.h>
+#include <relief/dataset.h>
 #include <relief/erode.h>
 #include <relief/export.h>
 #include <relief/field.h>

@@ -21,9 +21,36 @@ typedef struct relief_rect {
 relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job,
                                       relief_error *error);
 
+/* The most samples along a side of a terrain that is streamed. */
+#define RELIEF_MAX_STREAMED_SIDE 2097153
+/* The samples that an endless terrain has each way from its origin. */
+#define RELIEF_ENDLESS_REACH 1000000000
+
+enum { RELIEF_TERRAIN_TILE_POINTS = 65, RELIEF_TERRAIN_TILE_BLOCKS = 8 };
+
+/* A square of one level's points, with bounds on the ground that they leave out. Point (a, b) of
+ * the tile at (level, column, row) is sample ((64 column + a) << level, (64 row + b) << level), or
+ * past the map the nearest on its border. All three arrays have the southern row first. */
+typedef struct relief_terrain_tile {
+    float heights[RELIEF_TERRAIN_TILE_POINTS][RELIEF_TERRAIN_TILE_POINTS];
+    /* Under each 8×8 of its cells: the lowest and the highest sample, and the most metres by which
+     * the surface strays from those cells. */
+    relief_span spans[RELIEF_TERRAIN_TILE_BLOCKS][RELIEF_TERRAIN_TILE_BLOCKS];
+    float errors[RELIEF_TERRAIN_TILE_BLOCKS][RELIEF_TERRAIN_TILE_BLOCKS];
+} relief_terrain_tile;
+
+/* Sets the spans and errors of a tile of level 0, from its heights. */
+void relief_terrain_tile_measure(relief_terrain_tile *tile, const relief_job *job);
+
+/* Makes a tile from the four of the level below: south-west, south-east, north-west, north-east.
+ * One that has none of the map's cells is NULL. */
+void relief_terrain_tile_join(relief_terrain_tile *tile,
+                              const relief_terrain_tile *const children[4], const relief_job *job);
+
 /* Heights that come a tile at a time. Members that you do not set must be zero. */
 typedef struct relief_terrain_source {
-    int width, height;         /* Samples, each from 2 to RELIEF_MAX_SIDE. */
+    /* Samples, each from 2 to RELIEF_MAX_SIDE, or to RELIEF_MAX_STREAMED_SIDE for streaming. */
+    int width, height;
     double cell_x, cell_y;     /* Ground metres between them. */
     const relief_place *place; /* It is copied. May be NULL. */
 
@@ -34,7 +61,17 @@ typedef struct relief_terrain_source {
     bool (*read)(void *context, int level, relief_rect rect, float *heights, relief_error *error);
     void *context; /* Must outlive the terrain. */
 
-    uint64_t reserved[16];
+    /* The rest is for streaming. */
+
+    /* An index: the tiles of `indexed_level`, which is at most 4, and of each level above it, up to
+     * the first that has only one. With it, `read` is asked for level 0 alone. May be NULL. */
+    bool (*read_tile)(void *context, int level, int column, int row, relief_terrain_tile *tile,
+                      relief_error *error);
+    int indexed_level;
+    /* The ground goes on past all four sides, to RELIEF_ENDLESS_REACH, and `read` must take any
+     * rectangle. The size is then that of the part which an overview shows. */
+    bool endless;
+    uint64_t reserved[14];
 } relief_terrain_source;
 
 /* A terrain that keeps its heights in tiles of its own, and in no one array. */

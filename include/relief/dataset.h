@@ -1,0 +1,46 @@
+/* A terrain's files, opened to be read whole if they fit in memory, and else a window at a time.
+ * Link with relief-io. */
+#ifndef RELIEF_DATASET_H
+#define RELIEF_DATASET_H
+
+#include <relief/io.h>
+#include <relief/terrain.h>
+
+RELIEF_BEGIN_API
+
+typedef struct relief_dataset relief_dataset;
+
+/* Takes what relief_field_read_described takes, and gives the same heights, cell and place. A
+ * terrain that does not fit the options' `memory` is passed over once, with progress, unless the
+ * user's cache folder has what that found. Keeps a copy of `job`, for its allocator, its files and
+ * its notes. */
+relief_dataset *relief_dataset_open(const char *const *paths, int path_count,
+                                    const relief_read_options *options,
+                                    relief_description *description, const relief_job *job,
+                                    relief_error *error);
+
+/* The same for drawing: the source of a terrain that does not fit gets its index, in the same pass,
+ * and a file of it that is missing or damaged is named in a note and reads as voids. */
+relief_dataset *relief_dataset_open_indexed(const char *const *paths, int path_count,
+                                            const relief_read_options *options,
+                                            relief_description *description, const relief_job *job,
+                                            relief_error *error);
+
+void relief_dataset_destroy(relief_dataset *dataset);
+
+/* Hands over the whole terrain if it fitted, after which the dataset is only to be destroyed; or
+ * else returns NULL. */
+relief_field *relief_dataset_take_field(relief_dataset *dataset);
+
+/* Of one that did not fit. The source lasts as long as the dataset. Its `read` takes any rectangle
+ * of level 0, from any threads, and holds little beyond what it is asked for. */
+relief_terrain_source relief_dataset_source(relief_dataset *dataset);
+relief_field_stats relief_dataset_stats(const relief_dataset *dataset);
+
+/* The megabytes (of a million bytes) that the options allow: their `memory`, or else a quarter of
+ * the machine's. */
+double relief_read_memory(const relief_read_options *options);
+
+RELIEF_END_API
+
+#endif
