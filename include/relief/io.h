@@ -86,7 +86,15 @@ typedef struct relief_read_options {
      * that, or its number from 1. NULL lets the names decide. Borrowed. */
     const char *band;
 
-    uint64_t reserved[16];
+    /* The megabytes that a dataset may hold: see dataset.h. Unset, a quarter of the machine's. */
+    double memory;
+    /* Reprojects to "EPSG:N", or to "local": a true-scale projection about the centre. NULL keeps
+     * the file's system. Borrowed. */
+    const char *crs;
+    /* Without a `crs`, projects a terrain whose cell varies by over 5%, and says so. */
+    bool even_cells;
+
+    uint64_t reserved[13];
 } relief_read_options;
 
 relief_read_options relief_read_defaults(void);

@@ -77,6 +77,10 @@ static const relief_option options[] = {
     {"voids", "auto|keep|fill|cut", &relief_option_choice, AT(voids),
      .help = "Keep voids as holes, fill them from their rims, or fill all but missing land",
      .needs = RELIEF_ALL(RELIEF_HAS(FILE), RELIEF_WITHOUT("for"))},
+    {"memory", "MB", &relief_option_numbers, AT(memory),
+     "The most to hold of the terrain; a larger one is streamed (default: a quarter of the "
+     "machine's)",
+     .min = 1, .max = 1e9, .needs = RELIEF_HAS(TERRAIN)},
     {0},
 };
 

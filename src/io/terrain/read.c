@@ -13,7 +13,8 @@ relief_read_options relief_read_defaults(void)
                                  .nodata = NAN,
                                  .crop = {-1, -1, -1, -1},
                                  .bounds = {NAN, NAN, NAN, NAN},
-                                 .exaggerate = 1};
+                                 .exaggerate = 1,
+                                 .memory = NAN};
 }
 
 void relief_description_release(relief_description *description)
@@ -41,6 +42,7 @@ static bool check_options(const relief_read_options *options, int path_count, co
         : (unsigned)options->height_unit > RELIEF_UNIT_MILLIMETER
             ? "`height_unit` is not one that relief knows"
         : (unsigned)options->positive > RELIEF_POSITIVE_DOWN ? "`positive` is up or down"
+        : options->memory <= 0                               ? "`memory` must be above zero"
         : options->band && !*options->band                   ? "`band` needs a name or a number"
                                                              : NULL;
     return !fault || relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
