@@ -27,6 +27,7 @@
 #include <relief/repair.h>
 #include <relief/resample.h>
 #include <relief/scene.h>
+#include <relief/source.h>
 #include <relief/survey.h>
 #include <relief/terrain.h>
 #include <relief/vec3.h>

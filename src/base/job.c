@@ -100,6 +100,30 @@ void relief_parallel_for(const relief_job *job, int count, relief_item_fn *body,
     relief_parallel_stage(job, NULL, count, body, context, NULL);
 }
 
+typedef struct attempts {
+    relief_attempt_fn *body;
+    void *context;
+    atomic_bool failed;
+    relief_error cause;
+} attempts;
+
+static void attempt(void *context, int item, int worker)
+{
+    attempts *all = context;
+    relief_error cause = {0};
+    if (!all->failed && !all->body(all->context, item, worker, &cause) &&
+        !atomic_exchange(&all->failed, true))
+        all->cause = cause;
+}
+
+bool relief_parallel_try(const relief_job *job, const char *stage, int count,
+                         relief_attempt_fn *body, void *context, relief_error *error)
+{
+    attempts all = {.body = body, .context = context};
+    bool ran = relief_parallel_stage(job, stage, count, attempt, &all, error);
+    return all.failed ? relief_fail(error, all.cause.status, "%s", all.cause.message) : ran;
+}
+
 typedef struct bands {
     int rows_each, height;
     relief_rows_fn *body;

@@ -22,6 +22,13 @@ void relief_parallel_for(const relief_job *job, int count, relief_item_fn *body,
 bool relief_parallel_stage(const relief_job *job, const char *stage, int count,
                            relief_item_fn *body, void *context, relief_error *error);
 
+typedef bool relief_attempt_fn(void *context, int item, int worker, relief_error *error);
+
+/* A stage of items that can fail: the first failure is the result, and no item starts after it.
+ * `stage` may be NULL. */
+bool relief_parallel_try(const relief_job *job, const char *stage, int count,
+                         relief_attempt_fn *body, void *context, relief_error *error);
+
 typedef void relief_rows_fn(void *context, int first, int end, int worker);
 
 /* Cuts a grid's rows into bands of a size that depends on the grid alone and is worth a thread's

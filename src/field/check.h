@@ -6,6 +6,9 @@
 
 RELIEF_BEGIN_API
 
+/* Refuses a side below 2 or above `most_side`, and a cell that is not above zero. */
+bool relief_grid_check(const relief_field *field, int most_side, relief_error *error);
+
 /* Refuses a size or a cell that relief_field_create would. It reads no heights. */
 bool relief_surface_check(const relief_field *field, relief_error *error);
 

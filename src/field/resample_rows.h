@@ -18,9 +18,9 @@ RELIEF_DECLARE_KERNEL(void, relief_average_rows,
                       (const float *const *rows, const float *weights, size_t pitch, int taps,
                        int count, float *out));
 
-/* Output k is the mean of row[firsts[k] + t] under weights[t × count + k]. */
+/* Output k is the mean of row[firsts[k] + t] under weights[t × pitch + k]. */
 RELIEF_DECLARE_KERNEL(void, relief_average_along,
-                      (const float *row, const int *firsts, const float *weights, int taps,
-                       int count, float *out));
+                      (const float *row, const int *firsts, const float *weights, size_t pitch,
+                       int taps, int count, float *out));
 
 #endif

@@ -102,7 +102,7 @@ void RELIEF_KERNEL(relief_average_rows)(const float *const *rows, const float *w
 }
 
 void RELIEF_KERNEL(relief_average_along)(const float *row, const int *firsts, const float *weights,
-                                         int taps, int count, float *out)
+                                         size_t pitch, int taps, int count, float *out)
 {
     for (int first = 0; first < count; first += RUN) {
         int length = relief_mini(RUN, count - first);
@@ -110,7 +110,7 @@ void RELIEF_KERNEL(relief_average_along)(const float *row, const int *firsts, co
         means all;
         clear(&all);
         for (int tap = 0; tap < taps; tap++) {
-            const float *shares = weights + (size_t)tap * (size_t)count + first;
+            const float *shares = weights + (size_t)tap * pitch + first;
 #pragma omp simd
             for (int k = 0; k < length; k++)
                 add(&all, k, row[starts[k] + tap], shares[k]);

@@ -103,6 +103,60 @@ TEST(a_crop_knows_where_it_came_from)
     relief_field_destroy(field);
 }
 
+/* test_source hides the array, so it is read through windows. */
+TEST(a_source_gives_the_fields_bits_in_any_memory)
+{
+    static const int targets[][2] = {{2, 2}, {9, 7}, {300, 5}, {4, 700}, {411, 333}, {1400, 650}};
+    relief_field *field = test_hills(1100, 600, 1, 50, 3);
+    for (int k = 0; k < 90 * 70; k++)
+        relief_field_row(field, 200 + k / 90)[500 + k % 90] = NAN;
+    relief_terrain_source source = test_source(field);
+    relief_job job = {.threads = 3, .max_isa = RELIEF_ISA_AVX512};
+    for (size_t k = 0; k < sizeof targets / sizeof *targets; k++) {
+        int width = targets[k][0], height = targets[k][1];
+        relief_field *whole = relief_field_resample(field, width, height, NULL, NULL);
+        for (int megabytes = 0; megabytes <= 100; megabytes = megabytes * 99 + 1) {
+            relief_field *read =
+                relief_terrain_source_resample(&source, width, height, megabytes, &job, NULL);
+            assert_memory_equal(read->heights, whole->heights,
+                                relief_field_samples(whole) * sizeof(float));
+            assert_near(read->cell_y, whole->cell_y, 0);
+            relief_field_destroy(read);
+        }
+        relief_field_destroy(whole);
+    }
+    relief_field_destroy(field);
+}
+
+static bool fail_to_read(void *context, int level, relief_rect rect, float *heights,
+                         relief_error *error)
+{
+    (void)context, (void)level, (void)rect;
+    *heights = 0;
+    *error = (relief_error){RELIEF_ERROR_DATA, "a tile is damaged"};
+    return false;
+}
+
+TEST(a_window_of_a_source_is_the_fields_crop)
+{
+    relief_field *field = test_hills(2100, 600, 2, 50, 4);
+    relief_terrain_source source = test_source(field);
+    relief_rect window = {1000, 7, 1100, 590};
+    relief_field *read = relief_terrain_source_crop(&source, window, NULL, NULL);
+    for (int j = 0; j < window.height; j++)
+        assert_memory_equal(relief_field_row(read, j), relief_field_row(field, 7 + j) + 1000,
+                            (size_t)window.width * sizeof(float));
+    assert_near(read->place.x, 2000, 0);
+    relief_error error;
+    source.read = fail_to_read;
+    assert_null(relief_terrain_source_crop(&source, window, NULL, &error));
+    assert_string_equal(error.message, "a tile is damaged");
+    assert_null(relief_terrain_source_resample(&source, 9, 9, 1, NULL, &error));
+    assert_int_equal(error.status, RELIEF_ERROR_DATA);
+    relief_field_destroy(read);
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +166,8 @@ int main(void)
         cmocka_unit_test(voids_keep_their_share_and_lend_no_height),
         cmocka_unit_test(every_thread_count_and_instruction_set_gives_the_same_bits),
         cmocka_unit_test(a_crop_knows_where_it_came_from),
+        cmocka_unit_test(a_source_gives_the_fields_bits_in_any_memory),
+        cmocka_unit_test(a_window_of_a_source_is_the_fields_crop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,19 @@ static bool resample(const trial *run)
     return made_field(relief_field_resample(run->inputs->survey, side, side, run->job, run->error));
 }
 
+static bool resample_source(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->survey);
+    return made_field(relief_terrain_source_resample(&source, 20, 20, 0, run->job, run->error));
+}
+
+static bool crop_source(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->survey);
+    relief_rect window = {3, 4, 20, 20};
+    return made_field(relief_terrain_source_crop(&source, window, run->job, run->error));
+}
+
 static bool resample_around(const trial *run)
 {
     relief_sampling sampling = {-3, 5, 0.7, 2.5, true};
@@ -360,6 +373,8 @@ static const scenario scenarios[] = {
     JOB(repair, SMOOTH),
     JOB(resample, 20),
     JOB(resample, 400),
+    JOB(resample_source, 0),
+    JOB(crop_source, 0),
     JOB(resample_around, 0),
     JOB(score, 0),
     JOB(build_pyramid, 0),
