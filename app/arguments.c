@@ -15,6 +15,12 @@ static const relief_option output_options[] = {
     {0},
 };
 
+static const relief_option part_options[] = {
+    {"part", "K/N", &relief_option_part, AT(part),
+     .help = "Write only the Kth of N shares of the tiles or frames; K is from 1"},
+    {0},
+};
+
 static const relief_option common_options[] = {
     {"json", NULL, &relief_option_flag, AT(json),
      .help = "Print one JSON object on standard output"},
@@ -27,6 +33,7 @@ static const relief_option common_options[] = {
 };
 
 static const relief_option_group output_group = {"Output", output_options};
+static const relief_option_group part_group = {"Many machines", part_options};
 static const relief_option_group common_group = {"Every command", common_options};
 
 bool arguments_begin(invocation *call, const command *chosen)
@@ -65,6 +72,8 @@ option_table arguments_table(invocation *call)
     for (int k = 0; k < MOST_SCENE_GROUPS && chosen->scene_groups[k]; k++)
         table.bindings[table.count++] =
             (relief_option_binding){chosen->scene_groups[k], &call->scene};
+    if (chosen->names_a_set)
+        table.bindings[table.count++] = (relief_option_binding){&part_group, call};
     table.bindings[table.count++] = (relief_option_binding){&common_group, call};
     return table;
 }
@@ -243,5 +252,10 @@ bool arguments_parse(invocation *call, int count, char **words)
     if (!take_operands(call) || !take_scene(call))
         return false;
     take_terrain(call);
+    if (call->part.count > 0 && !call->command->names_a_set(call))
+        return relief_fail(&call->error, RELIEF_ERROR_ARGUMENT,
+                           "--part: %s is made in one piece; only a job that writes --tiles or "
+                           "numbered frames has parts",
+                           call->output);
     return !call->output || command_check_output(call, call->output);
 }

@@ -65,7 +65,7 @@ bool command_check_output(invocation *call, const char *path)
 bool command_commit_set(invocation *call, relief_output *outputs, size_t count,
                         relief_lines *leftovers, bool keep)
 {
-    relief_commit_options options = {command_guard(call), *leftovers};
+    relief_commit_options options = {command_guard(call), .leftovers = *leftovers};
     keep = relief_output_commit(outputs, count, keep, &options, &call->job, &call->error);
     relief_lines_release(leftovers);
     return keep;

@@ -26,6 +26,7 @@ typedef struct invocation {
     const char *scene_keys[MOST_SCENE_KEYS]; /* Named so in messages: see naming.h. */
 
     const char *output;
+    relief_part part; /* Of a command that `names_a_set`; zero for the whole job. */
     bool help, json, quiet;
     relief_job job;     /* Shows notes and progress, and cancels on Ctrl-C. */
     relief_scene scene; /* From the defaults, then a scene file, then the command line. */
@@ -54,7 +55,8 @@ typedef struct command {
     const relief_need *const *traits;
     size_t settings_size;
     void (*set_defaults)(void *settings); /* NULL leaves them zero. */
-    /* Whether -o is not itself written, and only lends its name to frames or tiles. Or NULL. */
+    /* Whether -o is not itself written, and only lends its name to frames or tiles. Or NULL.
+     * A command that has this takes --part, and does only what relief_part_has. */
     bool (*names_a_set)(const invocation *call);
     /* Fails with call->error set; RELIEF_ERROR_ARGUMENT means bad usage. */
     bool (*run)(invocation *call);

@@ -46,6 +46,14 @@ typedef enum relief_fit {
     RELIEF_FIT_CROP /* To the middle. */
 } relief_fit;
 
+/* A share of a job that writes many files, for one of many machines. All zero is the whole job. */
+typedef struct relief_part {
+    int number, count; /* The number is from 1 to the count. */
+} relief_part;
+
+/* Whether the part does `item`, from 0, of the job's `item_count`. Each does a run of them. */
+bool relief_part_has(relief_part part, int item, int item_count);
+
 /* The most tiles along a side. */
 #define RELIEF_MAX_TILES 256
 

@@ -20,6 +20,7 @@ static const char samples[] =
     " nodata=0 crop=1,1,9,9 bounds=0,0,1,1 exaggerate=2 out-range=-100,3000 tiles=2x2 seed=9"
     " octaves=1 wavelength=130 warp=0.7 offset=3,4 iterations=3 talus=9 droplets=77 scale=9 sea=8"
     " flow=out/f.png sediment=out/s.png max-error=1 triangles=50 width-mm=90 print-scale=1000"
+    " part=1/2"
     " base-mm=7 datum=-3 texture-size=20"
     " memory=9 ";
 

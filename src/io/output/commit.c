@@ -95,7 +95,7 @@ static relief_output *output_at(const commit *work, size_t index)
     return index < work->count ? &work->outputs[index] : &work->copies[index - work->count];
 }
 
-static bool list_written(commit *work)
+static bool list_written(commit *work, const relief_lines *other_parts)
 {
     for (size_t k = 1; k < work->count; k++)
         if (is_sidecar_of(&work->outputs[k], &work->outputs[k - 1]) &&
@@ -103,7 +103,8 @@ static bool list_written(commit *work)
             return false;
     relief_stale_search *stale = &work->stale;
     size_t total = work->count + work->copy_count;
-    stale->written = relief_job_allocate(work->job, 2 * total, sizeof *stale->written, work->error);
+    stale->written = relief_job_allocate(work->job, 2 * total + other_parts->count,
+                                         sizeof *stale->written, work->error);
     if (!stale->written)
         return false;
     for (size_t k = 0; k < total; k++) {
@@ -113,6 +114,8 @@ static bool list_written(commit *work)
         stale->written[stale->written_count++] = output->path;
         stale->written[stale->written_count++] = output->target;
     }
+    for (size_t k = 0; k < other_parts->count; k++)
+        stale->written[stale->written_count++] = other_parts->items[k];
     relief_stale_sort_written(stale);
     return true;
 }
@@ -192,9 +195,9 @@ static bool add_replacement(commit *work, const relief_output *output)
 }
 
 /* Removals come first, so that no new file is ever seen beside an old sidecar. */
-static bool plan(commit *work, const relief_lines *leftovers)
+static bool plan(commit *work, const relief_commit_options *options)
 {
-    if (!list_written(work) || !find_leftovers(work, leftovers))
+    if (!list_written(work, &options->other_parts) || !find_leftovers(work, &options->leftovers))
         return false;
     size_t total = work->count + work->copy_count;
     for (size_t k = 0; k < total; k++)
@@ -283,13 +286,14 @@ static void tell_kept(const commit *work)
         relief_job_note(work->job, "kept %zu more such in the same way", count - MOST_NAMED);
 }
 
-static bool put_in_place(commit *work, const relief_output *first, const relief_lines *leftovers)
+static bool put_in_place(commit *work, const relief_output *first,
+                         const relief_commit_options *options)
 {
     char lock_name[PATH_MAX];
     snprintf(lock_name, sizeof lock_name, "%.*s.relief-lock",
              relief_path_folder_length(first->target), first->target);
     int held = lock(lock_name);
-    bool done = plan(work, leftovers) && take_steps(work);
+    bool done = plan(work, options) && take_steps(work);
     unlock(lock_name, held);
     if (done) {
         size_t stale = work->stale.found.count;
@@ -314,7 +318,7 @@ bool relief_output_commit(relief_output *outputs, size_t count, bool keep,
     }
     if (keep && first)
         keep = relief_job_progress(job, "putting files in place", 1, error) &&
-               put_in_place(&work, first, &chosen.leftovers);
+               put_in_place(&work, first, &chosen);
     for (size_t k = 0; k < count + work.copy_count; k++)
         relief_output_discard(output_at(&work, k));
     for (size_t k = 0; k < work.step_count; k++)

@@ -52,6 +52,9 @@ typedef struct relief_commit_options {
     /* Files of an earlier, larger set, which go when the outputs come. One that is among the
      * outputs, guarded or write-protected stays. Borrowed. */
     relief_lines leftovers;
+    /* If the outputs are one relief_part of a job: the files that its other parts write, spelled as
+     * the leftovers are. They stay, whether those parts have run yet or not. Borrowed. */
+    relief_lines other_parts;
 } relief_commit_options;
 
 /* The same as relief_output_finish, and the job's notes tell what was removed. `options` may be

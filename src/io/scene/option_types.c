@@ -1,4 +1,5 @@
 /* The kinds of value that options take. */
+#include <relief/export.h>
 #include <relief/look.h>
 
 #include "base/memory.h"
@@ -119,6 +120,26 @@ static bool format_size(const relief_option *option, const void *value, char *te
     if (sides[1] > 0)
         return snprintf(text, size, "%dx%d", sides[0], sides[1]) > 0;
     return sides[0] > 0 && snprintf(text, size, "%d", sides[0]) > 0;
+}
+
+static bool parse_part(const relief_option *option, const char *text, void *value,
+                       relief_error *error)
+{
+    (void)option;
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || number < 1 || number > count || count > INT_MAX)
+        return refuse("K/N with K from 1 to N, such as 2/8", text, error);
+    *(relief_part *)value = (relief_part){(int)number, (int)count};
+    return true;
+}
+
+static bool format_part(const relief_option *option, const void *value, char *text, size_t size)
+{
+    (void)option;
+    const relief_part *part = value;
+    return part->count > 0 && snprintf(text, size, "%d/%d", part->number, part->count) > 0;
 }
 
 static bool parse_color(const relief_option *option, const char *text, void *value,
@@ -252,6 +273,7 @@ const relief_option_type relief_option_negation = {parse_flag, format_flag};
 const relief_option_type relief_option_choice = {parse_choice, format_choice};
 const relief_option_type relief_option_seed = {parse_seed, format_seed};
 const relief_option_type relief_option_size = {parse_size, format_size};
+const relief_option_type relief_option_part = {parse_part, format_part};
 const relief_option_type relief_option_color = {parse_color, format_color};
 const relief_option_type relief_option_text = {parse_text, format_text};
 const relief_option_type relief_option_path = {parse_text, format_text};

@@ -104,6 +104,7 @@ extern const relief_option_type relief_option_negation; /* bool, which the flag 
 extern const relief_option_type relief_option_choice;   /* enum or int; negative is unset */
 extern const relief_option_type relief_option_seed;     /* uint64_t */
 extern const relief_option_type relief_option_size;  /* int[2]: WxH, or N as {N, 0}; 0 is unset */
+extern const relief_option_type relief_option_part;  /* relief_part, from K/N; 0 is unset */
 extern const relief_option_type relief_option_color; /* relief_color, from #RRGGBB */
 extern const relief_option_type relief_option_text;  /* const char *, borrowed from the text */
 extern const relief_option_type relief_option_path;  /* The same, naming a file that is read */
