@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "io/scene/contents.h"
 #include "io/scene/tables.h"
 
 #include <stdlib.h>
@@ -69,9 +70,13 @@ option_table arguments_table(invocation *call)
     for (int k = 0; k < MOST_OWN_GROUPS && chosen->own_groups[k]; k++)
         table.bindings[table.count++] =
             (relief_option_binding){chosen->own_groups[k], call->settings};
-    for (int k = 0; k < MOST_SCENE_GROUPS && chosen->scene_groups[k]; k++)
+    for (int k = 0; k < MOST_SCENE_GROUPS && chosen->scene_groups[k]; k++) {
         table.bindings[table.count++] =
             (relief_option_binding){chosen->scene_groups[k], &call->scene};
+        if (chosen->scene_groups[k] == &relief_reading_options)
+            table.bindings[table.count++] =
+                (relief_option_binding){&relief_generating_options, &call->scene};
+    }
     if (chosen->names_a_set)
         table.bindings[table.count++] = (relief_option_binding){&part_group, call};
     table.bindings[table.count++] = (relief_option_binding){&common_group, call};
@@ -97,6 +102,20 @@ static void remember_typed(invocation *call, const relief_option *option)
     call->typed[call->typed_count++] = option;
 }
 
+/* A name that two groups have sets both: erode's --seed varies the rain, and picks the world. */
+static bool set_option(invocation *call, const option_table *table, const char *name,
+                       const char *text)
+{
+    for (size_t k = 0; k < table->count; k++) {
+        void *values = NULL;
+        const relief_option *option = relief_option_find(&table->bindings[k], 1, name, &values);
+        if (option && !relief_option_parse(option, text, values, &call->error))
+            return relief_fail(&call->error, RELIEF_ERROR_ARGUMENT, "--%s: %s", option->name,
+                               call->error.message);
+    }
+    return true;
+}
+
 /* Reads the option at words[*at], and moves *at past its value. */
 static bool take_option(invocation *call, int count, char **words, int *at)
 {
@@ -118,9 +137,7 @@ static bool take_option(invocation *call, int count, char **words, int *at)
         return relief_fail(&call->error, RELIEF_ERROR_ARGUMENT, "%s: needs %s", word,
                            option->argument);
     const char *text = equals ? equals + 1 : option->argument ? words[++*at] : "true";
-    return relief_option_parse(option, text, values, &call->error) ||
-           relief_fail(&call->error, RELIEF_ERROR_ARGUMENT, "--%s: %s", option->name,
-                       call->error.message);
+    return set_option(call, &table, name, text);
 }
 
 static bool take_words(invocation *call, int count, char **words)
@@ -222,19 +239,25 @@ static bool take_scene(invocation *call)
     return true;
 }
 
-/* Terrain files given beside a scene file take the place of its own. */
-static void take_terrain(invocation *call)
+/* Terrain files or --generate, given beside a scene file, take the place of its own terrain. */
+static bool take_terrain(invocation *call, bool typed_generate)
 {
     relief_scene *scene = &call->scene;
-    if (call->input_count == 0) {
+    if (call->input_count > 0 && typed_generate)
+        return relief_fail(&call->error, RELIEF_ERROR_ARGUMENT,
+                           "%s: give a terrain file or --generate, not both", call->inputs[0]);
+    if (call->input_count == 0 && !typed_generate) {
         call->inputs = scene->terrain;
         call->input_count = scene->terrain_count;
-        return;
+        return true;
     }
+    if (!typed_generate)
+        scene->generating.method = RELIEF_GENERATOR_NONE;
     call->replaced = scene->terrain;
     call->replaced_count = scene->terrain_count;
     scene->terrain = call->inputs;
     scene->terrain_count = call->input_count;
+    return true;
 }
 
 bool arguments_parse(invocation *call, int count, char **words)
@@ -249,9 +272,9 @@ bool arguments_parse(invocation *call, int count, char **words)
         return false;
     if (call->help)
         return true;
-    if (!take_operands(call) || !take_scene(call))
+    bool typed_generate = relief_scene_is_generated(&call->scene);
+    if (!take_operands(call) || !take_scene(call) || !take_terrain(call, typed_generate))
         return false;
-    take_terrain(call);
     if (call->part.count > 0 && !call->command->names_a_set(call))
         return relief_fail(&call->error, RELIEF_ERROR_ARGUMENT,
                            "--part: %s is made in one piece; only a job that writes --tiles or "

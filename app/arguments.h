@@ -5,7 +5,7 @@
 #include "command.h"
 
 typedef struct option_table {
-    relief_option_binding bindings[MOST_SCENE_GROUPS + MOST_OWN_GROUPS + 3];
+    relief_option_binding bindings[MOST_SCENE_GROUPS + MOST_OWN_GROUPS + 4];
     size_t count;
 } option_table;
 

@@ -63,7 +63,8 @@ static void hint_at_size(const invocation *call, const relief_world *loaded, rel
         !relief_world_frame_shot(loaded, shot, &camera, NULL))
         return;
     const relief_crowd_options *crowd = &first->character.crowd;
-    bool demos_own = call->input_count == 0 && !first->character.model && crowd->count == 1;
+    bool demos_own =
+        relief_scene_is_demo(&call->scene) && !first->character.model && crowd->count == 1;
     /* Those with a place of their own, as from the viewer's keys and drops, may be anywhere. */
     bool gathered = isnan(relief_scene_entry(asked, first->entry)->crowd.at[0]) &&
                     crowd->at[0] == camera.look.x;

@@ -53,6 +53,14 @@ static bool is_set(const relief_scene *scene, const relief_option *option)
     return relief_option_format(option, scene, value, sizeof value) && strcmp(value, usual) != 0;
 }
 
+static void list_keys(invocation *call, const invocation *launch, const relief_option_group *group)
+{
+    for (const relief_option *option = group->options; option->name; option++)
+        if (call->scene_key_count < MOST_SCENE_KEYS && is_set(&call->scene, option) &&
+            !was_typed(launch, option))
+            call->scene_keys[call->scene_key_count++] = option->name;
+}
+
 void naming_attach(invocation *call, const invocation *launch, bool from_scene_file)
 {
     call->job.name_option = name_option;
@@ -60,9 +68,7 @@ void naming_attach(invocation *call, const invocation *launch, bool from_scene_f
     call->scene_key_count = 0;
     if (!from_scene_file)
         return;
-    /* Of a scene's options, the library's messages name only those for reading. */
-    for (const relief_option *option = relief_reading_options.options; option->name; option++)
-        if (call->scene_key_count < MOST_SCENE_KEYS && is_set(&call->scene, option) &&
-            !was_typed(launch, option))
-            call->scene_keys[call->scene_key_count++] = option->name;
+    /* Of a scene's options, the library's messages name only these. */
+    list_keys(call, launch, &relief_reading_options);
+    list_keys(call, launch, &relief_generating_options);
 }

@@ -5,8 +5,11 @@
 relief_field *terrain_load_quietly(invocation *call, relief_voids voids)
 {
     relief_description_release(&call->source);
-    relief_field *field =
-        relief_scene_read_terrain(&call->scene, voids, &call->source, &call->job, &call->error);
+    relief_scene_terrain terrain;
+    if (!relief_scene_open_terrain(&call->scene, voids, false, &terrain, &call->source, &call->job,
+                                   &call->error))
+        return NULL;
+    relief_field *field = relief_scene_terrain_take_field(&terrain, &call->error);
     /* Only now are the sidecars and a mosaic's sources known. */
     if (!field || !call->output || command_check_output(call, call->output))
         return field;

@@ -41,7 +41,8 @@ static const relief_option options[] = {
      .needs = RELIEF_ALL(RELIEF_IS_NOT("MAP", "color|bands|splat"),
                          RELIEF_IS_NOT("output", ".jpg|.jpeg"))},
     {"wrap", NULL, &relief_option_flag, AT(baking.wrap),
-     .help = "The first sample follows the last", .needs = MAP("flow|walkable")},
+     .help = "The first sample follows the last",
+     .needs = RELIEF_ANY(MAP("flow|walkable"), RELIEF_WITH("generate"))},
     {0},
 };
 

@@ -43,7 +43,7 @@ static const relief_option options[] = {
      .help = "Where water stops; no method cuts below it (default: --water, else the "
              "lowest edge)"},
     {"seed", "N", &relief_option_seed, AT(erosion.seed), .help = "Varies the rain and the rivers",
-     .needs = RELIEF_IS("method", "natural|droplets|rivers")},
+     .needs = RELIEF_ANY(RELIEF_IS("method", "natural|droplets|rivers"), RELIEF_WITH("generate"))},
     {"wrap", NULL, &relief_option_flag, AT(erosion.wrap),
      .help = "Keep a tile seamless: what leaves one edge enters the other"},
     {"flow", "FILE", &relief_option_text, AT(paths[FLOW]),

@@ -1,4 +1,5 @@
 #include "generate/resolve.h"
+#include "io/scene/tables.h"
 #include "io/writing.h"
 #include "making.h"
 
@@ -10,36 +11,19 @@ typedef struct generate_settings {
 } generate_settings;
 
 #define AT(member) offsetof(generate_settings, world.member)
+#define UNLESS(methods) RELIEF_IS_NOT("METHOD", methods)
 
-static const relief_option method = {
-    "METHOD", "mountains|island|fbm|ridged|voronoi|diamond-square|fault|deposit|olsen|waves|flat",
-    &relief_option_choice, AT(method), .help = "What to make"};
+static const relief_option method = {"METHOD", RELIEF_GENERATOR_NAMES, &relief_option_choice,
+                                     AT(method), .help = "What to make"};
 
 static const relief_option options[] = {
     {"size", "N|WxH", &relief_option_size, AT(size), "Samples", .min = 2},
-    {"seed", "N", &relief_option_seed, AT(seed), .help = "Picks the world",
-     .needs = RELIEF_IS_NOT("METHOD", "waves|flat")},
     {"cell", "M[,M]", &relief_option_numbers, AT(cell),
      "Ground metres between samples (default: 10; mountains and island span 10,240 m)",
      .min = RELIEF_POSITIVE, .max = 1e9},
     {"range", "LOW,HIGH", &relief_option_numbers, AT(range),
      .help = "Lowest and highest metres (default: to suit the wavelength)"},
-    {"octaves", "N", &relief_option_integers, AT(octaves),
-     "Layers of detail (default: 8 for fbm and ridged, 1 for voronoi, else all that fit)", .min = 1,
-     .max = RELIEF_MAX_OCTAVES,
-     .needs = RELIEF_IS_NOT("METHOD", "mountains|island|deposit|waves|flat")},
-    {"wavelength", "METRES", &relief_option_numbers, AT(wavelength),
-     "Across the largest features (default: by method)", .min = RELIEF_POSITIVE, .max = 1e9,
-     .needs = RELIEF_IS_NOT("METHOD", "flat")},
-    {"warp", "F", &relief_option_numbers, AT(warp),
-     "Bends features by up to F wavelengths (default: 0; some for mountains, island and olsen)",
-     .min = 0, .max = 10, .needs = RELIEF_IS_NOT("METHOD", "waves|flat")},
-    {"wrap", NULL, &relief_option_flag, AT(wrap),
-     .help = "Make a seamless tile: the first sample follows the last",
-     .needs = RELIEF_IS_NOT("METHOD", "flat")},
-    {"offset", "COL,ROW", &relief_option_integers, AT(offset),
-     "Samples east and north, in an endless world", .min = -2e9, .max = 2e9,
-     .needs = RELIEF_IS_NOT("METHOD", "flat")},
+    RELIEF_WORLD_OPTIONS(AT, UNLESS),
     {0},
 };
 

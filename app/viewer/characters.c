@@ -1,6 +1,7 @@
 #include "viewer/characters.h"
 
 #include "console.h"
+#include "io/scene/contents.h"
 
 #include <limits.h>
 #include <string.h>
@@ -137,7 +138,7 @@ void characters_change_world(characters *self)
         start_following(self);
     self->wanted = false;
     if (self->viewport->frames == 0 && peopled &&
-        document_scene(self->document)->terrain_count == 0)
+        relief_scene_is_demo(document_scene(self->document)))
         messages_show(self->messages, "Press 4 to take the hiker for a walk");
 }
 

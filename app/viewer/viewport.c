@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "drawing.h"
+#include "io/scene/contents.h"
 
 #include <epoxy/gl.h>
 #include <string.h>
@@ -55,8 +56,8 @@ relief_scene viewport_scene(const viewport *self)
         scene.texture = NULL;
         scene.look.texture = NULL;
     }
-    /* The demo world has a sea unless a level is given. */
-    if (scene.terrain_count == 0 && isnan(scene.look.water))
+    /* Such a world has a sea unless a level is given. */
+    if (relief_scene_has_sea(&scene) && isnan(scene.look.water))
         scene.look.water =
             floor(relief_pyramid_span(self->navigator->ground).low / scene.look.exaggeration) - 1;
     return scene;

@@ -2,11 +2,12 @@
 #ifndef RELIEF_GENERATE_H
 #define RELIEF_GENERATE_H
 
-#include <relief/field.h>
+#include <relief/terrain.h>
 
 RELIEF_BEGIN_API
 
 typedef enum relief_generator {
+    RELIEF_GENERATOR_NONE = -1, /* In a scene, for a terrain that is not generated. */
     RELIEF_GENERATOR_MOUNTAINS, /* Ranges carved by rivers that drain off the map. */
     RELIEF_GENERATOR_ISLAND,    /* The same in a sea. By default the shore is at height 0. */
     RELIEF_GENERATOR_FBM,       /* Octaves of gradient noise. Endless. */
@@ -45,6 +46,20 @@ relief_generate_options relief_generate_defaults(void);
 /* A new terrain, with no voids. `options` may be NULL. */
 relief_field *relief_generate(const relief_generate_options *options, const relief_job *job,
                               relief_error *error);
+
+/* The world of an endless method, which is made a rectangle at a time. */
+typedef struct relief_endless relief_endless;
+
+bool relief_generator_is_endless(relief_generator method);
+
+/* A `size` of 0 by 0 is a world with no edge. Any other, up to RELIEF_MAX_STREAMED_SIDE, has the
+ * bits that relief_generate would give it. Keeps a copy of `job`, for its allocator. */
+relief_endless *relief_endless_create(const relief_generate_options *options, const relief_job *job,
+                                      relief_error *error);
+void relief_endless_destroy(relief_endless *world);
+
+/* The source lasts as long as the world. Its `read` takes levels up to 24. */
+relief_terrain_source relief_endless_source(relief_endless *world);
 
 /* Metres up at (x, y). Anything that is not finite makes a void. */
 typedef double relief_height_fn(void *context, double x, double y);

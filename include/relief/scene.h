@@ -3,6 +3,7 @@
 #define RELIEF_SCENE_H
 
 #include <relief/crowd.h>
+#include <relief/generate.h>
 #include <relief/io.h>
 #include <relief/lod.h>
 #include <relief/look.h>
@@ -68,7 +69,7 @@ relief_crowd *relief_character_crowd(const relief_character *character, const re
 
 typedef struct relief_scene {
     const char **terrain; /* One file, or several adjoining tiles. */
-    int terrain_count;    /* 0 for the demo world. */
+    int terrain_count;    /* 0 for a generated world, or else the demo world. */
     relief_read_options reading;
     relief_shot shot;
     relief_look look;
@@ -85,8 +86,11 @@ typedef struct relief_scene {
         bool refits;
     } migrated;                        /* Private: see relief_scene_settle. */
     struct relief_scene_block *blocks; /* Private: what was kept of the scene's file. */
+    /* In place of `terrain`, unless the method is RELIEF_GENERATOR_NONE. The cell and range are
+     * those of `reading`. With no size, an endless world has no edge. */
+    relief_generate_options generating;
 
-    uint64_t reserved[64];
+    uint64_t reserved[36];
 } relief_scene;
 
 relief_scene relief_scene_defaults(void);

@@ -4,11 +4,12 @@
 #include "base/naming.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
-#include "base/sine.h"
 #include "field/check.h"
 #include "field/create.h"
 #include "generate/methods.h"
 #include "generate/resolve.h"
+
+#include <math.h>
 
 #define DEFAULT_CELL 10.0
 #define LANDSCAPE_SIDE 10240.0   /* Metres, unless the cell is given. */
@@ -26,82 +27,15 @@ relief_generate_options relief_generate_defaults(void)
                                      .warp = NAN};
 }
 
-relief_noise relief_noise_of(const relief_generate_options *options, const relief_field *field)
+relief_noise relief_noise_of(const relief_generate_options *options, double cell_x, double cell_y)
 {
     return (relief_noise){
         .seed = options->seed,
         .octaves = options->octaves,
         .gain = 0.5F,
-        .wavelength = {options->wavelength / field->cell_x, options->wavelength / field->cell_y},
+        .wavelength = {options->wavelength / cell_x, options->wavelength / cell_y},
         .wrap = options->wrap,
         .high = 1};
-}
-
-static bool make_noise(relief_field *field, const relief_generate_options *options,
-                       const relief_job *job, relief_error *error)
-{
-    relief_noise noise = relief_noise_of(options, field);
-    noise.kind = options->method == RELIEF_GENERATOR_FBM      ? RELIEF_NOISE_SMOOTH
-                 : options->method == RELIEF_GENERATOR_RIDGED ? RELIEF_NOISE_RIDGED
-                                                              : RELIEF_NOISE_CELLS;
-    noise.warp = options->warp;
-    noise.offset[0] = options->offset[0];
-    noise.offset[1] = options->offset[1];
-    noise.low = (float)options->range[0];
-    noise.high = (float)options->range[1];
-    return relief_noise_fill(field, &noise, "generating", job, error);
-}
-
-typedef struct waves {
-    relief_field *field;
-    const relief_generate_options *options;
-    double *sines; /* Of each column. */
-} waves;
-
-/* Turns of the wave from the origin to a sample along an axis. */
-static double wave_turns(const relief_generate_options *o, int axis, int sample)
-{
-    double per_sample = o->cell[axis] / o->wavelength;
-    if (o->wrap)
-        per_sample = fmax(round(per_sample * o->size[axis]), 1) / o->size[axis];
-    return ((double)o->offset[axis] + sample) * per_sample;
-}
-
-static void wave_rows(void *context, int first, int end, int worker)
-{
-    (void)worker;
-    const waves *all = context;
-    const double *range = all->options->range;
-    double half = (range[1] - range[0]) / 2;
-    for (int y = first; y < end; y++) {
-        float *row = relief_field_row(all->field, y);
-        double swing = all->sines ? half * relief_cosine(wave_turns(all->options, 1, y)) : 0;
-        for (int x = 0; x < all->field->width; x++)
-            row[x] = all->sines ? relief_clampf((float)(range[0] + half + swing * all->sines[x]),
-                                                (float)range[0], (float)range[1])
-                                : (float)range[0];
-    }
-}
-
-static bool make_flat(relief_field *field, const relief_generate_options *options,
-                      const relief_job *job, relief_error *error)
-{
-    waves none = {field, options, NULL};
-    return relief_parallel_rows(job, "generating", field->width, field->height, wave_rows, &none,
-                                error);
-}
-
-static bool make_waves(relief_field *field, const relief_generate_options *options,
-                       const relief_job *job, relief_error *error)
-{
-    waves all = {field, options,
-                 relief_job_allocate(job, (size_t)field->width, sizeof(double), error)};
-    for (int x = 0; all.sines && x < field->width; x++)
-        all.sines[x] = relief_sine(wave_turns(options, 0, x));
-    bool done = all.sines && relief_parallel_rows(job, "generating", field->width, field->height,
-                                                  wave_rows, &all, error);
-    relief_free(all.sines);
-    return done;
 }
 
 typedef struct method {
@@ -122,9 +56,9 @@ static const method methods[] = {
                                     RELIEF_MOUNTAINS_WAVELENGTH, 0.3, 0.1},
     [RELIEF_GENERATOR_ISLAND] = {"island", relief_make_landscape, LANDSCAPE, UNUSED,
                                  RELIEF_ISLAND_WAVELENGTH, 0.3, 0.078125},
-    [RELIEF_GENERATOR_FBM] = {"fbm", make_noise, ENDLESS, 8, 1, 0, 0.4},
-    [RELIEF_GENERATOR_RIDGED] = {"ridged", make_noise, ENDLESS, 8, 1.5, 0, 0.4},
-    [RELIEF_GENERATOR_VORONOI] = {"voronoi", make_noise, ENDLESS, 1, 0.5, 0, 0.2},
+    [RELIEF_GENERATOR_FBM] = {"fbm", relief_make_endless, ENDLESS, 8, 1, 0, 0.4},
+    [RELIEF_GENERATOR_RIDGED] = {"ridged", relief_make_endless, ENDLESS, 8, 1.5, 0, 0.4},
+    [RELIEF_GENERATOR_VORONOI] = {"voronoi", relief_make_endless, ENDLESS, 1, 0.5, 0, 0.2},
     [RELIEF_GENERATOR_DIAMOND_SQUARE] = {"diamond-square", relief_make_diamond_square, WHOLE,
                                          RELIEF_MAX_OCTAVES, 0.25, 0, 0.125},
     [RELIEF_GENERATOR_FAULT] = {"fault", relief_make_faults, WHOLE, RELIEF_MAX_OCTAVES, 0.25, 0,
@@ -132,8 +66,8 @@ static const method methods[] = {
     [RELIEF_GENERATOR_DEPOSIT] = {"deposit", relief_make_deposits, WHOLE, UNUSED, 0.25, 0, 0.1},
     [RELIEF_GENERATOR_OLSEN] = {"olsen", relief_make_olsen, WHOLE, RELIEF_MAX_OCTAVES, 1, 0.25,
                                 0.125},
-    [RELIEF_GENERATOR_WAVES] = {"waves", make_waves, ENDLESS, UNUSED, 1, UNUSED, 0.125},
-    [RELIEF_GENERATOR_FLAT] = {"flat", make_flat, ENDLESS, UNUSED, UNUSED, UNUSED, 0.125},
+    [RELIEF_GENERATOR_WAVES] = {"waves", relief_make_endless, ENDLESS, UNUSED, 1, UNUSED, 0.125},
+    [RELIEF_GENERATOR_FLAT] = {"flat", relief_make_endless, ENDLESS, UNUSED, UNUSED, UNUSED, 0.125},
 };
 
 static bool is_length(double metres)
@@ -141,12 +75,25 @@ static bool is_length(double metres)
     return isnan(metres) || (metres >= 1 / FARTHEST && metres <= FARTHEST);
 }
 
-static const char *find_fault(const relief_generate_options *o)
+bool relief_generator_is_endless(relief_generator which)
+{
+    return (unsigned)which < RELIEF_COUNT_OF(methods) && methods[which].kind == ENDLESS;
+}
+
+static bool has_sides(const relief_generate_options *o, int most)
+{
+    return o->size[0] >= 2 && o->size[1] >= 2 && o->size[0] <= most && o->size[1] <= most;
+}
+
+static const char *find_fault(const relief_generate_options *o, bool streamed)
 {
     if ((unsigned)o->method >= RELIEF_COUNT_OF(methods))
         return "`method`: is unknown";
-    if (o->size[0] < 2 || o->size[1] < 2 || o->size[0] > RELIEF_MAX_SIDE ||
-        o->size[1] > RELIEF_MAX_SIDE)
+    if (streamed && methods[o->method].kind != ENDLESS)
+        return "`method`: is not endless, and needs the whole map at once";
+    if (streamed && !has_sides(o, RELIEF_MAX_STREAMED_SIDE))
+        return "`size`: each side must be from 2 to 2097153 samples";
+    if (!streamed && !has_sides(o, RELIEF_MAX_SIDE))
         return "`size`: each side must be from 2 to 65537 samples";
     if (methods[o->method].kind == LANDSCAPE && (int64_t)o->size[0] * o->size[1] > INT32_MAX)
         return "`size`: mountains and island take under 2^31 samples";
@@ -197,20 +144,32 @@ static void choose_defaults(relief_generate_options *o)
     }
 }
 
-bool relief_generate_resolve(relief_generate_options *options, const relief_job *job,
-                             relief_error *error)
+static bool resolve(relief_generate_options *options, bool streamed, const relief_job *job,
+                    relief_error *error)
 {
-    const char *fault = find_fault(options);
+    const char *fault = find_fault(options, streamed);
     if (fault)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s", RELIEF_NAMED(job, fault));
     choose_defaults(options);
     return true;
 }
 
+bool relief_generate_resolve(relief_generate_options *options, const relief_job *job,
+                             relief_error *error)
+{
+    return resolve(options, false, job, error);
+}
+
+bool relief_endless_resolve(relief_generate_options *options, const relief_job *job,
+                            relief_error *error)
+{
+    return resolve(options, true, job, error);
+}
+
 static bool warp_whole(relief_field *field, const relief_generate_options *options,
                        const relief_job *job, relief_error *error)
 {
-    relief_noise noise = relief_noise_of(options, field);
+    relief_noise noise = relief_noise_of(options, field->cell_x, field->cell_y);
     /* Rough enough to give Olsen's terrain its cliffs. */
     noise.octaves = 7;
     noise.gain = 0.64F;

@@ -46,7 +46,7 @@ static relief_noise noise_of(const world *all, const relief_field *grid, double 
     options.wavelength = wavelength;
     options.octaves = relief_mini(octaves, RELIEF_MAX_OCTAVES);
     options.seed = seed;
-    relief_noise noise = relief_noise_of(&options, grid);
+    relief_noise noise = relief_noise_of(&options, grid->cell_x, grid->cell_y);
     noise.low = -1;
     return noise;
 }

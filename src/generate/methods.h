@@ -1,4 +1,4 @@
-/* The generators that need the whole map at once. Each sets every height of a field from resolved
+/* The generators. Each sets every height of a field from resolved
  * options. Unless it says otherwise, the heights' scale is left for the caller to fit to a range.
  */
 #ifndef RELIEF_GENERATE_METHODS_H
@@ -19,8 +19,11 @@ relief_method_fn relief_make_diamond_square, relief_make_olsen, relief_make_faul
 /* Mountains or an island. These fit the range themselves. */
 relief_method_fn relief_make_landscape;
 
+/* Any endless method. It keeps within the range itself. */
+relief_method_fn relief_make_endless;
+
 /* Smooth noise from 0 to 1 with the options' seed, wavelength, octaves and wrap. */
-relief_noise relief_noise_of(const relief_generate_options *options, const relief_field *field);
+relief_noise relief_noise_of(const relief_generate_options *options, double cell_x, double cell_y);
 
 /* Stretches the heights to span `low` to `high` exactly; level ground is put at `low`. */
 void relief_fit_range(relief_field *field, double low, double high, const relief_job *job);

@@ -122,7 +122,7 @@ bool relief_make_olsen(relief_field *field, const relief_generate_options *optio
 {
     relief_generate_options hills = *options;
     hills.wavelength /= 4;
-    relief_noise peaks = relief_noise_of(&hills, field);
+    relief_noise peaks = relief_noise_of(&hills, field->cell_x, field->cell_y);
     peaks.kind = RELIEF_NOISE_CELLS;
     peaks.octaves = 1;
     relief_field *cells = relief_job_create_field(job, field->width, field->height, field->cell_x,

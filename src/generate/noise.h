@@ -2,7 +2,7 @@
 #ifndef RELIEF_GENERATE_NOISE_H
 #define RELIEF_GENERATE_NOISE_H
 
-#include <relief/generate.h>
+#include "generate/sampler.h"
 
 typedef enum relief_noise_kind {
     RELIEF_NOISE_SMOOTH,
@@ -21,6 +21,35 @@ typedef struct relief_noise {
     int offset[2];
     float low, high; /* Every value lies between these. */
 } relief_noise;
+
+/* From samples to lattice cells along one axis, in cells × 2^32. Integers make it exact. */
+typedef struct relief_axis {
+    uint64_t step, start;
+    int32_t period;
+    uint64_t samples; /* In a period. */
+} relief_axis;
+
+/* A noise's octaves, laid over the samples. */
+typedef struct relief_lattices {
+    relief_noise noise;
+    relief_axis x[RELIEF_MAX_OCTAVES], y[RELIEF_MAX_OCTAVES];
+    uint32_t seeds[RELIEF_MAX_OCTAVES];
+    float strengths[RELIEF_MAX_OCTAVES], warps[RELIEF_MAX_OCTAVES];
+} relief_lattices;
+
+struct relief_octave;
+
+typedef struct relief_noise_plan {
+    relief_lattices layers[3]; /* The noise, and the two that displace it east and north. */
+    bool warped;
+    void (*trace)(struct relief_octave *, int, int32_t);
+    void (*sum)(const relief_noise *, const struct relief_octave *, const float *, const float *,
+                float *);
+} relief_noise_plan;
+
+/* Fills in `plan`, which the sampler borrows. `size` is the period of a noise that wraps. */
+relief_sampler relief_noise_sampler(relief_noise_plan *plan, const relief_noise *noise,
+                                    const int size[2], const relief_job *job);
 
 /* Sets every height of the field. With a NULL `stage` it reports no progress. */
 bool relief_noise_fill(relief_field *field, const relief_noise *noise, const char *stage,

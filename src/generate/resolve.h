@@ -10,6 +10,13 @@ RELIEF_BEGIN_API
 bool relief_generate_resolve(relief_generate_options *options, const relief_job *job,
                              relief_error *error);
 
+/* The same for an endless method that is made a rectangle at a time, and so may be larger. */
+bool relief_endless_resolve(relief_generate_options *options, const relief_job *job,
+                            relief_error *error);
+
+/* From now on the world's heights are multiplied by `factor`, as relief_field_scale does it. */
+void relief_endless_exaggerate(relief_endless *world, double factor);
+
 RELIEF_END_API
 
 #endif

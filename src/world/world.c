@@ -65,8 +65,11 @@ static bool read_ground_and_characters(relief_world *world, relief_error *error)
         world->field = relief_solo_floor(&world->groups->clip->body, scene, &world->job, error);
         return world->field;
     }
-    world->field =
-        relief_scene_read_terrain(scene, RELIEF_VOIDS_CUT, &world->description, &world->job, error);
+    relief_scene_terrain terrain;
+    if (!relief_scene_open_terrain(scene, RELIEF_VOIDS_CUT, true, &terrain, &world->description,
+                                   &world->job, error))
+        return false;
+    world->field = relief_scene_terrain_take_field(&terrain, error);
     if (!world->field)
         return false;
     if (scene->terrain_count > 0)

@@ -18,7 +18,8 @@ static const char samples[] =
     " character-at=20,20 character-range=9 route=30,30,60,50 character-slope=8 character-seed=5"
     " character-facing=77 time=2.37 key-rate=7 clip=Run cell=3 range=5,50 raw=4x4:u8 band=1"
     " nodata=0 crop=1,1,9,9 bounds=0,0,1,1 exaggerate=2 out-range=-100,3000 tiles=2x2 seed=9"
-    " octaves=1 wavelength=130 warp=0.7 offset=3,4 iterations=3 talus=9 droplets=77 scale=9 sea=8"
+    " samples=21 octaves=1 wavelength=130 warp=0.7 offset=3,4 iterations=3 talus=9 droplets=77 "
+    "scale=9 sea=8"
     " flow=out/f.png sediment=out/s.png max-error=1 triangles=50 width-mm=90 print-scale=1000"
     " part=1/2"
     " base-mm=7 datum=-3 texture-size=20"
@@ -160,6 +161,8 @@ TEST(making_and_exporting)
     write_inputs();
     sweep_each("generate * --size 33 -o out/o.png", "fbm deposit waves flat", NULL);
     sweep_each("erode t.r32 --method * -o out/o.r32", "natural thermal hydraulic droplets", NULL);
+    sweep_each("info --generate * --samples 33 --json", "fbm deposit waves flat",
+               " seed cell range octaves wavelength warp wrap offset ");
     sweep_each("convert t.r32 -o out/o.*", "r32", NULL);
     sweep_each("convert t.r32 --for * --json -o out/o.raw", "unity", NULL);
     sweep_each("bake * t.r32 -o out/o.png", "color normal", NULL);

@@ -39,6 +39,21 @@ static bool generate(const trial *run)
     return made_field(relief_generate(&options, run->job, run->error));
 }
 
+static bool read_endless(const trial *run)
+{
+    relief_generate_options options = relief_generate_defaults();
+    options.method = RELIEF_GENERATOR_RIDGED;
+    options.size[0] = options.size[1] = 0;
+    relief_endless *world = relief_endless_create(&options, run->job, run->error);
+    if (!world)
+        return false;
+    relief_terrain_source source = relief_endless_source(world);
+    float heights[9 * 9];
+    bool done = source.read(source.context, 3, (relief_rect){-4, -4, 9, 9}, heights, run->error);
+    relief_endless_destroy(world);
+    return done;
+}
+
 static double saddle(void *context, double x, double y)
 {
     (void)context;
@@ -358,6 +373,7 @@ static const scenario scenarios[] = {
     JOB(generate, RELIEF_GENERATOR_OLSEN),
     JOB(generate, RELIEF_GENERATOR_WAVES),
     JOB(generate, RELIEF_GENERATOR_FLAT),
+    BRIEF(read_endless),
     JOB(generate_from_function, 0),
     JOB(erode, RELIEF_EROSION_NATURAL),
     JOB(erode, RELIEF_EROSION_THERMAL),

@@ -1,19 +1,39 @@
 #include "io/scene/contents.h"
 
-#include <relief/generate.h>
-
+#include "base/naming.h"
+#include "base/report.h"
+#include "generate/resolve.h"
 #include "io/model/sources.h"
 
 #include <math.h>
+#include <string.h>
+
+/* What a terrain in memory takes for each sample, with all that is derived from it. */
+enum { SAMPLE_BYTES = 10 };
 
 bool relief_scene_is_solo(const relief_scene *scene, const relief_job *job)
 {
     return scene->terrain_count > 0 && relief_is_character(scene->terrain[0], job);
 }
 
+bool relief_scene_is_generated(const relief_scene *scene)
+{
+    return scene->generating.method != RELIEF_GENERATOR_NONE;
+}
+
+bool relief_scene_is_demo(const relief_scene *scene)
+{
+    return scene->terrain_count == 0 && !relief_scene_is_generated(scene);
+}
+
+bool relief_scene_has_sea(const relief_scene *scene)
+{
+    return relief_scene_is_demo(scene) || scene->generating.method == RELIEF_GENERATOR_ISLAND;
+}
+
 static bool has_demo_hiker(const relief_scene *scene)
 {
-    return scene->terrain_count == 0 && scene->character.crowd.count < 0 &&
+    return relief_scene_is_demo(scene) && scene->character.crowd.count < 0 &&
            scene->character_count == 0;
 }
 
@@ -28,10 +48,17 @@ static void add_demo_hiker(relief_scene *scene)
     }
 }
 
+static relief_field *make_field(const relief_scene *scene, const relief_generate_options *options,
+                                const relief_job *job, relief_error *error)
+{
+    relief_field *field = relief_generate(options, job, error);
+    if (field && scene->reading.exaggerate != 1)
+        relief_field_scale(field, scene->reading.exaggerate, 0, job);
+    return field;
+}
+
 static relief_field *make_demo(relief_scene *scene, const relief_job *job, relief_error *error)
 {
-    if (isnan(scene->look.water))
-        scene->look.water = 0;
     if (has_demo_hiker(scene))
         add_demo_hiker(scene);
     /* Seven kilometres: a few minutes' flight, with samples close enough together to walk among. */
@@ -41,25 +68,103 @@ static relief_field *make_demo(relief_scene *scene, const relief_job *job, relie
     options.seed = 4;
     options.range[0] = -80;
     options.range[1] = 700;
-    relief_field *field = relief_generate(&options, job, error);
-    if (field && scene->reading.exaggerate != 1)
-        relief_field_scale(field, scene->reading.exaggerate, 0, job);
-    return field;
+    return make_field(scene, &options, job, error);
 }
 
-relief_field *relief_scene_read_terrain(relief_scene *scene, relief_voids voids,
-                                        relief_description *description, const relief_job *job,
-                                        relief_error *error)
+/* The size stays 0 only for a world with no edge. */
+static relief_generate_options world_options(const relief_scene *scene)
 {
-    *description = (relief_description){0};
-    relief_scene_settle(scene);
-    if (scene->terrain_count == 0)
-        return make_demo(scene, job, error);
+    relief_generate_options options = scene->generating;
+    memcpy(options.cell, scene->reading.cell, sizeof options.cell);
+    memcpy(options.range, scene->reading.range, sizeof options.range);
+    if (options.size[0] == 0 && (options.wrap || !relief_generator_is_endless(options.method)))
+        options.size[0] = relief_generate_defaults().size[0];
+    if (options.size[1] == 0)
+        options.size[1] = options.size[0];
+    return options;
+}
+
+static bool open_generated(const relief_scene *scene, relief_scene_terrain *terrain,
+                           const relief_job *job, relief_error *error)
+{
+    relief_generate_options options = world_options(scene);
+    double megabytes = (double)options.size[0] * options.size[1] * SAMPLE_BYTES / 1e6;
+    double allowed = relief_read_memory(&scene->reading);
+    bool too_long = options.size[0] > RELIEF_MAX_SIDE || options.size[1] > RELIEF_MAX_SIDE;
+    if (options.size[0] != 0 && megabytes <= allowed && !too_long) {
+        terrain->field = make_field(scene, &options, job, error);
+        return terrain->field;
+    }
+    if (!relief_generator_is_endless(options.method) && too_long)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "only an endless method makes over %d samples a side", RELIEF_MAX_SIDE);
+    if (!relief_generator_is_endless(options.method))
+        return relief_fail(error, RELIEF_ERROR_LIMIT,
+                           RELIEF_NAMED(job, "this method needs the whole map, which takes %.0f MB "
+                                             "at %dx%d samples; `memory` allows %g"),
+                           ceil(megabytes), options.size[0], options.size[1], allowed);
+    terrain->endless = relief_endless_create(&options, job, error);
+    if (!terrain->endless)
+        return false;
+    relief_endless_exaggerate(terrain->endless, scene->reading.exaggerate);
+    terrain->source = relief_endless_source(terrain->endless);
+    return true;
+}
+
+static bool open_files(const relief_scene *scene, relief_voids voids, bool indexed,
+                       relief_scene_terrain *terrain, relief_description *description,
+                       const relief_job *job, relief_error *error)
+{
     relief_read_options options = scene->reading;
     if (options.voids == RELIEF_VOIDS_AUTO)
         options.voids = voids;
-    return relief_field_read_described(scene->terrain, scene->terrain_count, &options, description,
-                                       job, error);
+    terrain->dataset = (indexed ? relief_dataset_open_indexed : relief_dataset_open)(
+        scene->terrain, scene->terrain_count, &options, description, job, error);
+    if (!terrain->dataset)
+        return false;
+    terrain->field = relief_dataset_take_field(terrain->dataset);
+    if (!terrain->field)
+        terrain->source = relief_dataset_source(terrain->dataset);
+    return true;
+}
+
+bool relief_scene_open_terrain(relief_scene *scene, relief_voids voids, bool indexed,
+                               relief_scene_terrain *terrain, relief_description *description,
+                               const relief_job *job, relief_error *error)
+{
+    *terrain = (relief_scene_terrain){0};
+    *description = (relief_description){0};
+    relief_scene_settle(scene);
+    if (scene->terrain_count > 0 && relief_scene_is_generated(scene))
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "%s: a scene has terrain files or a generator, not both",
+                           scene->terrain[0]);
+    if (scene->terrain_count > 0)
+        return open_files(scene, voids, indexed, terrain, description, job, error);
+    if (relief_scene_has_sea(scene) && isnan(scene->look.water))
+        scene->look.water = 0;
+    if (relief_scene_is_generated(scene))
+        return open_generated(scene, terrain, job, error);
+    terrain->field = make_demo(scene, job, error);
+    return terrain->field;
+}
+
+void relief_scene_terrain_release(relief_scene_terrain *terrain)
+{
+    relief_field_destroy(terrain->field);
+    relief_dataset_destroy(terrain->dataset);
+    relief_endless_destroy(terrain->endless);
+    *terrain = (relief_scene_terrain){0};
+}
+
+relief_field *relief_scene_terrain_take_field(relief_scene_terrain *terrain, relief_error *error)
+{
+    relief_field *field = terrain->field;
+    if (!field)
+        relief_fail(error, RELIEF_ERROR_LIMIT, "the terrain does not fit in memory");
+    terrain->field = NULL;
+    relief_scene_terrain_release(terrain);
+    return field;
 }
 
 relief_character *relief_scene_entry(relief_scene *scene, int entry)

@@ -43,9 +43,10 @@ static const relief_option_type raw_layout = {parse_raw, format_raw};
 static const relief_option options[] = {
     {"cell", "M[,M]", &relief_option_numbers, AT(cell),
      "Ground metres between samples (default: from the file)", .min = RELIEF_POSITIVE, .max = 1e9,
-     .needs = RELIEF_HAS(FILE)},
+     .needs = RELIEF_ANY(RELIEF_HAS(FILE), RELIEF_WITH("generate"))},
     {"range", "LOW,HIGH", &relief_option_numbers, AT(range),
-     .help = "Heights of black and white, in a file without units", .needs = RELIEF_HAS(FILE)},
+     .help = "Heights of black and white, in a file without units",
+     .needs = RELIEF_ANY(RELIEF_HAS(FILE), RELIEF_WITH("generate"))},
     {"raw", "WxH:TYPE", &raw_layout, AT(raw),
      .help = "A file with no header: u8, u16le, u16be, i16le, i16be, f32le or f32be",
      .needs = RELIEF_HAS(FILE)},

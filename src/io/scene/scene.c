@@ -8,8 +8,13 @@
 #include <math.h>
 
 const relief_option_group *const relief_scene_groups[] = {
-    &relief_reading_options,   &relief_shot_options,      &relief_look_options,
-    &relief_character_options, &relief_animation_options, NULL,
+    &relief_reading_options,
+    &relief_generating_options,
+    &relief_shot_options,
+    &relief_look_options,
+    &relief_character_options,
+    &relief_animation_options,
+    NULL,
 };
 
 static void *add_layer(relief_scene *scene, const char *name, relief_error *error)
@@ -68,6 +73,9 @@ void *relief_scene_adopt(relief_scene *scene, void *bytes, relief_error *error)
 relief_scene relief_scene_defaults(void)
 {
     relief_overview overview = relief_overview_defaults();
+    relief_generate_options generating = relief_generate_defaults();
+    generating.method = RELIEF_GENERATOR_NONE;
+    generating.size[0] = generating.size[1] = 0;
     return (relief_scene){
         .reading = relief_read_defaults(),
         .shot = {.size = {1280, 720},
@@ -84,6 +92,7 @@ relief_scene relief_scene_defaults(void)
                  .diagonals = true},
         .look = relief_look_defaults(),
         .character = relief_character_defaults(),
+        .generating = generating,
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/paths.h"
+#include "io/scene/contents.h"
 #include "io/scene/scene_file.h"
 #include "io/scene/tables.h"
 #include "io/scene/upkeep.h"
@@ -189,7 +190,11 @@ static bool take_key(reader *in, const char *key, const char *value)
         return relief_fail(&in->cause, RELIEF_ERROR_DATA,
                            "version %d needs a newer relief; this one reads version %d",
                            in->preamble.version, RELIEF_SCENE_VERSION);
-    return !is_tile || add_tile(in);
+    if (is_tile && !add_tile(in))
+        return false;
+    return in->scene->terrain_count == 0 || !relief_scene_is_generated(in->scene) ||
+           relief_fail(&in->cause, RELIEF_ERROR_DATA,
+                       "%s: a scene has terrain or generate, not both", option->name);
 }
 
 static int on_key(void *context, const char *section, const char *key, const char *value)

@@ -10,10 +10,37 @@ RELIEF_BEGIN_API
 
 /* The options of a scene. Each group describes a relief_scene. */
 extern const relief_option_group relief_reading_options;
+extern const relief_option_group relief_generating_options;
 extern const relief_option_group relief_shot_options;
 extern const relief_option_group relief_look_options;
 extern const relief_option_group relief_character_options;
 extern const relief_option_group relief_animation_options;
+
+/* The choices of a relief_generator. */
+#define RELIEF_GENERATOR_NAMES                                                                     \
+    "mountains|island|fbm|ridged|voronoi|diamond-square|fault|deposit|olsen|waves|flat"
+
+/* The rows that `generate` and a scene share. `AT` gives the offset of a member of their
+ * relief_generate_options, and `UNLESS` the need of an option that some methods have no use for. */
+/* clang-format off */
+#define RELIEF_WORLD_OPTIONS(AT, UNLESS)                                                           \
+    {"seed", "N", &relief_option_seed, AT(seed), .help = "Picks the world",                        \
+     .needs = UNLESS("waves|flat")},                                                               \
+    {"octaves", "N", &relief_option_integers, AT(octaves),                                         \
+     "Layers of detail (default: 8 for fbm and ridged, 1 for voronoi, else all that fit)",         \
+     .min = 1, .max = RELIEF_MAX_OCTAVES, .needs = UNLESS("mountains|island|deposit|waves|flat")}, \
+    {"wavelength", "METRES", &relief_option_numbers, AT(wavelength),                               \
+     "Across the largest features (default: by method)", .min = RELIEF_POSITIVE, .max = 1e9,       \
+     .needs = UNLESS("flat")},                                                                     \
+    {"warp", "F", &relief_option_numbers, AT(warp),                                                \
+     "Bends features by up to F wavelengths (default: 0; some for mountains, island and olsen)",   \
+     .min = 0, .max = 10, .needs = UNLESS("waves|flat")},                                          \
+    {"wrap", NULL, &relief_option_flag, AT(wrap),                                                  \
+     .help = "Make a seamless tile: the first sample follows the last", .needs = UNLESS("flat")},  \
+    {"offset", "COL,ROW", &relief_option_integers, AT(offset),                                     \
+     "Samples east and north, in an endless world", .min = -2e9, .max = 2e9,                       \
+     .needs = UNLESS("flat")}
+/* clang-format on */
 
 /* The keys of a [character NAME] section. It describes a relief_character. */
 extern const relief_option_group relief_character_section_options;
