@@ -42,6 +42,11 @@ typedef struct relief_terrain_tile {
 /* Sets the spans and errors of a tile of level 0, from its heights. */
 void relief_terrain_tile_measure(relief_terrain_tile *tile, const relief_job *job);
 
+/* Makes a tile of a level up to 4 from all the samples under it, (64 << level) + 1 a side, whose
+ * rows lie `stride` apart. Its errors are exact. */
+void relief_terrain_tile_subsample(relief_terrain_tile *tile, int level, const float *samples,
+                                   ptrdiff_t stride, const relief_job *job);
+
 /* Makes a tile from the four of the level below: south-west, south-east, north-west, north-east.
  * One that has none of the map's cells is NULL. */
 void relief_terrain_tile_join(relief_terrain_tile *tile,
@@ -77,6 +82,16 @@ typedef struct relief_terrain_source {
 /* A terrain that keeps its heights in tiles of its own, and in no one array. */
 relief_terrain *relief_terrain_create_from(const relief_terrain_source *source,
                                            const relief_job *job, relief_error *error);
+
+/* A terrain that reads its source only where it is asked about or seen, and keeps about `megabytes`
+ * of it, its views' share included. Queries wait for the source. Views load on threads of their
+ * own, which call the source at any time until they are destroyed. Edits stay in memory. */
+relief_terrain *relief_terrain_stream(const relief_terrain_source *source, double megabytes,
+                                      const relief_job *job, relief_error *error);
+
+/* What a streamed terrain's source fails to give reads as voids. This fails with the first such
+ * error, if there has been one. */
+bool relief_terrain_check(const relief_terrain *terrain, relief_error *error);
 
 void relief_terrain_destroy(relief_terrain *terrain);
 

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "field/check.h"
+#include "field/pyramid.h"
 
 /* Lengths, in heights of a character. */
 #define ELBOW_ROOM 1.3 /* A crowd of n starts within this times the root of n - 1. */
@@ -90,11 +91,11 @@ static void settle_options(relief_crowd *crowd, const relief_field *field)
 {
     relief_crowd_options *options = &crowd->options;
     double height = options->height;
-    double extent[2] = {relief_field_extent_x(field), relief_field_extent_y(field)};
-    for (int axis = 0; axis < 2; axis++)
-        options->at[axis] = isnan(options->at[axis])
-                                ? extent[axis] / 2
-                                : relief_clamp(options->at[axis], 0, extent[axis]);
+    relief_vec3 at = {isnan(options->at[0]) ? relief_field_extent_x(field) / 2 : options->at[0],
+                      isnan(options->at[1]) ? relief_field_extent_y(field) / 2 : options->at[1], 0};
+    at = relief_field_clamp(field, at);
+    options->at[0] = at.x;
+    options->at[1] = at.y;
     crowd->spread = options->count < 2      ? 0
                     : isnan(options->range) ? ELBOW_ROOM * height * sqrt(options->count - 1)
                                             : options->range;

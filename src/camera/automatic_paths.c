@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "field/check.h"
+#include "field/pyramid.h"
 
 enum { ORBIT_STEPS = 72, TURNTABLE_SIDES = 24, TOUR_KEYS = 21, PROBES = 32 };
 
@@ -71,12 +72,16 @@ static double find_whole_part(const relief_field *ground, relief_vec3 *middle)
     double step_x = relief_field_extent_x(ground) / PROBES;
     double step_y = relief_field_extent_y(ground) / PROBES;
     *middle = (relief_vec3){step_x * PROBES / 2, step_y * PROBES / 2, 0};
+    if (relief_field_is_endless(ground))
+        return 1;
+    const relief_pager *pager = relief_field_pager(ground);
+    const relief_field *probed = pager ? pager->overview : ground;
     /* Probes along the side of the largest square whose north-east corner is at each. */
     int sides[PROBES + 2][PROBES + 2] = {0};
     int steps = 0;
     for (int j = 0; j <= PROBES; j++) {
         for (int i = 0; i <= PROBES; i++) {
-            if (isnan(relief_field_height(ground, i * step_x, j * step_y)))
+            if (isnan(relief_field_height(probed, i * step_x, j * step_y)))
                 continue;
             int before = relief_mini(sides[j][i], relief_mini(sides[j + 1][i], sides[j][i + 1]));
             sides[j + 1][i + 1] = before + 1;

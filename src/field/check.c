@@ -1,6 +1,7 @@
 #include "field/check.h"
 
 #include "base/report.h"
+#include "field/pyramid.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@ bool relief_grid_check(const relief_field *field, int most_side, relief_error *e
 
 bool relief_surface_check(const relief_field *field, relief_error *error)
 {
-    return relief_grid_check(field, RELIEF_MAX_SIDE, error);
+    return relief_field_pager(field) || relief_grid_check(field, RELIEF_MAX_SIDE, error);
 }
 
 bool relief_field_check(const relief_field *field, relief_error *error)

@@ -36,7 +36,7 @@ static inline relief_cell relief_pyramid_cell(const relief_pyramid *pyramid, int
     return (relief_cell){south, tile.stride};
 }
 
-/* Cell (i, j), from the field's array or from its tiles. */
+/* Cell (i, j), from the field's array or from its tiles. It must have no pager. */
 static inline relief_cell relief_field_cell(const relief_field *field, int i, int j)
 {
     if (!field->heights)
@@ -58,7 +58,7 @@ static inline int relief_field_run(const relief_field *field, int i)
     return field->heights ? rest : relief_mini(rest, RELIEF_TILE_CELLS - i % RELIEF_TILE_CELLS);
 }
 
-/* Copies `count` samples from (i, j) eastward, in the same way. */
+/* Copies `count` samples from (i, j) eastward, from any field. */
 void relief_field_read_row(const relief_field *field, int i, int j, int count, float *heights);
 
 static inline bool relief_cell_is_hole(relief_cell cell)

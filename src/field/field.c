@@ -106,6 +106,25 @@ static relief_tally add_tallies(relief_tally a, relief_tally b)
                           a.voids + b.voids};
 }
 
+/* A tile's worth at a time, in the order in which a pager holds them. */
+static relief_tally tally_pages(const relief_field *field, const relief_job *job)
+{
+    enum { SIDE = RELIEF_TILE_CELLS };
+    const relief_pager *pager = relief_field_pager(field);
+    relief_tally total = {INFINITY, -INFINITY, 0, 0};
+    for (int j = 0; j < field->height; j += SIDE) {
+        for (int i = 0; i < field->width; i += SIDE) {
+            float heights[SIDE * SIDE];
+            relief_subgrid part = {i, j, relief_mini(i + SIDE, field->width),
+                                   relief_mini(j + SIDE, field->height)};
+            pager->read(pager->context, part, heights);
+            total = add_tallies(total, RELIEF_PICK_KERNEL(job, relief_heights_tally)(
+                                           heights, (size_t)relief_subgrid_area(part)));
+        }
+    }
+    return total;
+}
+
 static void measure_part(void *context, int part, int worker)
 {
     (void)worker;
@@ -131,7 +150,12 @@ relief_field_stats relief_field_measure(const relief_field *field, const relief_
     size_t samples = relief_field_samples(field);
     int part_count = relief_mini((int)(samples / SAMPLES_PER_PART) + 1, MEASURED_PARTS);
     measurement all = {.field = field, .job = job, .part_count = (size_t)part_count};
-    relief_parallel_for(job, part_count, measure_part, &all);
+    if (relief_field_pager(field)) {
+        part_count = 1;
+        all.parts[0] = tally_pages(field, job);
+    } else {
+        relief_parallel_for(job, part_count, measure_part, &all);
+    }
     relief_tally total = {INFINITY, -INFINITY, 0, 0};
     for (int part = 0; part < part_count; part++)
         total = add_tallies(total, all.parts[part]);

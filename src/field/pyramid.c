@@ -77,12 +77,19 @@ bool relief_pyramid_measure(relief_pyramid *pyramid, relief_subgrid cells, const
     return true;
 }
 
+int relief_pyramid_top(const relief_field *field)
+{
+    int top = 0;
+    while (2 << top < relief_maxi(field->width, field->height) - 1)
+        top++;
+    return top;
+}
+
 /* Sets the levels' sizes, and returns how many tiles they have in all. */
 static size_t plan_levels(relief_pyramid *pyramid)
 {
     relief_subgrid map = {0, 0, pyramid->field->width - 1, pyramid->field->height - 1};
-    while (2 << pyramid->top < relief_maxi(map.east, map.north))
-        pyramid->top++;
+    pyramid->top = relief_pyramid_top(pyramid->field);
     size_t count = 0;
     for (int level = 0; level <= pyramid->top; level++) {
         relief_subgrid cells = relief_subgrid_coarsen(map, level);
@@ -159,25 +166,30 @@ const relief_field *relief_pyramid_field(const relief_pyramid *pyramid)
 
 relief_span relief_pyramid_span(const relief_pyramid *pyramid)
 {
-    return *relief_pyramid_block(pyramid, pyramid->top, 0, 0);
+    return pyramid->pager ? pyramid->pager->span
+                          : *relief_pyramid_block(pyramid, pyramid->top, 0, 0);
 }
 
-static int block_at(double metres, double cell, int samples)
+/* Along an axis whose samples are from `first` up to `end`. */
+static int block_at(double metres, double cell, int first, int end)
 {
-    return (int)fmin(fmax(metres / cell, 0), samples - 2) >> RELIEF_BLOCK_SHIFT;
+    return (int)floor(fmin(fmax(metres / cell, first), end - 2)) >> RELIEF_BLOCK_SHIFT;
 }
 
 relief_span relief_pyramid_bounds(const relief_pyramid *pyramid, double west, double south,
                                   double east, double north)
 {
     const relief_field *field = pyramid->field;
-    int left = block_at(west, field->cell_x, field->width);
-    int right = block_at(east, field->cell_x, field->width);
-    int bottom = block_at(south, field->cell_y, field->height);
-    int top = block_at(north, field->cell_y, field->height);
+    relief_subgrid map = relief_field_map(field);
+    int left = block_at(west, field->cell_x, map.west, map.east);
+    int right = block_at(east, field->cell_x, map.west, map.east);
+    int bottom = block_at(south, field->cell_y, map.south, map.north);
+    int top = block_at(north, field->cell_y, map.south, map.north);
     int level = 0;
     while ((right >> level) - (left >> level) > 2 || (top >> level) - (bottom >> level) > 2)
         level++;
+    if (level > pyramid->top)
+        return relief_pyramid_span(pyramid);
     relief_subgrid blocks = {left, bottom, right + 1, top + 1};
     return relief_pyramid_join(pyramid, level, relief_subgrid_coarsen(blocks, level));
 }

@@ -15,7 +15,7 @@ enum {
     RELIEF_TILE_CELLS = 1 << RELIEF_TILE_SHIFT,
     RELIEF_BLOCK_SHIFT = 3,
     RELIEF_TILE_BLOCKS = RELIEF_TILE_CELLS >> RELIEF_BLOCK_SHIFT,
-    RELIEF_PYRAMID_LEVELS = 16
+    RELIEF_PYRAMID_LEVELS = 21
 };
 
 typedef struct relief_tile_points {
@@ -34,11 +34,54 @@ typedef struct relief_pyramid_level {
     relief_tile_spans *spans;
 } relief_pyramid_level;
 
+/* Answers for a pyramid whose tiles are not all in memory. */
+typedef struct relief_pager {
+    /* Copies samples on the map, the southern row first. */
+    void (*read)(void *context, relief_subgrid samples, float *heights);
+    /* As relief_pyramid_join. */
+    relief_span (*join)(void *context, int level, relief_subgrid blocks);
+    void *context;
+    relief_subgrid samples;       /* All that there are. An endless terrain's pass its field's. */
+    relief_span span;             /* With no index, it is that of a coarse level. */
+    const relief_field *overview; /* Coarse points, for searches that span the map. */
+} relief_pager;
+
 struct relief_pyramid {
     const relief_field *field;
-    int top; /* The first level on which the map is at most two cells a side. */
+    int top;                   /* The first level on which the map is at most two cells a side. */
+    const relief_pager *pager; /* If set, it has no `levels`. */
     relief_pyramid_level levels[RELIEF_PYRAMID_LEVELS];
 };
+
+/* NULL if all the field's heights are in memory. */
+static inline const relief_pager *relief_field_pager(const relief_field *field)
+{
+    return field->heights || !field->tiles ? NULL : field->tiles->pager;
+}
+
+/* The columns and rows that have ground. */
+static inline relief_subgrid relief_field_map(const relief_field *field)
+{
+    const relief_pager *pager = relief_field_pager(field);
+    return pager ? pager->samples : (relief_subgrid){0, 0, field->width, field->height};
+}
+
+static inline bool relief_field_is_endless(const relief_field *field)
+{
+    return relief_field_map(field).west < 0;
+}
+
+/* The nearest point over the map; NaN becomes its south-west corner's. */
+static inline relief_vec3 relief_field_clamp(const relief_field *field, relief_vec3 point)
+{
+    relief_subgrid map = relief_field_map(field);
+    point.x = fmin(fmax(point.x, map.west * field->cell_x), (map.east - 1) * field->cell_x);
+    point.y = fmin(fmax(point.y, map.south * field->cell_y), (map.north - 1) * field->cell_y);
+    return point;
+}
+
+/* The `top` of a pyramid over the field. */
+int relief_pyramid_top(const relief_field *field);
 
 /* A pyramid with no spans yet. Its finest tiles point into the field's array, if that has one. */
 relief_pyramid *relief_pyramid_allocate(const relief_field *field, const relief_job *job,
@@ -98,6 +141,8 @@ static inline relief_span relief_span_join(relief_span a, relief_span b)
 static inline relief_span relief_pyramid_join(const relief_pyramid *pyramid, int level,
                                               relief_subgrid blocks)
 {
+    if (pyramid->pager)
+        return pyramid->pager->join(pyramid->pager->context, level, blocks);
     relief_span span = {INFINITY, -INFINITY};
     for (int row = blocks.south; row < blocks.north; row++)
         for (int column = blocks.west; column < blocks.east; column++)

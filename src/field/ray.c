@@ -11,12 +11,18 @@
 /* Metres. A ray that passes this near the surface meets it, so none slips between two triangles. */
 #define GRAZE 1e-7
 
+/* Cells along a block's side, and the most that a ray crosses of an endless terrain. */
+enum { BLOCK = 1 << RELIEF_BLOCK_SHIFT, ENDLESS_REACH = 1 << 20 };
+
+/* Metres by which a pager's ground may pass its span. */
+#define UNSURVEYED 1e4
+
 /* The ray along one axis of the map, in cells. */
 typedef struct axis {
     double origin, rate, inverse;
-    int forward; /* 1 if it runs toward higher cells, else 0. */
-    int last;    /* The highest cell. */
-    int cell;    /* The one that the ray is in. */
+    int forward;     /* 1 if it runs toward higher cells, else 0. */
+    int first, last; /* The lowest cell and the highest. */
+    int cell;        /* The one that the ray is in. */
 } axis;
 
 typedef struct ray {
@@ -48,32 +54,35 @@ static void clip(ray *r, double origin, double rate, double low, double high)
     }
 }
 
-static axis make_axis(double origin, double direction, double cell, int samples)
+/* Along an axis whose samples are from `first` up to `end`. */
+static axis make_axis(double origin, double direction, double cell, int first, int end)
 {
     double rate = direction / cell;
-    return (axis){origin / cell, rate, 1 / rate, rate >= 0, samples - 2, 0};
+    return (axis){origin / cell, rate, 1 / rate, rate >= 0, first, end - 2, 0};
 }
 
 /* When the ray leaves the run of 2^shift cells that it is in. */
 static inline double leaves_at(const axis *a, int shift)
 {
-    int edge = ((a->cell >> shift) + a->forward) << shift;
+    int edge = ((a->cell >> shift) + a->forward) * (1 << shift);
     return a->rate != 0 ? (edge - a->origin) * a->inverse : INFINITY;
 }
 
 /* Moves on to time t: into the next run if `crossing`, else within this one. */
 static inline void advance(axis *a, int shift, double t, bool crossing)
 {
-    int first = a->cell >> shift << shift;
+    int first = a->cell & -(1 << shift);
     int end = first + (1 << shift);
-    int within = relief_clampi((int)(a->origin + t * a->rate), a->forward ? a->cell : first,
+    double place = a->origin + t * a->rate;
+    int within = relief_clampi((int)place - (place < 0), a->forward ? a->cell : first,
                                a->forward ? relief_mini(end - 1, a->last) : a->cell);
     a->cell = !crossing ? within : a->forward ? end : first - 1;
 }
 
 static inline bool on_map(const ray *r)
 {
-    return (unsigned)r->x.cell <= (unsigned)r->x.last && (unsigned)r->y.cell <= (unsigned)r->y.last;
+    return r->x.cell >= r->x.first && r->x.cell <= r->x.last && r->y.cell >= r->y.first &&
+           r->y.cell <= r->y.last;
 }
 
 /* Searches one triangle of the ray's cell between two times. On a hit, r->at is its time. */
@@ -114,12 +123,29 @@ static inline bool meets_cell(ray *r, relief_cell cell, double to, relief_facet 
     return crosses && meets_facet(r, *facet, diagonal, to);
 }
 
+/* The ray's cell, among those of its block. A pager's are copied to `spare`. */
+static inline relief_cell find_cell(const ray *r, const relief_pyramid *pyramid, float *spare)
+{
+    if (!pyramid->pager)
+        return relief_pyramid_cell(pyramid, r->x.cell, r->y.cell);
+    int west = r->x.cell & -BLOCK;
+    int south = r->y.cell & -BLOCK;
+    relief_subgrid block =
+        relief_subgrid_meet((relief_subgrid){west, south, west + BLOCK + 1, south + BLOCK + 1},
+                            pyramid->pager->samples);
+    ptrdiff_t stride = block.east - block.west;
+    pyramid->pager->read(pyramid->pager->context, block, spare);
+    return (relief_cell){spare + (r->y.cell - block.south) * stride + (r->x.cell - block.west),
+                         stride};
+}
+
 /* Walks the cells of the ray's block. It ends at a hit, or in the next block. */
 static bool meets_block(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
 {
     int column = r->x.cell;
     int row = r->y.cell;
-    relief_cell first = relief_pyramid_cell(pyramid, column, row);
+    float spare[(BLOCK + 1) * (BLOCK + 1)];
+    relief_cell first = find_cell(r, pyramid, spare);
     ptrdiff_t at = 0; /* An offset, as it may end up outside the tile. */
     do {
         double across = leaves_at(&r->x, 0);
@@ -141,7 +167,7 @@ static bool meets_block(ray *r, const relief_pyramid *pyramid, relief_facet *fac
 
 static bool trace(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
 {
-    int level = 0;
+    int level = pyramid->pager ? pyramid->top : 0; /* So that only what is in the way is loaded. */
     do {
         int shift = RELIEF_BLOCK_SHIFT + level;
         double across = leaves_at(&r->x, shift);
@@ -149,8 +175,12 @@ static bool trace(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
         double leaving = later(r->at, earlier(earlier(across, along), r->end));
         double first = r->z + r->at * r->rise;
         double last = r->z + leaving * r->rise;
-        relief_span span = *relief_pyramid_block(pyramid, level, (unsigned)r->x.cell >> shift,
-                                                 (unsigned)r->y.cell >> shift);
+        int column = r->x.cell >> shift;
+        int row = r->y.cell >> shift;
+        relief_span span =
+            pyramid->pager ? relief_pyramid_join(pyramid, level,
+                                                 (relief_subgrid){column, row, column + 1, row + 1})
+                           : *relief_pyramid_block(pyramid, level, (unsigned)column, (unsigned)row);
         if (earlier(first, last) > span.high + GRAZE || later(first, last) < span.low - GRAZE) {
             advance(&r->x, shift, leaving, across <= along);
             advance(&r->y, shift, leaving, across > along);
@@ -175,19 +205,24 @@ bool relief_ray_cast(const relief_pyramid *pyramid, relief_vec3 origin, relief_v
     double length = fabs(direction.x) + fabs(direction.y) + fabs(direction.z);
     if (!(length > 0 && isfinite(length + origin.x + origin.y + origin.z) && span.low <= span.high))
         return false;
-    ray r = {make_axis(origin.x, direction.x, field->cell_x, field->width),
-             make_axis(origin.y, direction.y, field->cell_y, field->height),
+    relief_subgrid map = relief_field_map(field);
+    ray r = {make_axis(origin.x, direction.x, field->cell_x, map.west, map.east),
+             make_axis(origin.y, direction.y, field->cell_y, map.south, map.north),
              origin.z,
              direction.z,
              0,
              reach};
-    clip(&r, origin.x, direction.x, 0, relief_field_extent_x(field));
-    clip(&r, origin.y, direction.y, 0, relief_field_extent_y(field));
-    clip(&r, r.z, r.rise, span.low - 1e-3, span.high + 1e-3);
+    double margin = pyramid->pager ? UNSURVEYED + (span.high - span.low) : 1e-3;
+    clip(&r, origin.x, direction.x, map.west * field->cell_x, (map.east - 1) * field->cell_x);
+    clip(&r, origin.y, direction.y, map.south * field->cell_y, (map.north - 1) * field->cell_y);
+    clip(&r, r.z, r.rise, span.low - margin, span.high + margin);
+    if (relief_field_is_endless(field))
+        r.end = earlier(r.end, r.at + ENDLESS_REACH / hypot(r.x.rate, r.y.rate));
     if (!(r.at <= r.end && reach >= 0))
         return false;
-    r.x.cell = (int)relief_clamp(r.x.origin + r.at * r.x.rate, 0, r.x.last);
-    r.y.cell = (int)relief_clamp(r.y.origin + r.at * r.y.rate, 0, r.y.last);
+    r.x.cell = (int)floor(relief_clamp(r.x.origin + r.at * r.x.rate, r.x.first, r.x.last));
+    r.y.cell = (int)floor(relief_clamp(r.y.origin + r.at * r.y.rate, r.y.first, r.y.last));
+
     relief_facet facet;
     if (!trace(&r, pyramid, &facet))
         return false;

@@ -21,6 +21,18 @@ static inline double relief_subgrid_area(relief_subgrid box)
     return (double)(box.east - box.west) * (box.north - box.south);
 }
 
+static inline bool relief_subgrid_has(relief_subgrid box, int column, int row)
+{
+    return column >= box.west && column < box.east && row >= box.south && row < box.north;
+}
+
+/* What is in both. It may be empty. */
+static inline relief_subgrid relief_subgrid_meet(relief_subgrid a, relief_subgrid b)
+{
+    return (relief_subgrid){relief_maxi(a.west, b.west), relief_maxi(a.south, b.south),
+                            relief_mini(a.east, b.east), relief_mini(a.north, b.north)};
+}
+
 /* The least that holds both. */
 static inline relief_subgrid relief_subgrid_join(relief_subgrid a, relief_subgrid b)
 {

@@ -12,14 +12,20 @@
  * written in degrees. */
 #define RIM_TOLERANCE 1e-4
 
-static inline relief_facet facet_in_cell(const relief_field *field, int i, int j, double u,
-                                         double v)
+/* `cell` is at (i, j). */
+static inline relief_facet facet_of_point(relief_cell cell, int i, int j, double u, double v)
 {
     u -= i;
     v -= j;
-    relief_facet facet = relief_cell_facet(field, i, j, relief_cell_side(i, j, u, v) > 0);
+    relief_facet facet = relief_facet_of(cell, i, j, relief_cell_side(i, j, u, v) > 0);
     facet.base += u * facet.east + v * facet.north;
     return facet;
+}
+
+static inline relief_facet facet_in_cell(const relief_field *field, int i, int j, double u,
+                                         double v)
+{
+    return facet_of_point(relief_field_cell(field, i, j), i, j, u, v);
 }
 
 /* A point that falls to a hole may lie on the edge of a whole cell too, or on a lone sample. */
@@ -62,11 +68,39 @@ static inline relief_facet facet_under(const relief_field *field, double u, doub
                          relief_mini((int)v, field->height - 2), u, v);
 }
 
+/* Reads the cell that the point falls to, and if that is a hole, those around it too. */
+__attribute__((noinline)) static relief_facet facet_in_pages(const relief_pager *pager, double u,
+                                                             double v)
+{
+    enum { MOST_SIDE = 5 };
+    relief_subgrid map = pager->samples;
+    if (!(u >= map.west - EDGE_TOLERANCE && u <= map.east - 1 + EDGE_TOLERANCE &&
+          v >= map.south - EDGE_TOLERANCE && v <= map.north - 1 + EDGE_TOLERANCE))
+        return (relief_facet){NAN, NAN, NAN};
+    int i = relief_clampi((int)floor(u), map.west, map.east - 2);
+    int j = relief_clampi((int)floor(v), map.south, map.north - 2);
+    float heights[MOST_SIDE * MOST_SIDE];
+    pager->read(pager->context, (relief_subgrid){i, j, i + 2, j + 2}, heights);
+    relief_facet facet = facet_of_point((relief_cell){heights, 2}, i, j, u, v);
+    if (!isnan(facet.base))
+        return facet;
+
+    /* From an even sample on, so that its cells split as the map's do. */
+    relief_subgrid around =
+        relief_subgrid_meet((relief_subgrid){(i - 1) & ~1, (j - 1) & ~1, i + 3, j + 3}, map);
+    relief_field near = {around.east - around.west, around.north - around.south, 1, 1,
+                         .heights = heights};
+    pager->read(pager->context, around, heights);
+    return facet_on_rim(&near, u - around.west, v - around.south);
+}
+
 /* The facet under (x, y), with its base moved to that point. */
 static inline relief_facet facet_at(const relief_field *field, double x, double y)
 {
     double u = x / field->cell_x;
     double v = y / field->cell_y;
+    if (relief_field_pager(field))
+        return facet_in_pages(field->tiles->pager, u, v);
     if (!is_on_map(field, u, v))
         return (relief_facet){NAN, NAN, NAN};
     relief_facet facet = facet_under(field, u, v);
@@ -88,7 +122,7 @@ __attribute__((always_inline)) static inline double height_at(const relief_field
 __attribute__((noinline)) static double height_in_tiles(const relief_field *field, double x,
                                                         double y)
 {
-    return height_at(field, x, y);
+    return field->tiles->pager ? facet_at(field, x, y).base : height_at(field, x, y);
 }
 
 double relief_field_height(const relief_field *field, double x, double y)
@@ -123,6 +157,11 @@ bool relief_field_drop(const relief_field *field, relief_axes axes, relief_vec3 
 
 void relief_field_read_row(const relief_field *field, int i, int j, int count, float *heights)
 {
+    const relief_pager *pager = relief_field_pager(field);
+    if (pager) {
+        pager->read(pager->context, (relief_subgrid){i, j, i + count, j + 1}, heights);
+        return;
+    }
     while (count > 0) {
         int run = relief_mini(relief_field_run(field, i), count);
         memcpy(heights, relief_field_sample(field, i, j), (size_t)run * sizeof *heights);

@@ -1,4 +1,5 @@
 /* A quick look over a terrain, to which the default rules are then fitted. */
+#include "field/pyramid.h"
 #include "shading/ground_painter.h"
 
 #include <math.h>
@@ -142,7 +143,8 @@ static double metre_of(const relief_look *look)
 double relief_look_shore(const relief_look *look, const relief_field *field)
 {
     double water = relief_look_water(look);
-    relief_grid grid = relief_grid_of_field(field);
+    const relief_pager *pager = relief_field_pager(field);
+    relief_grid grid = relief_grid_of_field(pager ? pager->overview : field);
     double flat = has_default_layers(look) ? find_flat(&grid) : NAN;
     bool sea = is_sea_level(field, flat, metre_of(look)) && has_land(&grid, flat);
     return sea ? fmax(water, flat) : water;

@@ -3,6 +3,7 @@
 
 #include "field/facet.h"
 #include "terrain/rect.h"
+#include "terrain/stream.h"
 #include "terrain/tiles.h"
 
 /* Metres. Sums of heights stay finite below this. */
@@ -21,6 +22,13 @@ void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float 
                               heights + relief_rect_offset(rect, part.column, j));
 }
 
+static void lower_footing(relief_terrain *terrain)
+{
+    float lowest = relief_pyramid_span(terrain->pyramid).low;
+    if (lowest <= relief_terrain_base(terrain))
+        terrain->footing = lowest;
+}
+
 /* Makes again what depends on an area of samples, once the finest tiles have their heights. */
 static void follow_heights(relief_terrain *terrain, relief_subgrid samples, const relief_job *job)
 {
@@ -31,9 +39,7 @@ static void follow_heights(relief_terrain *terrain, relief_subgrid samples, cons
     relief_pyramid_measure(terrain->pyramid, cells, job, NULL, NULL);
     relief_tiles_subsample(terrain->pyramid, samples, job);
     relief_diamonds_measure(&terrain->diamonds, cells, job, NULL, NULL);
-    float lowest = relief_pyramid_span(terrain->pyramid).low;
-    if (lowest <= relief_terrain_base(terrain))
-        terrain->footing = lowest;
+    lower_footing(terrain);
 }
 
 static bool check_heights(relief_rect rect, relief_subgrid samples, const float *heights,
@@ -45,6 +51,18 @@ static bool check_heights(relief_rect rect, relief_subgrid samples, const float 
                 return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                                    "the height for column %d, row %d is infinite, or nearly so", i,
                                    j);
+    return true;
+}
+
+static bool write_streamed(relief_terrain *terrain, relief_rect rect, relief_rect part,
+                           const float *heights, relief_error *error)
+{
+    if (!relief_streaming_write(terrain->streaming, relief_subgrid_of(part),
+                                heights + relief_rect_offset(rect, part.column, part.row),
+                                rect.width, error))
+        return false;
+    lower_footing(terrain);
+    relief_terrain_add_change(terrain, (relief_change){part, true});
     return true;
 }
 
@@ -60,6 +78,8 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
         return true;
     if (!check_heights(rect, samples, heights, error))
         return false;
+    if (terrain->streaming)
+        return write_streamed(terrain, rect, part, heights, error);
     relief_terrain_before_write(terrain);
     relief_tiles_store(terrain->pyramid, samples,
                        heights + relief_rect_offset(rect, part.column, part.row), rect.width);
@@ -81,9 +101,13 @@ void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const rel
 {
     relief_field *field = terrain->field;
     relief_terrain_before_write(terrain);
-    if (field->heights)
-        relief_field_scale(field, factor, 0, job);
-    relief_tiles_scale(terrain->pyramid, factor, job);
-    follow_heights(terrain, (relief_subgrid){0, 0, field->width, field->height}, job);
+    if (terrain->streaming) {
+        relief_streaming_scale(terrain->streaming, factor);
+    } else {
+        if (field->heights)
+            relief_field_scale(field, factor, 0, job);
+        relief_tiles_scale(terrain->pyramid, factor, job);
+        follow_heights(terrain, (relief_subgrid){0, 0, field->width, field->height}, job);
+    }
     relief_terrain_refit_look(terrain);
 }

@@ -4,13 +4,10 @@
 #ifndef RELIEF_TERRAIN_LATTICE_H
 #define RELIEF_TERRAIN_LATTICE_H
 
+#include "field/tile_map.h"
 #include <relief/terrain.h>
 
 enum { RELIEF_LATTICE_SHIFT = 6, RELIEF_LATTICE_CELLS = 1 << RELIEF_LATTICE_SHIFT };
-
-typedef struct relief_node {
-    int level, column, row;
-} relief_node;
 
 /* By row, then column. Past the map, heights repeat the border's. */
 typedef struct relief_lattice {

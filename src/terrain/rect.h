@@ -6,6 +6,7 @@
 
 #include "base/report.h"
 #include "base/scalar.h"
+#include "field/pyramid.h"
 
 #include <math.h>
 
@@ -20,10 +21,11 @@ static inline bool relief_rect_check(relief_rect rect, relief_error *error)
 /* The part that is on the map; all 0 if none is. */
 static inline relief_rect relief_rect_clip(relief_rect rect, const relief_field *field)
 {
-    int west = relief_clampi(rect.column, 0, field->width);
-    int south = relief_clampi(rect.row, 0, field->height);
-    double east = fmin((double)rect.column + rect.width, field->width);
-    double north = fmin((double)rect.row + rect.height, field->height);
+    relief_subgrid map = relief_field_map(field);
+    int west = relief_clampi(rect.column, map.west, map.east);
+    int south = relief_clampi(rect.row, map.south, map.north);
+    double east = fmin((double)rect.column + rect.width, map.east);
+    double north = fmin((double)rect.row + rect.height, map.north);
     if (east <= west || north <= south)
         return (relief_rect){0, 0, 0, 0};
     return (relief_rect){west, south, (int)east - west, (int)north - south};

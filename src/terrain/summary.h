@@ -6,6 +6,24 @@
 
 #include <relief/terrain.h>
 
+/* Repeats the last of the first `columns` × `rows` of a square of points to its borders. */
+void relief_points_pad(float *heights, int columns, int rows, int side);
+
+/* The same for rows that are packed, as a source gives them. */
+void relief_points_spread(float *heights, int columns, int rows, int side);
+
+/* Sets a quarter's points and bounds from the tile below it. */
+void relief_tile_take_quarter(relief_terrain_tile *tile, const relief_terrain_tile *child,
+                              int quarter, const relief_job *job);
+
+/* Multiplies its heights and bounds by a positive factor. */
+void relief_tile_scale(relief_terrain_tile *tile, double factor);
+
+/* As relief_terrain_tile_subsample. */
+RELIEF_DECLARE_KERNEL(void, relief_tile_subsample,
+                      (relief_terrain_tile * tile, int level, const float *samples,
+                       ptrdiff_t stride));
+
 /* Sets each block's span to that of its own points. */
 RELIEF_DECLARE_KERNEL(void, relief_tile_find_spans, (relief_terrain_tile * tile));
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "field/check.h"
+#include "terrain/stream.h"
 #include "terrain/tiles.h"
 
 /* How far the solid sides reach below the lowest ground, as a share of the longer side. */
@@ -60,6 +61,25 @@ relief_terrain *relief_terrain_create(relief_field *field, const relief_job *job
     return NULL;
 }
 
+relief_terrain *relief_terrain_for_source(const relief_terrain_source *source, int most_side,
+                                          const relief_job *job, relief_error *error)
+{
+    relief_field grid = {.width = source->width,
+                         .height = source->height,
+                         .cell_x = source->cell_x,
+                         .cell_y = source->cell_y};
+    relief_terrain *terrain =
+        relief_grid_check(&grid, most_side, error) ? allocate(job, error) : NULL;
+    if (!terrain)
+        return NULL;
+    terrain->tiled = grid;
+    terrain->field = &terrain->tiled;
+    if (!source->place || relief_place_copy(&terrain->tiled.place, source->place, error))
+        return terrain;
+    relief_terrain_destroy(terrain);
+    return NULL;
+}
+
 relief_terrain *relief_terrain_create_from(const relief_terrain_source *source,
                                            const relief_job *job, relief_error *error)
 {
@@ -67,17 +87,8 @@ relief_terrain *relief_terrain_create_from(const relief_terrain_source *source,
         relief_fail(error, RELIEF_ERROR_ARGUMENT, "the terrain's source has no function to read");
         return NULL;
     }
-    relief_field grid = {.width = source->width,
-                         .height = source->height,
-                         .cell_x = source->cell_x,
-                         .cell_y = source->cell_y};
-    relief_terrain *terrain = relief_surface_check(&grid, error) ? allocate(job, error) : NULL;
-    if (!terrain)
-        return NULL;
-    terrain->tiled = grid;
-    terrain->field = &terrain->tiled;
-    if ((!source->place || relief_place_copy(&terrain->tiled.place, source->place, error)) &&
-        allocate_tiles(terrain, job, error)) {
+    relief_terrain *terrain = relief_terrain_for_source(source, RELIEF_MAX_SIDE, job, error);
+    if (terrain && allocate_tiles(terrain, job, error)) {
         terrain->tiled.tiles = terrain->pyramid;
         if (relief_tiles_load(terrain->pyramid, source, job, error) && derive(terrain, job, error))
             return terrain;
@@ -93,6 +104,7 @@ void relief_terrain_destroy(relief_terrain *terrain)
     relief_painting_release(&terrain->painting);
     relief_free(terrain->diamonds.levels[0]);
     relief_free(terrain->tile_heights);
+    relief_streaming_destroy(terrain->streaming);
     relief_pyramid_destroy(terrain->pyramid);
     relief_free(terrain->tiled.place.crs);
     relief_free(terrain);

@@ -15,10 +15,17 @@ struct relief_terrain {
     float *tile_heights;        /* For all the tiles that have their own. */
     relief_pyramid *pyramid;
     relief_diamonds diamonds;
-    double footing; /* The height that the solid sides' foot is counted down from. */
+    /* With either of these, it has no tiles or diamonds of its own. */
+    struct relief_streaming *streaming;
+    struct relief_window *window; /* If it is what one view holds of a streamed terrain. */
+    double footing;               /* The height that the solid sides' foot is counted down from. */
     relief_changes changes;
     relief_painting painting;
 };
+
+/* A terrain with the source's grid and place, of at most `most_side` samples, and nothing else. */
+relief_terrain *relief_terrain_for_source(const relief_terrain_source *source, int most_side,
+                                          const relief_job *job, relief_error *error);
 
 RELIEF_BEGIN_API
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "field/rows.h"
+#include "terrain/summary.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -70,16 +71,6 @@ static relief_subgrid all_samples(const relief_pyramid *pyramid)
     return (relief_subgrid){0, 0, pyramid->field->width, pyramid->field->height};
 }
 
-/* Repeats the last of a tile's first `columns` × `rows` points to its borders. */
-static void pad(float *heights, int columns, int rows)
-{
-    for (ptrdiff_t b = 0; b < rows; b++)
-        for (int a = columns; a < SIDE; a++)
-            heights[b * SIDE + a] = heights[b * SIDE + columns - 1];
-    for (ptrdiff_t b = rows; b < SIDE; b++)
-        memcpy(heights + b * SIDE, heights + (b - 1) * SIDE, SIDE * sizeof *heights);
-}
-
 void relief_tiles_store(relief_pyramid *pyramid, relief_subgrid samples, const float *heights,
                         ptrdiff_t stride)
 {
@@ -96,7 +87,7 @@ void relief_tiles_store(relief_pyramid *pyramid, relief_subgrid samples, const f
                        heights + (row * CELLS + b - samples.south) * stride + west,
                        (size_t)(part.east - part.west) * sizeof *tile);
             relief_subgrid on_map = in_tile(all_samples(pyramid), column, row);
-            pad(tile, on_map.east, on_map.north);
+            relief_points_pad(tile, on_map.east, on_map.north, SIDE);
         }
     }
 }
@@ -126,10 +117,7 @@ static void load_tile(void *context, int index, int worker)
             load->error = error;
         return;
     }
-    /* The source packs its rows, so a narrow tile's must move apart. */
-    for (ptrdiff_t b = rect.height - 1; rect.width < SIDE && b > 0; b--)
-        memmove(heights + b * SIDE, heights + b * rect.width, (size_t)rect.width * sizeof *heights);
-    pad(heights, rect.width, rect.height);
+    relief_points_spread(heights, rect.width, rect.height, SIDE);
 }
 
 bool relief_tiles_load(relief_pyramid *pyramid, const relief_terrain_source *source,

@@ -31,14 +31,6 @@ static relief_walk_options chosen(const relief_walk_options *options)
     return options ? *options : relief_walk_defaults();
 }
 
-/* The nearest point over the map; NaN becomes 0. */
-static relief_vec3 onto_map(const relief_field *field, relief_vec3 point)
-{
-    point.x = fmin(fmax(point.x, 0), relief_field_extent_x(field));
-    point.y = fmin(fmax(point.y, 0), relief_field_extent_y(field));
-    return point;
-}
-
 static relief_vec3 onto_ground(const relief_field *field, relief_vec3 point)
 {
     point.z = relief_field_height(field, point.x, point.y);
@@ -68,11 +60,9 @@ static int nearest_in_row(const relief_field *field, int column, int j, int reac
 }
 
 /* Searches rows ever further from `place`, which is on the map. With no ground at all, it stays. */
-static relief_vec3 nearest_ground(const relief_field *field, relief_vec3 place)
+static relief_vec3 nearest_cell(const relief_field *field, relief_vec3 place)
 {
-    relief_vec3 found = onto_ground(field, place);
-    if (!isnan(found.z))
-        return found;
+    relief_vec3 found = place;
     int column = relief_mini((int)(place.x / field->cell_x), field->width - 2);
     int row = relief_mini((int)(place.y / field->cell_y), field->height - 2);
     int widest = relief_maxi(column, field->width - column);
@@ -89,7 +79,38 @@ static relief_vec3 nearest_ground(const relief_field *field, relief_vec3 place)
             found = (relief_vec3){(i + 0.5) * field->cell_x, (j + 0.5) * field->cell_y, 0};
         }
     }
-    return isinf(least) ? place : onto_ground(field, found);
+    return found;
+}
+
+/* A streamed terrain is searched only near `place`, and then among its overview's cells. */
+static relief_vec3 nearest_paged_cell(const relief_field *field, relief_vec3 place)
+{
+    enum { REACH = 32, SIDE = 2 * REACH };
+    const relief_pager *pager = relief_field_pager(field);
+    int i = (int)floor(place.x / field->cell_x);
+    int j = (int)floor(place.y / field->cell_y);
+    relief_subgrid around = relief_subgrid_meet(
+        (relief_subgrid){i - REACH, j - REACH, i + REACH, j + REACH}, pager->samples);
+    float heights[SIDE * SIDE];
+    pager->read(pager->context, around, heights);
+    relief_field near = {around.east - around.west, around.north - around.south, field->cell_x,
+                         field->cell_y, .heights = heights};
+    relief_vec3 corner = {around.west * field->cell_x, around.south * field->cell_y, 0};
+    relief_vec3 found =
+        relief_vec3_add(nearest_cell(&near, relief_vec3_sub(place, corner)), corner);
+    if (!isnan(onto_ground(field, found).z) || relief_field_is_endless(field))
+        return found;
+    return relief_field_clamp(field, nearest_cell(pager->overview, place));
+}
+
+static relief_vec3 nearest_ground(const relief_field *field, relief_vec3 place)
+{
+    relief_vec3 found = onto_ground(field, place);
+    if (!isnan(found.z))
+        return found;
+    found = onto_ground(field, relief_field_pager(field) ? nearest_paged_cell(field, place)
+                                                         : nearest_cell(field, place));
+    return isnan(found.z) ? place : found;
 }
 
 relief_walker relief_walker_start(const relief_field *field, relief_vec3 place,
@@ -97,7 +118,7 @@ relief_walker relief_walker_start(const relief_field *field, relief_vec3 place,
 {
     relief_walk_options with = chosen(options);
     relief_vec3 feet =
-        nearest_ground(field, onto_map(field, relief_vec3_from_axes(place, with.axes)));
+        nearest_ground(field, relief_field_clamp(field, relief_vec3_from_axes(place, with.axes)));
     feet.z = fmax(feet.z, footing(field, &with, feet));
     return (relief_walker){.feet = relief_vec3_to_axes(feet, with.axes), .grounded = true};
 }
@@ -137,7 +158,7 @@ static bool is_too_steep(const stride *with, relief_vec3 at)
 static bool try_move(const stride *with, relief_walker *walker, relief_vec3 velocity)
 {
     relief_vec3 free_end = relief_vec3_along(walker->feet, velocity, TICK);
-    relief_vec3 end = onto_map(with->field, free_end);
+    relief_vec3 end = relief_field_clamp(with->field, free_end);
     double rise = footing(with->field, &with->options, end) - walker->feet.z;
     if (isnan(rise))
         return false;
@@ -157,7 +178,8 @@ static void move_over_map(const stride *with, relief_walker *walker)
     relief_vec3 velocity = level(walker->velocity);
     if (try_move(with, walker, velocity))
         return;
-    relief_vec3 ahead = onto_map(with->field, relief_vec3_along(walker->feet, velocity, TICK));
+    relief_vec3 ahead =
+        relief_field_clamp(with->field, relief_vec3_along(walker->feet, velocity, TICK));
     relief_vec3 downhill = level(relief_field_normal(with->field, ahead.x, ahead.y));
     bool turned = false;
     if (isnan(downhill.x)) {
@@ -244,7 +266,8 @@ relief_vec3 relief_walker_eye(const relief_field *field, const relief_walker *wa
     relief_walk_options with = chosen(options);
     relief_vec3 feet = relief_vec3_from_axes(walker->feet, with.axes);
     relief_vec3 velocity = relief_vec3_from_axes(walker->velocity, with.axes);
-    relief_vec3 now = onto_map(field, relief_vec3_along(feet, velocity, walker->spare_seconds));
+    relief_vec3 now =
+        relief_field_clamp(field, relief_vec3_along(feet, velocity, walker->spare_seconds));
     double ground = footing(field, &with, now);
     if (isnan(ground))
         now = feet;

@@ -1,3 +1,4 @@
+#include "field/pyramid.h"
 #include <relief/controls.h>
 #include <relief/vec3.h>
 
@@ -86,8 +87,7 @@ relief_camera relief_camera_glide(const relief_camera *from, const relief_camera
 /* The surface under the nearest point of the map. Its z is NaN in a hole. */
 static relief_vec3 nearest_surface(const relief_field *field, relief_vec3 point)
 {
-    point.x = relief_clamp(point.x, 0, relief_field_extent_x(field));
-    point.y = relief_clamp(point.y, 0, relief_field_extent_y(field));
+    point = relief_field_clamp(field, point);
     point.z = relief_field_height(field, point.x, point.y);
     return point;
 }

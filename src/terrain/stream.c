@@ -1,0 +1,191 @@
+/* Making a streamed terrain, and answering for its ground. */
+#include "terrain/stream.h"
+
+#include "base/memory.h"
+#include "base/pinned.h"
+#include "base/random.h"
+#include "field/check.h"
+#include "field/create.h"
+#include "terrain/terrain.h"
+
+#include <string.h>
+
+/* Shares of the budget. The rest is for the source, and for the textures that views draw from. */
+#define STORE_SHARE 0.08
+#define VIEW_SHARE 0.45
+
+enum { OVERVIEW_CELLS = 256, ENDLESS_OVERVIEW_LEVEL = 9, HIGHEST_INDEXED_LEVEL = 4 };
+
+static void read_samples(void *context, relief_subgrid samples, float *heights)
+{
+    relief_store_read(context, 0, samples, heights);
+}
+
+static relief_span join_blocks(void *context, int level, relief_subgrid blocks)
+{
+    relief_span all = {INFINITY, -INFINITY};
+    for (int y = blocks.south; y < blocks.north; y++) {
+        for (int x = blocks.west; x < blocks.east; x++) {
+            relief_span span;
+            float error = 0;
+            relief_store_read_bounds(context, level, (relief_subgrid){x, y, x + 1, y + 1}, &span,
+                                     &error);
+            all = relief_span_join(all, span);
+        }
+    }
+    return all;
+}
+
+static bool check_source(const relief_terrain_source *source, double megabytes, relief_error *error)
+{
+    if (!source->read)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "the terrain's source has no function to read");
+    if (!(megabytes > 0))
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT, "a terrain's memory must be above zero");
+    if (source->read_tile && (source->endless || source->indexed_level < 0 ||
+                              source->indexed_level > HIGHEST_INDEXED_LEVEL))
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "an index is for a terrain with edges, and starts at level 0 to %d",
+                           HIGHEST_INDEXED_LEVEL);
+    return true;
+}
+
+static void find_overview(const relief_terrain_source *source, int *level, relief_subgrid *points)
+{
+    int half = OVERVIEW_CELLS / 2;
+    *level = ENDLESS_OVERVIEW_LEVEL;
+    *points = (relief_subgrid){-half, -half, half + 1, half + 1};
+    if (source->endless)
+        return;
+    relief_subgrid cells = {0, 0, source->width - 1, source->height - 1};
+    *level = 0;
+    while (relief_maxi(cells.east, cells.north) > OVERVIEW_CELLS << *level)
+        (*level)++;
+    *points = relief_subgrid_coarsen(cells, *level);
+    points->east++;
+    points->north++;
+}
+
+static uint64_t hash_heights(const relief_field *field)
+{
+    uint64_t hash = 0;
+    for (size_t k = 0; k < relief_field_samples(field); k++) {
+        uint32_t bits = 0;
+        if (!isnan(field->heights[k]))
+            memcpy(&bits, &field->heights[k], sizeof bits);
+        hash ^= bits;
+        hash = relief_random_next(&hash);
+    }
+    return hash;
+}
+
+static bool survey_source(relief_streaming *streaming, const relief_job *job, relief_error *error)
+{
+    relief_store *store = &streaming->store;
+    const relief_terrain_source *source = &store->source;
+    int level = 0;
+    relief_subgrid points;
+    find_overview(source, &level, &points);
+    relief_field *overview =
+        relief_job_create_field(job, points.east - points.west, points.north - points.south,
+                                ldexp(source->cell_x, level), ldexp(source->cell_y, level), error);
+    streaming->overview = overview;
+    if (!overview)
+        return false;
+    relief_store_read(store, level, points, overview->heights);
+    relief_field_stats stats = relief_field_measure(overview, job);
+    relief_span span = {(float)stats.min, (float)stats.max};
+    if (source->read_tile)
+        span = join_blocks(store, store->top, (relief_subgrid){0, 0, 1, 1});
+    size_t seen = 0;
+    if (relief_store_next_fault(store, &seen, error))
+        return false;
+    if (!isfinite(span.high - span.low))
+        return relief_fail(error, RELIEF_ERROR_DATA,
+                           "the terrain has no heights, or infinite ones");
+    streaming->fingerprint = hash_heights(overview);
+    streaming->pager = (relief_pager){.read = read_samples,
+                                      .join = join_blocks,
+                                      .context = store,
+                                      .samples = store->samples,
+                                      .span = span,
+                                      .overview = overview};
+    return true;
+}
+
+static bool start_streaming(relief_terrain *terrain, const relief_terrain_source *source,
+                            double megabytes, const relief_job *job, relief_error *error)
+{
+    terrain->pyramid = relief_job_allocate_zeroed(job, 1, sizeof *terrain->pyramid, error);
+    if (terrain->pyramid)
+        terrain->streaming = relief_job_allocate_zeroed(job, 1, sizeof *terrain->streaming, error);
+    relief_streaming *streaming = terrain->streaming;
+    if (!streaming)
+        return false;
+    int top =
+        source->endless ? RELIEF_ENDLESS_WINDOW_SHIFT - 1 : relief_pyramid_top(terrain->field);
+    *terrain->pyramid =
+        (relief_pyramid){.field = terrain->field, .top = top, .pager = &streaming->pager};
+    terrain->tiled.tiles = terrain->pyramid;
+
+    /* Its own threads use this job, long after the call. */
+    relief_job given = relief_job_pin(job);
+    relief_job quiet = {.threads = 1, .max_isa = given.max_isa, .allocator = given.allocator};
+    relief_store_init(&streaming->store, source, top, STORE_SHARE * megabytes * 1e6, &quiet);
+    streaming->view_bytes = VIEW_SHARE * megabytes * 1e6;
+    if (!survey_source(streaming, job, error))
+        return false;
+    terrain->footing = streaming->pager.span.low;
+    return relief_painting_create(terrain, job, error);
+}
+
+relief_terrain *relief_terrain_stream(const relief_terrain_source *source, double megabytes,
+                                      const relief_job *job, relief_error *error)
+{
+    if (!check_source(source, megabytes, error))
+        return NULL;
+    relief_terrain *terrain =
+        relief_terrain_for_source(source, RELIEF_MAX_STREAMED_SIDE, job, error);
+    if (!terrain || start_streaming(terrain, source, megabytes, job, error))
+        return terrain;
+    relief_terrain_destroy(terrain);
+    return NULL;
+}
+
+void relief_streaming_destroy(relief_streaming *streaming)
+{
+    if (!streaming)
+        return;
+    relief_store_release(&streaming->store);
+    relief_field_destroy(streaming->overview);
+    relief_free(streaming);
+}
+
+bool relief_streaming_write(relief_streaming *streaming, relief_subgrid samples,
+                            const float *heights, ptrdiff_t stride, relief_error *error)
+{
+    if (!relief_store_write(&streaming->store, samples, heights, stride, error))
+        return false;
+    relief_span *span = &streaming->pager.span;
+    for (ptrdiff_t j = 0; j < samples.north - samples.south; j++)
+        for (int i = 0; i < samples.east - samples.west; i++)
+            *span = relief_span_join(
+                (relief_span){heights[j * stride + i], heights[j * stride + i]}, *span);
+    return true;
+}
+
+void relief_streaming_scale(relief_streaming *streaming, double factor)
+{
+    relief_store_scale(&streaming->store, factor);
+    relief_field_scale(streaming->overview, factor, 0, &streaming->store.job);
+    relief_span *span = &streaming->pager.span;
+    *span = (relief_span){(float)(span->low * factor), (float)(span->high * factor)};
+}
+
+bool relief_terrain_check(const relief_terrain *terrain, relief_error *error)
+{
+    size_t seen = 0;
+    return !terrain->streaming ||
+           !relief_store_next_fault(&terrain->streaming->store, &seen, error);
+}
