@@ -2,7 +2,7 @@
 #ifndef RELIEF_MESH_H
 #define RELIEF_MESH_H
 
-#include <relief/field.h>
+#include <relief/terrain.h>
 
 RELIEF_BEGIN_API
 
@@ -60,6 +60,26 @@ typedef struct relief_mesh {
 relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
                                 const relief_job *job, relief_error *error);
 void relief_mesh_destroy(relief_mesh *mesh);
+
+/* Meshes a terrain that need not fit in memory, whole or as pieces that meet without cracks. */
+typedef struct relief_mesher relief_mesher;
+
+/* `stats` are the source's, whose context must outlive the mesher. `tiles` are the columns and rows
+ * of pieces; the options' triangles, grid and width are those of all of them together.
+ *
+ * The terrain and one piece take about `megabytes` at most, but two million triangles are always
+ * allowed; a larger mesh fails with RELIEF_ERROR_LIMIT. Unless `max_error` is set, a large terrain
+ * may be simplified from a coarser copy, with a note. The error is still that at every sample. */
+relief_mesher *relief_mesher_create(const relief_terrain_source *source, relief_field_stats stats,
+                                    const int tiles[2], double megabytes,
+                                    const relief_mesh_options *options, const relief_job *job,
+                                    relief_error *error);
+void relief_mesher_destroy(relief_mesher *mesher);
+
+/* The piece in that column and row, from the south-west. Its positions and texture coordinates are
+ * those of the whole terrain. One of several may have no triangles. The caller destroys it. */
+relief_mesh *relief_mesher_piece(relief_mesher *mesher, int column, int row, const relief_job *job,
+                                 relief_error *error);
 
 /* A part of a mesh that 16-bit indices can address. Its arrays are laid out as the mesh's. */
 typedef struct relief_mesh_chunk {

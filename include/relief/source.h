@@ -23,6 +23,10 @@ relief_field *relief_terrain_source_resample(const relief_terrain_source *source
                                              int height, double megabytes, const relief_job *job,
                                              relief_error *error);
 
+/* As relief_field_measure, in one pass over the source. */
+bool relief_terrain_source_measure(const relief_terrain_source *source, relief_field_stats *stats,
+                                   const relief_job *job, relief_error *error);
+
 RELIEF_END_API
 
 #endif

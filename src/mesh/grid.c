@@ -1,37 +1,73 @@
-/* The plain grid: two triangles for each cell of the field, or of a coarser copy. */
+/* A coarser copy of a terrain, whose samples lie on its surface. */
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "field/create.h"
 #include "mesh/stages.h"
-#include "mesh/tiling.h"
 
 #include <math.h>
 
-typedef struct grid_pair {
-    const relief_field *field, *grid;
-    float errors[RELIEF_MAX_THREADS];
-} grid_pair;
+typedef struct coarsening {
+    const relief_terrain_source *source;
+    relief_field *grid;
+    relief_source_window window;
+    relief_subgrid corners; /* Of the grid, in the box in hand. */
+} coarsening;
 
 static void sample_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    const grid_pair *pair = context;
-    const relief_field *grid = pair->grid;
-    for (int j = first; j < end; j++)
-        for (int i = 0; i < grid->width; i++)
-            relief_field_row(grid, j)[i] =
-                (float)relief_field_height(pair->field, i * grid->cell_x, j * grid->cell_y);
+    const coarsening *work = context;
+    const relief_field *grid = work->grid;
+    const relief_field *field = &work->window.field;
+    double west = work->window.column * field->cell_x;
+    double south = work->window.row * field->cell_y;
+    for (int j = work->corners.south + first; j < work->corners.south + end; j++) {
+        float *row = relief_field_row(grid, j);
+        for (int i = work->corners.west; i < work->corners.east; i++)
+            if (!isnan(row[i]))
+                row[i] = (float)relief_field_height(field, i * grid->cell_x - west,
+                                                    j * grid->cell_y - south);
+    }
 }
 
-static void copy_voids(const relief_field *field, relief_field *grid)
+static void copy_voids(const coarsening *work, relief_subgrid box)
 {
-    for (int j = 0; j < field->height; j++) {
-        const float *heights = relief_field_row(field, j);
+    const relief_field *grid = work->grid;
+    const relief_field *field = &work->window.field;
+    for (int j = box.south; j < box.north; j++) {
+        const float *heights = relief_field_row(field, j - work->window.row);
         float *row = relief_field_row(grid, (int)lround(j * field->cell_y / grid->cell_y));
-        for (int i = 0; i < field->width; i++)
-            if (isnan(heights[i]))
+        for (int i = box.west; i < box.east; i++)
+            if (isnan(heights[i - work->window.column]))
                 row[lround(i * field->cell_x / grid->cell_x)] = NAN;
     }
+}
+
+/* The first of a side's `corners` that is not before that one of its `samples`. */
+static int first_corner(int sample, int samples, int corners)
+{
+    int64_t first = ((int64_t)sample * (corners - 1) + samples - 2) / (samples - 1);
+    return relief_mini((int)first, corners);
+}
+
+static bool sample_box(void *context, relief_subgrid box, const relief_job *job,
+                       relief_error *error)
+{
+    coarsening *work = context;
+    int width = work->source->width, height = work->source->height;
+    const relief_field *grid = work->grid;
+    relief_subgrid corners = work->corners = (relief_subgrid){
+        first_corner(box.west, width, grid->width), first_corner(box.south, height, grid->height),
+        first_corner(box.east, width, grid->width), first_corner(box.north, height, grid->height)};
+    bool done = relief_source_window_open(&work->window, work->source,
+                                          relief_subgrid_widen(box, 2, width, height), job, error);
+    if (done && !relief_subgrid_is_empty(corners))
+        relief_parallel_rows(job, NULL, corners.east - corners.west, corners.north - corners.south,
+                             sample_rows, work, NULL);
+    if (done && (!work->window.owned || relief_field_measure(&work->window.field, job).voids > 0))
+        copy_voids(work, box);
+    relief_source_window_release(&work->window);
+    return done;
 }
 
 relief_field *relief_grid_over(const relief_field *field, const int cells[2], const relief_job *job,
@@ -42,51 +78,19 @@ relief_field *relief_grid_over(const relief_field *field, const int cells[2], co
                                    relief_field_extent_y(field) / cells[1], error);
 }
 
-relief_field *relief_grid_coarsen(const relief_field *field, const int cells[2],
-                                  const relief_job *job, relief_error *error)
+relief_field *relief_grid_coarsen(const relief_terrain_source *source, const int cells[2],
+                                  int window_side, const relief_job *job, relief_error *error)
 {
-    relief_field *grid = relief_grid_over(field, cells, job, error);
-    grid_pair pair = {.field = field, .grid = grid};
-    if (!grid || !relief_parallel_rows(job, "sampling", grid->width, grid->height, sample_rows,
-                                       &pair, error)) {
-        relief_field_destroy(grid);
+    relief_field whole = relief_terrain_source_grid(source);
+    coarsening work = {source, .grid = relief_grid_over(&whole, cells, job, error)};
+    if (!work.grid)
         return NULL;
-    }
-    copy_voids(field, grid);
-    return grid;
-}
-
-static void measure_rows(void *context, int first, int end, int worker)
-{
-    grid_pair *pair = context;
-    const relief_field *field = pair->field;
-    float most = pair->errors[worker];
-    for (int j = first; j < end; j++) {
-        const float *heights = relief_field_row(field, j);
-        for (int i = 0; i < field->width; i++) {
-            double meshed = relief_field_height(pair->grid, i * field->cell_x, j * field->cell_y);
-            most = relief_maxf((float)fabs(meshed - heights[i]), most);
-        }
-    }
-    pair->errors[worker] = most;
-}
-
-bool relief_mesh_grid(relief_mesh *mesh, const relief_field *grid, const relief_field *field,
-                      const relief_job *job, relief_error *error)
-{
-    relief_tile_rules rules = {grid, job, .every_cell = true};
-    double triangles = 2.0 * (grid->width - 1) * (grid->height - 1);
-    relief_tiling tiling = {0};
-    grid_pair pair = {.field = field, .grid = grid};
-    bool done = relief_mesh_check_size(triangles, job, error) &&
-                relief_tiling_create(&tiling, &rules, triangles, error) &&
-                relief_tiling_weld(&tiling, &rules, mesh, error) &&
-                (grid == field || relief_parallel_rows(job, "measuring the error", field->width,
-                                                       field->height, measure_rows, &pair, error));
-    relief_tiling_release(&tiling);
-    float most = 0; /* Not by fmax, a loop of which crashes GCC 12 for Arm. */
-    for (int worker = 0; worker < RELIEF_MAX_THREADS; worker++)
-        most = relief_maxf(pair.errors[worker], most);
-    mesh->error = fmax(mesh->error, most);
-    return done;
+    /* A corner that a neighboring box has made a void stays one. */
+    for (size_t k = 0; k < relief_field_samples(work.grid); k++)
+        work.grid->heights[k] = 0;
+    if (relief_visit_boxes(relief_source_whole(source), window_side, "sampling", sample_box, &work,
+                           job, error))
+        return work.grid;
+    relief_field_destroy(work.grid);
+    return NULL;
 }

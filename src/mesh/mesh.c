@@ -1,12 +1,10 @@
-/* From options to a finished mesh: its units, axes, normals and texture coordinates. */
+/* A mesh's options, and its last stage: its units, axes, normals and texture coordinates. */
 #include <relief/mesh.h>
 #include <relief/vec3.h>
 
 #include "base/memory.h"
 #include "base/naming.h"
 #include "base/scalar.h"
-#include "field/check.h"
-#include "field/create.h"
 #include "mesh/check.h"
 #include "mesh/stages.h"
 
@@ -61,20 +59,32 @@ typedef struct units {
     double datum, base;
 } units;
 
-static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
-                               relief_field_stats stats, const relief_mesh_options *options,
-                               units *print, const relief_job *job, relief_error *error)
+/* The cells from west to east that a print's width stands for. A piece cannot tell where the ground
+ * of the others ends. */
+static double printed_cells(const relief_mesh *mesh, const relief_tiling_frame *frame)
 {
-    double lowest = stats.min;
+    if (frame->pieces[0] * frame->pieces[1] > 1)
+        return frame->cells[0];
     float west = INFINITY, east = 0;
     for (size_t k = 0; k < mesh->vertex_count; k++) {
         west = relief_minf(mesh->positions[3 * k], west);
         east = relief_maxf(mesh->positions[3 * k], east);
     }
+    return east - west;
+}
+
+static bool choose_print_units(relief_mesh *mesh, const relief_mesh_plan *plan,
+                               relief_field_stats stats, units *print, const relief_job *job,
+                               relief_error *error)
+{
+    const relief_terrain_source *grid = &plan->grid;
+    const relief_mesh_options *options = plan->options;
+    double lowest = stats.min;
+    double width = printed_cells(mesh, &plan->frame) * grid->cell_x;
     double width_mm = isnan(options->width_mm) ? DEFAULT_WIDTH_MM : options->width_mm;
     mesh->solid = true;
-    mesh->print_scale = isnan(options->print_scale) ? (east - west) * grid->cell_x * 1000 / width_mm
-                                                    : options->print_scale;
+    mesh->print_scale =
+        isnan(options->print_scale) ? width * 1000 / width_mm : options->print_scale;
     mesh->datum = isnan(options->datum) ? lowest : options->datum;
     double mm = 1000 / mesh->print_scale;
     mesh->relief_mm = (stats.max - lowest) * mm;
@@ -91,8 +101,8 @@ static bool choose_print_units(relief_mesh *mesh, const relief_field *grid,
                lowest, depth);
 }
 
-static bool add_texcoords(relief_mesh *mesh, const relief_field *grid, const relief_job *job,
-                          relief_error *error)
+static bool add_texcoords(relief_mesh *mesh, const relief_terrain_source *grid,
+                          const relief_job *job, relief_error *error)
 {
     mesh->texcoords =
         relief_job_allocate(job, mesh->vertex_count, 2 * sizeof *mesh->texcoords, error);
@@ -165,136 +175,17 @@ static bool add_normals(relief_mesh *mesh, const relief_job *job, relief_error *
     return true;
 }
 
-/* Makes `coarse` a copy of the field whose outline leaves half of the triangles to the ground
- * within it. The field's own takes `outline`. The caller destroys the copy, also on failure. */
-static bool coarsen_outline(const relief_field *field, const relief_mesh_options *options,
-                            double outline, relief_field **coarse, const relief_job *job,
-                            relief_error *error)
+bool relief_mesh_finish(relief_mesh *mesh, const relief_mesh_plan *plan, relief_subgrid cells,
+                        bool holes, relief_field_stats stats, const relief_job *job,
+                        relief_error *error)
 {
-    int cells[2] = {field->width - 1, field->height - 1};
-    double goal = options->triangles / 2.0;
-    for (bool holes = true; holes && outline > goal;) {
-        for (int k = 0; k < 2; k++)
-            cells[k] = relief_maxi((int)(cells[k] * relief_clamp(goal / outline, 0.5, 0.9)), 1);
-        relief_field_destroy(*coarse);
-        *coarse = relief_outline_coarsen(field, cells, job, error);
-        if (!*coarse)
-            return false;
-        relief_field_stats stats = relief_field_measure(*coarse, job);
-        holes = stats.voids > 0;
-        if (!relief_mesh_simplify(NULL, *coarse, stats, options, &outline, job, error))
-            return false;
-    }
-    return true;
-}
-
-/* Sets `coarse` if the vertices are the samples of that, not the field's. The caller destroys it.
- */
-static bool simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
-                     const relief_mesh_options *options, relief_field **coarse,
-                     const relief_job *job, relief_error *error)
-{
-    double outline = 0;
-    if (!relief_mesh_simplify(mesh, field, stats, options, &outline, job, error))
-        return false;
-    double exact = outline;
-    if (outline > 0 && stats.voids > 0 &&
-        !(coarsen_outline(field, options, outline, coarse, job, error) &&
-          relief_mesh_simplify(mesh, *coarse, relief_field_measure(*coarse, job), options, &outline,
-                               job, error)))
-        return false;
-    if (outline > 0)
-        return relief_fail(
-            error, RELIEF_ERROR_ARGUMENT,
-            RELIEF_NAMED(job, "`triangles`: this terrain's outline alone takes %.0f"), outline);
-    if (!*coarse)
-        return true;
-    relief_job_note(job,
-                    "the exact outline takes %.0f triangles, so this mesh follows it in steps of "
-                    "%.4g m",
-                    exact, fmax((*coarse)->cell_x, (*coarse)->cell_y));
-    return relief_mesh_measure(mesh, *coarse, field, job, error);
-}
-
-/* `grid` is the field whose samples the vertices are. */
-static bool finish(relief_mesh *mesh, const relief_field *field, const relief_field *grid,
-                   relief_field_stats stats, const relief_mesh_options *options,
-                   const relief_job *job, relief_error *error)
-{
-    if (mesh->triangle_count == 0)
-        return relief_fail(
-            error, RELIEF_ERROR_DATA,
-            RELIEF_NAMED(
-                job, "every cell touches a void, so there is nothing to mesh; try `voids = fill`"));
-    units to = {{grid->cell_x, grid->cell_y, 1}, 0, 0};
-    if (options->solid && !(choose_print_units(mesh, grid, stats, options, &to, job, error) &&
-                            relief_mesh_close(mesh, grid, stats.voids > 0, job, error)))
+    const relief_mesh_options *options = plan->options;
+    units to = {{plan->grid.cell_x, plan->grid.cell_y, 1}, 0, 0};
+    if (options->solid && !(choose_print_units(mesh, plan, stats, &to, job, error) &&
+                            relief_mesh_close(mesh, cells, holes, job, error)))
         return false;
     mesh->axes = options->axes;
-    return (!options->texcoords || add_texcoords(mesh, grid, job, error)) &&
+    return (!options->texcoords || add_texcoords(mesh, &plan->grid, job, error)) &&
            convert_positions(mesh, to, error) &&
-           (!options->normals || options->solid || add_normals(mesh, job, error)) &&
-           relief_place_copy(&mesh->place, &field->place, error);
-}
-
-static relief_field *flood(const relief_field *field, float level, const relief_job *job,
-                           relief_error *error)
-{
-    relief_field *flooded = relief_job_copy_field(job, field, error);
-    if (!flooded)
-        return NULL;
-    float *heights = flooded->heights;
-    for (size_t k = 0, count = relief_field_samples(field); k < count; k++)
-        heights[k] = heights[k] < level ? level : heights[k]; /* A void stays one. */
-    return flooded;
-}
-
-static bool build(relief_mesh *mesh, const relief_field *field, const relief_mesh_options *options,
-                  const relief_job *job, relief_error *error)
-{
-    relief_field_stats stats = relief_field_measure(field, job);
-    if (isinf(stats.max - stats.min))
-        return relief_fail(error, RELIEF_ERROR_DATA, "the terrain has an infinite height");
-    int cells[2] = {relief_mini(options->grid[0], field->width - 1),
-                    relief_mini(options->grid[1], field->height - 1)};
-    relief_field *coarse = NULL;
-    bool done = false;
-    if (cells[0] == 0) {
-        done = simplify(mesh, field, stats, options, &coarse, job, error);
-    } else if (cells[0] == field->width - 1 && cells[1] == field->height - 1) {
-        done = relief_mesh_grid(mesh, field, field, job, error);
-    } else {
-        coarse = relief_grid_coarsen(field, cells, job, error);
-        done = coarse && relief_mesh_grid(mesh, coarse, field, job, error);
-    }
-    if (done && coarse)
-        stats.voids = relief_field_measure(coarse, job).voids;
-    done = done && finish(mesh, field, coarse ? coarse : field, stats, options, job, error);
-    relief_field_destroy(coarse);
-    return done;
-}
-
-relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
-                                const relief_job *job, relief_error *error)
-{
-    if (!relief_field_check(field, error))
-        return NULL;
-    relief_mesh_options chosen = options ? *options : relief_mesh_defaults();
-    chosen.solid |= !isnan(chosen.width_mm) || !isnan(chosen.print_scale) ||
-                    !isnan(chosen.base_mm) || !isnan(chosen.datum);
-    if (!relief_mesh_check(&chosen, job, error))
-        return NULL;
-    relief_field *flooded = NULL;
-    if (!isnan(chosen.water)) {
-        flooded = flood(field, (float)chosen.water, job, error);
-        if (!flooded)
-            return NULL;
-    }
-    relief_mesh *mesh = relief_job_allocate_zeroed(job, 1, sizeof *mesh, error);
-    if (mesh && !build(mesh, flooded ? flooded : field, &chosen, job, error)) {
-        relief_mesh_destroy(mesh);
-        mesh = NULL;
-    }
-    relief_field_destroy(flooded);
-    return mesh;
+           (!options->normals || options->solid || add_normals(mesh, job, error));
 }

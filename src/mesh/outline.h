@@ -23,6 +23,12 @@ static inline bool relief_edge_is_open(const relief_field *field, int i, int j, 
            !relief_cell_is_ground(field, i - (east < 0 || north < 0), j - (east > 0 || north < 0));
 }
 
+/* Of an edge along a row or a column: 0 to the east, then 1, 2 and 3 counter-clockwise. */
+static inline int relief_edge_heading(int east, int north)
+{
+    return east > 0 ? 0 : north > 0 ? 1 : east < 0 ? 2 : 3;
+}
+
 /* Whether sample (i, j) is on a hole's rim or, with `creases`, where the surface bends. A Delaunay
  * mesh with all those vertices has every edge between them too, as they are one cell long. */
 bool relief_sample_is_required(const relief_field *field, int i, int j, bool creases);

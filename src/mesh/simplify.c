@@ -4,14 +4,11 @@
 #include "mesh/outline.h"
 #include "mesh/scan.h"
 #include "mesh/stages.h"
-#include "mesh/tiling.h"
 
 #include <float.h>
-#include <string.h>
 
-#define DEFAULT_SHARE 0.001 /* Of the height range. */
-#define DEFAULT_MOST_TRIANGLES 2e6
-#define COLLAPSED_SHARE 0.25 /* Of those: a mesh with fewer was misjudged. */
+#define DEFAULT_SHARE 0.001  /* Of the height range. */
+#define COLLAPSED_SHARE 0.25 /* Of the default's most triangles: fewer were misjudged. */
 #define LEAST_SHARE 1e-7     /* A float's heights are no finer. */
 
 /* A search ends once it has used this share of the triangles that it may. */
@@ -22,16 +19,15 @@
 enum { ESTIMATE_LINES = 8, MOST_TRIES = 16 };
 
 typedef struct simplifying {
-    relief_tile_rules rules;
-    const relief_mesh_options *options;
-    double range;    /* Metres from the lowest sample to the highest. */
-    double least;    /* Metres: the finest tolerance to search. */
-    double limit;    /* The triangles that an attempt may have. */
-    double too_fine; /* The coarsest tolerance that has taken more. */
-    double outline;  /* The triangles of the coarsest mesh, if they are too many. */
-    float *line;     /* Room for a row or a column... */
-    uint8_t *marks;  /* ...and its vertices. */
-    relief_tiling best;
+    relief_mesh_plan *plan;  /* Gets the best attempt. */
+    relief_tile_rules rules; /* Of the one in hand. */
+    double range;            /* Metres from the lowest sample to the highest. */
+    double least;            /* Metres: the finest tolerance to search. */
+    double limit;            /* The triangles that an attempt may have. */
+    double too_fine;         /* The coarsest tolerance that has taken more. */
+    double outline;          /* The triangles of the coarsest mesh, if they are too many. */
+    float *lines;            /* A few rows, then a few columns... */
+    uint8_t *marks;          /* ...and the vertices of one. */
     relief_error *error;
 } simplifying;
 
@@ -39,21 +35,42 @@ typedef struct simplifying {
  * this many triangles in n × n cells. */
 #define TRIANGLES_PER_SQUARE 5.0
 
+static int count_lines(const relief_terrain_source *grid, bool columns)
+{
+    return relief_mini(columns ? grid->width : grid->height, ESTIMATE_LINES);
+}
+
+static float *find_line(const simplifying *work, bool columns, int k)
+{
+    const relief_terrain_source *grid = &work->plan->grid;
+    return columns ? work->lines + (size_t)ESTIMATE_LINES * grid->width + (size_t)k * grid->height
+                   : work->lines + (size_t)k * grid->width;
+}
+
+static bool read_lines(simplifying *work, bool columns)
+{
+    const relief_terrain_source *grid = &work->plan->grid;
+    int lines = count_lines(grid, columns);
+    for (int k = 0; k < lines; k++) {
+        int place = (2 * k + 1) * (columns ? grid->width : grid->height) / (2 * lines);
+        relief_rect rect = columns ? (relief_rect){place, 0, 1, grid->height}
+                                   : (relief_rect){0, place, grid->width, 1};
+        if (!relief_terrain_source_read(grid, rect, find_line(work, columns, k), NULL,
+                                        work->rules.job, work->error))
+            return false;
+    }
+    return true;
+}
+
 /* Triangles a cell, as a few rows or columns suggest. A stretch that ends in a void has none. */
 static double density_along(simplifying *work, double tolerance, bool columns)
 {
-    const relief_field *field = work->rules.field;
-    int length = columns ? field->height : field->width;
-    int across = columns ? field->width : field->height;
-    ptrdiff_t stride = columns ? field->width : 1;
-    int lines = relief_mini(across, ESTIMATE_LINES);
+    const relief_terrain_source *grid = &work->plan->grid;
+    int length = columns ? grid->height : grid->width;
+    int lines = count_lines(grid, columns);
     double sum = 0;
     for (int k = 0; k < lines; k++) {
-        ptrdiff_t place = (2 * k + 1) * across / (2 * lines);
-        const float *first = field->heights + place * (columns ? 1 : field->width);
-        float *line = work->line;
-        for (int i = 0; i < length; i++)
-            line[i] = first[i * stride];
+        const float *line = find_line(work, columns, k);
         for (int i = 0; i < length; i++)
             work->marks[i] = i == 0 || i == length - 1 || isunordered(line[i - 1], line[i + 1]);
         relief_line_simplify(line, 1, length, (float)tolerance, work->marks);
@@ -72,30 +89,58 @@ static double density_along(simplifying *work, double tolerance, bool columns)
  */
 static double estimate(simplifying *work, double tolerance)
 {
-    const relief_field *field = work->rules.field;
+    const int *cells = work->plan->frame.cells;
     return sqrt(density_along(work, tolerance, false) * density_along(work, tolerance, true)) *
-           (field->width - 1) * (field->height - 1);
+           cells[0] * cells[1];
+}
+
+/* Makes the tiling, for the rules in hand, the plan's. */
+static void keep(simplifying *work, relief_tiling tiling)
+{
+    relief_tiling_release(&work->plan->tiling);
+    work->plan->tiling = tiling;
+    work->plan->rules = work->rules;
+}
+
+/* Gives all of a tiling its triangles, and counts them; NaN on failure. */
+static double count_triangles(simplifying *work, relief_tiling *tiling, bool with_walls)
+{
+    relief_tile_sums sums = {0};
+    relief_subgrid all = {0, 0, tiling->columns, tiling->rows};
+    if (!relief_tiling_mesh(tiling, all, &work->rules, RELIEF_MESH_MAX_TRIANGLES, &sums,
+                            work->error))
+        return NAN;
+    return (double)(with_walls
+                        ? relief_solid_triangles(sums.triangles, sums.open_edges, work->rules.voids)
+                        : sums.triangles);
+}
+
+static void dither(simplifying *work, double tolerance)
+{
+    work->rules.tolerance = (float)tolerance;
+    work->rules.dither = (float)(tolerance * DITHER_SHARE);
+}
+
+static bool lay_out(simplifying *work, relief_tiling *tiling, double expected)
+{
+    return relief_tiling_create(tiling, &work->plan->frame, expected, work->rules.job, work->error);
 }
 
 /* Meshes the field and counts the triangles, keeping the mesh if they fit; NaN on failure. */
 static double attempt(simplifying *work, double tolerance)
 {
     relief_tiling tiling;
-    work->rules.tolerance = (float)tolerance;
-    work->rules.dither = (float)(tolerance * DITHER_SHARE);
-    if (!relief_tiling_create(&tiling, &work->rules, work->limit, work->error))
+    dither(work, tolerance);
+    if (!lay_out(work, &tiling, work->limit))
         return NAN;
-    size_t count = tiling.triangle_count;
-    if (work->options->solid)
-        count = relief_solid_triangles(count, tiling.open_edges, work->rules.voids);
-    if ((double)count <= work->limit) {
-        relief_tiling_release(&work->best);
-        work->best = tiling;
+    double count = count_triangles(work, &tiling, work->plan->options->solid);
+    if (count <= work->limit) {
+        keep(work, tiling);
     } else {
         work->too_fine = fmax(work->too_fine, tolerance);
         relief_tiling_release(&tiling);
     }
-    return (double)count;
+    return count;
 }
 
 typedef struct trial {
@@ -153,9 +198,9 @@ static double estimate_tolerance(simplifying *work, double triangles)
 
 static bool fit_budget(simplifying *work)
 {
-    const relief_field *field = work->rules.field;
-    double limit = work->limit = work->options->triangles;
-    if (limit >= 2.0 * (field->width - 1) * (field->height - 1)) {
+    const int *cells = work->plan->frame.cells;
+    double limit = work->limit = work->plan->options->triangles;
+    if (limit >= 2.0 * cells[0] * cells[1]) {
         double count = attempt(work, 0);
         if (!(count > limit))
             return !isnan(count);
@@ -166,87 +211,126 @@ static bool fit_budget(simplifying *work)
     return !isnan(found.count);
 }
 
+/* Plans for the rules in hand, and leaves the meshing for later. */
+static bool plan_for(simplifying *work, double expected)
+{
+    relief_tiling tiling;
+    if (!lay_out(work, &tiling, expected))
+        return false;
+    keep(work, tiling);
+    return true;
+}
+
 static bool meet_tolerance(simplifying *work, double tolerance)
 {
+    const relief_mesh_plan *plan = work->plan;
     float rounded = (float)fmin(tolerance, FLT_MAX);
     work->rules.tolerance = rounded > tolerance ? nextafterf(rounded, 0) : rounded;
     double expected = estimate(work, tolerance);
+    double each = expected / plan->frame.pieces[0] / plan->frame.pieces[1];
     /* Only what is far past the limit is refused on a guess. */
-    return relief_mesh_check_size(expected / 3, work->rules.job, work->error) &&
-           relief_tiling_create(&work->best, &work->rules, expected, work->error);
+    return (each / 3 <= plan->most_triangles ||
+            relief_mesh_check_size(plan, each, work->rules.job, work->error)) &&
+           plan_for(work, expected);
 }
 
 /* Lines misjudge rough ground: all of it is needed until the tolerance nears its own height, and
  * then none. So this counts real meshes. If the count leaps, the finer side of the leap is kept. */
 static bool mend_collapse(simplifying *work)
 {
-    work->limit = DEFAULT_MOST_TRIANGLES;
+    const relief_tiling *best = &work->plan->tiling;
+    float reached = 0;
+    for (int k = 0; k < best->columns * best->rows; k++)
+        reached = relief_maxf(best->tiles[k].error, reached);
+    work->limit = RELIEF_DEFAULT_MOST_TRIANGLES;
     work->least = work->range * DEFAULT_SHARE;
-    double guess = work->best.error * 0.8;
-    trial found = search(work, attempt, guess, work->limit, 2 * COLLAPSED_SHARE);
+    trial found = search(work, attempt, reached * 0.8, work->limit, 2 * COLLAPSED_SHARE);
     bool settled = found.count >= work->limit * COLLAPSED_SHARE || work->too_fine == 0;
     if (isnan(found.count) || settled)
         return !isnan(found.count);
-    relief_tiling_release(&work->best);
-    work->rules.tolerance = (float)work->too_fine;
-    work->rules.dither = (float)(work->too_fine * DITHER_SHARE);
-    return relief_tiling_create(&work->best, &work->rules, work->limit, work->error);
+    dither(work, work->too_fine);
+    return plan_for(work, work->limit);
+}
+
+static double usual_tolerance(simplifying *work)
+{
+    double usual = work->range * DEFAULT_SHARE;
+    return estimate(work, usual) > RELIEF_DEFAULT_MOST_TRIANGLES ? NAN : usual;
 }
 
 static bool choose_tolerance(simplifying *work)
 {
-    double usual = work->range * DEFAULT_SHARE;
-    if (!(estimate(work, usual) > DEFAULT_MOST_TRIANGLES))
+    double usual = usual_tolerance(work);
+    if (usual >= 0 || isnan(work->range))
         return meet_tolerance(work, usual);
-    double raised = estimate_tolerance(work, DEFAULT_MOST_TRIANGLES);
-    if (!meet_tolerance(work, raised))
+    if (!meet_tolerance(work, estimate_tolerance(work, RELIEF_DEFAULT_MOST_TRIANGLES)))
         return false;
-    return (double)work->best.triangle_count >= DEFAULT_MOST_TRIANGLES * COLLAPSED_SHARE ||
-           mend_collapse(work);
+    double count = count_triangles(work, &work->plan->tiling, false);
+    return count >= RELIEF_DEFAULT_MOST_TRIANGLES * COLLAPSED_SHARE ||
+           (!isnan(count) && mend_collapse(work));
 }
 
-static bool triangulate(simplifying *work, bool only_outline)
+/* Release the work with end(), also on failure. */
+static bool begin(simplifying *work, relief_mesh_plan *plan, const relief_job *job,
+                  relief_error *error)
 {
-    if (only_outline) {
-        work->outline = attempt(work, fmax(work->range * 2, FLT_MIN));
-        return !isnan(work->outline);
-    }
-    if (work->options->triangles)
-        return fit_budget(work);
-    if (isnan(work->options->max_error))
-        return choose_tolerance(work);
-    return meet_tolerance(work, work->options->max_error);
+    size_t width = (size_t)plan->grid.width;
+    size_t height = (size_t)plan->grid.height;
+    double range = plan->stats.max - plan->stats.min;
+    *work = (simplifying){
+        plan,
+        {.job = job, .voids = plan->stats.voids > 0},
+        .range = range,
+        .least = range * LEAST_SHARE,
+        .lines = relief_job_allocate(job, ESTIMATE_LINES * (width + height), sizeof(float), error),
+        .marks = relief_job_allocate(job, width + height, 1, error),
+        .error = error};
+    return work->lines && work->marks && read_lines(work, false) && read_lines(work, true);
 }
 
-bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
-                          const relief_mesh_options *options, double *outline,
+static void end(simplifying *work)
+{
+    relief_free(work->lines);
+    relief_free(work->marks);
+}
+
+bool relief_mesh_usual_tolerance(relief_mesh_plan *plan, double *tolerance, const relief_job *job,
+                                 relief_error *error)
+{
+    simplifying work;
+    bool done = begin(&work, plan, job, error);
+    *tolerance = done ? usual_tolerance(&work) : NAN;
+    end(&work);
+    return done;
+}
+
+static bool search_whole(simplifying *work, bool only_outline)
+{
+    const relief_terrain_source *grid = &work->plan->grid;
+    relief_source_window window;
+    bool done = relief_source_window_open(&window, grid, relief_source_whole(grid), work->rules.job,
+                                          work->error);
+    work->rules.field = &window.field;
+    if (done && only_outline) {
+        work->outline = attempt(work, fmax(work->range * 2, FLT_MIN));
+        done = !isnan(work->outline);
+    } else if (done) {
+        done = work->plan->options->triangles ? fit_budget(work) : choose_tolerance(work);
+    }
+    work->rules.field = work->plan->rules.field = NULL;
+    relief_source_window_release(&window);
+    return done;
+}
+
+bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *outline,
                           const relief_job *job, relief_error *error)
 {
-    /* Scans run over into the next row. If that is too short, they get a copy with room after. */
-    relief_field roomy = *field;
-    float *copy = NULL;
-    if (field->width < RELIEF_SCAN_OVERRUN) {
-        size_t samples = relief_field_samples(field);
-        copy = relief_job_allocate_zeroed(job, samples + RELIEF_SCAN_OVERRUN, sizeof *copy, error);
-        if (!copy)
-            return false;
-        roomy.heights = memcpy(copy, field->heights, samples * sizeof *copy);
-    }
-    size_t longest = (size_t)relief_maxi(field->width, field->height);
-    simplifying work = {.rules = {&roomy, job, .voids = stats.voids > 0},
-                        .options = options,
-                        .range = stats.max - stats.min,
-                        .least = (stats.max - stats.min) * LEAST_SHARE,
-                        .line = relief_job_allocate(job, longest, sizeof(float), error),
-                        .marks = relief_job_allocate(job, longest, 1, error),
-                        .error = error};
+    simplifying work;
+    double max_error = plan->options->max_error;
     bool done =
-        work.line && work.marks && triangulate(&work, !mesh) &&
-        (!mesh || work.outline > 0 || relief_tiling_weld(&work.best, &work.rules, mesh, error));
+        begin(&work, plan, job, error) &&
+        (isnan(max_error) ? search_whole(&work, only_outline) : meet_tolerance(&work, max_error));
     *outline = work.outline;
-    relief_tiling_release(&work.best);
-    relief_free(work.line);
-    relief_free(work.marks);
-    relief_free(copy);
+    end(&work);
     return done;
 }

@@ -9,11 +9,16 @@
 /* In cells: how far such a corner retreats into its own cell. */
 #define PINCH_RETREAT 0.25F
 
+enum { HEADINGS = 4, EAST_AND_WEST = 1 | 4, NORTH_AND_SOUTH = 2 | 8 };
+
 typedef struct closing {
     relief_mesh *mesh;
-    const relief_field *field;
+    relief_subgrid cells;
     size_t vertex_capacity, triangle_capacity;
     uint32_t *partners; /* For each vertex: first its copy at a pinch, later the one below it. */
+    /* For each vertex: a bit for each heading in which an edge leaves it, and above those, one for
+     * each heading in which it has a neighbor whose edge comes to it. */
+    uint8_t *edges;
     const relief_job *job;
     relief_error *error;
 } closing;
@@ -52,16 +57,45 @@ static bool clear_partners(closing *work)
     return work->partners;
 }
 
-/* 1 if ground lies only north-east and south-west of the sample, -1 if only north-west and
- * south-east, and otherwise 0. */
-static int pinch_at(const relief_field *field, int i, int j)
+/* Negative for an edge that runs along no row or column, which is never open. */
+static int heading_of(const closing *work, uint32_t from, uint32_t to)
 {
-    bool northeast = relief_cell_is_ground(field, i, j);
-    if (relief_cell_is_ground(field, i - 1, j - 1) != northeast ||
-        relief_cell_is_ground(field, i - 1, j) == northeast ||
-        relief_cell_is_ground(field, i, j - 1) == northeast)
-        return 0;
-    return northeast ? 1 : -1;
+    const float *a = position(work, from);
+    const float *b = position(work, to);
+    int east = (int)(lrintf(b[0]) - lrintf(a[0]));
+    int north = (int)(lrintf(b[1]) - lrintf(a[1]));
+    return east != 0 && north != 0 ? -1 : relief_edge_heading(east, north);
+}
+
+static bool find_edges(closing *work)
+{
+    const relief_mesh *mesh = work->mesh;
+    relief_free(work->edges);
+    work->edges = relief_job_allocate_zeroed(work->job, mesh->vertex_count, 1, work->error);
+    for (size_t k = 0; work->edges && k < 3 * mesh->triangle_count; k++) {
+        uint32_t from = mesh->indices[k], to = mesh->indices[k % 3 == 2 ? k - 2 : k + 1];
+        int heading = heading_of(work, from, to);
+        if (heading < 0)
+            continue;
+        work->edges[from] |= (uint8_t)(1 << heading);
+        work->edges[to] |= (uint8_t)(1 << (HEADINGS + (heading + 2) % HEADINGS));
+    }
+    return work->edges;
+}
+
+/* A bit for each heading in which an edge leaves the vertex, and none comes back. */
+static unsigned open_headings(const closing *work, size_t vertex)
+{
+    unsigned edges = work->edges[vertex];
+    return edges & ~(edges >> HEADINGS) & ((1U << HEADINGS) - 1);
+}
+
+/* 1 if ground lies only north-east and south-west of the vertex, -1 if only north-west and
+ * south-east, and otherwise 0. */
+static int pinch_at(const closing *work, size_t vertex)
+{
+    unsigned open = open_headings(work, vertex);
+    return open == EAST_AND_WEST ? 1 : open == NORTH_AND_SOUTH ? -1 : 0;
 }
 
 static bool part_pinches(closing *work)
@@ -69,7 +103,7 @@ static bool part_pinches(closing *work)
     relief_mesh *mesh = work->mesh;
     for (size_t vertex = 0, count = mesh->vertex_count; vertex < count; vertex++) {
         float *at = position(work, vertex);
-        float east = (float)pinch_at(work->field, (int)at[0], (int)at[1]) * PINCH_RETREAT;
+        float east = (float)pinch_at(work, vertex) * PINCH_RETREAT;
         if (east == 0)
             continue;
         float x = at[0], y = at[1];
@@ -92,10 +126,8 @@ static bool part_pinches(closing *work)
 
 static bool is_open(const closing *work, uint32_t from, uint32_t to)
 {
-    const float *a = position(work, from);
-    const float *b = position(work, to);
-    int i = (int)lrintf(a[0]), j = (int)lrintf(a[1]);
-    return relief_edge_is_open(work->field, i, j, (int)lrintf(b[0]) - i, (int)lrintf(b[1]) - j);
+    int heading = open_headings(work, from) ? heading_of(work, from, to) : -1;
+    return heading >= 0 && (open_headings(work, from) >> heading & 1);
 }
 
 static bool add_below(closing *work, uint32_t vertex)
@@ -108,8 +140,9 @@ static bool add_below(closing *work, uint32_t vertex)
 static bool add_walls_and_bottom(closing *work, bool holes)
 {
     uint32_t middle = 0;
-    if (!holes && !add_vertex(work, (float)(work->field->width - 1) / 2,
-                              (float)(work->field->height - 1) / 2, NAN, &middle))
+    relief_subgrid cells = work->cells;
+    if (!holes && !add_vertex(work, (float)(cells.west + cells.east) / 2,
+                              (float)(cells.south + cells.north) / 2, NAN, &middle))
         return false;
     const uint32_t *below = work->partners;
     for (size_t triangle = 0, count = work->mesh->triangle_count; triangle < count; triangle++) {
@@ -132,12 +165,13 @@ static bool add_walls_and_bottom(closing *work, bool holes)
     return true;
 }
 
-bool relief_mesh_close(relief_mesh *mesh, const relief_field *field, bool holes,
-                       const relief_job *job, relief_error *error)
+bool relief_mesh_close(relief_mesh *mesh, relief_subgrid cells, bool holes, const relief_job *job,
+                       relief_error *error)
 {
-    closing work = {mesh, field, mesh->vertex_count, mesh->triangle_count, NULL, job, error};
-    bool done = (!holes || (clear_partners(&work) && part_pinches(&work))) &&
-                clear_partners(&work) && add_walls_and_bottom(&work, holes);
+    closing work = {mesh, cells, mesh->vertex_count, mesh->triangle_count, NULL, NULL, job, error};
+    bool done = (!holes || (clear_partners(&work) && find_edges(&work) && part_pinches(&work))) &&
+                clear_partners(&work) && find_edges(&work) && add_walls_and_bottom(&work, holes);
     relief_free(work.partners);
+    relief_free(work.edges);
     return done;
 }

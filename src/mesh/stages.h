@@ -1,15 +1,45 @@
-/* The stages of relief_mesh_create. Between them, a position is (column, row, height). */
+/* The stages of making a mesh. Between them, a position is (column, row, height). */
 #ifndef RELIEF_MESH_STAGES_H
 #define RELIEF_MESH_STAGES_H
 
-#include <relief/mesh.h>
+#include "field/windows.h"
+#include "mesh/tiling.h"
 
-/* The surface within the options' error or number of triangles. If the border and rims alone take
- * more than that number, or `mesh` is NULL, it only sets `outline` to how many they take; else to
- * 0. */
-bool relief_mesh_simplify(relief_mesh *mesh, const relief_field *field, relief_field_stats stats,
-                          const relief_mesh_options *options, double *outline,
+/* How a terrain's pieces get their triangles. */
+typedef struct relief_mesh_plan {
+    relief_terrain_source grid; /* The vertices are its samples. */
+    relief_field_stats stats;   /* Its own. */
+    const relief_mesh_options *options;
+    relief_tiling_frame frame;
+    int window_side;       /* Samples that are read at once. */
+    double held_megabytes; /* What is not the mesh's. */
+    double most_triangles; /* Of a piece. */
+
+    relief_tile_rules rules; /* With no field. */
+    relief_tiling tiling;    /* Its tiles may have their triangles already. */
+} relief_mesh_plan;
+
+/* What a triangle takes, at the worst moment of making a mesh. */
+#define RELIEF_TRIANGLE_MEGABYTES 56e-6
+#define RELIEF_DEFAULT_MOST_TRIANGLES 2e6
+
+/* Fails with RELIEF_ERROR_LIMIT if a piece cannot have so many triangles. */
+bool relief_mesh_check_size(const relief_mesh_plan *plan, double triangles, const relief_job *job,
+                            relief_error *error);
+
+/* Sets the rules and the tiling for the options' error or number of triangles. Without an error, it
+ * reads all of the grid at once. If the border and rims alone take more than that number, or with
+ * `only_outline`, it sets `outline` to how many they take; else to 0. */
+bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *outline,
                           const relief_job *job, relief_error *error);
+
+/* Sets `tolerance` to the default error, or to NaN if that seems to take too many triangles. */
+bool relief_mesh_usual_tolerance(relief_mesh_plan *plan, double *tolerance, const relief_job *job,
+                                 relief_error *error);
+
+/* The surface of the plan's grid over a box of cells. Sets `holes` if it meets a void. */
+bool relief_mesh_surface(relief_mesh *mesh, relief_mesh_plan *plan, relief_subgrid cells,
+                         bool *holes, const relief_job *job, relief_error *error);
 
 /* A field of that many cells over the same ground, with no heights yet. */
 relief_field *relief_grid_over(const relief_field *field, const int cells[2], const relief_job *job,
@@ -19,27 +49,32 @@ relief_field *relief_grid_over(const relief_field *field, const int cells[2], co
 relief_field *relief_outline_coarsen(const relief_field *field, const int cells[2],
                                      const relief_job *job, relief_error *error);
 
-/* Sets the error of a surface of `grid` to the largest at the samples of `field` under it. */
-bool relief_mesh_measure(relief_mesh *mesh, const relief_field *grid, const relief_field *field,
-                         const relief_job *job, relief_error *error);
-
-/* The field's surface at the corners of `cells`, which are fewer than its own. The corner nearest
+/* The source's surface at the corners of `cells`, which are fewer than its own. The corner nearest
  * to each void is a void. */
-relief_field *relief_grid_coarsen(const relief_field *field, const int cells[2],
-                                  const relief_job *job, relief_error *error);
+relief_field *relief_grid_coarsen(const relief_terrain_source *source, const int cells[2],
+                                  int window_side, const relief_job *job, relief_error *error);
 
-/* Every cell of `grid`, with the error measured against `field`, which may be the same. */
-bool relief_mesh_grid(relief_mesh *mesh, const relief_field *grid, const relief_field *field,
-                      const relief_job *job, relief_error *error);
+/* Sets the error of a surface of the plan's grid to the largest at the source's samples under it.
+ */
+bool relief_mesh_measure(relief_mesh *mesh, const relief_mesh_plan *plan, relief_subgrid cells,
+                         const relief_terrain_source *source, const relief_job *job,
+                         relief_error *error);
 
-/* Adds walls and a bottom to a surface of `field`. Their lowest vertices have NaN for a height. */
-bool relief_mesh_close(relief_mesh *mesh, const relief_field *field, bool holes,
-                       const relief_job *job, relief_error *error);
+/* Adds walls and a bottom to the surface over those cells. Their lowest vertices have NaN for a
+ * height. */
+bool relief_mesh_close(relief_mesh *mesh, relief_subgrid cells, bool holes, const relief_job *job,
+                       relief_error *error);
 
 /* How many triangles that makes of a surface. */
 static inline size_t relief_solid_triangles(size_t surface, size_t open_edges, bool holes)
 {
     return surface + 2 * open_edges + (holes ? surface : open_edges);
 }
+
+/* Closes the surface if the options say so, and gives it its units, axes, normals and texture
+ * coordinates. `stats` are the whole terrain's. */
+bool relief_mesh_finish(relief_mesh *mesh, const relief_mesh_plan *plan, relief_subgrid cells,
+                        bool holes, relief_field_stats stats, const relief_job *job,
+                        relief_error *error);
 
 #endif

@@ -142,16 +142,19 @@ static bool is_ground(const meshing *work, const relief_site corners[3])
 
 static size_t count_open_edges(const meshing *work, const relief_triangle *triangle)
 {
+    const relief_tile *tile = work->tile;
     size_t count = 0;
     for (int k = 0; k < 3; k++) {
-        if (triangle->twins[k] >= 0 && !work->rules->voids)
+        bool on_side = triangle->twins[k] < 0;
+        if (!on_side && !work->rules->voids)
             continue;
         int x = relief_site_x(triangle->corners[k]);
         int y = relief_site_y(triangle->corners[k]);
-        relief_site to = triangle->corners[(k + 1) % 3];
+        int east = relief_site_x(triangle->corners[(k + 1) % 3]) - x;
+        int north = relief_site_y(triangle->corners[(k + 1) % 3]) - y;
         count +=
-            relief_edge_is_open(work->rules->field, work->tile->column + x, work->tile->row + y,
-                                relief_site_x(to) - x, relief_site_y(to) - y);
+            (on_side && tile->cut[relief_edge_heading(east, north)]) ||
+            relief_edge_is_open(work->rules->field, tile->column + x, tile->row + y, east, north);
     }
     return count;
 }
@@ -196,8 +199,8 @@ static bool keep_every_cell(relief_tile *tile, const relief_field *field, const 
             tile->triangle_count += 2;
         }
     }
-    int level_sides = (tile->row == 0) + (tile->row + tile->height == field->height - 1);
-    int upright_sides = (tile->column == 0) + (tile->column + tile->width == field->width - 1);
+    int level_sides = tile->cut[0] + tile->cut[2];
+    int upright_sides = tile->cut[1] + tile->cut[3];
     tile->open_edges = (size_t)level_sides * tile->width + (size_t)upright_sides * tile->height;
     return true;
 }

@@ -8,10 +8,11 @@
 
 typedef struct relief_tile {
     int column, row, width, height; /* Its south-west sample, and its cells. */
+    bool cut[4]; /* Whether its south, east, north and west sides are a piece's border. */
 
     relief_site *corners; /* Three a triangle. The caller frees them. */
     size_t triangle_count;
-    size_t open_edges; /* Those on the field's border or a hole's rim. */
+    size_t open_edges; /* Those on a piece's border or a hole's rim. */
     float error;       /* Metres. */
 } relief_tile;
 
@@ -22,6 +23,7 @@ typedef struct relief_tile_rules {
     float dither;    /* Metres: each sample's tolerance is less by up to this, at random. */
     bool every_cell; /* No simplifying at all. */
     bool voids;      /* Whether the field has any. */
+    int column, row; /* Where the field starts among a tiling's samples: both even. */
 } relief_tile_rules;
 
 /* A thread's working memory. Zero it before first use. */

@@ -5,29 +5,58 @@
 #include <relief/mesh.h>
 
 #include "base/simd.h"
+#include "field/subgrid.h"
 #include "mesh/tile.h"
 
 typedef struct relief_tiling {
     relief_tile *tiles; /* The southern row first. */
     int columns, rows;
-    size_t triangle_count, open_edges; /* Of all tiles. */
-    float error;
 } relief_tiling;
 
-/* `expected` is about how many triangles there will be, which sets the size of the tiles. */
-bool relief_tiling_create(relief_tiling *tiling, const relief_tile_rules *rules, double expected,
-                          relief_error *error);
+/* What a tiling covers. */
+typedef struct relief_tiling_frame {
+    int cells[2];
+    int pieces[2]; /* No tile crosses from one to the next. */
+    int most_side; /* Cells of a tile. */
+} relief_tiling_frame;
 
-/* Fails with RELIEF_ERROR_LIMIT past RELIEF_MESH_MAX_TRIANGLES. */
-bool relief_mesh_check_size(double triangles, const relief_job *job, relief_error *error);
+/* The samples of a piece, less its eastern and northern ones. */
+relief_subgrid relief_piece_cells(const relief_tiling_frame *frame, int column, int row);
+
+/* Lays out tiles with no triangles yet. `expected` is about how many there will be, which sets the
+ * size of the tiles. */
+bool relief_tiling_create(relief_tiling *tiling, const relief_tiling_frame *frame, double expected,
+                          const relief_job *job, relief_error *error);
 
 /* Leaves it zero. */
 void relief_tiling_release(relief_tiling *tiling);
 
+/* The columns and rows of the tiles that start in a box of cells, and the cells of such a range. */
+relief_subgrid relief_tiling_range(const relief_tiling *tiling, relief_subgrid cells);
+relief_subgrid relief_tiling_cells(const relief_tiling *tiling, relief_subgrid range);
+
+static inline relief_tile *relief_tiling_tile(const relief_tiling *tiling, relief_subgrid range,
+                                              int item)
+{
+    int across = range.east - range.west;
+    size_t row = (size_t)range.south + (size_t)(item / across);
+    return tiling->tiles + row * (size_t)tiling->columns + range.west + item % across;
+}
+
+typedef struct relief_tile_sums {
+    size_t triangles, open_edges;
+    double cells; /* Of the tiles that were meshed. */
+} relief_tile_sums;
+
+/* Meshes those tiles of a range that have no triangles, and adds all of it to `sums`. It stops
+ * short once they pass `most` triangles. */
+bool relief_tiling_mesh(relief_tiling *tiling, relief_subgrid range, const relief_tile_rules *rules,
+                        double most, relief_tile_sums *sums, relief_error *error);
+
 /* Fills the mesh's indices, its error, and its positions as (column, row, height). It frees each
  * tile's corners as it goes. */
-bool relief_tiling_weld(relief_tiling *tiling, const relief_tile_rules *rules, relief_mesh *mesh,
-                        relief_error *error);
+bool relief_tiling_weld(relief_tiling *tiling, relief_subgrid range, const relief_tile_rules *rules,
+                        relief_mesh *mesh, relief_error *error);
 
 /* One bit for each sample that is a vertex. A vertex's index is the number of bits before it. */
 typedef struct relief_vertex_map {

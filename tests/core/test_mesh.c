@@ -409,6 +409,153 @@ TEST(what_cannot_be_done_is_refused)
     relief_field_destroy(field);
 }
 
+/* So little that a window has 64 samples a side. */
+#define TIGHT_MEGABYTES 0.02
+
+static relief_mesher *make_mesher(relief_field *field, const int tiles[2], double megabytes,
+                                  relief_mesh_options options, relief_error *error)
+{
+    relief_terrain_source source = test_source(field);
+    return relief_mesher_create(&source, relief_field_measure(field, NULL), tiles, megabytes,
+                                &options, NULL, error);
+}
+
+/* All the pieces in one mesh, which shares no vertices between them. Each solid must be closed. */
+static relief_mesh *make_pieces(relief_field *field, const int tiles[2], double megabytes,
+                                relief_mesh_options options)
+{
+    relief_error error;
+    relief_mesher *mesher = make_mesher(field, tiles, megabytes, options, &error);
+    assert_ok(mesher, error);
+    size_t most = 8 * relief_field_samples(field);
+    relief_mesh *all = calloc(1, sizeof *all);
+    require(all, "no memory");
+    all->positions = calloc(most, 3 * sizeof *all->positions);
+    all->indices = calloc(most, 3 * sizeof *all->indices);
+    require(all->positions && all->indices, "no memory");
+    for (int k = 0; k < tiles[0] * tiles[1]; k++) {
+        relief_mesh *piece = relief_mesher_piece(mesher, k % tiles[0], k / tiles[0], NULL, &error);
+        assert_ok(piece, error);
+        require(!piece->solid || open_length(piece) == 0, "piece %d is not watertight", k);
+        for (size_t at = 0; at < 3 * piece->vertex_count; at++)
+            all->positions[3 * all->vertex_count + at] = piece->positions[at];
+        for (size_t at = 0; at < 3 * piece->triangle_count; at++)
+            all->indices[3 * all->triangle_count + at] =
+                piece->indices[at] + (uint32_t)all->vertex_count;
+        all->vertex_count += piece->vertex_count;
+        all->triangle_count += piece->triangle_count;
+        all->error = piece->error > all->error ? piece->error : all->error;
+        relief_mesh_destroy(piece);
+    }
+    relief_mesher_destroy(mesher);
+    return all;
+}
+
+TEST(windows_and_pieces_hold_the_error_with_no_cracks)
+{
+    const int tilings[][2] = {{1, 1}, {3, 2}, {7, 5}};
+    for (int kind = 0; kind < 12; kind++) {
+        relief_field *field = test_hills(230, 151, 1, 100, 5);
+        if (kind % 2)
+            add_voids(field, 300);
+        relief_mesh_options options = within(kind / 2 % 2 ? 0 : 1.5);
+        relief_mesh *whole = make(field, options);
+        relief_mesh *mesh = make_pieces(field, tilings[kind / 4], TIGHT_MEGABYTES, options);
+        assert_true(mesh->error <= options.max_error);
+        assert_near(measure(mesh, field, options.max_error > 0 ? 1 : 2), mesh->error, 1e-4);
+        assert_near(open_length(mesh), open_length(whole), 0);
+        if (kind < 4 && options.max_error == 0)
+            assert_int_equal(mesh->vertex_count, whole->vertex_count);
+        relief_mesh_destroy(mesh);
+        relief_mesh_destroy(whole);
+        relief_field_destroy(field);
+    }
+}
+
+TEST(a_mesh_from_a_coarser_copy_tells_its_true_error)
+{
+    relief_field *field = test_hills(257, 257, 1, 100, 6);
+    relief_field_row(field, 131)[77] += 500; /* The copy has no sample here. */
+    relief_mesh_options options = relief_mesh_defaults();
+    options.triangles = 513;
+    relief_mesh *mesh = make_pieces(field, (int[]){2, 2}, 0.042, options); /* 64 cells a side. */
+    assert_in_range(mesh->triangle_count, 450, 513);
+    assert_true(mesh->error > 450);
+    assert_near(measure(mesh, field, 1), mesh->error, 1e-3);
+    assert_near(open_length(mesh), 4 * 256, 0);
+    relief_mesh_destroy(mesh);
+    relief_field_destroy(field);
+}
+
+TEST(a_streamed_grid_is_the_resident_one)
+{
+    relief_field *field = test_hills(230, 151, 3, 100, 7);
+    add_voids(field, 900);
+    relief_mesh_options options = relief_mesh_defaults();
+    options.grid[0] = 37;
+    options.grid[1] = 41;
+    relief_mesh *whole = make(field, options);
+    relief_mesh *mesh = make_pieces(field, (int[]){1, 1}, TIGHT_MEGABYTES, options);
+    assert_int_equal(mesh->vertex_count, whole->vertex_count);
+    assert_memory_equal(mesh->positions, whole->positions, 3 * mesh->vertex_count * sizeof(float));
+    assert_near(mesh->error, whole->error, 0);
+    relief_mesh_destroy(mesh);
+    relief_mesh_destroy(whole);
+    relief_field_destroy(field);
+}
+
+TEST(solid_pieces_add_up_to_the_whole_print)
+{
+    for (int kind = 0; kind < 4; kind++) {
+        relief_field *field = test_hills(150, 140, 1, 30, 8);
+        if (kind % 2)
+            add_voids(field, 2000);
+        relief_mesh_options options = relief_mesh_defaults();
+        options.solid = true;
+        options.water = 9;
+        options.max_error = kind < 2 ? 0.05 : NAN;
+        options.triangles = kind < 2 ? 0 : 9000;
+        relief_mesh *whole = make(field, options);
+        relief_mesh *mesh =
+            make_pieces(field, (int[]){4, 3}, kind < 2 ? TIGHT_MEGABYTES : 9, options);
+        assert_near(volume(mesh) / volume(whole), 1, 0.003);
+        assert_true(kind < 2 || mesh->triangle_count <= 9000);
+        relief_mesh_destroy(mesh);
+        relief_mesh_destroy(whole);
+        relief_field_destroy(field);
+    }
+}
+
+static bool read_noise(void *context, int level, relief_rect rect, float *heights,
+                       relief_error *error)
+{
+    (void)context;
+    (void)level;
+    (void)error;
+    for (int j = rect.row; j < rect.row + rect.height; j++)
+        for (int i = rect.column; i < rect.column + rect.width; i++)
+            *heights++ = (float)(relief_hash_point((uint32_t)i, (uint32_t)j, 1) % 100);
+    return true;
+}
+
+TEST(a_mesh_that_cannot_fit_tells_what_it_takes)
+{
+    relief_terrain_source source = {9000, 9000, 1, 1, .read = read_noise};
+    relief_field_stats stats = {0, 99, 50, 0};
+    relief_mesh_options options = within(0.1);
+    relief_error error;
+    assert_null(relief_mesher_create(&source, stats, (int[]){1, 1}, 50, &options, NULL, &error));
+    assert_int_equal(error.status, RELIEF_ERROR_LIMIT);
+    assert_contains(error.message, " MB: raise `memory`");
+    relief_mesher *mesher =
+        relief_mesher_create(&source, stats, (int[]){90, 90}, 50, &options, NULL, &error);
+    relief_mesh *piece = mesher ? relief_mesher_piece(mesher, 89, 3, NULL, &error) : NULL;
+    assert_ok(piece, error);
+    assert_near(piece->max[0], 8999, 0);
+    relief_mesh_destroy(piece);
+    relief_mesher_destroy(mesher);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -427,6 +574,11 @@ int main(void)
         cmocka_unit_test(every_thread_count_and_instruction_set_agrees),
         cmocka_unit_test(a_coarse_outline_keeps_the_area_and_tells_its_error),
         cmocka_unit_test(what_cannot_be_done_is_refused),
+        cmocka_unit_test(windows_and_pieces_hold_the_error_with_no_cracks),
+        cmocka_unit_test(a_mesh_from_a_coarser_copy_tells_its_true_error),
+        cmocka_unit_test(a_streamed_grid_is_the_resident_one),
+        cmocka_unit_test(solid_pieces_add_up_to_the_whole_print),
+        cmocka_unit_test(a_mesh_that_cannot_fit_tells_what_it_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -301,6 +301,25 @@ static bool bake_splat(const trial *run)
 
 enum { BY_ERROR, BY_COUNT, BY_FEW, BY_GRID, EXACT, SOLID };
 
+static bool mesh_a_piece(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->survey);
+    relief_mesh_options options = relief_mesh_defaults();
+    options.solid = true;
+    options.max_error = run->scenario->variant == BY_ERROR ? 20 : NAN;
+    options.triangles = run->scenario->variant == BY_COUNT ? 400 : 0;
+    relief_field_stats stats;
+    if (!relief_terrain_source_measure(&source, &stats, run->job, run->error))
+        return false;
+    relief_mesher *mesher =
+        relief_mesher_create(&source, stats, (int[]){1, 2}, 0.001, &options, run->job, run->error);
+    relief_mesh *mesh = mesher ? relief_mesher_piece(mesher, 0, 1, run->job, run->error) : NULL;
+    bool done = mesh != NULL;
+    relief_mesh_destroy(mesh);
+    relief_mesher_destroy(mesher);
+    return done;
+}
+
 static bool mesh_and_split(const trial *run)
 {
     int kind = run->scenario->variant;
@@ -413,6 +432,8 @@ static const scenario scenarios[] = {
     JOB(bake_in_degrees, RELIEF_MAP_SHADOW),
     JOB(bake_in_degrees, RELIEF_MAP_OCCLUSION),
     JOB(bake_splat, 0),
+    JOB(mesh_a_piece, BY_ERROR),
+    JOB(mesh_a_piece, BY_COUNT),
     JOB(mesh_and_split, BY_ERROR),
     JOB(mesh_and_split, BY_COUNT),
     JOB(mesh_and_split, BY_FEW),

@@ -1,0 +1,140 @@
+#include "field/windows.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LEAST_SIDE = 64, MEASURED_SIDE = 1024 };
+
+bool relief_source_window_read(relief_source_window *window, const relief_terrain_source *source,
+                               relief_subgrid box, const relief_job *job, relief_error *error)
+{
+    relief_rect rect = relief_rect_of(box);
+    *window = (relief_source_window){relief_terrain_source_grid(source), box.west, box.south, NULL};
+    relief_field *field = &window->field;
+    field->width = rect.width;
+    field->height = rect.height;
+    field->place.x += box.west * field->place.step_x;
+    field->place.y += box.south * field->place.step_y;
+    size_t count = relief_field_samples(field);
+    field->heights = window->owned =
+        relief_job_allocate(job, count + RELIEF_WINDOW_OVERRUN, sizeof(float), error);
+    if (!field->heights)
+        return false;
+    memset(field->heights + count, 0, RELIEF_WINDOW_OVERRUN * sizeof(float));
+    return relief_terrain_source_read(source, rect, field->heights, NULL, job, error);
+}
+
+bool relief_source_window_open(relief_source_window *window, const relief_terrain_source *source,
+                               relief_subgrid box, const relief_job *job, relief_error *error)
+{
+    const relief_field *field = relief_terrain_source_field(source);
+    if (field && field->width >= RELIEF_WINDOW_OVERRUN) {
+        *window = (relief_source_window){.field = *field};
+        return true;
+    }
+    box.west -= box.west % 2;
+    box.south -= box.south % 2;
+    return relief_source_window_read(window, source, box, job, error);
+}
+
+void relief_source_window_release(relief_source_window *window)
+{
+    relief_free(window->owned);
+    *window = (relief_source_window){0};
+}
+
+int relief_source_window_side(double megabytes, double sample_bytes, int most)
+{
+    int side = most;
+    while (side > LEAST_SIDE && (double)side * side * sample_bytes > megabytes * 1e6)
+        side /= 2;
+    return side;
+}
+
+double relief_source_megabytes(const relief_terrain_source *source)
+{
+    const relief_field *field = relief_terrain_source_field(source);
+    return field ? (double)relief_field_samples(field) * sizeof(float) / 1e6 : 0;
+}
+
+static bool tell_progress(void *listener, const char *stage, double done)
+{
+    (void)stage;
+    (void)done;
+    const relief_step_job *step = listener;
+    return relief_job_progress(step->whole, step->stage, step->done, NULL);
+}
+
+const relief_job *relief_step_job_begin(relief_step_job *step, const relief_job *whole,
+                                        const char *stage, double done)
+{
+    *step = (relief_step_job){whole ? *whole : relief_job_defaults(), whole, stage, done};
+    step->job.progress = step->job.progress ? tell_progress : NULL;
+    step->job.note = NULL;
+    step->job.listener = step;
+    return &step->job;
+}
+
+bool relief_visit_boxes(relief_subgrid whole, int side, const char *stage, relief_box_fn *visit,
+                        void *context, const relief_job *job, relief_error *error)
+{
+    double done = 0;
+    for (int south = whole.south; south < whole.north; south += side) {
+        for (int west = whole.west; west < whole.east; west += side) {
+            relief_subgrid box = {west, south, relief_mini(west + side, whole.east),
+                                  relief_mini(south + side, whole.north)};
+            relief_step_job step;
+            relief_step_job_begin(&step, job, stage, done / relief_subgrid_area(whole));
+            if (!relief_job_progress(job, stage, step.done, error) ||
+                !visit(context, box, &step.job, error))
+                return false;
+            done += relief_subgrid_area(box);
+        }
+    }
+    return relief_job_progress(job, stage, 1, error);
+}
+
+typedef struct measuring {
+    const relief_terrain_source *source;
+    relief_field_stats stats;
+    double sum;
+} measuring;
+
+static bool measure_box(void *context, relief_subgrid box, const relief_job *job,
+                        relief_error *error)
+{
+    measuring *all = context;
+    relief_source_window window;
+    bool done = relief_source_window_read(&window, all->source, box, job, error);
+    if (done) {
+        relief_field_stats part = relief_field_measure(&window.field, job);
+        double valid = relief_subgrid_area(box) - (double)part.voids;
+        all->stats.min = fmin(all->stats.min, part.min);
+        all->stats.max = fmax(all->stats.max, part.max);
+        all->stats.voids += part.voids;
+        all->sum += valid > 0 ? part.mean * valid : 0;
+    }
+    relief_source_window_release(&window);
+    return done;
+}
+
+bool relief_terrain_source_measure(const relief_terrain_source *source, relief_field_stats *stats,
+                                   const relief_job *job, relief_error *error)
+{
+    if (!relief_terrain_source_check(source, error))
+        return false;
+    const relief_field *field = relief_terrain_source_field(source);
+    if (field) {
+        *stats = relief_field_measure(field, job);
+        return true;
+    }
+    measuring all = {source, {NAN, NAN, NAN, 0}, 0};
+    relief_subgrid whole = relief_source_whole(source);
+    if (!relief_visit_boxes(whole, MEASURED_SIDE, "measuring", measure_box, &all, job, error))
+        return false;
+    *stats = all.stats;
+    stats->mean = all.sum / (relief_subgrid_area(whole) - (double)stats->voids);
+    return true;
+}

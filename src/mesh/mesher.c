@@ -1,0 +1,350 @@
+/* From options to a plan: which grid is meshed, and how much of it is held. */
+#include <relief/vec3.h>
+
+#include "base/memory.h"
+#include "base/naming.h"
+#include "field/check.h"
+#include "mesh/check.h"
+#include "mesh/stages.h"
+
+enum { MOST_WINDOW_SIDE = 4096, TILES_ACROSS_WINDOW = 4 };
+
+/* A coarser copy has enough samples if it has both of these. */
+#define SAMPLES_PER_TRIANGLE 32.0
+#define AMPLE_SAMPLES (4097.0 * 4097.0)
+
+struct relief_mesher {
+    relief_terrain_source given;
+    relief_terrain_source ground; /* The same, with its sea. */
+    relief_place place;
+    relief_field_stats stats; /* Of the ground. */
+    relief_mesh_options options;
+    double megabytes;
+    relief_field *held; /* The plan's grid, unless that is the ground. */
+    relief_mesh_plan plan;
+};
+
+void relief_mesher_destroy(relief_mesher *mesher)
+{
+    if (!mesher)
+        return;
+    relief_tiling_release(&mesher->plan.tiling);
+    relief_field_destroy(mesher->held);
+    relief_free(mesher->place.crs);
+    relief_free(mesher);
+}
+
+static bool read_flooded(void *context, int level, relief_rect rect, float *heights,
+                         relief_error *error)
+{
+    const relief_mesher *mesher = context;
+    if (!mesher->given.read(mesher->given.context, level, rect, heights, error))
+        return false;
+    float sea = (float)mesher->options.water;
+    for (size_t k = 0; k < (size_t)rect.width * (size_t)rect.height; k++)
+        heights[k] = heights[k] < sea ? sea : heights[k]; /* A void stays one. */
+    return true;
+}
+
+static void flood(relief_mesher *mesher)
+{
+    float sea = (float)mesher->options.water;
+    mesher->ground.read = read_flooded;
+    mesher->ground.context = mesher;
+    mesher->stats.min = mesher->stats.min < sea ? sea : mesher->stats.min;
+    mesher->stats.max = mesher->stats.max < sea ? sea : mesher->stats.max;
+}
+
+static void set_grid(relief_mesher *mesher, relief_terrain_source grid, relief_field_stats stats)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    plan->grid = grid;
+    plan->stats = stats;
+    plan->frame.cells[0] = grid.width - 1;
+    plan->frame.cells[1] = grid.height - 1;
+    plan->frame.most_side = relief_terrain_source_field(&grid)
+                                ? RELIEF_DELAUNAY_MAX_SIDE
+                                : plan->window_side / TILES_ACROSS_WINDOW;
+}
+
+/* Takes `grid` over, which may be NULL after a failure. */
+static bool hold(relief_mesher *mesher, relief_field *grid, const relief_job *job)
+{
+    if (!grid)
+        return false;
+    relief_field_destroy(mesher->held);
+    mesher->held = grid;
+    set_grid(mesher, relief_field_as_source(grid), relief_field_measure(grid, job));
+    return true;
+}
+
+static bool hold_all(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    const relief_terrain_source *ground = &mesher->ground;
+    relief_rect all = relief_rect_of(relief_source_whole(ground));
+    return relief_terrain_source_field(ground) ||
+           hold(mesher, relief_terrain_source_crop(ground, all, job, error), job);
+}
+
+static bool hold_coarse(relief_mesher *mesher, const int cells[2], const relief_job *job,
+                        relief_error *error)
+{
+    int side = mesher->plan.window_side;
+    return hold(mesher, relief_grid_coarsen(&mesher->ground, cells, side, job, error), job);
+}
+
+static bool is_coarse(const relief_mesher *mesher)
+{
+    const relief_terrain_source *grid = &mesher->plan.grid;
+    return grid->width != mesher->ground.width || grid->height != mesher->ground.height;
+}
+
+/* Scales the grid's cells, to a number that the pieces share evenly. */
+static void scale_cells(const relief_tiling_frame *frame, double scale, int cells[2])
+{
+    for (int k = 0; k < 2; k++) {
+        int most = relief_mini((int)(frame->cells[k] * scale), RELIEF_MAX_SIDE - 1);
+        cells[k] = relief_maxi(most / frame->pieces[k], 1) * frame->pieces[k];
+    }
+}
+
+/* Makes the grid a copy of `field` whose outline leaves half of the triangles to the ground within
+ * it. The field's own takes `outline`. */
+static bool coarsen_outline(relief_mesher *mesher, const relief_field *field, double outline,
+                            const relief_job *job, relief_error *error)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    const relief_tiling_frame *frame = &plan->frame;
+    double goal = mesher->options.triangles / 2.0;
+    for (bool can_shrink = true; can_shrink && plan->stats.voids > 0 && outline > goal;) {
+        int cells[2];
+        scale_cells(frame, relief_clamp(goal / outline, 0.5, 0.9), cells);
+        if (!hold(mesher, relief_outline_coarsen(field, cells, job, error), job) ||
+            !relief_mesh_simplify(plan, true, &outline, job, error))
+            return false;
+        can_shrink = cells[0] > frame->pieces[0] || cells[1] > frame->pieces[1];
+    }
+    return true;
+}
+
+static bool follow_outline_coarsely(relief_mesher *mesher, double *outline, const relief_job *job,
+                                    relief_error *error)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    relief_field *finer = mesher->held;
+    mesher->held = NULL;
+    double exact = *outline;
+    bool done =
+        coarsen_outline(mesher, relief_terrain_source_field(&plan->grid), exact, job, error) &&
+        relief_mesh_simplify(plan, false, outline, job, error);
+    relief_field_destroy(finer);
+    if (done && *outline == 0)
+        relief_job_note(job,
+                        "the exact outline takes %.0f triangles, so this mesh follows it in steps "
+                        "of %.4g m",
+                        exact, fmax(plan->grid.cell_x, plan->grid.cell_y));
+    return done;
+}
+
+static bool simplify(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    double outline = 0;
+    if (!relief_mesh_simplify(&mesher->plan, false, &outline, job, error) ||
+        (outline > 0 && mesher->plan.stats.voids > 0 &&
+         !follow_outline_coarsely(mesher, &outline, job, error)))
+        return false;
+    return outline == 0 ||
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       RELIEF_NAMED(job, "`triangles`: this terrain's outline alone takes %.0f"),
+                       outline);
+}
+
+static double count_samples(const relief_terrain_source *source)
+{
+    return relief_subgrid_area(relief_source_whole(source));
+}
+
+/* The most samples that a search for so many triangles may hold. */
+static double holdable_samples(const relief_mesher *mesher, double triangles)
+{
+    double spare = mesher->megabytes - relief_source_megabytes(&mesher->given);
+    double room = fmax(spare / 2, spare - triangles * RELIEF_TRIANGLE_MEGABYTES);
+    double fitting = room * 0.8e6 / sizeof(float);
+    if (relief_terrain_source_field(&mesher->given) && fitting >= count_samples(&mesher->given))
+        return INFINITY;
+    double ample = fmax(SAMPLES_PER_TRIANGLE * triangles, AMPLE_SAMPLES);
+    return fmax(fmin(fitting, ample), 2 * triangles);
+}
+
+static bool can_hold_all(const relief_mesher *mesher, double triangles)
+{
+    const relief_terrain_source *ground = &mesher->ground;
+    return relief_terrain_source_field(ground) ||
+           (count_samples(ground) <= holdable_samples(mesher, triangles) &&
+            relief_maxi(ground->width, ground->height) <= RELIEF_MAX_SIDE);
+}
+
+/* A search meshes again and again, so its grid must be in memory. */
+static bool plan_search(relief_mesher *mesher, double triangles, const relief_job *job,
+                        relief_error *error)
+{
+    if (can_hold_all(mesher, triangles))
+        return hold_all(mesher, job, error) && simplify(mesher, job, error);
+    int cells[2];
+    double share = holdable_samples(mesher, triangles) / count_samples(&mesher->ground);
+    scale_cells(&mesher->plan.frame, sqrt(fmin(share, 1)), cells);
+    if (!hold_coarse(mesher, cells, job, error))
+        return false;
+    relief_job_note(job,
+                    "the mesh is made from a copy with cells of %.4g m, and its error is measured "
+                    "at every sample; `max_error` meshes the samples themselves",
+                    fmax(mesher->held->cell_x, mesher->held->cell_y));
+    return simplify(mesher, job, error);
+}
+
+static bool plan_triangles(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    const int *cells = mesher->plan.frame.cells;
+    double triangles = fmin(mesher->options.triangles, 2.0 * cells[0] * cells[1]);
+    return relief_mesh_check_size(&mesher->plan, triangles, job, error) &&
+           plan_search(mesher, triangles, job, error);
+}
+
+static bool plan_default(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    /* Its count is a guess, and nobody has asked for more than fits. */
+    mesher->plan.most_triangles = RELIEF_MESH_MAX_TRIANGLES;
+    double *tolerance = &mesher->options.max_error;
+    if (!can_hold_all(mesher, RELIEF_DEFAULT_MOST_TRIANGLES) &&
+        !relief_mesh_usual_tolerance(&mesher->plan, tolerance, job, error))
+        return false;
+    return isnan(*tolerance) ? plan_search(mesher, RELIEF_DEFAULT_MOST_TRIANGLES, job, error)
+                             : simplify(mesher, job, error);
+}
+
+static bool check_pieces(const relief_tiling_frame *frame, const int cells[2],
+                         const relief_job *job, relief_error *error)
+{
+    return (frame->pieces[0] <= cells[0] && frame->pieces[1] <= cells[1]) ||
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       RELIEF_NAMED(job, "`tiles`: more than the mesh's %dx%d cells"), cells[0],
+                       cells[1]);
+}
+
+static bool plan_grid(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    const relief_tiling_frame *frame = &plan->frame;
+    int cells[2] = {relief_mini(mesher->options.grid[0], frame->cells[0]),
+                    relief_mini(mesher->options.grid[1], frame->cells[1])};
+    bool coarse = cells[0] < frame->cells[0] || cells[1] < frame->cells[1];
+    double triangles = 2.0 * cells[0] * cells[1];
+    double each = triangles / frame->pieces[0] / frame->pieces[1];
+    /* A coarser copy is held whole, however small the pieces are. */
+    double copy = coarse ? triangles / 2 * sizeof(float) / 1e6 / RELIEF_TRIANGLE_MEGABYTES : 0;
+    plan->rules.every_cell = true;
+    return check_pieces(frame, cells, job, error) &&
+           relief_mesh_check_size(plan, fmax(each, copy), job, error) &&
+           (!coarse || hold_coarse(mesher, cells, job, error)) &&
+           relief_tiling_create(&plan->tiling, frame, triangles, job, error);
+}
+
+static bool make_plan(relief_mesher *mesher, const int tiles[2], const relief_job *job,
+                      relief_error *error)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    const relief_mesh_options *options = plan->options = &mesher->options;
+    plan->frame.pieces[0] = relief_maxi(tiles[0], 1);
+    plan->frame.pieces[1] = relief_maxi(tiles[1], 1);
+    plan->held_megabytes = relief_source_megabytes(&mesher->given);
+    double spare = mesher->megabytes - plan->held_megabytes;
+    plan->window_side = relief_source_window_side(spare / 3, sizeof(float), MOST_WINDOW_SIDE);
+    plan->most_triangles = relief_clamp(spare / RELIEF_TRIANGLE_MEGABYTES,
+                                        RELIEF_DEFAULT_MOST_TRIANGLES, RELIEF_MESH_MAX_TRIANGLES);
+    set_grid(mesher, mesher->ground, mesher->stats);
+    if (isinf(mesher->stats.max - mesher->stats.min))
+        return relief_fail(error, RELIEF_ERROR_DATA, "the terrain has an infinite height");
+    if (!check_pieces(&plan->frame, plan->frame.cells, job, error))
+        return false;
+    if (options->grid[0])
+        return plan_grid(mesher, job, error);
+    if (options->triangles)
+        return plan_triangles(mesher, job, error);
+    if (isnan(options->max_error))
+        return plan_default(mesher, job, error);
+    return simplify(mesher, job, error);
+}
+
+relief_mesher *relief_mesher_create(const relief_terrain_source *source, relief_field_stats stats,
+                                    const int tiles[2], double megabytes,
+                                    const relief_mesh_options *options, const relief_job *job,
+                                    relief_error *error)
+{
+    relief_mesh_options chosen = options ? *options : relief_mesh_defaults();
+    chosen.solid |= !isnan(chosen.width_mm) || !isnan(chosen.print_scale) ||
+                    !isnan(chosen.base_mm) || !isnan(chosen.datum);
+    if (!relief_terrain_source_check(source, error) || !relief_mesh_check(&chosen, job, error))
+        return NULL;
+    relief_mesher *mesher = relief_job_allocate(job, 1, sizeof *mesher, error);
+    if (!mesher)
+        return NULL;
+    *mesher = (relief_mesher){*source, *source, .stats = stats, chosen, megabytes};
+    mesher->ground.place = &mesher->place;
+    if (!isnan(chosen.water))
+        flood(mesher);
+    if ((!source->place || relief_place_copy(&mesher->place, source->place, error)) &&
+        make_plan(mesher, tiles, job, error))
+        return mesher;
+    relief_mesher_destroy(mesher);
+    return NULL;
+}
+
+static bool build_piece(relief_mesh *mesh, relief_mesher *mesher, relief_subgrid cells,
+                        const relief_job *job, relief_error *error)
+{
+    relief_mesh_plan *plan = &mesher->plan;
+    bool holes = false;
+    if (!relief_mesh_surface(mesh, plan, cells, &holes, job, error))
+        return false;
+    bool alone = plan->frame.pieces[0] * plan->frame.pieces[1] == 1;
+    if (mesh->triangle_count == 0 && !alone && !isnan(mesher->stats.min))
+        return true;
+    if (mesh->triangle_count == 0)
+        return relief_fail(
+            error, RELIEF_ERROR_DATA,
+            RELIEF_NAMED(
+                job, "every cell touches a void, so there is nothing to mesh; try `voids = fill`"));
+    return (!is_coarse(mesher) ||
+            relief_mesh_measure(mesh, plan, cells, &mesher->ground, job, error)) &&
+           relief_mesh_finish(mesh, plan, cells, holes, mesher->stats, job, error) &&
+           relief_place_copy(&mesh->place, &mesher->place, error);
+}
+
+relief_mesh *relief_mesher_piece(relief_mesher *mesher, int column, int row, const relief_job *job,
+                                 relief_error *error)
+{
+    const relief_tiling_frame *frame = &mesher->plan.frame;
+    if (column < 0 || row < 0 || column >= frame->pieces[0] || row >= frame->pieces[1]) {
+        relief_fail(error, RELIEF_ERROR_ARGUMENT, "there is no piece %d,%d among %dx%d", column,
+                    row, frame->pieces[0], frame->pieces[1]);
+        return NULL;
+    }
+    relief_mesh *mesh = relief_job_allocate_zeroed(job, 1, sizeof *mesh, error);
+    if (mesh && build_piece(mesh, mesher, relief_piece_cells(frame, column, row), job, error))
+        return mesh;
+    relief_mesh_destroy(mesh);
+    return NULL;
+}
+
+relief_mesh *relief_mesh_create(const relief_field *field, const relief_mesh_options *options,
+                                const relief_job *job, relief_error *error)
+{
+    if (!relief_field_check(field, error))
+        return NULL;
+    relief_terrain_source source = relief_field_as_source(field);
+    relief_mesher *mesher = relief_mesher_create(&source, relief_field_measure(field, job),
+                                                 (int[]){1, 1}, INFINITY, options, job, error);
+    relief_mesh *mesh = mesher ? relief_mesher_piece(mesher, 0, 0, job, error) : NULL;
+    relief_mesher_destroy(mesher);
+    return mesh;
+}
