@@ -3,13 +3,25 @@
 #define APP_TERRAIN_H
 
 #include "command.h"
+#include "io/scene/contents.h"
 
-/* Reads the call's input files, or its scene's terrain, or makes the demo world. `voids` is what
- * the command does with voids unless --voids says. The caller destroys the field. */
-relief_field *terrain_load(invocation *call, relief_voids voids);
+/* Opens the call's input files, or its scene's terrain, or makes the demo world. `voids` is what
+ * the command does with voids unless --voids says. The terrain's `source` is set even if it has a
+ * field. The caller passes it to relief_scene_terrain_release, also on failure. */
+bool terrain_open(invocation *call, relief_voids voids, relief_scene_terrain *terrain);
 
 /* The same, but what was assumed or looks wrong is left in call->source and not told. */
-relief_field *terrain_load_quietly(invocation *call, relief_voids voids);
+bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_terrain *terrain);
+
+/* A streamed generator takes a pass over its map for this. */
+bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
+                     relief_field_stats *stats);
+
+/* The megabytes for what cannot be done in parts: --memory, or without it all of the machine's. */
+double terrain_most_memory(const invocation *call);
+
+/* The whole terrain, which the caller destroys. */
+relief_field *terrain_load(invocation *call, relief_voids voids);
 
 /* `options` for writing the terrain that was loaded: heights that were assumed stay marked so. */
 relief_write_options terrain_writing(const invocation *call, relief_write_options options);

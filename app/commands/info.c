@@ -123,7 +123,10 @@ static bool run(invocation *call)
     const info_settings *settings = call->settings;
     if (relief_scene_is_solo(&call->scene, NULL))
         return character_describe(call);
-    relief_field *field = terrain_load_quietly(call, RELIEF_VOIDS_KEEP);
+    relief_scene_terrain terrain;
+    relief_field *field = terrain_open_quietly(call, RELIEF_VOIDS_KEEP, &terrain)
+                              ? relief_scene_terrain_take_field(&terrain, &call->error)
+                              : NULL;
     relief_lines faults = {0};
     relief_description *source = &call->source;
     bool done = field && (call->input_count == 0 ||
