@@ -173,7 +173,7 @@ static axis find_axis(relief_mipmap_edge edge, double offset, double step, int f
     double period = edge == EDGE_MIRROR ? 2 * size : size;
     if (periodic)
         start -= floor(start / period) * period;
-    return (axis){fmin(fmax(start, -1e6), 1e6), fmin(step * scale, widest_stride)};
+    return (axis){fmin(fmax(start, -4e6), 4e6), fmin(step * scale, widest_stride)};
 }
 
 static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_patch *patch,

@@ -55,6 +55,15 @@ typedef struct relief_survey {
     double flat; /* The height of a dead level expanse, such as a sea with no soundings; or NaN. */
 } relief_survey;
 
+/* The survey looks at no more than this many places along a side of a level: at the first three of
+ * every so many values. */
+enum { SURVEY_SIDE = 96 };
+
+static inline int relief_survey_pace(int values)
+{
+    return values / SURVEY_SIDE + 1;
+}
+
 /* One octave of the clouds that make a mask input's noise. */
 typedef struct relief_noise_octave {
     double texel; /* Metres. */

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* The survey looks at no more than this many samples along a side. */
-enum { SURVEY_SIDE = 96 };
-
 /* Metres by which datums and tides put a sea off 0. */
 enum { SEA_LEVEL_MARGIN = 5 };
 
@@ -33,10 +30,10 @@ static level_survey survey_level(const relief_painter *painter, int level, doubl
     int counts[91] = {0};
     int total = 0;
     int width = terrain.grid.width;
-    for (int j = 1; j < terrain.grid.height - 1; j += terrain.grid.height / SURVEY_SIDE + 1) {
+    for (int j = 1; j < terrain.grid.height - 1; j += relief_survey_pace(terrain.grid.height)) {
         double cell[2];
         relief_field_row_cell(painter->field, j << level, cell);
-        for (int i = 1; i < width - 1; i += width / SURVEY_SIDE + 1) {
+        for (int i = 1; i < width - 1; i += relief_survey_pace(width)) {
             const relief_grid *grid = &terrain.grid;
             float around[4] = {relief_grid_float(grid, i + 1, j), relief_grid_float(grid, i - 1, j),
                                relief_grid_float(grid, i, j + 1),
@@ -63,8 +60,8 @@ static double find_lofty(const relief_grid *grid, const relief_survey *survey)
     int counts[BINS + 1] = {0};
     int total = 0;
     double span = survey->high - survey->low;
-    for (int j = 0; span > 0 && j < grid->height; j += grid->height / SURVEY_SIDE + 1) {
-        for (int i = 0; i < grid->width; i += grid->width / SURVEY_SIDE + 1) {
+    for (int j = 0; span > 0 && j < grid->height; j += relief_survey_pace(grid->height)) {
+        for (int i = 0; i < grid->width; i += relief_survey_pace(grid->width)) {
             float height = relief_grid_float(grid, i, j);
             bool land = !isnan(height) && height != survey->flat;
             counts[(int)fmin(fmax(BINS * (height - survey->low) / span, 0), BINS)] += land;
@@ -93,8 +90,8 @@ static double find_flat(const relief_grid *grid)
     float leader = NAN;
     int lead = 0;
     int total = 0;
-    for (int j = 1; j < grid->height; j += grid->height / SURVEY_SIDE + 1) {
-        for (int i = 1; i < grid->width; i += grid->width / SURVEY_SIDE + 1, total++) {
+    for (int j = 1; j < grid->height; j += relief_survey_pace(grid->height)) {
+        for (int i = 1; i < grid->width; i += relief_survey_pace(grid->width), total++) {
             float height = relief_grid_float(grid, i, j);
             if (height != relief_grid_float(grid, i - 1, j) ||
                 height != relief_grid_float(grid, i, j - 1))
@@ -163,7 +160,7 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look)
     const relief_field *field = painter->field;
     level_survey levels[MIPMAP_LEVELS] = {0};
     for (int k = 0; k < painter->heights.level_count; k++) {
-        if (k == 0 || painter->heights.levels[k].values)
+        if (painter->heights.levels[k].values || painter->heights.levels[k].read)
             levels[k] = survey_level(painter, k, metre);
         painter->steepening[k] =
             levels[k].rise > 0 ? (float)fmin(fmax(levels[0].rise / levels[k].rise, 1), 1.6) : 1;
