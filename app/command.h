@@ -34,6 +34,7 @@ typedef struct invocation {
 
     relief_description source;             /* Of the terrain, once it is loaded. */
     bool clip_is_still, clip_is_generated; /* See needs_learn_clip. */
+    bool is_unplaced;                      /* The terrain that is drawn has no coordinate system. */
 
     json_t *report; /* Printed for --json: see report.h. */
     relief_error error;

@@ -94,6 +94,7 @@ relief_world *drawing_load(invocation *call)
         relief_world_destroy(loaded);
         return NULL;
     }
+    call->is_unplaced = !relief_world_field(loaded)->place.crs;
     const relief_characters *first = relief_world_characters(loaded, 0);
     if (first && first->entry == 0)
         needs_learn_clip(call, first->clip);

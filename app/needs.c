@@ -25,6 +25,11 @@ static bool is_terrain_file(const void *context)
     return call->input_count > 0 && !is_character_file(call);
 }
 
+static bool may_be_placed(const void *call)
+{
+    return !((const invocation *)call)->is_unplaced;
+}
+
 static bool may_move(const void *call)
 {
     return !((const invocation *)call)->clip_is_still;
@@ -71,6 +76,7 @@ const relief_need needs_lit_ground = {RELIEF_NEED_TEST, "no decal that hides the
 static const relief_need *const usual_traits[RELIEF_TRAIT_COUNT] = {
     [RELIEF_TRAIT_TERRAIN] = RELIEF_ALWAYS,
     [RELIEF_TRAIT_FILE] = RELIEF_TEST("a terrain file", is_terrain_file),
+    [RELIEF_TRAIT_PLACED] = RELIEF_TEST("a terrain with a coordinate system", may_be_placed),
     [RELIEF_TRAIT_LAYERS] = RELIEF_TEST("the default layers", has_no_layers),
     [RELIEF_TRAIT_HEIGHTS] = RELIEF_ALWAYS,
     [RELIEF_TRAIT_MODEL] = RELIEF_TEST("a model file", may_be_modeled),

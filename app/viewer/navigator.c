@@ -115,11 +115,17 @@ void navigator_follow_scale(navigator *self, double factor)
     navigator_change_ground(self, self->ground);
 }
 
+double navigator_curvature(const navigator *self, const relief_view *view)
+{
+    return self->flat_earth ? 0 : relief_view_curvature(view, field_of(self));
+}
+
 relief_vec3 navigator_ground_ahead(const navigator *self, const relief_camera *camera)
 {
     relief_hit hit = {.point = camera->look};
-    relief_ray_cast(self->ground, camera->eye, relief_vec3_sub(camera->look, camera->eye), INFINITY,
-                    &hit);
+    relief_view view = relief_camera_view(camera, 1, 1);
+    relief_view_pick(&view, navigator_curvature(self, &view), self->ground, view.axis_x,
+                     view.axis_y, &hit);
     return relief_vec3_distance(hit.point, camera->eye) > 0 ? hit.point : camera->look;
 }
 
@@ -198,10 +204,12 @@ static bool aim(const navigator *self, const window_state *screen, relief_vec3 *
     relief_view view = relief_camera_view(&camera, screen->width, screen->height);
     relief_vec3 origin;
     relief_vec3 direction;
-    relief_view_ray(&view, screen->captured ? view.axis_x : screen->cursor_x,
-                    screen->captured ? view.axis_y : screen->cursor_y, &origin, &direction);
+    double x = screen->captured ? view.axis_x : screen->cursor_x;
+    double y = screen->captured ? view.axis_y : screen->cursor_y;
+    relief_view_ray(&view, x, y, &origin, &direction);
     relief_hit hit;
-    bool found = relief_ray_cast(self->ground, origin, direction, INFINITY, &hit);
+    bool found =
+        relief_view_pick(&view, navigator_curvature(self, &view), self->ground, x, y, &hit);
     *point =
         found ? hit.point
               : relief_vec3_along(origin, direction, relief_vec3_distance(camera.eye, camera.look));

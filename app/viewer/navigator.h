@@ -12,8 +12,9 @@ typedef struct navigator {
     const relief_pyramid *ground;
     travel_mode mode;
     relief_camera camera;
-    double pace;  /* Multiplies the speed of flying and walking. */
-    double water; /* Its level, or NaN. The owner keeps it up to date. */
+    double pace;     /* Multiplies the speed of flying and walking. */
+    double water;    /* Its level, or NaN. The owner keeps it up to date. */
+    bool flat_earth; /* The same. */
     relief_walker walker;
 
     enum { DRAG_NONE, DRAG_TURN, DRAG_PAN } drag;
@@ -52,6 +53,9 @@ void navigator_stop_playing(navigator *self);
 
 /* The camera; if parallel, backed off at the same scale until no ground is behind it. */
 relief_camera navigator_unclipped_camera(const navigator *self);
+
+/* With which a view shows the ground: see relief_view_curvature. */
+double navigator_curvature(const navigator *self, const relief_view *view);
 
 /* The ground under the cursor, or in the middle of the window if the cursor is captured. */
 bool navigator_pick(const navigator *self, const window_state *screen, relief_vec3 *point);

@@ -287,7 +287,9 @@ static void draw_markers(const workspace *space, const layout *in)
     if (relief_shot_detail_view(&document_scene(&space->document)->shot, &steering->camera,
                                 view.width, view.height, &frozen))
         draw_frozen_camera(in, &view, &frozen);
-    relief_vec3 pivot = relief_view_project(&view, steering->pivot);
+    relief_vec3 pivot =
+        relief_view_lower(&view, navigator_curvature(steering, &view), steering->pivot);
+    pivot = relief_view_project(&view, pivot);
     if (space->viewport.screen.captured && !space->characters.following)
         draw_dot(in, view.axis_x, view.axis_y);
     else if (steering->mode == TRAVEL_ORBIT && steering->drag == DRAG_TURN)

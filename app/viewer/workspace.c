@@ -183,6 +183,7 @@ void workspace_poll_files(workspace *self, double now)
 bool workspace_advance(workspace *self, double seconds)
 {
     held_keys held = window_take_held_keys(self->window);
+    self->navigator.flat_earth = document_scene(&self->document)->shot.lod.flat_earth;
     self->navigator.water = relief_look_water(&document_scene(&self->document)->look);
     characters_release_camera(&self->characters);
     bool moving = navigator_advance(&self->navigator, &held, seconds);

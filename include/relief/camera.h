@@ -40,8 +40,9 @@ typedef struct relief_overview {
     bool ortho;
     double aspect; /* The picture's width over its height. */
     double water;  /* If the terrain is an island at this level, only its land is framed. Or NaN. */
+    bool flat_earth; /* It will be drawn so: see relief_lod_options. */
 
-    uint64_t reserved[8];
+    uint64_t reserved[7];
 } relief_overview;
 
 /* From the south-south-east, for a 16:9 picture. */
@@ -61,6 +62,19 @@ void relief_view_ray(const relief_view *view, double x, double y, relief_vec3 *o
 
 /* Where a point appears: x and y in pixels from the top left, and z its depth. */
 relief_vec3 relief_view_project(const relief_view *view, relief_vec3 point);
+
+/* The earth's curve: ground d metres from the eye, on the map, is drawn this × d² lower. It is
+ * 0.87 / 2R, easing to 0 as the eye goes from 1,000 to 2,000 km away from the map. It is 0 for a
+ * parallel view, and for a field with no coordinate system. */
+double relief_view_curvature(const relief_view *view, const relief_field *field);
+
+/* Where a point is drawn, with that curvature. */
+relief_vec3 relief_view_lower(const relief_view *view, double curvature, relief_vec3 point);
+
+/* As relief_ray_cast, for the ground that is drawn (x, y) pixels from the top left. The hit's point
+ * is the true one, and its distance is the depth. */
+bool relief_view_pick(const relief_view *view, double curvature, const relief_pyramid *pyramid,
+                      double x, double y, relief_hit *hit);
 
 RELIEF_END_API
 

@@ -24,8 +24,15 @@ typedef struct relief_lod_options {
     bool stitch;        /* Off shows the cracks between blocks. */
     bool cull_hidden;   /* Leave out what faces away or lies behind a hill. */
     double water;       /* Ground below this level is raised to it, if the eye is above. Or NaN. */
+    /* Metres from the eye, on the map. What lies wholly beyond is left out, and a renderer has
+     * faded the ground into the background by then. INFINITY for no limit. */
+    double farthest;
+    /* In a renderer's own frames, a placed terrain curves as relief_view_curvature says, unless
+     * `flat_earth`. In a host's scene and in relief_lod_select it does so only with `host_curves`,
+     * by which the host promises to lower its models, and a mesh's vertices, itself. */
+    bool flat_earth, host_curves;
 
-    uint64_t reserved[8];
+    uint64_t reserved[6];
 } relief_lod_options;
 
 relief_lod_options relief_lod_defaults(void);
@@ -53,6 +60,7 @@ typedef struct relief_lod_mesh {
     double base;
     const relief_box *boxes; /* With RELIEF_LOD_BLOCKS, the quadtree's nodes in view. */
     size_t box_count;
+    double curvature; /* Vertices are true. Draw each this × (x² + y²) lower. */
 } relief_lod_mesh;
 
 /* Work on a mesh reports progress, and can be canceled, after each so many triangles. */

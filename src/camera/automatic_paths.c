@@ -1,4 +1,5 @@
 /* Camera paths that need no keys from the caller. */
+#include <relief/controls.h>
 #include <relief/path.h>
 #include <relief/vec3.h>
 
@@ -50,7 +51,11 @@ relief_camera relief_camera_turntable(const relief_pyramid *pyramid,
         reach = fmax(reach, aside / spread - relief_vec3_dot(sight, view.forward));
     }
     double azimuth = overview->azimuth + relief_pyramid_field(pyramid)->place.north;
-    relief_vec3 back = relief_vec3_from_angles(azimuth, overview->altitude);
+    relief_view first = relief_camera_view(&sides[0], 1, 1);
+    bool curves =
+        !overview->flat_earth && relief_view_curvature(&first, relief_pyramid_field(pyramid)) > 0;
+    relief_vec3 back = relief_vec3_from_angles(azimuth, curves ? -relief_camera_pitch(&sides[0])
+                                                               : overview->altitude);
     return (relief_camera){relief_vec3_along(middle, back, reach), middle, overview->fov,
                            overview->ortho};
 }

@@ -4,6 +4,7 @@
 
 /* The outline is sampled on a grid of this many steps a side, at its top and its foot. */
 enum { STEPS = 24, MOST_POINTS = 2 * (STEPS + 1) * (STEPS + 1), CENTERING_ROUNDS = 24 };
+enum { CURVING_ROUNDS = 6 };
 #define FILL 0.95 /* The share of the picture that it spans. */
 
 typedef struct outline {
@@ -80,33 +81,55 @@ static double center(const outline *shape, relief_vec3 across, relief_vec3 forwa
     return touch(shape, across, forward, spread).aside;
 }
 
-relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief_overview *overview)
+/* `azimuth` is from the grid's north. */
+static relief_camera fit(const outline *shape, const relief_overview *overview, double azimuth,
+                         double altitude)
 {
-    outline shape;
-    if (trace_outline(&shape, pyramid, overview->water) || shape.count < STEPS)
-        trace_outline(&shape, pyramid, NAN);
-    double azimuth = overview->azimuth + relief_pyramid_field(pyramid)->place.north;
-    relief_camera camera = {relief_vec3_from_angles(azimuth, overview->altitude),
-                            {0, 0, 0},
-                            overview->fov,
-                            overview->ortho};
+    relief_camera camera = {
+        relief_vec3_from_angles(azimuth, altitude), {0, 0, 0}, overview->fov, overview->ortho};
     relief_view view = relief_camera_view(&camera, 1, 1);
     relief_vec3 axes[] = {view.right, view.up};
     double spreads[] = {overview->aspect, 1};
     double back = -INFINITY;
     for (int k = 0; k < 2; k++) {
         spreads[k] *= FILL * tan(relief_radians(overview->fov) / 2);
-        back =
-            fmax(back, touch(&shape, axes[k], view.forward, camera.ortho ? 0 : spreads[k]).width /
-                           2 / spreads[k]);
+        back = fmax(back, touch(shape, axes[k], view.forward, camera.ortho ? 0 : spreads[k]).width /
+                              2 / spreads[k]);
     }
     relief_vec3 axis = {0, 0, 0};
     for (int k = 0; k < 2; k++)
         axis = relief_vec3_along(
             axis, axes[k],
-            center(&shape, axes[k], view.forward, camera.ortho ? 0 : spreads[k], back));
+            center(shape, axes[k], view.forward, camera.ortho ? 0 : spreads[k], back));
     camera.look =
-        relief_vec3_along(axis, view.forward, touch(&shape, view.forward, view.forward, 0).aside);
+        relief_vec3_along(axis, view.forward, touch(shape, view.forward, view.forward, 0).aside);
     camera.eye = relief_vec3_along(camera.ortho ? camera.look : axis, view.forward, -back);
+    return camera;
+}
+
+relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief_overview *overview)
+{
+    outline shape;
+    if (trace_outline(&shape, pyramid, overview->water) || shape.count < STEPS)
+        trace_outline(&shape, pyramid, NAN);
+    const relief_field *field = relief_pyramid_field(pyramid);
+    double azimuth = overview->azimuth + field->place.north;
+    relief_camera camera = fit(&shape, overview, azimuth, overview->altitude);
+    /* How the terrain falls depends on the eye, and the eye on that. */
+    for (int round = 0; round < CURVING_ROUNDS && !overview->flat_earth; round++) {
+        relief_view view = relief_camera_view(&camera, 1, 1);
+        double curvature = relief_view_curvature(&view, field);
+        if (round == 0 && curvature == 0)
+            break;
+        outline fallen = {.count = shape.count};
+        double most_fall = 0;
+        for (int k = 0; k < shape.count; k++) {
+            fallen.points[k] = relief_view_lower(&view, curvature, shape.points[k]);
+            most_fall = fmax(most_fall, shape.points[k].z - fallen.points[k].z);
+        }
+        /* The far side leans away, and the eye climbs by as much, lest it hide. */
+        double lean = relief_degrees(atan(2 * sqrt(curvature * most_fall)));
+        camera = fit(&fallen, overview, azimuth, fmin(overview->altitude + lean, 90));
+    }
     return camera;
 }

@@ -1,6 +1,7 @@
 #include "gl/atmosphere.h"
 
 #include "base/srgb.h"
+#include "gl/distances.h"
 #include "gl/program.h"
 #include "shading/formulas.h"
 #include "terrain/terrain.h"
@@ -92,6 +93,8 @@ void relief_atmosphere_find(relief_frame *frame)
                      .parallel = {(float)along.x, (float)along.y, (float)along.z, view->ortho}};
     find_horizon(frame, frame->air.horizon);
     frame->air.murk = frame->submerged ? 1 / frame->air.haze.clearness : 0;
+    if (relief_frame_is_distant(frame))
+        frame->distances = relief_distances_find(frame);
 }
 
 void relief_atmosphere_send(const relief_frame *frame, GLint location)
@@ -103,6 +106,9 @@ void relief_atmosphere_use(GLuint program, const relief_frame *frame)
 {
     relief_program_use(program, frame);
     relief_atmosphere_send(frame, glGetUniformLocation(program, "atmosphere"));
+    if (relief_frame_is_distant(frame))
+        glUniform4fv(glGetUniformLocation(program, "distances"),
+                     sizeof frame->distances / sizeof(float[4]), (const float *)&frame->distances);
 }
 
 void relief_atmosphere_emit(const relief_frame *frame, float color[3])

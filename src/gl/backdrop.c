@@ -13,6 +13,7 @@
 #include "terrain/terrain.h"
 
 #include <float.h>
+#include <string.h>
 
 static const char sides_glsl[] = {
 #include "sides.glsl.inc"
@@ -25,11 +26,11 @@ enum { CLOUD_SIDE = 512, BEDS = 14 };
 
 void relief_backdrop_release(relief_backdrop *backdrop)
 {
-    for (int linear = 0; linear < 2; linear++) {
-        glDeleteProgram(backdrop->above[linear]);
+    for (int variant = 0; variant < FRAME_VARIANTS; variant++) {
+        glDeleteProgram(backdrop->above[variant]);
         for (int k = 0; k < 2; k++) {
-            glDeleteProgram(backdrop->sides[linear][k]);
-            glDeleteProgram(backdrop->below[linear][k]);
+            glDeleteProgram(backdrop->sides[variant][k]);
+            glDeleteProgram(backdrop->below[variant][k]);
         }
     }
     glDeleteProgram(backdrop->plain);
@@ -266,12 +267,18 @@ static void find_rays(const relief_view *view, float origins[9], float direction
     }
 }
 
-static bool sees_above_horizon(const relief_view *view)
+/* The least rise, for a metre of depth, of the picture's rays that may pass over the horizon. */
+static float least_sky_rise(const relief_frame *frame)
+{
+    return -1e-3F - frame->distances.dip / frame->frustum.least_cosine;
+}
+
+static bool sees_above_horizon(const relief_frame *frame)
 {
     float origins[9];
     float directions[9];
-    find_rays(view, origins, directions);
-    return fabsf(directions[2]) + fabsf(directions[5]) + directions[8] > -1e-3F;
+    find_rays(frame->view, origins, directions);
+    return fabsf(directions[2]) + fabsf(directions[5]) + directions[8] > least_sky_rise(frame);
 }
 
 static bool shows_sides(const relief_backdrop *backdrop, const relief_frame *frame)
@@ -289,7 +296,7 @@ bool relief_backdrop_prepare_sides(relief_backdrop *backdrop, const relief_frame
         return false;
     if (!shows_sides(backdrop, frame))
         return true;
-    GLuint *program = &backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
+    GLuint *program = &backdrop->sides[relief_frame_variant(frame)][frame->has_chunks];
     const char *pieces[] = {relief_frame_defines(frame),
                             relief_geometry_defines(frame),
                             RELIEF_ATMOSPHERE_PIECES,
@@ -311,22 +318,24 @@ static bool compile_sky(GLuint *program, const char *part, const relief_frame *f
     return *program;
 }
 
-bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, const relief_frame *frame, bool island,
+bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, relief_frame *frame, bool island,
                                  relief_error *error)
 {
     backdrop->open_sea = island && has_sky(frame) && frame->view->eye.z > frame->look->water;
+    if (backdrop->open_sea)
+        memset(frame->distances.per_border, 0, sizeof frame->distances.per_border);
     if (!backdrop->no_vertices)
         glGenVertexArrays(1, &backdrop->no_vertices);
     if (draws_plain(frame))
         return compile_sky(&backdrop->plain, "#define PLAIN\n", frame, error);
     if (!has_sky(frame))
         return true;
-    bool linear = relief_frame_is_linear(frame);
-    if (sees_above_horizon(frame->view) &&
-        !(compile_sky(&backdrop->above[linear], "#define ABOVE\n", frame, error) &&
+    int variant = relief_frame_variant(frame);
+    if (sees_above_horizon(frame) &&
+        !(compile_sky(&backdrop->above[variant], "#define ABOVE\n", frame, error) &&
           (backdrop->clouds || make_clouds(backdrop, frame->job, error))))
         return false;
-    return compile_sky(&backdrop->below[linear][backdrop->open_sea],
+    return compile_sky(&backdrop->below[variant][backdrop->open_sea],
                        backdrop->open_sea ? "#define WATER\n" : "", frame, error);
 }
 
@@ -334,7 +343,7 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
 {
     if (!shows_sides(backdrop, frame))
         return;
-    GLuint program = backdrop->sides[relief_frame_is_linear(frame)][frame->has_chunks];
+    GLuint program = backdrop->sides[relief_frame_variant(frame)][frame->has_chunks];
     relief_atmosphere_use(program, frame);
     /* The beds are fitted to the heights before any edit. */
     relief_span span = frame->terrain->painting.span;
@@ -361,8 +370,7 @@ void relief_backdrop_draw_sides(relief_backdrop *backdrop, const relief_frame *f
 
 static void use_sky(GLuint program, const relief_frame *frame)
 {
-    glUseProgram(program);
-    relief_atmosphere_send(frame, glGetUniformLocation(program, "atmosphere"));
+    relief_atmosphere_use(program, frame);
     float origins[9];
     float directions[9];
     find_rays(frame->view, origins, directions);
@@ -389,13 +397,15 @@ static void set_sea(GLuint program, const relief_frame *frame)
 
 static void draw_halves(const relief_backdrop *backdrop, const relief_frame *frame)
 {
-    bool linear = relief_frame_is_linear(frame);
-    if (sees_above_horizon(frame->view)) {
+    int variant = relief_frame_variant(frame);
+    if (sees_above_horizon(frame)) {
         relief_texture_use(backdrop->clouds, UNIT_SOURCE);
-        use_sky(backdrop->above[linear], frame);
+        use_sky(backdrop->above[variant], frame);
+        glUniform1f(glGetUniformLocation(backdrop->above[variant], "least_rise"),
+                    least_sky_rise(frame));
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     }
-    GLuint program = backdrop->below[linear][backdrop->open_sea];
+    GLuint program = backdrop->below[variant][backdrop->open_sea];
     use_sky(program, frame);
     glUniform1f(glGetUniformLocation(program, "least_rise"), relief_least_open_rise(frame));
     if (backdrop->open_sea)

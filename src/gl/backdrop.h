@@ -7,8 +7,8 @@
 /* Starts zeroed. */
 typedef struct relief_backdrop {
     bool open_sea; /* In this frame. */
-    /* Programs, first by whether the output is linear. */
-    GLuint sides[2][2], above[2], below[2][2];
+    /* Programs, first by the frame's variant. */
+    GLuint sides[FRAME_VARIANTS][2], above[FRAME_VARIANTS], below[FRAME_VARIANTS][2];
     GLuint plain, clouds;
     GLuint no_vertices; /* A vertex array. */
     relief_stream stream;
@@ -18,8 +18,9 @@ typedef struct relief_backdrop {
 
 void relief_backdrop_release(relief_backdrop *backdrop);
 
-/* `island` is whether the look's water covers the whole border. */
-bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, const relief_frame *frame, bool island,
+/* `island` is whether the look's water covers the whole border. In an open sea, the frame no longer
+ * fades there. */
+bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, relief_frame *frame, bool island,
                                  relief_error *error);
 
 /* After the sky, and with the frame's triangles chosen. */

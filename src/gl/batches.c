@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
+#include "gl/distances.h"
 #include "ground/quads.h"
 
 #include <math.h>
@@ -10,6 +11,9 @@
 
 /* How far above the water the mesh may lie where the tiles show it. */
 enum { SHORE_PIXELS = 2 };
+
+/* The share of its distance over which a triangle's fading is as good as linear. */
+#define FADING_LENGTH 0.05F
 
 bool relief_batches_reserve(relief_batches *batches, const relief_lod_mesh *mesh,
                             const relief_job *job, relief_error *error)
@@ -38,6 +42,7 @@ void relief_batches_release(relief_batches *batches)
 typedef struct bounds {
     float clearness, water;
     float shore_growth; /* How much higher the water may seem for each metre of distance. */
+    float unfaded;      /* See relief_distances_unfaded. */
 } bounds;
 
 static bool allows_vertex_fog(const bounds *atmosphere, const relief_lod_vertex *vertices,
@@ -51,6 +56,7 @@ static bool allows_vertex_fog(const bounds *atmosphere, const relief_lod_vertex 
         relief_maxf(fabsf(b.x - a.x) + fabsf(b.y - a.y), fabsf(c.x - a.x) + fabsf(c.y - a.y));
     bool bends =
         length * length > 0.025F * (range + atmosphere->clearness) * relief_maxf(range, length);
+    bends |= range + length > atmosphere->unfaded && length > FADING_LENGTH * range;
     bool wet = relief_minf(a.z, relief_minf(b.z, c.z)) <=
                atmosphere->water + atmosphere->shore_growth * range;
     return !(bends | wet);
@@ -103,7 +109,7 @@ void relief_batches_sort(relief_batches *batches, const relief_frame *frame,
     double shore = SHORE_PIXELS / view->focal;
     bounds atmosphere = {frame->air.haze.clearness,
                          (float)(frame->look->water - mesh->origin.z + (view->ortho ? shore : 0)),
-                         view->ortho ? 0 : (float)shore};
+                         view->ortho ? 0 : (float)shore, relief_distances_unfaded(frame)};
     GLint provoking = GL_LAST_VERTEX_CONVENTION;
     glGetIntegerv(GL_PROVOKING_VERTEX, &provoking);
     for (size_t k = 0; k < mesh->vertex_count; k++)

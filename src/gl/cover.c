@@ -24,8 +24,8 @@ static double least_rise_outside(const relief_vec3 corners[4], relief_vec3 outwa
     return least;
 }
 
-/* The same for those that miss a level rectangle from (0, 0) to `corner`, under the eye. */
-static double least_rise_past(const relief_view *view, relief_vec3 corner)
+/* The same for those that miss a level rectangle from `start` to `corner`, under the eye. */
+static double least_rise_past(const relief_view *view, relief_vec3 start, relief_vec3 corner)
 {
     static const int around[4][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     relief_vec3 rays[4];
@@ -36,14 +36,30 @@ static double least_rise_past(const relief_view *view, relief_vec3 corner)
     }
     relief_vec3 eye = view->eye;
     double drop = eye.z - corner.z;
-    const relief_vec3 through_borders[4] = {{-drop, 0, eye.x},
+    const relief_vec3 through_borders[4] = {{-drop, 0, eye.x - start.x},
                                             {drop, 0, corner.x - eye.x},
-                                            {0, -drop, eye.y},
+                                            {0, -drop, eye.y - start.y},
                                             {0, drop, corner.y - eye.y}};
     double least = 0;
     for (int k = 0; k < 4; k++)
         least = fmin(least, least_rise_outside(rays, through_borders[k]));
     return least;
+}
+
+/* Narrows that rectangle to ground that is surely drawn, and lowers it by the most that this falls.
+ * Returns whether the eye is over it. */
+static bool keep_near(const relief_frame *frame, relief_vec3 *start, relief_vec3 *corner)
+{
+    relief_vec3 eye = frame->view->eye;
+    double horizon = sqrt((eye.z - corner->z) / frame->curvature);
+    double reach = fmin(horizon, frame->frustum.farthest) / sqrt(2);
+    *start = (relief_vec3){fmax(start->x, eye.x - reach), fmax(start->y, eye.y - reach), 0};
+    corner->x = fmin(corner->x, eye.x + reach);
+    corner->y = fmin(corner->y, eye.y + reach);
+    double x = fmax(eye.x - start->x, corner->x - eye.x);
+    double y = fmax(eye.y - start->y, corner->y - eye.y);
+    corner->z -= frame->curvature * (x * x + y * y);
+    return start->x < eye.x && eye.x < corner->x && start->y < eye.y && eye.y < corner->y;
 }
 
 float relief_least_open_rise(const relief_frame *frame)
@@ -61,5 +77,8 @@ float relief_least_open_rise(const relief_frame *frame)
                           fmax(relief_pyramid_span(pyramid).low, frame->look->water)};
     if (view->eye.z <= fmax(corner.z, relief_field_height(field, view->eye.x, view->eye.y)))
         return none;
-    return (float)least_rise_past(view, corner) - margin;
+    relief_vec3 start = {0, 0, 0};
+    if (relief_frame_is_distant(frame) && !keep_near(frame, &start, &corner))
+        return none;
+    return (float)least_rise_past(view, start, corner) - margin;
 }

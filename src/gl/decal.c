@@ -26,10 +26,10 @@ bool relief_decal_suffices(const relief_drape *drape, const relief_frame *frame)
 bool relief_decal_draw(relief_decal *decal, const relief_drape *drape, const relief_frame *frame,
                        relief_error *error)
 {
-    bool hazy = frame->look->haze > 0;
+    bool hazy = frame->look->haze > 0 || frame->farthest < INFINITY;
     const char *filter = relief_drape_defines(frame);
     GLuint *program = &decal->programs[hazy | (*filter != '\0') << 1 | frame->has_chunks << 2 |
-                                       relief_frame_is_linear(frame) << 3];
+                                       relief_frame_variant(frame) << 3];
     const char *pieces[] = {hazy ? "#define HAZE\n" : "",
                             filter,
                             relief_frame_defines(frame),

@@ -6,7 +6,7 @@
 
 /* Starts zeroed. */
 typedef struct relief_decal {
-    GLuint programs[16]; /* By haze, filter, geometry and output. */
+    GLuint programs[8 * FRAME_VARIANTS]; /* By haze, filter, geometry and variant. */
 } relief_decal;
 
 /* Whether the frame's look is no more than that. */

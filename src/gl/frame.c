@@ -69,6 +69,15 @@ void relief_frame_project(relief_frame *frame, bool zero_to_one)
     set_row(frame->clip_from_eye, 3, w, w_constant);
 }
 
+relief_lod_options relief_frame_detail(const relief_frame *frame)
+{
+    relief_lod_options detail = frame->options->lod;
+    detail.water = frame->look->water;
+    detail.farthest = frame->farthest;
+    detail.host_curves |= !frame->in_scene;
+    return detail;
+}
+
 void relief_frame_eye_sample(const relief_frame *frame, int sample[2])
 {
     relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);

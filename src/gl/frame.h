@@ -31,6 +31,15 @@ typedef struct relief_air {
     float parallel[4];
 } relief_air;
 
+/* The uniform `distances` of shaders/atmosphere.glsl. Its lengths are in metres on the map. */
+typedef struct relief_distances {
+    float per_border[4]; /* 1 / the x of the east and y of the north, then the west and south. */
+    float per_farthest, per_horizon;
+    float melting;            /* From 0 to 1: how much land fades at the border and the horizon. */
+    float dip;                /* The sine of the horizon's angle below the level. */
+    float plain[3], is_plain; /* The shown color of a background that is no sky. */
+} relief_distances;
+
 typedef struct relief_frame {
     const relief_view *view;
     const relief_draw_options *options;
@@ -47,6 +56,12 @@ typedef struct relief_frame {
     relief_light light;
     relief_air air;
     bool submerged; /* The eye is under water, where the air is murk. */
+
+    /* Metres from the eye, on the map, at which ground and water have wholly faded into the
+     * background, and beyond which none is selected; or INFINITY. */
+    double farthest;
+    double curvature; /* See relief_view_curvature. */
+    relief_distances distances;
 
     relief_geometry *geometry;
     bool has_chunks;             /* Or else the mesh has the triangles. */
@@ -78,10 +93,28 @@ static inline bool relief_frame_is_linear(const relief_frame *frame)
     return frame->options->output != RELIEF_OUTPUT_SRGB;
 }
 
+/* And apart for ground that curves or fades away. */
+static inline bool relief_frame_is_distant(const relief_frame *frame)
+{
+    return frame->curvature > 0 || frame->farthest < INFINITY;
+}
+
+enum { FRAME_VARIANTS = 4 };
+
+static inline int relief_frame_variant(const relief_frame *frame)
+{
+    return relief_frame_is_linear(frame) | relief_frame_is_distant(frame) << 1;
+}
+
 static inline const char *relief_frame_defines(const relief_frame *frame)
 {
-    return relief_frame_is_linear(frame) ? "#define LINEAR\n" : "";
+    static const char *const defines[FRAME_VARIANTS] = {"", "#define LINEAR\n", "#define DISTANT\n",
+                                                        "#define LINEAR\n#define DISTANT\n"};
+    return defines[relief_frame_variant(frame)];
 }
+
+/* The options of its detail, but for the pixel error. */
+relief_lod_options relief_frame_detail(const relief_frame *frame);
 
 /* Fills in the frame's matrix and depth range for its view. */
 void relief_frame_project(relief_frame *frame, bool zero_to_one);

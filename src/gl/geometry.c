@@ -27,8 +27,7 @@ static bool suits_chunks(const relief_frame *frame)
 bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, relief_error *error)
 {
     const relief_draw_options *options = frame->options;
-    relief_lod_options detail = options->lod;
-    detail.water = frame->look->water;
+    relief_lod_options detail = relief_frame_detail(frame);
     relief_draw_options chosen = *options;
     chosen.quality = relief_driver_quality(frame->driver, options);
     detail.pixel_error = frame->pixel_error = relief_draw_pixel_error(&chosen);
@@ -36,7 +35,6 @@ bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, reli
         return false;
     frame->geometry = geometry;
     frame->tolerance = relief_lod_tolerance(frame->view, &detail);
-    frame->frustum = relief_view_frustum(frame->view);
     frame->has_chunks = suits_chunks(frame);
     geometry->sent = false;
     if (frame->has_chunks) {
@@ -72,8 +70,9 @@ bool relief_geometry_sees(const relief_frame *frame, relief_box box)
 {
     if (!frame->has_chunks)
         return relief_lod_sees(frame->lod, box);
-    relief_bounds bounds = relief_bounds_from_eye(box, frame->view->eye);
-    return relief_frustum_clip(&frame->frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN;
+    relief_bounds bounds = relief_bounds_fallen(box, frame->view->eye, frame->frustum.curvature);
+    return !relief_bounds_are_beyond(&bounds, frame->frustum.farthest) &&
+           relief_frustum_clip(&frame->frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN;
 }
 
 /* A host's matrices may mirror the picture. */
@@ -144,8 +143,9 @@ bool relief_geometry_draw(const relief_frame *frame, GLuint program, relief_erro
     if (frame->has_chunks) {
         begin_chunks(frame, program);
         draw_pass(frame, program, PASS_GROUND, false, SKIRT_LENGTH * frame->tolerance);
-        /* Level chunks leave only the pinholes of T-junctions. */
-        draw_pass(frame, program, PASS_WATER, true, 0.1 / frame->view->focal);
+        /* Level chunks leave only the pinholes of T-junctions, and curved ones their sag. */
+        double sag = frame->curvature > 0 ? frame->tolerance / 2 : 0;
+        draw_pass(frame, program, PASS_WATER, true, 0.1 / frame->view->focal + sag);
         end_chunks();
         return true;
     }

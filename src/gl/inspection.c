@@ -10,7 +10,7 @@ static const char lines_glsl[] = {
 #include "lines.glsl.inc"
 };
 
-enum { BOX_EDGES = 12, BOLD = 4 /* Instances. */ };
+enum { BOX_EDGES = 12, CURVED_PIECES = 32, BOLD = 4 /* Instances. */ };
 
 bool relief_inspection_hides_ground(const relief_frame *frame)
 {
@@ -93,14 +93,16 @@ static void draw_axes(relief_inspection *lines, const relief_frame *frame)
     const relief_field *field = relief_pyramid_field(pyramid);
     double length = fmax(relief_field_extent_x(field), relief_field_extent_y(field)) / 3;
     relief_vec3 origin = {0, 0, relief_pyramid_span(pyramid).low};
+    int pieces = frame->curvature > 0 ? CURVED_PIECES : 1;
     glDisable(GL_DEPTH_TEST);
     for (int axis = 0; axis < 3; axis++) {
         relief_vec3 unit = {axis == 0, axis == 1, axis == 2};
-        relief_lod_vertex ends[] = {vertex_at(frame, origin),
-                                    vertex_at(frame, relief_vec3_along(origin, unit, length))};
-        relief_stream_fill(&lines->stream, ends, 2, NULL, 0);
+        relief_lod_vertex ends[CURVED_PIECES + 1];
+        for (int k = 0; k <= pieces; k++)
+            ends[k] = vertex_at(frame, relief_vec3_along(origin, unit, length * k / pieces));
+        relief_stream_fill(&lines->stream, ends, (size_t)pieces + 1, NULL, 0);
         set_ink(lines, frame, (float)unit.x, (float)unit.y * 0.75F, (float)unit.z, 1);
-        glDrawArraysInstanced(GL_LINES, 0, 2, BOLD);
+        glDrawArraysInstanced(GL_LINE_STRIP, 0, pieces + 1, BOLD);
     }
     glEnable(GL_DEPTH_TEST);
 }

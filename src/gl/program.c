@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 
+static const char curve_glsl[] = {
+#include "curve.glsl.inc"
+};
+
 enum { MOST_PIECES = 24, LOG_SIZE = 900 };
 
 /* Mesa compiles and bins as it draws, and crashes if an allocation fails there. */
@@ -27,10 +31,10 @@ const char *relief_glsl_version(bool embedded)
 static bool attach_stage(GLuint program, GLenum stage, const char *const *pieces,
                          relief_error *error)
 {
-    const char *sources[MOST_PIECES] = {relief_glsl_version(!epoxy_is_desktop_gl()),
-                                        stage == GL_VERTEX_SHADER ? VERTEX_PREAMBLE
-                                                                  : FRAGMENT_PREAMBLE};
-    int count = 2;
+    const char *sources[MOST_PIECES] = {
+        relief_glsl_version(!epoxy_is_desktop_gl()),
+        stage == GL_VERTEX_SHADER ? VERTEX_PREAMBLE : FRAGMENT_PREAMBLE, curve_glsl};
+    int count = 3;
     while (*pieces && count < MOST_PIECES)
         sources[count++] = *pieces++;
     GLuint shader = glCreateShader(stage);
@@ -83,6 +87,7 @@ void relief_program_use(GLuint program, const relief_frame *frame)
     glUniformMatrix4fv(glGetUniformLocation(program, "clip_from_eye"), 1, GL_FALSE,
                        frame->clip_from_eye);
     glUniform3fv(glGetUniformLocation(program, "mesh_from_eye"), 1, frame->mesh_from_eye);
+    glUniform1f(glGetUniformLocation(program, "curvature"), (float)frame->curvature);
 }
 
 bool relief_gl_check_errors(const char *doing, relief_error *error)

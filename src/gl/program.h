@@ -8,10 +8,12 @@
 const char *relief_glsl_version(bool embedded);
 
 /* Links a program from pieces of the GLSL that those share, ended by NULL. Both stages are compiled
- * from the same pieces, with VERTEX or FRAGMENT defined. Returns 0 on failure. */
+ * from the same pieces, with VERTEX or FRAGMENT defined, after shaders/curve.glsl. Returns 0 on
+ * failure. */
 GLuint relief_program_create(const char *const *pieces, relief_error *error);
 
-/* Makes it current, and sets its `clip_from_eye` and `mesh_from_eye` uniforms where it has them. */
+/* Makes it current, and sets its `clip_from_eye`, `mesh_from_eye` and `curvature` where it has
+ * them. */
 void relief_program_use(GLuint program, const relief_frame *frame);
 
 /* Fails if OpenGL ran out of memory or refused a call since the last check. */

@@ -119,6 +119,10 @@ bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
         frame->model_shadows = &renderer->model_shadows;
     renderer->has_look =
         renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
+    frame->farthest = frame->options->lod.farthest;
+    relief_lod_options detail = relief_frame_detail(frame);
+    frame->frustum = relief_lod_frustum(frame->terrain, frame->view, &detail);
+    frame->curvature = frame->frustum.curvature;
     relief_atmosphere_find(frame);
     return renderer->has_look;
 }

@@ -78,7 +78,7 @@ static bool prepare_ground(relief_shading *shading, const relief_frame *frame, b
     return relief_pixel_ground_prepare(&shading->pixels, &shading->drape, frame, error);
 }
 
-bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
+bool relief_shading_prepare(relief_shading *shading, relief_frame *frame, bool *settled,
                             relief_error *error)
 {
     bool high = relief_frame_is_high(frame);
@@ -96,8 +96,7 @@ bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, 
            relief_backdrop_prepare_sides(&shading->backdrop, frame, error);
 }
 
-bool relief_shading_prepare_sky(relief_shading *shading, const relief_frame *frame,
-                                relief_error *error)
+bool relief_shading_prepare_sky(relief_shading *shading, relief_frame *frame, relief_error *error)
 {
     relief_painter *painter = relief_terrain_painter(frame->terrain);
     bool has_water = !isnan(frame->look->water);

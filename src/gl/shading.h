@@ -20,12 +20,11 @@ void relief_shading_reset(relief_shading *shading);
 
 /* Gets ready for the frame's triangles, before anything is drawn. `settled` is set to false if
  * another frame would look better. */
-bool relief_shading_prepare(relief_shading *shading, const relief_frame *frame, bool *settled,
+bool relief_shading_prepare(relief_shading *shading, relief_frame *frame, bool *settled,
                             relief_error *error);
 
 /* In place of that, for a frame that has only the sky. */
-bool relief_shading_prepare_sky(relief_shading *shading, const relief_frame *frame,
-                                relief_error *error);
+bool relief_shading_prepare_sky(relief_shading *shading, relief_frame *frame, relief_error *error);
 
 /* The light that reaches what stands at (x, y), in a frame that has been prepared. */
 relief_exposure relief_shading_exposure(const relief_shading *shading, double x, double y);

@@ -14,8 +14,8 @@ static const char shadow_overlay_glsl[] = {
 
 void relief_shadow_overlay_release(relief_shadow_overlay *overlay)
 {
-    glDeleteProgram(overlay->programs[0]);
-    glDeleteProgram(overlay->programs[1]);
+    for (int variant = 0; variant < FRAME_VARIANTS; variant++)
+        glDeleteProgram(overlay->programs[variant]);
     relief_stream_release(&overlay->stream);
     relief_free(overlay->vertices);
 }
@@ -85,7 +85,7 @@ static void send(relief_shadow_overlay *overlay, size_t count)
 bool relief_shadow_overlay_draw(relief_shadow_overlay *overlay, const relief_sun_shadows *terrain,
                                 const relief_frame *frame, relief_error *error)
 {
-    GLuint *program = &overlay->programs[relief_frame_is_linear(frame)];
+    GLuint *program = &overlay->programs[relief_frame_variant(frame)];
     const char *pieces[] = {"#define MODEL_SHADOWS\n", relief_frame_defines(frame),
                             RELIEF_ATMOSPHERE_PIECES,  relief_mesh_glsl,
                             relief_sunlight_glsl,      relief_model_shadows_glsl,

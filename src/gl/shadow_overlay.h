@@ -9,7 +9,7 @@
 
 /* Starts zeroed. */
 typedef struct relief_shadow_overlay {
-    GLuint programs[2]; /* By whether the output is linear. */
+    GLuint programs[FRAME_VARIANTS];
     relief_stream stream;
     relief_lod_vertex *vertices; /* Each corner, and after it its normal. */
     size_t capacity;

@@ -130,12 +130,12 @@ static GLuint *find_program(relief_tiles *tiles, const relief_frame *frame, int 
              (int)lround(100 * TEXEL_SCALE), water ? "#define WATER\n" : "",
              lookups[kind % LOOKUPS], kind < BATCH_EXACT ? "#define VERTEX_FOG\n" : "",
              levels ? "#define LEVELS\n" : "");
-    return &tiles->programs[levels | water << 1 | relief_frame_is_linear(frame) << 2 | kind << 3];
+    return &tiles->programs[levels | water << 1 | relief_frame_variant(frame) << 2 | kind << 4];
 }
 
 static bool compile(relief_tiles *tiles, const relief_frame *frame, int kind, relief_error *error)
 {
-    char defines[128];
+    char defines[160];
     return relief_atmosphere_compile(find_program(tiles, frame, kind, defines, sizeof defines),
                                      defines, ground_glsl, error);
 }

@@ -12,7 +12,7 @@ typedef struct relief_tiles {
     GLuint atlas, pages;
     GLint multisampled; /* Whether this frame's framebuffer is. */
 
-    GLuint programs[8 * BATCH_KINDS]; /* For each, by levels, water and output. */
+    GLuint programs[4 * FRAME_VARIANTS * BATCH_KINDS]; /* For each, by levels, water and variant. */
     relief_batches batches;
 } relief_tiles;
 

@@ -185,6 +185,8 @@ bool relief_pages_request(relief_pages *pages, const relief_ground_frame *frame,
         for (int k = 0; k < 3; k++) {
             const relief_lod_vertex *vertex = &mesh->vertices[mesh->indices[3 * t + k]];
             points[k] = relief_vec3_add(offset, relief_vec3_make(vertex->x, vertex->y, vertex->z));
+            points[k].z -=
+                mesh->curvature * (points[k].x * points[k].x + points[k].y * points[k].y);
             corners[k] = (corner){(float)(x - work.origin_x + vertex->x * per_tile),
                                   (float)(y - work.origin_y + vertex->y * per_tile),
                                   (float)relief_vec3_dot(points[k], view->right),

@@ -8,6 +8,8 @@
  * thresholds in that band, so its error is at most their mean: the tolerance itself. */
 #include "lod/methods.h"
 
+#include "lod/curve.h"
+
 #define MORPH 0.03F
 /* Makes each parent's reach strictly more than its children's, whatever the rounding. */
 #define REACH_MARGIN 1.03
@@ -27,6 +29,10 @@ typedef struct refinement {
     float eye_column, eye_row, eye_height, eye_depth;
     float reach[RANKS];
     float water; /* Its level, or -INFINITY. */
+    /* The earth's curve: each rank's error, and the depth that a metre of fall takes away. */
+    bool is_curved;
+    float sag[RANKS];
+    float nearing[2], curve_eye[2]; /* For a column, or a row, squared; and the eye in those. */
 } refinement;
 
 /* A vertex that a triangle may be split at. */
@@ -35,11 +41,16 @@ typedef struct vertex {
     const float *height;
 } vertex;
 
+static inline int cells_reach(int rank)
+{
+    return ((2 + rank % 2) << rank / 2) - 1;
+}
+
 /* The map's cells under a diamond and its descendants, and some more. They lie within its parents'.
  */
 static inline relief_subgrid cells_around(const refinement *refine, int rank, int i, int j)
 {
-    int reach = ((2 + rank % 2) << rank / 2) - 1;
+    int reach = cells_reach(rank);
     int columns = refine->builder->last_i;
     int rows = refine->builder->last_j;
     return (relief_subgrid){relief_clampi(i - reach, 0, columns - 1),
@@ -60,6 +71,26 @@ static relief_span span_over(const refinement *refine, int rank, relief_subgrid 
                                relief_subgrid_coarsen(cells, level + RELIEF_BLOCK_SHIFT));
 }
 
+/* The least depth of a diamond and its descendants, were they as high as the eye. */
+static inline float find_level_depth(const refinement *refine, int rank, int i, int j)
+{
+    float depth = ((float)i - refine->eye_column) * refine->depth_per_column +
+                  ((float)j - refine->eye_row) * refine->depth_per_row + refine->eye_depth -
+                  refine->reach[rank];
+    if (!refine->is_curved)
+        return depth;
+    /* Looking up, the most fall is the nearest; looking down, the least. */
+    int reach = refine->depth_per_metre > 0 ? cells_reach(rank) : -cells_reach(rank);
+    for (int axis = 0; axis < 2; axis++) {
+        int at = axis ? j : i;
+        float eye = refine->curve_eye[axis];
+        float cells =
+            relief_maxf(relief_maxf((float)(at + reach) - eye, eye - (float)(at - reach)), 0);
+        depth -= refine->nearing[axis] * cells * cells;
+    }
+    return depth;
+}
+
 /* `level_depth` is the least on the level of the eye. */
 static inline float least_depth(const refinement *refine, float level_depth, relief_span span)
 {
@@ -75,10 +106,8 @@ static inline float find_morph_weight(const refinement *refine, vertex middle, i
                                       int j, relief_span *span)
 {
     float error = relief_diamond_error(*middle.diamond);
-    float needed_within = error * refine->depth_per_error;
-    float level_depth = ((float)i - refine->eye_column) * refine->depth_per_column +
-                        ((float)j - refine->eye_row) * refine->depth_per_row + refine->eye_depth -
-                        refine->reach[rank];
+    float needed_within = (error + refine->sag[rank]) * refine->depth_per_error;
+    float level_depth = find_level_depth(refine, rank, i, j);
     if (needed_within <= (1 - MORPH) * least_depth(refine, level_depth, *span))
         return 0;
     if (isinf(error))
@@ -98,6 +127,17 @@ static inline float find_morph_weight(const refinement *refine, vertex middle, i
     if (needed_within >= (1 + MORPH) * depth)
         return 1;
     return relief_minf((needed_within / depth - (1 - MORPH)) * (1 / (2 * MORPH)), 1);
+}
+
+/* Whether the water over a diamond, whatever its bed, sags too much. */
+static inline bool water_sags(const refinement *refine, int rank, int i, int j, relief_span span)
+{
+    if (!refine->is_curved || span.low >= refine->water)
+        return false;
+    float depth = least_depth(refine, find_level_depth(refine, rank, i, j),
+                              (relief_span){refine->water, refine->water});
+    return refine->sag[rank] * refine->depth_per_error > depth &&
+           span_over(refine, rank, cells_around(refine, rank, i, j)).low < refine->water;
 }
 
 /* The tile of one level that a triangle lies in, and its south-west sample. */
@@ -169,6 +209,8 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
     bool is_half_cell = !splitting->diamond;
     float morph_weight =
         is_half_cell ? 0 : find_morph_weight(refine, *splitting, rank, i, j, &span);
+    if (!is_half_cell && morph_weight < 1 && water_sags(refine, rank, i, j, span))
+        morph_weight = 1;
     if (is_half_cell || !(morph_weight > 0)) {
         /* A diamond that borders on a hole is always split. */
         bool by_hole = builder->has_holes && is_half_cell;
@@ -233,6 +275,19 @@ static void measure_depths(refinement *refine, const relief_view *view)
     }
 }
 
+static void measure_curve(refinement *refine, const relief_view *view)
+{
+    const relief_field *field = refine->pyramid->field;
+    double curvature = refine->builder->culling.curvature;
+    refine->is_curved = curvature > 0;
+    for (int rank = 0; refine->is_curved && rank < RANKS; rank++)
+        refine->sag[rank] = relief_sag_error(curvature, field->cell_x, field->cell_y, rank);
+    refine->nearing[0] = (float)(view->forward.z * curvature * field->cell_x * field->cell_x);
+    refine->nearing[1] = (float)(view->forward.z * curvature * field->cell_y * field->cell_y);
+    refine->curve_eye[0] = (float)(view->eye.x / field->cell_x);
+    refine->curve_eye[1] = (float)(view->eye.y / field->cell_y);
+}
+
 void relief_select_adaptive(const relief_selection *selection)
 {
     relief_builder *builder = selection->builder;
@@ -247,6 +302,7 @@ void relief_select_adaptive(const relief_selection *selection)
                          .depth_per_error = (float)(1 / selection->tolerance),
                          .water = (float)(builder->culling.water + selection->view->eye.z)};
     measure_depths(&refine, selection->view);
+    measure_curve(&refine, selection->view);
 
     int side = 2 << top;
     relief_lod_corner corners[4]; /* South-west, south-east, north-west, north-east. */

@@ -154,11 +154,12 @@ static void put_trimmed(relief_builder *builder, const relief_lod_corner *a,
 static inline bool faces_away(const relief_culling *culling, const relief_point *a,
                               const relief_point *b, const relief_point *c)
 {
-    float u[3] = {b->x - a->x, b->y - a->y, b->z - a->z};
-    float v[3] = {c->x - a->x, c->y - a->y, c->z - a->z};
+    float a_z = relief_point_drawn_z(a);
+    float u[3] = {b->x - a->x, b->y - a->y, relief_point_drawn_z(b) - a_z};
+    float v[3] = {c->x - a->x, c->y - a->y, relief_point_drawn_z(c) - a_z};
     float x = culling->eye[0] - culling->eye[3] * a->x;
     float y = culling->eye[1] - culling->eye[3] * a->y;
-    float z = culling->eye[2] - culling->eye[3] * a->z + EDGE_ON * (fabsf(x) + fabsf(y));
+    float z = culling->eye[2] - culling->eye[3] * a_z + EDGE_ON * (fabsf(x) + fabsf(y));
     return x * (u[1] * v[2] - u[2] * v[1]) + y * (u[2] * v[0] - u[0] * v[2]) +
                z * (u[0] * v[1] - u[1] * v[0]) <
            0;

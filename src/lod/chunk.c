@@ -3,6 +3,7 @@
 #include <relief/vec3.h>
 
 #include "field/facet.h"
+#include "lod/curve.h"
 #include "lod/polygon.h"
 #include "lod/rim.h"
 
@@ -20,6 +21,7 @@ typedef struct building {
     int level, west, south; /* The node's, and its first sample. */
     int last_i, last_j;     /* The map's last column and row, in samples from there. */
     float threshold;
+    float sag[SPLITS]; /* Its error, by the splits that would be left. */
     relief_chunk *chunk;
     relief_lattice lattice;
     uint32_t marks[POINTS * POINTS];
@@ -182,7 +184,7 @@ static void split(building *build, int splits, int apex, int right, int left)
     relief_chunk *chunk = build->chunk;
     for (; splits > 0; splits--) {
         int middle = (right + left) / 2;
-        float error = error_of(build, middle);
+        float error = error_of(build, middle) + build->sag[splits - 1];
         if (error <= build->threshold) {
             chunk->error = relief_maxf(error, chunk->error);
             break;
@@ -226,7 +228,7 @@ static void mark_points(building *build)
 }
 
 void relief_chunk_build(const relief_terrain *terrain, relief_node node, float threshold,
-                        relief_chunk *chunk)
+                        float curvature, relief_chunk *chunk)
 {
     building build;
     build.terrain = terrain;
@@ -237,6 +239,9 @@ void relief_chunk_build(const relief_terrain *terrain, relief_node node, float t
     build.last_i = build.shape.width - 1 - build.west;
     build.last_j = build.shape.height - 1 - build.south;
     build.threshold = threshold;
+    for (int k = 0; k < SPLITS; k++)
+        build.sag[k] =
+            relief_sag_error(curvature, build.shape.cell_x, build.shape.cell_y, 2 * node.level + k);
     build.chunk = chunk;
     relief_node_read(terrain, node, &build.lattice);
     mark_points(&build);

@@ -40,9 +40,10 @@ typedef struct relief_chunk {
 
 RELIEF_BEGIN_API
 
-/* Splits every triangle whose error is over `threshold` metres, down to the lattice's cells. */
+/* Splits every triangle whose error is over `threshold` metres, down to the lattice's cells. Errors
+ * include the sag under that curvature. */
 void relief_chunk_build(const relief_terrain *terrain, relief_node node, float threshold,
-                        relief_chunk *chunk);
+                        float curvature, relief_chunk *chunk);
 
 RELIEF_END_API
 

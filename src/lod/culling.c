@@ -38,7 +38,8 @@ relief_frustum relief_view_frustum(const relief_view *view)
     double across = fmax(fabs(view->axis_x), fabs(view->width - view->axis_x)) / view->focal;
     double up = fmax(fabs(view->axis_y), fabs(view->height - view->axis_y)) / view->focal;
     relief_frustum frustum = {.least_cosine = (float)(1 / sqrt(1 + across * across + up * up)),
-                              .ortho = view->ortho};
+                              .ortho = view->ortho,
+                              .farthest = INFINITY};
     set_left_and_right(frustum.planes, view, 0, view->width);
     set_side(frustum.planes[2], view, view->up, view->height - view->axis_y + 1);
     set_side(frustum.planes[3], view, relief_vec3_scale(view->up, -1), view->axis_y + 1);
@@ -46,10 +47,13 @@ relief_frustum relief_view_frustum(const relief_view *view)
     return frustum;
 }
 
-static void set_frustum(relief_culling *culling, const relief_view *view)
+static void set_frustum(relief_culling *culling, const relief_view *view,
+                        const relief_frustum *frustum)
 {
-    relief_frustum frustum = relief_view_frustum(view);
-    memcpy(culling->planes, frustum.planes, sizeof culling->planes);
+    memcpy(culling->planes, frustum->planes, sizeof culling->planes);
+    culling->curvature = frustum->curvature;
+    culling->farthest = frustum->farthest;
+    culling->is_distant = frustum->curvature > 0 || frustum->farthest < INFINITY;
     set_plane(culling->eye, relief_vec3_scale(view->forward, view->ortho ? -1 : 0), !view->ortho);
 }
 
@@ -78,8 +82,8 @@ static void aim_horizon(relief_culling *culling, const relief_view *view)
     culling->columns_along[1] = (float)along.y;
 }
 
-void relief_culling_begin(relief_culling *culling, const relief_view *view, double water,
-                          bool occlude)
+void relief_culling_begin(relief_culling *culling, const relief_view *view,
+                          const relief_frustum *frustum, double water, bool occlude)
 {
     culling->origin = view->eye;
     culling->strip = culling->parting_count = 0;
@@ -87,7 +91,7 @@ void relief_culling_begin(relief_culling *culling, const relief_view *view, doub
     culling->margin = (float)(MARGIN_PIXELS / view->focal);
     culling->ahead[0] = culling->ahead[1] = culling->columns_along[0] = culling->columns_along[1] =
         0;
-    set_frustum(culling, view);
+    set_frustum(culling, view, frustum);
     if (occlude && !view->ortho)
         aim_horizon(culling, view);
     for (int k = 0; k < RELIEF_HORIZON_COLUMNS; k++)
@@ -125,6 +129,24 @@ void relief_culling_end(relief_culling *culling)
         raise_ring(culling->rings[ring], culling->rings[ring - 1]);
 }
 
+bool relief_culling_measure(const relief_culling *culling, relief_prism *prism)
+{
+    float low[2] = {INFINITY, INFINITY};
+    float high[2] = {-INFINITY, -INFINITY};
+    for (int k = 0; k < prism->count; k++) {
+        const float at[2] = {prism->corners[k]->x, prism->corners[k]->y};
+        for (int axis = 0; axis < 2; axis++) {
+            low[axis] = relief_minf(at[axis], low[axis]);
+            high[axis] = relief_maxf(at[axis], high[axis]);
+        }
+    }
+    relief_bounds outline = {{(low[0] + high[0]) / 2, (low[1] + high[1]) / 2},
+                             {(high[0] - low[0]) / 2, (high[1] - low[1]) / 2}};
+    const float *half = outline.half;
+    prism->bulge = culling->curvature * (half[0] * half[0] + half[1] * half[1]);
+    return !relief_bounds_are_beyond(&outline, culling->farthest);
+}
+
 int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, int planes)
 {
     for (int left = planes; left; left &= left - 1) {
@@ -135,8 +157,9 @@ int relief_culling_clip(const relief_culling *culling, const relief_prism *prism
         for (int k = 0; k < prism->count; k++) {
             const relief_point *corner = prism->corners[k];
             float level = plane[0] * corner->x + plane[1] * corner->y + plane[3];
-            float top = level + plane[2] * relief_maxf(corner->z + prism->slack, culling->water);
-            float bottom = level + plane[2] * relief_minf(corner->z - prism->slack, prism->floor);
+            float top = level + plane[2] * relief_prism_top(prism, corner, culling->water);
+            float foot = relief_minf(corner->z - prism->slack, prism->floor) - corner->fall;
+            float bottom = level + plane[2] * foot;
             least = relief_minf(relief_minf(top, bottom), least);
             most = relief_maxf(relief_maxf(top, bottom), most);
         }
@@ -182,9 +205,9 @@ void relief_culling_occlude(relief_culling *culling, const relief_point *a, cons
                             const relief_point *c)
 {
     float farthest = relief_minf(relief_minf(a->nearness, b->nearness), c->nearness);
-    outline_point left = {a->column, a->z * a->nearness};
-    outline_point middle = {b->column, b->z * b->nearness};
-    outline_point right = {c->column, c->z * c->nearness};
+    outline_point left = {a->column, relief_point_drawn_z(a) * a->nearness};
+    outline_point middle = {b->column, relief_point_drawn_z(b) * b->nearness};
+    outline_point right = {c->column, relief_point_drawn_z(c) * c->nearness};
     order(&left, &middle);
     order(&middle, &right);
     order(&left, &middle);
@@ -224,6 +247,7 @@ bool relief_culling_sees(const relief_culling *culling, relief_box box)
         nearest = relief_maxf(corners[k].nearness, nearest);
     }
     int ring = ring_of(nearest) - 1;
-    return relief_culling_clip(culling, &prism, RELIEF_ALL_PLANES) != RELIEF_HIDDEN &&
+    return relief_culling_measure(culling, &prism) &&
+           relief_culling_clip(culling, &prism, RELIEF_ALL_PLANES) != RELIEF_HIDDEN &&
            !(ring >= 0 && relief_culling_under(culling, culling->rings[ring], &prism));
 }

@@ -1,8 +1,9 @@
 /* What one view can see: its frustum, and the horizon of what has been drawn so far (Lloyd and
  * Egbert, "Horizon Occlusion Culling for Real-time Rendering of Hierarchical Terrains").
  *
- * Positions are floats, in metres from the eye. The horizon lives in a level camera that faces the
- * same way, where verticals stay vertical: for each column, the slope below which all is hidden. */
+ * Positions are true ones, in floats and metres from the eye. The horizon lives in a level camera
+ * that faces the same way, where verticals stay vertical: for each column, the slope below which
+ * all is hidden. */
 #ifndef RELIEF_LOD_CULLING_H
 #define RELIEF_LOD_CULLING_H
 
@@ -14,6 +15,7 @@ typedef struct relief_point {
     float x, y, z;
     float nearness; /* 1 / its level distance ahead; 0 if it is not ahead, or with no horizon. */
     float column;
+    float fall; /* It is drawn this much lower. */
 } relief_point;
 
 typedef struct relief_culling {
@@ -21,6 +23,8 @@ typedef struct relief_culling {
     float planes[RELIEF_FRUSTUM_PLANES][4]; /* Positive inside. */
     float eye[4];                           /* Homogeneous: at infinity for a parallel view. */
     float water;                            /* -INFINITY for none. */
+    float curvature, farthest;              /* The frustum's. */
+    bool is_distant;                        /* One of those two counts. */
 
     /* Threads take upright strips of the picture. These planes part them. */
     float partings[RELIEF_STRIPS - 1][4];
@@ -34,8 +38,8 @@ typedef struct relief_culling {
 } relief_culling;
 
 /* `occlude` says that the ground is a closed surface with the eye outside it. */
-void relief_culling_begin(relief_culling *culling, const relief_view *view, double water,
-                          bool occlude);
+void relief_culling_begin(relief_culling *culling, const relief_view *view,
+                          const relief_frustum *frustum, double water, bool occlude);
 
 /* Narrows the frustum to one of RELIEF_STRIPS strips. */
 void relief_culling_narrow(relief_culling *culling, const relief_view *view, int strip);
@@ -54,7 +58,12 @@ static inline relief_point relief_culling_point(const relief_culling *culling, f
     float ahead = x * culling->ahead[0] + y * culling->ahead[1];
     float nearness = ahead > 1e-3F ? 1 / ahead : 0;
     float column = (x * culling->columns_along[0] + y * culling->columns_along[1]) * nearness;
-    return (relief_point){x, y, z, nearness, column};
+    return (relief_point){x, y, z, nearness, column, culling->curvature * (x * x + y * y)};
+}
+
+static inline float relief_point_drawn_z(const relief_point *at)
+{
+    return at->z - at->fall;
 }
 
 /* Whether the eye is to the left of the line from `a` through `b`, on the map. */
@@ -72,7 +81,8 @@ static inline int relief_culling_compare_strip(const relief_culling *culling,
     int strip = 0;
     for (; strip < culling->parting_count; strip++) {
         const float *plane = culling->partings[strip];
-        if (plane[0] * at->x + plane[1] * at->y + plane[2] * at->z + plane[3] < 0)
+        if (plane[0] * at->x + plane[1] * at->y + plane[2] * relief_point_drawn_z(at) + plane[3] <
+            0)
             break;
     }
     return strip - culling->strip;
@@ -84,7 +94,18 @@ typedef struct relief_prism {
     int count;
     float slack;
     float floor; /* If it has a solid side in view, that side's foot; else INFINITY. */
+    float bulge; /* The most that the curve lifts it between its corners. Culling finds this. */
 } relief_prism;
+
+/* The highest that its ground or water may be drawn, as a plane through the corners. */
+static inline float relief_prism_top(const relief_prism *prism, const relief_point *corner,
+                                     float water)
+{
+    return relief_maxf(corner->z + prism->slack, water) + (prism->bulge - corner->fall);
+}
+
+/* Finds its bulge. Returns whether any of it is near enough to show. */
+bool relief_culling_measure(const relief_culling *culling, relief_prism *prism);
 
 /* Which of the `planes` the prism still crosses, or RELIEF_HIDDEN if it is outside one. */
 int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, int planes);
@@ -101,8 +122,7 @@ static inline bool relief_culling_under(const relief_culling *culling, const flo
         const relief_point *corner = prism->corners[k];
         left = relief_minf(corner->column, left);
         right = relief_maxf(corner->column, right);
-        top = relief_maxf(relief_maxf(corner->z + prism->slack, culling->water) * corner->nearness,
-                          top);
+        top = relief_maxf(relief_prism_top(prism, corner, culling->water) * corner->nearness, top);
         least_nearness = relief_minf(corner->nearness, least_nearness);
     }
     if (least_nearness == 0)
@@ -114,10 +134,12 @@ static inline bool relief_culling_under(const relief_culling *culling, const flo
     return true;
 }
 
-/* The same as relief_culling_clip, but also RELIEF_HIDDEN under the horizon. */
-static inline int relief_culling_cull(const relief_culling *culling, const relief_prism *prism,
+/* The same as relief_culling_clip, but also RELIEF_HIDDEN under the horizon, or too far. */
+static inline int relief_culling_cull(const relief_culling *culling, relief_prism *prism,
                                       int planes)
 {
+    if (culling->is_distant && !relief_culling_measure(culling, prism))
+        return RELIEF_HIDDEN;
     if (relief_culling_under(culling, culling->horizon, prism))
         return RELIEF_HIDDEN;
     return planes ? relief_culling_clip(culling, prism, planes) : 0;

@@ -19,6 +19,8 @@ typedef struct relief_frustum {
     float planes[RELIEF_FRUSTUM_PLANES][4];
     float least_cosine; /* Between the view axis and a ray of the picture. */
     bool ortho;
+    float curvature; /* See relief_view_curvature. */
+    float farthest;  /* No ground shows beyond so many metres on the map; or INFINITY. */
 } relief_frustum;
 
 typedef struct relief_bounds {
@@ -29,6 +31,10 @@ RELIEF_BEGIN_API
 
 /* It is a pixel wider than the picture all round. */
 relief_frustum relief_view_frustum(const relief_view *view);
+
+/* The same, with the curve and the limit that the options give on that terrain. */
+relief_frustum relief_lod_frustum(const relief_terrain *terrain, const relief_view *view,
+                                  const relief_lod_options *options);
 
 /* Fails unless the view and the options make sense. */
 bool relief_lod_check(const relief_view *view, const relief_lod_options *options,
@@ -47,6 +53,32 @@ static inline relief_bounds relief_bounds_from_eye(relief_box box, relief_vec3 e
                            {(float)((box.high.x - box.low.x) / 2),
                             (float)((box.high.y - box.low.y) / 2),
                             (float)((box.high.z - box.low.z) / 2)}};
+}
+
+/* The square of the distance on the map to the nearest point, or with `side` 1, to the farthest. */
+static inline float relief_bounds_level_square(const relief_bounds *bounds, float side)
+{
+    float x = relief_maxf(fabsf(bounds->middle[0]) + side * bounds->half[0], 0);
+    float y = relief_maxf(fabsf(bounds->middle[1]) + side * bounds->half[1], 0);
+    return x * x + y * y;
+}
+
+/* Around a box as it is drawn, once it has fallen with the earth's curve. */
+static inline relief_bounds relief_bounds_fallen(relief_box box, relief_vec3 eye, float curvature)
+{
+    relief_bounds bounds = relief_bounds_from_eye(box, eye);
+    if (curvature > 0) {
+        float least = curvature * relief_bounds_level_square(&bounds, -1);
+        float most = curvature * relief_bounds_level_square(&bounds, 1);
+        bounds.middle[2] -= (least + most) / 2;
+        bounds.half[2] += (most - least) / 2;
+    }
+    return bounds;
+}
+
+static inline bool relief_bounds_are_beyond(const relief_bounds *bounds, float farthest)
+{
+    return relief_bounds_level_square(bounds, -1) > farthest * farthest;
 }
 
 /* A plane's value at the middle of the bounds, and the most that it differs elsewhere in them. */

@@ -16,8 +16,12 @@ struct relief_lod {
 
 relief_lod_options relief_lod_defaults(void)
 {
-    return (relief_lod_options){
-        .pixel_error = NAN, .grid = 64, .stitch = true, .cull_hidden = true, .water = NAN};
+    return (relief_lod_options){.pixel_error = NAN,
+                                .grid = 64,
+                                .stitch = true,
+                                .cull_hidden = true,
+                                .water = NAN,
+                                .farthest = INFINITY};
 }
 
 relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error)
@@ -75,6 +79,9 @@ bool relief_lod_check(const relief_view *view, const relief_lod_options *options
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the view has no size, or is not finite");
     if (options->pixel_error <= 0)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the pixel error must be above zero");
+    if (!(options->farthest > 0))
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "the farthest distance must be above zero");
     if (options->method == RELIEF_LOD_GRID &&
         (options->grid < 1 || options->grid >= RELIEF_MAX_SIDE))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "the grid needs from 1 to %d subdivisions",
@@ -90,11 +97,38 @@ double relief_lod_tolerance(const relief_view *view, const relief_lod_options *o
     return view->ortho ? tolerance : tolerance / (1 + tolerance * fabs(view->forward.z));
 }
 
+/* Metres beyond which the curve of the lowest ground or water hides the highest. */
+static double hidden_beyond(const relief_terrain *terrain, relief_vec3 eye, double water,
+                            double curvature)
+{
+    if (relief_terrain_has_holes(terrain) ||
+        !(eye.z > relief_field_height(terrain->field, eye.x, eye.y)))
+        return INFINITY;
+    relief_span span = relief_pyramid_span(terrain->pyramid);
+    double low = water < eye.z ? fmax(span.low, water) : span.low;
+    return sqrt((eye.z - low) / curvature) + sqrt(fmax(span.high - low, 0) / curvature);
+}
+
+relief_frustum relief_lod_frustum(const relief_terrain *terrain, const relief_view *view,
+                                  const relief_lod_options *options)
+{
+    relief_frustum frustum = relief_view_frustum(view);
+    bool curves = options->host_curves && !options->flat_earth;
+    double curvature = curves ? relief_view_curvature(view, terrain->field) : 0;
+    double hidden = curvature > 0 && options->cull_hidden
+                        ? hidden_beyond(terrain, view->eye, options->water, curvature)
+                        : INFINITY;
+    frustum.curvature = (float)curvature;
+    frustum.farthest = (float)fmin(options->farthest, hidden);
+    return frustum;
+}
+
 typedef struct request {
     relief_lod *lod;
     const relief_view *view;
     const relief_lod_options *options;
     double base;
+    relief_frustum frustum;
 } request;
 
 static void select_strip(void *context, int strip, int worker)
@@ -114,7 +148,7 @@ static void select_strip(void *context, int strip, int worker)
     builder->field = field;
     builder->has_holes = relief_terrain_has_holes(lod->terrain);
     builder->cull_hidden = options->cull_hidden;
-    relief_culling_begin(&builder->culling, view, options->water, occlude);
+    relief_culling_begin(&builder->culling, view, &asked->frustum, options->water, occlude);
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,
                          on_grid ? options->grid : field->height - 1,
                          relief_pyramid_span(lod->terrain->pyramid), asked->base);
@@ -139,7 +173,7 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
     if (!relief_lod_check(view, options, error))
         return NULL;
     double base = relief_terrain_base(lod->terrain);
-    request asked = {lod, view, options, base};
+    request asked = {lod, view, options, base, relief_lod_frustum(lod->terrain, view, options)};
     int strips = options->method == RELIEF_LOD_ADAPTIVE ? RELIEF_STRIPS : 1;
     relief_builder *builder = lod->builders;
     for (int k = 0; k < strips; k++)
@@ -161,7 +195,8 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
                                   .rim_count = builder->rim_count / 2,
                                   .base = base,
                                   .boxes = builder->boxes,
-                                  .box_count = builder->box_count};
+                                  .box_count = builder->box_count,
+                                  .curvature = asked.frustum.curvature};
     return &lod->mesh;
 }
 

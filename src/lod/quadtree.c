@@ -6,6 +6,7 @@
 #include "lod/methods.h"
 
 #include "field/facet.h"
+#include "lod/curve.h"
 
 #include <relief/vec3.h>
 
@@ -42,8 +43,10 @@ static relief_box box_of(const relief_selection *selection, square area)
     return box;
 }
 
-static double least_depth(const relief_view *view, relief_box box)
+static double least_depth(const relief_view *view, relief_box box, float curvature)
 {
+    relief_bounds bounds = relief_bounds_from_eye(box, view->eye);
+    box.low.z -= curvature * relief_bounds_level_square(&bounds, 1);
     relief_vec3 nearest = {view->forward.x > 0 ? box.low.x : box.high.x,
                            view->forward.y > 0 ? box.low.y : box.high.y,
                            view->forward.z > 0 ? box.low.z : box.high.z};
@@ -78,11 +81,17 @@ static int choose_level(const relief_selection *selection, int i, int j)
         j + BLOCK > builder->last_j)
         return 0;
     square area = {i, j, BLOCK_LEVEL};
+    float curvature = builder->culling.curvature;
     double allowed =
-        selection->tolerance / 2 * least_depth(selection->view, box_of(selection, area));
+        selection->tolerance / 2 * least_depth(selection->view, box_of(selection, area), curvature);
     int level = BLOCK_LEVEL;
-    while (level > 0 && !cells_are_within(selection->diamonds, area, level, allowed))
-        level--;
+    for (; level > 0; level--) {
+        float sag = curvature > 0 ? relief_sag_error(curvature, builder->spacing_x,
+                                                     builder->spacing_y, 2 * level - 1)
+                                  : 0;
+        if (cells_are_within(selection->diamonds, area, level, allowed - sag))
+            break;
+    }
     return level;
 }
 

@@ -25,6 +25,7 @@ bool relief_world_frame_shot(const relief_world *world, const relief_shot *shot,
     overview.altitude = shot->from[1];
     overview.fov = shot->fov;
     overview.ortho = shot->ortho;
+    overview.flat_earth = shot->lod.flat_earth;
     overview.aspect = (double)size[0] / size[1];
     /* The axes stand at a corner, out at sea. */
     overview.water = shot->axes ? NAN : world->framed_water;

@@ -156,6 +156,7 @@ static void draw_looks(studio *set, relief_draw_options options)
     relief_renderer_clear_shadows(set->renderer);
     look.colors = RELIEF_COLORS_LEVELS;
     options.axes = true;
+    options.lod.farthest = 500;
     draw(set, &look, &options, outside);
 }
 
@@ -225,7 +226,8 @@ static relief_field *island(bool in_degrees)
             relief_field_row(field, j)[i] *= (float)fmax(1 - hypot(i - 32, j - 32) / 28, 0);
     if (!in_degrees)
         return field;
-    field->place = (relief_place){.step_x = 1, .step_y = 1, .scale.north = 64};
+    relief_place place = {.step_x = 1, .step_y = 1, .crs = "EPSG:4326", .scale.north = 64};
+    assert_true(relief_place_copy(&field->place, &place, NULL));
     for (int knot = 0; knot < RELIEF_SCALE_KNOTS; knot++)
         field->place.scale.factors[knot][0] = field->place.scale.factors[knot][1] = 1;
     return field;

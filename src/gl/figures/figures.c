@@ -36,7 +36,8 @@ enum {
     GLOWING = 8,
     SUNLIGHT = 16,
     LINEAR = 32,
-    MODELS = 64
+    MODELS = 64,
+    DISTANT = 128
 };
 
 typedef enum layer { OUTLINES, SOLID, SHEER } layer;
@@ -196,14 +197,16 @@ static GLuint use_program(const pass *work, program_name name, int variant,
     variant |= name != OUTLINE && relief_shading_has_sunlight(work->shading) ? SUNLIGHT : 0;
     variant |= name != OUTLINE && relief_frame_is_linear(work->frame) ? LINEAR : 0;
     variant |= name != OUTLINE && work->frame->model_shadows ? MODELS : 0;
+    variant |= name != OUTLINE && relief_frame_is_distant(work->frame) ? DISTANT : 0;
     char defines[192];
-    snprintf(
-        defines, sizeof defines, "#define %s\n%s%s%s%s%s%s%s", names[name],
-        variant & TEXTURED ? "#define TEXTURED\n" : "",
-        variant & WITH_ALPHA ? "#define ALPHA\n" : "", variant & RESTING ? "#define RESTING\n" : "",
-        variant & GLOWING ? "#define GLOWING\n" : "",
-        variant & SUNLIGHT ? "#define SUNLIGHT\n" : "", variant & LINEAR ? "#define LINEAR\n" : "",
-        variant & MODELS ? "#define MODEL_SHADOWS\n" : "");
+    snprintf(defines, sizeof defines, "#define %s\n%s%s%s%s%s%s%s", names[name],
+             variant & TEXTURED ? "#define TEXTURED\n" : "",
+             variant & WITH_ALPHA ? "#define ALPHA\n" : "",
+             variant & RESTING ? "#define RESTING\n" : "",
+             variant & GLOWING ? "#define GLOWING\n" : "",
+             variant & SUNLIGHT ? "#define SUNLIGHT\n" : "",
+             name != OUTLINE ? relief_frame_defines(work->frame) : "",
+             variant & MODELS ? "#define MODEL_SHADOWS\n" : "");
     GLuint *made = &work->figures->programs[name][variant];
     const char *pieces[] = {defines,
                             RELIEF_ATMOSPHERE_PIECES,

@@ -5,7 +5,7 @@
 #include "gl/figures/shadows.h"
 #include "gl/shading.h"
 
-enum { RELIEF_FIGURE_PROGRAMS = 5, RELIEF_FIGURE_VARIANTS = 128 };
+enum { RELIEF_FIGURE_PROGRAMS = 5, RELIEF_FIGURE_VARIANTS = 256 };
 
 /* Starts zeroed. */
 typedef struct relief_figures {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "lod/curve.h"
 #include "terrain/terrain.h"
 
 #include <float.h>
@@ -21,6 +22,9 @@ enum { ERROR_STEP_BITS = 22 };
 
 /* Under this share of its parent's error, a leaf has nearly all of its cells anyway. */
 #define FULL_DETAIL 0.125F
+
+/* Water with no shore errs only by its sag, which errors overstate by more than this. */
+#define OPEN_WATER_SLACK 2
 
 struct relief_chunk_node {
     relief_span span;
@@ -87,6 +91,9 @@ static relief_chunk_node measured(const walk *work, int index, relief_node place
         const relief_terrain *terrain = work->frame->terrain;
         node->span = on_map ? relief_node_span(terrain, place) : (relief_span){1, 0};
         node->error = on_map ? relief_node_error(terrain, place) : 0;
+        if (on_map && place.level > 0)
+            node->error += relief_sag_error(work->tree->curvature, work->shape.cell_x,
+                                            work->shape.cell_y, 2 * place.level - 1);
     }
     return *node;
 }
@@ -171,19 +178,21 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
                      (place.column + 1) * side >= shape->width - 1 ||
                      (place.row + 1) * side >= shape->height - 1 || isinf(parent_error);
     relief_vec3 eye = frame->view->eye;
-    relief_bounds bounds = relief_bounds_from_eye(box, eye);
+    float curvature = frame->frustum.curvature;
+    relief_bounds bounds = relief_bounds_fallen(box, eye, curvature);
     if (planes) {
         box.low.z = has_sides ? work->base : box.low.z;
-        relief_bounds solid = has_sides ? relief_bounds_from_eye(box, eye) : bounds;
+        relief_bounds solid = has_sides ? relief_bounds_fallen(box, eye, curvature) : bounds;
         planes = relief_frustum_clip(&frame->frustum, &solid, planes);
     }
-    if (planes == RELIEF_HIDDEN)
+    if (planes == RELIEF_HIDDEN || relief_bounds_are_beyond(&bounds, frame->frustum.farthest))
         return;
 
     bool drowned = node.span.high < work->water;
     float allowed = work->tolerance * relief_frustum_depths(&frame->frustum, &bounds).low;
     bool only_water = drowned && !has_sides && node.error < INFINITY;
-    if (place.level > 0 && node.error > allowed && !only_water) {
+    allowed *= only_water ? OPEN_WATER_SLACK : 1;
+    if (place.level > 0 && node.error > allowed && (!only_water || curvature > 0)) {
         int children = children_of(work, index);
         int nearest = (eye.x > (place.column + 0.5) * side * shape->cell_x) |
                       (eye.y > (place.row + 0.5) * side * shape->cell_y) << 1;
@@ -191,11 +200,12 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
             visit(work, children + (nearest ^ k), child_of(place, nearest ^ k), node.error, planes);
         return;
     }
+    float threshold = threshold_for(allowed, node.error, parent_error);
     if (!only_water)
-        request(work, index, place, threshold_for(allowed, node.error, parent_error),
-                (drowned ? 0 : 1 << PASS_GROUND) | 1 << PASS_SIDES);
+        request(work, index, place, threshold, (drowned ? 0 : 1 << PASS_GROUND) | 1 << PASS_SIDES);
+    /* Curved water has the ground's own triangles, so that the two sag alike and meet. */
     if (node.span.low < work->water)
-        request(work, index, place, FLT_MAX, 1 << PASS_WATER);
+        request(work, index, place, curvature > 0 ? threshold : FLT_MAX, 1 << PASS_WATER);
 }
 
 typedef struct batch {
@@ -210,7 +220,7 @@ static void build_chunk(void *context, int item, int worker)
     const batch *some = context;
     const relief_chunk_request *wanted = some->requests[item];
     relief_chunk_build(some->work->frame->terrain, wanted->place, wanted->threshold,
-                       &some->work->tree->scratch[item]);
+                       some->work->tree->curvature, &some->work->tree->scratch[item]);
 }
 
 static bool build_batch(batch *some)
@@ -350,7 +360,11 @@ bool relief_chunk_tree_select(relief_chunk_tree *tree, const relief_frame *frame
                  .base = (float)frame->mesh->base,
                  .error = error};
     relief_node root = root_of(work.shape);
-    if (stored_indices(tree) > KEPT_INDICES + 6 * tree->triangles) {
+    /* Chunks serve for less curvature than their own, as the eye draws back and the map unrolls. */
+    float curvature = frame->frustum.curvature;
+    bool reshaped = curvature > tree->curvature || (curvature == 0 && tree->curvature > 0);
+    if (reshaped || stored_indices(tree) > KEPT_INDICES + 6 * tree->triangles) {
+        tree->curvature = curvature > 0 ? error_step(curvature, 1) : 0;
         relief_chunk_store_empty(&tree->store);
         tree->node_count = 0;
     }

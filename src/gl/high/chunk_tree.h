@@ -20,7 +20,8 @@ typedef struct relief_chunk_request relief_chunk_request;
 typedef struct relief_chunk_tree {
     relief_chunk_store store;
     uint64_t seen_changes;
-    bool stocked; /* It has built ahead for the views to come. */
+    bool stocked;    /* It has built ahead for the views to come. */
+    float curvature; /* Whose sag the errors of its nodes and chunks include. */
     relief_chunk_node *nodes;
     relief_chunk_request *requests;
     size_t node_count, node_capacity, request_count, request_capacity;

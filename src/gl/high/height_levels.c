@@ -185,12 +185,12 @@ static void visit(const walk *work, relief_height_tile *tile, int planes)
     relief_box box = outline_of(work, tile);
     box.low.z = tile->span.low;
     box.high.z = frame->look->water > tile->span.high ? frame->look->water : tile->span.high;
-    relief_bounds bounds = relief_bounds_from_eye(box, frame->view->eye);
+    relief_bounds bounds = relief_bounds_fallen(box, frame->view->eye, frame->frustum.curvature);
     /* The mesh may lie above or below the ground. */
     bounds.half[2] +=
         (float)frame->tolerance * relief_frustum_depths(&frame->frustum, &bounds).high;
     planes = relief_frustum_clip(&frame->frustum, &bounds, planes);
-    if (planes == RELIEF_HIDDEN)
+    if (planes == RELIEF_HIDDEN || relief_bounds_are_beyond(&bounds, frame->frustum.farthest))
         return;
     relief_span depths = relief_frustum_depths(&frame->frustum, &bounds);
     float texel = (float)(1 << tile->level) / work->texels_per_depth;

@@ -22,6 +22,16 @@ uniform vec4 atmosphere[7]; // A relief_air. One call sets it all.
 // The view's direction and 1, or zero in a perspective view.
 #define parallel atmosphere[6]
 
+#ifdef DISTANT
+uniform vec4 distances[3]; // A relief_distances.
+#define per_border distances[0]
+#define per_farthest distances[1].x
+#define per_horizon distances[1].y
+#define melting distances[1].z
+#define dip distances[1].w
+#define plain_background distances[2]
+#endif
+
 const vec3 ZENITH = vec3(0.13, 0.36, 0.72); // As shares of the horizon's color.
 const vec3 GLOW = vec3(1.0, 0.56, 0.1);
 const vec3 ABSORPTION = vec3(12.0, 2.0, 0.8); // By water, which takes red first.
@@ -59,6 +69,9 @@ struct ViewRay {
     vec3 path;       // From the eye.
     float clearness; // Metres of this path's air that hide a third.
     vec2 sunward;    // The path's length toward the sun, and toward its image in water.
+#ifdef DISTANT
+    vec2 place; // On the map, from the eye.
+#endif
 };
 
 // Air thins upward as 1 / (1 + z)^2, whose mean along a ray is 1 / ((1 + z0) (1 + z1)).
@@ -66,8 +79,14 @@ ViewRay view_ray(vec3 position)
 {
     vec3 path = mix(position, parallel.xyz * dot(position, parallel.xyz), parallel.w);
     float level = dot(path.xy, sun_direction.xy);
-    return ViewRay(path, haze.x * max(haze.y + haze.z * position.z, 1.0),
-                   level + vec2(1.0, -1.0) * path.z * sun_direction.z);
+    ViewRay view;
+    view.path = path;
+    view.clearness = haze.x * max(haze.y + haze.z * position.z, 1.0);
+    view.sunward = level + vec2(1.0, -1.0) * path.z * sun_direction.z;
+#ifdef DISTANT
+    view.place = position.xy;
+#endif
+    return view;
 }
 
 // The sky's color at the horizon, in a direction with that cosine toward the sun.
@@ -83,6 +102,55 @@ vec3 haze_color(float sunward)
 {
     return haze_color_in(horizon, sunward);
 }
+
+// The sky without its clouds and its sun. `low` is its color at the horizon, and `up` is the sine
+// of the angle from there.
+float sky_thickness(float up)
+{
+    return 1.0 / (1.0 + 6.0 * up);
+}
+
+vec3 clear_sky(vec4 air, vec3 low, float up)
+{
+    float thick = sky_thickness(up);
+    return mix(air.rgb * ZENITH, low, thick * (0.6 + 0.4 * thick));
+}
+
+vec3 under_horizon(vec3 low, float up)
+{
+    return low * mix(vec3(1.0), vec3(0.55, 0.55, 0.57), up / (0.35 + up));
+}
+
+// What the sun adds around itself, as a share of `low`.
+float sun_halo(float sunward)
+{
+    return 0.4 / (1.0 + 250.0 * (1.0 - sunward));
+}
+
+#ifdef DISTANT
+// The shown color of the background behind a point, and how far the point has faded into it. At the
+// map's border and the horizon, what stands well up in the sky stays.
+vec4 fading_along(vec4 air, ViewRay view)
+{
+    const float START = 0.25; // As in distances.c.
+    vec3 ray = vec3(view.path.xy, view.path.z - fall_at(view.place));
+    ray *= inversesqrt(dot(ray, ray) + 1e-12);
+    float sunward = dot(ray, sun_direction);
+    float up = ray.z + dip;
+    vec3 low = haze_color_in(air, sunward);
+    vec3 sky =
+        up < 0.0 ? under_horizon(low, -up) : clear_sky(air, low, up) + sun_halo(sunward) * low;
+    vec2 sides = max(view.place * per_border.xy, view.place * per_border.zw);
+    float level = length(view.place);
+    vec3 shares = smoothstep(
+        START, 1.0, vec3(level * per_farthest, max(sides.x, sides.y), level * per_horizon));
+    shares *= shares;
+    vec2 lowness = 1.0 - smoothstep(vec2(0.03, 0.0), vec2(0.09, 0.015), vec2(up));
+    vec2 melted = melting * shares.yz * lowness;
+    float left = (1.0 - shares.x) * (1.0 - melted.x) * (1.0 - melted.y);
+    return vec4(mix(sky, plain_background.rgb, plain_background.a), 1.0 - left);
+}
+#endif
 
 // The light that haze adds, and the share that it lets through. Blue gathers first.
 vec4 fog_along(vec3 low, float range, float clearness)
@@ -112,7 +180,12 @@ vec3 seen_through(vec4 air, ViewRay view, vec3 shown, float gloss)
              low * (glitter * (0.3 + mirror));
 #endif
     vec4 fog = fog_along(low, range, view.clearness);
-    return sqrt(shown * fog.a + fog.rgb);
+    shown = shown * fog.a + fog.rgb;
+#ifdef DISTANT
+    vec4 fading = fading_along(air, view);
+    shown = fading.a < 1.0 ? mix(shown, fading.rgb, fading.a) : fading.rgb;
+#endif
+    return sqrt(shown);
 }
 
 vec3 seen_along(ViewRay view, vec3 shown, float gloss)

@@ -10,7 +10,7 @@ void main()
 {
     vec3 position = mesh_position();
     texel = drape_place(position.xy);
-    gl_Position = clip_from_eye * vec4(position, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(position), 1.0);
 #ifdef HAZE
     view = view_ray(position);
 #endif

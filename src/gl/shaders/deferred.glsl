@@ -11,7 +11,7 @@ centroid out float freeboard;
 void main()
 {
     surface = mesh_position();
-    gl_Position = clip_from_eye * vec4(surface, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(surface), 1.0);
 #ifdef CHUNKS
     freeboard = freeboard_at(surface);
 #endif
@@ -38,7 +38,7 @@ uniform vec4 depth_axis;
 
 void main()
 {
-    float depth = dot(depth_axis, vec4(surface, 1.0));
+    float depth = dot(depth_axis, vec4(fallen(surface), 1.0));
     ivec2 last = textureSize(source, 0) - 1;
     color = vec4(1.0);
     float least_gap = 1e30;

@@ -106,7 +106,7 @@ void main()
     p += swell * n;
 #endif
     p = feet.xyz + feet.w * p;
-    gl_Position = clip_from_eye * vec4(p, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(p), 1.0);
 #ifdef FAR
     float sun = sun_share(feet.xy, state.y) * model_sunlight(p);
     vec3 lit = color.rgb * irradiance(n, sun, state.z);

@@ -18,10 +18,11 @@ flat out int cell;
 void main()
 {
     // Along the line of sight, so that it stays where it is in the picture.
-    vec3 path = view_ray(position.xyz).path;
+    vec3 drawn = fallen(position.xyz);
+    vec3 path = view_ray(drawn).path;
     vec3 back = path * min(position.w / length(path), 0.5);
-    vec4 true_place = clip_from_eye * vec4(position.xyz, 1.0);
-    vec4 lifted = clip_from_eye * vec4(position.xyz - back, 1.0);
+    vec4 true_place = clip_from_eye * vec4(drawn, 1.0);
+    vec4 lifted = clip_from_eye * vec4(drawn - back, 1.0);
     gl_Position = vec4(true_place.xy, lifted.z * (lifted.w == 0.0 ? 1.0 : true_place.w / lifted.w),
                        true_place.w);
 

@@ -45,7 +45,7 @@ flat out vec3 tint;
 void main()
 {
     vec3 position = vertex.xyz + mesh_from_eye;
-    gl_Position = clip_from_eye * vec4(position, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(position), 1.0);
 #if defined(PAGES)
     place = position.xy * placing.z + placing.xy;
     table = paging;
@@ -60,6 +60,10 @@ void main()
     ViewRay view = view_ray(position);
     float range = length(view.path) + 1e-9;
     fog = fog_along(haze_color(view.sunward.x / range), range, view.clearness);
+#ifdef DISTANT
+    vec4 fading = fading_along(horizon, view);
+    fog = mix(fog, vec4(fading.rgb, 0.0), fading.a);
+#endif
 #else
     view = view_ray(position);
     air = horizon;

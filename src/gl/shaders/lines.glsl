@@ -9,7 +9,7 @@ uniform vec2 pixel; // Its size in clip space.
 
 void main()
 {
-    gl_Position = clip_from_eye * vec4(vertex.xyz + mesh_from_eye, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(vertex.xyz + mesh_from_eye), 1.0);
     gl_Position.xy += vec2(gl_InstanceID & 1, gl_InstanceID >> 1) * pixel * gl_Position.w;
 }
 #else

@@ -33,7 +33,7 @@ vec3 mesh_position()
     vec3 position = ground_position();
     position.z = clamp(position.z, held.x, held.y);
     if (vertex_kind() == SKIRT_FOOT)
-        position.z = max(position.z - held.z - held.w * length(position), cell.z);
+        position.z = max(position.z - held.z - held.w * length(fallen(position)), cell.z);
     return position;
 }
 

@@ -23,7 +23,7 @@ flat out vec3 tint;
 void main()
 {
     surface = mesh_position();
-    gl_Position = clip_from_eye * vec4(surface, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(surface), 1.0);
 #ifdef CHUNKS
     central = surface;
 #endif
@@ -40,6 +40,31 @@ uniform vec4 pixel_size; // Metres: its dot product with a position and 1.
 uniform vec3 eye_from_anchor;
 uniform float eye_height;
 out vec4 color;
+
+vec3 as_drawn(vec3 position)
+{
+#ifdef DISTANT
+    return fallen(position);
+#else
+    return position;
+#endif
+}
+
+// The unit direction in which a ray meets the true ground there. The curve bends it upward.
+vec3 arriving(vec3 straight, vec3 position)
+{
+#ifdef DISTANT
+    return normalize(straight + vec3(0.0, 0.0, fall_at(position.xy) / length(position)));
+#else
+    return straight;
+#endif
+}
+
+// Metres across a pixel there.
+float pixel_at(vec3 position)
+{
+    return max(dot(pixel_size, vec4(as_drawn(position), 1.0)), 1e-9);
+}
 
 // What falls on white ground there.
 vec3 find_light(Site site, Albedo albedo, float clearance, float past_models)
@@ -122,7 +147,8 @@ vec3 settle(vec3 on_triangle)
     vec3 path = view_ray(central).path;
     vec3 toward = normalize(dot(path, view_ray(on_triangle).path) < 0.0 ? -path : path);
     vec3 position = central - path + toward * dot(on_triangle, toward);
-    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
+    float pixel = pixel_at(position);
+    toward = arriving(toward, position);
     Site site = find_site(position.xy, pixel);
     float ground = site.exact;
     float descent = dot(site.rise, toward.xy) - toward.z;
@@ -138,8 +164,8 @@ vec3 settle(vec3 on_triangle)
 // Returns the shown color and its gloss.
 vec4 shade_ground(vec3 position, vec3 path)
 {
-    vec3 toward = normalize(path);
-    float pixel = max(dot(pixel_size, vec4(position, 1.0)), 1e-9);
+    vec3 toward = arriving(normalize(path), position);
+    float pixel = pixel_at(position);
     vec2 share = map_share(position.xy);
     Site site = find_site(position.xy, pixel);
     vec3 place = position + eye_from_anchor;
@@ -179,7 +205,8 @@ void main()
     vec4 position = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
     ViewRay view = view_ray(position.xyz);
     vec4 shown = shade_ground(position.xyz, view.path);
-    color = vec4(emit(seen_along(view, shown.rgb, shown.a)), dot(depth_axis, position));
+    float depth = dot(depth_axis.xyz, as_drawn(position.xyz));
+    color = vec4(emit(seen_along(view, shown.rgb, shown.a)), depth);
 }
 #else
 centroid in vec3 surface;

@@ -8,7 +8,7 @@ out vec3 without_sun;
 void main()
 {
     position = mesh_position();
-    gl_Position = clip_from_eye * vec4(position, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(position), 1.0);
     const float USUAL_SKY = 0.95;
     without_sun = middling_ground(position, normal, 0.0, USUAL_SKY) /
                   middling_ground(position, normal, 1.0, USUAL_SKY);

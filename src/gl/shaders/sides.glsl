@@ -23,7 +23,7 @@ void main()
     buried = vertex.w;
     normal = vec3(facing, 0.0);
 #endif
-    gl_Position = clip_from_eye * vec4(position, 1.0);
+    gl_Position = clip_from_eye * vec4(fallen(position), 1.0);
 }
 #else
 uniform vec3 beds; // The eye's height in beds, and beds a metre; the level of an open sea.

@@ -1,11 +1,12 @@
 // One half of the background: above the horizon if ABOVE is defined, and otherwise below it, where
 // WATER puts an open sea. With PLAIN it is all of it, in one color.
 
+uniform float sea_level;
+
 #ifdef VERTEX
 uniform mat3 origins, directions; // Of the ray through (x, y, 1) in clip space.
 uniform float far_z;
-uniform float sea_level;
-uniform float least_rise; // Of the directions that the ground may leave open.
+uniform float least_rise; // Of the directions that this half may show.
 out ViewRay view;
 flat out vec4 air;
 out float drop; // Metres down to the sea.
@@ -30,13 +31,16 @@ void main()
     vec3 corner = vec3(band_corner(vec3(0.0, 0.0, 1.0), 1e9), 1.0);
 #elif defined(ABOVE)
     // The halves overlap, lest a crack show.
-    vec3 corner = vec3(band_corner(rise + vec3(0.0, 0.0, 1e-3), 1e9), 1.0);
+    vec3 corner = vec3(band_corner(rise - vec3(0.0, 0.0, least_rise), 1e9), 1.0);
 #else
     vec3 corner = vec3(band_corner(vec3(0.0, 0.0, 1e-9) - rise, -least_rise), 1.0);
 #endif
     view = view_ray(directions * corner);
     view.clearness = view_ray(vec3(0.0, 0.0, sea_level)).clearness;
     air = horizon;
+#ifdef DISTANT
+    view.place = (origins * corner).xy;
+#endif
     drop = (origins * corner).z - sea_level;
     gl_Position = vec4(corner.xy, far_z, 1.0);
 }
@@ -67,33 +71,63 @@ float cloud_at(vec2 place)
     return mix(pair.x, pair.y, at.x - corner.x);
 }
 
-vec3 sky()
+// The sine of the ray's angle over the horizon.
+float elevation(float scale)
 {
-    float scale = inversesqrt(dot(view.path, view.path));
+#ifdef DISTANT
+    return view.path.z * scale + dip;
+#else
+    return view.path.z * scale;
+#endif
+}
+
+vec3 sky(float scale)
+{
     float sunward = view.sunward.x * scale;
     vec3 low = haze_color_in(air, sunward);
-    float up = abs(view.path.z) * scale;
+    float up = abs(elevation(scale));
 #ifdef ABOVE
-    float thick = 1.0 / (1.0 + 6.0 * up);
-    float cloud = cloud_at(view.path.xy * vec2(0.8, 1.2) * (scale * thick));
+    float cloud = cloud_at(view.path.xy * vec2(0.8, 1.2) * (scale * sky_thickness(up)));
     vec3 white = mix(low, vec3(low.g * 0.6 + low.b * 0.7), 0.7);
-    float off_sun = 1.0 - sunward;
-    float halo = 0.4 / (1.0 + 250.0 * off_sun) + 2.0 * clamp(2.0 - 2e4 * off_sun, 0.0, 1.0);
-    vec3 clear = mix(air.rgb * ZENITH, low, thick * (0.6 + 0.4 * thick));
-    return mix(clear, white, cloud * min(7.0 * up, 1.0)) + halo * low;
+    float halo = sun_halo(sunward) + 2.0 * clamp(2.0 - 2e4 * (1.0 - sunward), 0.0, 1.0);
+#ifdef DISTANT
+    cloud *= clamp(8.0 * up - 0.25, 0.0, 1.0); // Faded land would show against low clouds.
 #else
-    return low * mix(vec3(1.0), vec3(0.55, 0.55, 0.57), up / (0.35 + up));
+    cloud *= min(7.0 * up, 1.0);
 #endif
+    return mix(clear_sky(air, low, up), white, cloud) + halo * low;
+#else
+    return under_horizon(low, up);
+#endif
+}
+
+vec3 open_sea()
+{
+#ifdef DISTANT
+    // The nearer place where the ray meets the fallen sea.
+    float descent = max(-view.path.z, 1e-9);
+    float root = sqrt(max(descent * descent - 4.0 * drop * fall_at(view.path.xy), 0.0));
+    float depth = 2.0 * max(drop, 1e-3) / (descent + root);
+    ViewRay to_sea = view_ray(vec3(view.place + view.path.xy * depth, sea_level));
+#else
+    // Thinner air for a short path is the same as a long path to the sea.
+    ViewRay to_sea = view;
+    to_sea.clearness = view.clearness * max(-view.path.z, 1e-9) / max(drop, 1e-3);
+#endif
+    return seen_through(air, to_sea, sea, 0.6);
 }
 
 void main()
 {
+    float scale = inversesqrt(dot(view.path, view.path));
+#if defined(DISTANT) && !defined(ABOVE)
+    if (elevation(scale) > 0.0) // A horizon that dips is an arc, which both halves cover.
+        discard;
+#endif
 #ifdef WATER
-    // Thinner air for a short path is the same as a long path to the sea.
-    float clearness = view.clearness * max(-view.path.z, 1e-9) / max(drop, 1e-3);
-    vec3 pixel = seen_through(air, ViewRay(view.path, clearness, view.sunward), sea, 0.6);
+    vec3 pixel = open_sea();
 #else
-    vec3 pixel = sqrt(sky());
+    vec3 pixel = sqrt(sky(scale));
 #endif
     // Dither, or 8 bits would band so smooth a gradient.
     vec2 ramps = fract(view.path.xy * 517.3 + view.path.z * 923.1);

@@ -22,6 +22,7 @@ typedef struct relief_option_type {
 typedef enum relief_trait {
     RELIEF_TRAIT_TERRAIN,   /* It is of a terrain, and not of a character by itself. */
     RELIEF_TRAIT_FILE,      /* The terrain is read from a file. */
+    RELIEF_TRAIT_PLACED,    /* The terrain has a coordinate system. */
     RELIEF_TRAIT_HEIGHTS,   /* It depends on the vertical scale. */
     RELIEF_TRAIT_VIEW,      /* It is seen through a camera. */
     RELIEF_TRAIT_FRAMES,    /* The camera moves in steps of time. */
