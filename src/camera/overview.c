@@ -127,9 +127,9 @@ relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief
             fallen.points[k] = relief_view_lower(&view, curvature, shape.points[k]);
             most_fall = fmax(most_fall, shape.points[k].z - fallen.points[k].z);
         }
-        /* The far side leans away, and the eye climbs by as much, lest it hide. */
+        /* The far side leans away. The eye climbs by twice that, since it comes nearer too. */
         double lean = relief_degrees(atan(2 * sqrt(curvature * most_fall)));
-        camera = fit(&fallen, overview, azimuth, fmin(overview->altitude + lean, 90));
+        camera = fit(&fallen, overview, azimuth, fmin(overview->altitude + 2 * lean, 90));
     }
     return camera;
 }

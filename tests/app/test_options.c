@@ -181,6 +181,9 @@ TEST(drawing)
     sweep(&(trial){PICTURE "--crowd 2", " route time key-rate character-at "});
     sweep(&(trial){PICTURE, NULL});
     sweep(&(trial){PICTURE "--lod blocks", " boxes pixel-error "});
+    test_write_text("degrees.asc", "ncols 2\nnrows 2\nxllcorner 7\nyllcorner 46\ncellsize 0.05\n"
+                                   "100 900\n500 300\n");
+    sweep(&(trial){"render degrees.asc --quality fast -o out/o.png", " flat-earth "});
 }
 
 TEST(a_note_names_what_is_lacking_and_a_scene_may_supply_it)

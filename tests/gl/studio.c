@@ -21,6 +21,14 @@ int studio_leave_context(void **state)
     return 0;
 }
 
+relief_field *studio_place(relief_field *field)
+{
+    relief_place place = {
+        .step_x = field->cell_x, .step_y = field->cell_y, .crs = (char[]){"EPSG:32632"}};
+    assert_true(relief_place_copy(&field->place, &place, NULL));
+    return field;
+}
+
 studio studio_open(relief_field *field, const relief_look *look)
 {
     relief_error error;

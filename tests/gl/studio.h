@@ -18,6 +18,9 @@ typedef struct studio {
 int studio_enter_context(void **state);
 int studio_leave_context(void **state);
 
+/* Gives the field a coordinate system, so that it curves, and returns it. */
+relief_field *studio_place(relief_field *field);
+
 /* Takes over the field. `look` may be NULL. */
 studio studio_open(relief_field *field, const relief_look *look);
 void studio_close(studio *set);

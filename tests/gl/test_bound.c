@@ -16,6 +16,7 @@ typedef struct shot {
     const relief_terrain *terrain;
     relief_view view;
     double water, nearest, farthest;
+    double curvature;
 } shot;
 
 /* In pixels; 0 on the solid's surface. */
@@ -30,7 +31,8 @@ static distance distance_from_solid(const shot *taken, int pixel, double depth)
     relief_vec3 origin;
     relief_vec3 direction;
     relief_view_ray(view, pixel % WIDTH + 0.5, row + 0.5, &origin, &direction);
-    relief_vec3 point = relief_vec3_along(origin, direction, depth);
+    relief_vec3 point =
+        relief_view_lower(view, -taken->curvature, relief_vec3_along(origin, direction, depth));
     double metres = (view->ortho ? 1 : depth) / view->focal;
     double slack = RASTER_SLACK * metres;
     double base = relief_terrain_base(taken->terrain);
@@ -115,17 +117,23 @@ static shot aim(const relief_terrain *terrain, double water, relief_vec3 target,
     const double ranges[SHOT_KINDS] = {0.1, 0.3, 3, 12, 0.2, 1};
     const double fovs[SHOT_KINDS] = {70, 60, 10, 1.5, 80, 40};
     const double altitudes[SHOT_KINDS] = {1, 70, 50, 30, 40, 12};
-    double range = extent * ranges[kind];
+    /* The curve shows through a long lens, and from no further than a low orbit. */
+    bool placed = shape.place->crs;
+    double range = fmin(extent * ranges[kind], placed ? 1.2e6 : INFINITY);
     double azimuth = relief_random_between(seed, 0, 360);
     double altitude = altitudes[kind] * relief_random_between(seed, 0.3, 1);
     target.z = fmax(target.z, water);
     relief_vec3 eye = relief_vec3_along(target, relief_vec3_from_angles(azimuth, altitude), range);
     eye.z = fmax(eye.z, relief_terrain_height(terrain, eye.x, eye.y) + 3 * shape.cell_x);
-    relief_camera camera = {eye, target, fovs[kind], kind == PARALLEL};
+    relief_camera camera = {eye, target, fovs[kind] / (placed ? 5 : 1), kind == PARALLEL};
     int zoom = kind == CROPPED ? 3 : 1;
     relief_view whole = relief_camera_view(&camera, zoom * WIDTH, zoom * HEIGHT);
-    return (shot){terrain, relief_view_crop(&whole, zoom / 2 * 150, zoom / 2 * 50, WIDTH, HEIGHT),
-                  water, fmax(range - 2 * extent, shape.cell_x / 4), range + 2 * extent};
+    return (shot){terrain,
+                  relief_view_crop(&whole, zoom / 2 * 150, zoom / 2 * 50, WIDTH, HEIGHT),
+                  water,
+                  fmax(range - 2 * extent, shape.cell_x / 4),
+                  range + 2 * extent,
+                  relief_view_curvature(&whole, relief_terrain_field(terrain))};
 }
 
 /* Returns the number of pixels that show the terrain. */
@@ -133,12 +141,19 @@ static int check_shot(studio sets[WAYS], const shot *taken, int number)
 {
     relief_draw_options full = way_options(WAY_FAST);
     full.lod.method = RELIEF_LOD_FULL;
+    /* What the curve is taken to hide is on trial too. */
+    relief_vec3 eye = taken->view.eye;
+    full.lod.cull_hidden =
+        taken->curvature == 0 || isnan(relief_terrain_height(taken->terrain, eye.x, eye.y));
     relief_image *exact = capture_depth(&sets[WAY_FAST], taken, &full);
     int cover = 0;
     for (way which = 0; which < WAYS; which++) {
         relief_draw_options options = way_options(which);
         options.lod.pixel_error = (double[]){NAN, 0.3, NAN, 6, NAN}[number % 5];
         options.lod.cull_hidden = number % 11 != 10;
+        options.lod.host_curves = true;
+        if (taken->curvature > 0 && which == WAY_SOFTWARE && number % 4 == 0)
+            options.lod.method = RELIEF_LOD_BLOCKS;
         bool hosted = number % 7 < 3 && taken->nearest > taken->farthest / 500;
         relief_image *depth = hosted ? depth_in_scene(&sets[which], taken, &options, number % 7)
                                      : capture_depth(&sets[which], taken, &options);
@@ -230,6 +245,22 @@ TEST(it_holds_on_tiny_grids)
     check_terrain(test_hills(7, 66, 1, 5, 6), 2, 8, 6);
 }
 
+TEST(it_holds_on_curved_hills_and_their_sea)
+{
+    relief_field *field = studio_place(test_hills(257, 203, 2500, 3000, 8));
+    check_terrain(field, 1400, 30, 8);
+}
+
+/* Only the curve splits its triangles. */
+TEST(it_holds_on_a_curved_plain_and_an_ocean)
+{
+    for (int flooded = 0; flooded < 2; flooded++) {
+        relief_field *field = studio_place(test_hills(300, 257, 3000, 0, 9));
+        field->cell_y = 2000;
+        check_terrain(field, flooded ? 900 : NAN, 24, 9 + flooded);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +270,8 @@ int main(void)
         cmocka_unit_test(it_holds_along_missing_land),
         cmocka_unit_test(it_holds_on_a_flat_at_the_level_of_the_water),
         cmocka_unit_test(it_holds_on_tiny_grids),
+        cmocka_unit_test(it_holds_on_curved_hills_and_their_sea),
+        cmocka_unit_test(it_holds_on_a_curved_plain_and_an_ocean),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

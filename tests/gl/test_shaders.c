@@ -226,8 +226,7 @@ static relief_field *island(bool in_degrees)
             relief_field_row(field, j)[i] *= (float)fmax(1 - hypot(i - 32, j - 32) / 28, 0);
     if (!in_degrees)
         return field;
-    relief_place place = {.step_x = 1, .step_y = 1, .crs = "EPSG:4326", .scale.north = 64};
-    assert_true(relief_place_copy(&field->place, &place, NULL));
+    studio_place(field)->place.scale.north = 64;
     for (int knot = 0; knot < RELIEF_SCALE_KNOTS; knot++)
         field->place.scale.factors[knot][0] = field->place.scale.factors[knot][1] = 1;
     return field;

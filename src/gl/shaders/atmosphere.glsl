@@ -144,7 +144,7 @@ vec4 fading_along(vec4 air, ViewRay view)
     float level = length(view.place);
     vec3 shares = smoothstep(
         START, 1.0, vec3(level * per_farthest, max(sides.x, sides.y), level * per_horizon));
-    shares *= shares;
+    shares.xy *= shares.xy; // Perspective already crowds the last of the way to a horizon.
     vec2 lowness = 1.0 - smoothstep(vec2(0.03, 0.0), vec2(0.09, 0.015), vec2(up));
     vec2 melted = melting * shares.yz * lowness;
     float left = (1.0 - shares.x) * (1.0 - melted.x) * (1.0 - melted.y);
