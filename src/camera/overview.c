@@ -4,8 +4,9 @@
 
 /* The outline is sampled on a grid of this many steps a side, at its top and its foot. */
 enum { STEPS = 24, MOST_POINTS = 2 * (STEPS + 1) * (STEPS + 1), CENTERING_ROUNDS = 24 };
-enum { CURVING_ROUNDS = 6 };
-#define FILL 0.95 /* The share of the picture that it spans. */
+enum { CURVING_ROUNDS = 12 };
+#define SETTLED 1e-3 /* A move of the eye, as a share of its distance. */
+#define FILL 0.95    /* The share of the picture that it spans. */
 
 typedef struct outline {
     relief_vec3 points[MOST_POINTS];
@@ -115,11 +116,13 @@ relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief
     const relief_field *field = relief_pyramid_field(pyramid);
     double azimuth = overview->azimuth + field->place.north;
     relief_camera camera = fit(&shape, overview, azimuth, overview->altitude);
-    /* How the terrain falls depends on the eye, and the eye on that. */
+    /* How the terrain falls depends on the eye, and the eye on that. Where the map unrolls, the
+     * curvature would swing from round to round, so it is the mean of them all. */
+    double curvature = 0;
     for (int round = 0; round < CURVING_ROUNDS && !overview->flat_earth; round++) {
         relief_view view = relief_camera_view(&camera, 1, 1);
-        double curvature = relief_view_curvature(&view, field);
-        if (round == 0 && curvature == 0)
+        curvature += (relief_view_curvature(&view, field) - curvature) / (round + 1);
+        if (curvature == 0)
             break;
         outline fallen = {.count = shape.count};
         double most_fall = 0;
@@ -129,7 +132,11 @@ relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief
         }
         /* The far side leans away. The eye climbs by twice that, since it comes nearer too. */
         double lean = relief_degrees(atan(2 * sqrt(curvature * most_fall)));
+        relief_vec3 before = camera.eye;
         camera = fit(&fallen, overview, azimuth, fmin(overview->altitude + 2 * lean, 90));
+        if (relief_vec3_distance(before, camera.eye) <
+            SETTLED * relief_vec3_distance(camera.look, camera.eye))
+            break;
     }
     return camera;
 }

@@ -212,7 +212,7 @@ TEST(a_pick_finds_the_ground_that_is_drawn)
 
 TEST(an_overview_frames_a_country_a_continent_and_a_globe)
 {
-    const double cells[] = {2000, 7000, 15000, 200000};
+    const double cells[] = {2000, 7000, 11000, 15000, 20000, 200000};
     for (size_t k = 0; k < sizeof cells / sizeof *cells; k++) {
         studio set = studio_open(studio_place(plain(cells[k])), NULL);
         relief_overview overview = relief_overview_defaults();
