@@ -7,13 +7,13 @@
 #include "base/scalar.h"
 #include "gl/atmosphere.h"
 #include "gl/cover.h"
+#include "gl/distances.h"
 #include "gl/geometry.h"
 #include "gl/program.h"
 #include "lod/rim.h"
 #include "terrain/terrain.h"
 
 #include <float.h>
-#include <string.h>
 
 static const char sides_glsl[] = {
 #include "sides.glsl.inc"
@@ -323,7 +323,7 @@ bool relief_backdrop_prepare_sky(relief_backdrop *backdrop, relief_frame *frame,
 {
     backdrop->open_sea = island && has_sky(frame) && frame->view->eye.z > frame->look->water;
     if (backdrop->open_sea)
-        memset(frame->distances.per_border, 0, sizeof frame->distances.per_border);
+        relief_distances_open_sea(frame);
     if (!backdrop->no_vertices)
         glGenVertexArrays(1, &backdrop->no_vertices);
     if (draws_plain(frame))

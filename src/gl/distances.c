@@ -6,8 +6,9 @@
 
 #define FADE_START 0.25F /* The share of the way to a limit. The shader has it too. */
 
-/* Metres. A nearer horizon is sharp, as it is from a beach. */
+/* Metres. A nearer horizon is sharp, as it is from a beach. A farther border fades on any map. */
 #define NEAREST_HAZY_HORIZON 40e3
+#define DISTANT_BORDER 20e3
 
 /* Shares of the map's longer side. A nearer border is not distant, and stays. From so far outside
  * the map, or twice that far above its peaks, it is seen whole as a block. */
@@ -40,11 +41,11 @@ static void find_curve(const relief_frame *frame, relief_distances *found)
 
     relief_vec3 corner = {(shape.width - 1) * shape.cell_x, (shape.height - 1) * shape.cell_y,
                           shape.span.high};
-    double nearest = NEAREST_HAZY_BORDER * fmax(corner.x, corner.y);
+    double nearest = fmin(NEAREST_HAZY_BORDER * fmax(corner.x, corner.y), DISTANT_BORDER);
     const double borders[4] = {corner.x - eye.x, corner.y - eye.y, eye.x, eye.y};
     for (int k = 0; k < 4; k++)
         found->per_border[k] = (float)((k < 2 ? 1 : -1) / fmax(borders[k], nearest));
-    if (!found->is_plain)
+    if (found->is_plain == 0)
         found->melting = (float)(fmin(frame->look->haze, 1) * immersion(eye, corner));
 }
 
@@ -61,6 +62,12 @@ relief_distances relief_distances_find(const relief_frame *frame)
     if (frame->curvature > 0)
         find_curve(frame, &found);
     return found;
+}
+
+void relief_distances_open_sea(relief_frame *frame)
+{
+    memset(frame->distances.per_border, 0, sizeof frame->distances.per_border);
+    frame->distances.melting = (float)fmin(frame->look->haze, 1);
 }
 
 float relief_distances_unfaded(const relief_frame *frame)

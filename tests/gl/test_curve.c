@@ -25,6 +25,11 @@ static float depth_at(const relief_image *depth, int x, int y)
     return ((const float *)relief_image_row(depth, y))[x];
 }
 
+static int red_at(const relief_image *color, int row)
+{
+    return ((const uint8_t *)relief_image_row(color, row))[(size_t)4 * MIDDLE];
+}
+
 static int skyline(const relief_image *depth)
 {
     int row = 0;
@@ -98,8 +103,7 @@ TEST(an_open_sea_ends_at_the_same_horizon)
     int sharpest = 0;
     int most = 0;
     for (int row = 1; row < HEIGHT; row++) {
-        int step = ((uint8_t *)relief_image_row(color, row - 1))[4 * MIDDLE] -
-                   ((uint8_t *)relief_image_row(color, row))[4 * MIDDLE];
+        int step = red_at(color, row - 1) - red_at(color, row);
         sharpest = step > most ? row : sharpest;
         most = step > most ? step : most;
     }
@@ -176,8 +180,7 @@ TEST(nothing_shows_from_the_farthest_distance_on)
         assert_true(skyline(depths[1]) > skyline(depths[0]) + 5);
         for (int row = 0; row < HEIGHT; row++) {
             float depth = depth_at(depths[0], MIDDLE, row);
-            int change = ((uint8_t *)relief_image_row(faded, row))[4 * MIDDLE] -
-                         ((uint8_t *)relief_image_row(background, row))[4 * MIDDLE];
+            int change = red_at(faded, row) - red_at(background, row);
             require(depth < 1.03 * farthest || abs(change) <= 2, "%d: row %d shows", variant, row);
             require(row < HEIGHT - 1 || abs(change) > 20, "%d: nothing is left", variant);
         }
