@@ -101,7 +101,8 @@ vec4 fetch_in_tile(float start, vec2 at)
     float strip = floor(at.x * (1.0 / STRIP_STEP) - 0.5 / STRIP_STEP);
     vec2 inside = (at + strip * vec2(-STRIP_STEP, SIDE)) * (1.0 / LAYER);
     float layer = floor(start);
-    return textureLod(atlas, vec3(inside.x, inside.y + (start - layer), layer), 0.0);
+    // The atlas repeats, and from 1 to 2 floats round alike, so no slot gives a pixel other bits.
+    return textureLod(atlas, vec3(inside.x, inside.y + (start - (layer - 1.0)), layer), 0.0);
 }
 
 #ifdef PAGES
