@@ -76,13 +76,20 @@ bool command_commit(invocation *call, relief_output *outputs, size_t count, bool
     return command_commit_set(call, outputs, count, &(relief_lines){0}, keep);
 }
 
+bool command_write_source(invocation *call, const relief_terrain_source *source,
+                          const relief_write_options *options)
+{
+    relief_output outputs[2];
+    bool written = relief_terrain_source_write_pending(source, call->output, options, outputs,
+                                                       &call->job, &call->error);
+    return command_commit(call, outputs, 2, written);
+}
+
 bool command_write_terrain(invocation *call, const relief_field *field,
                            const relief_write_options *options)
 {
-    relief_output outputs[2];
-    bool written =
-        relief_field_write_pending(field, call->output, options, outputs, &call->job, &call->error);
-    return command_commit(call, outputs, 2, written);
+    relief_terrain_source source = relief_field_as_source(field);
+    return command_write_source(call, &source, options);
 }
 
 bool command_check_apart(invocation *call, const char *first, const char *second)

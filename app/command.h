@@ -87,9 +87,11 @@ bool command_commit(invocation *call, relief_output *outputs, size_t count, bool
 bool command_commit_set(invocation *call, relief_output *outputs, size_t count,
                         relief_lines *leftovers, bool keep);
 
-/* Writes a terrain to -o. */
+/* Each writes a terrain to -o. */
 bool command_write_terrain(invocation *call, const relief_field *field,
                            const relief_write_options *options);
+bool command_write_source(invocation *call, const relief_terrain_source *source,
+                          const relief_write_options *options);
 
 /* Fails if two outputs are one file. */
 bool command_check_apart(invocation *call, const char *first, const char *second);

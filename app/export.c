@@ -88,13 +88,21 @@ static void tell_water(invocation *call, const relief_export *result, relief_eng
 
 static void tell_files(invocation *call, const relief_export *result)
 {
-    report_add(call, "{sisis[ff]s[ii]soso s[ff]}", "width", result->size[0], "height",
-               result->size[1], "cell", result->cell[0], result->cell[1], "tiles", result->tiles[0],
+    report_add(call, "{sisis[ff]s[ii]soso}", "width", result->size[0], "height", result->size[1],
+               "cell", result->cell[0], result->cell[1], "tiles", result->tiles[0],
                result->tiles[1], "files", report_lines(&result->files), "layers",
-               report_lines(&result->layers), "range", result->range[0], result->range[1]);
+               report_lines(&result->layers));
+    if (!isnan(result->range[0]))
+        report_add(call, "{s[ff]}", "range", result->range[0], result->range[1]);
     size_t count = result->files.count;
-    bool tiled = result->tiles[0] * result->tiles[1] > 1;
-    if (tiled)
+    int tile_count = result->tiles[0] * result->tiles[1];
+    bool tiled = tile_count > 1;
+    if (call->part.count > 0)
+        command_say(
+            call, "Part %d/%d wrote %d of the %dx%d tiles, in %zu files%s%s", call->part.number,
+            call->part.count, relief_part_run(call->part, tile_count).count, result->tiles[0],
+            result->tiles[1], count, count ? " such as " : "", count ? result->files.items[0] : "");
+    else if (tiled)
         command_say(call,
                     "Wrote %dx%d tiles of %dx%d samples, %.9g by %.9g m, in %zu files such as %s",
                     result->tiles[0], result->tiles[1], result->size[0], result->size[1],
@@ -107,15 +115,32 @@ static void tell_files(invocation *call, const relief_export *result)
         command_say(call, "  %s", result->files.items[k]);
 }
 
-bool export_terrain(invocation *call, const relief_field *field, relief_export_options options)
+static bool write_one_file(invocation *call, const relief_terrain_source *source,
+                           const relief_write_options *options)
 {
+    if (!command_write_source(call, source, options))
+        return false;
+    report_add(call, "{si si s[ff]}", "width", source->width, "height", source->height, "cell",
+               source->cell_x, source->cell_y);
+    command_say(call, "%s: %dx%d samples, %.6g x %.6g m apart", call->output, source->width,
+                source->height, source->cell_x, source->cell_y);
+    return true;
+}
+
+bool export_terrain(invocation *call, const relief_terrain_source *source,
+                    relief_export_options options)
+{
+    if (options.engine == RELIEF_ENGINE_NONE && !options.tiles[0])
+        return write_one_file(call, source, &options.writing);
+    relief_field grid = relief_terrain_source_grid(source);
     if (options.engine != RELIEF_ENGINE_NONE &&
-        !relief_scene_load_images(&call->scene, field, &call->job, &call->error))
+        !relief_scene_load_images(&call->scene, &grid, &call->job, &call->error))
         return false;
     options.look = &call->scene.look;
     options.guard = command_guard(call);
+    options.part = call->part;
     relief_export *result =
-        relief_field_export(field, call->output, &options, &call->job, &call->error);
+        relief_terrain_source_export(source, call->output, &options, &call->job, &call->error);
     if (!result)
         return false;
     tell_files(call, result);

@@ -1,10 +1,12 @@
-/* convert's --for and --tiles. */
+/* Writing a terrain as convert and generate do. */
 #ifndef APP_EXPORT_H
 #define APP_EXPORT_H
 
 #include "command.h"
 
-/* Writes the field to -o for an engine or as tiles, and tells what to do with the files. */
-bool export_terrain(invocation *call, const relief_field *field, relief_export_options options);
+/* Writes the source to -o: for an engine, as the call's part of the tiles, or as one file. Then
+ * tells what it wrote, and what to do with it. */
+bool export_terrain(invocation *call, const relief_terrain_source *source,
+                    relief_export_options options);
 
 #endif

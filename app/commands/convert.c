@@ -1,9 +1,9 @@
 #include "export.h"
+#include "field/resampler.h"
 #include "field/size.h"
 #include "io/scene/tables.h"
 #include "io/writing.h"
 #include "needs.h"
-#include "report.h"
 #include "terrain.h"
 
 #include <limits.h>
@@ -14,10 +14,13 @@ typedef relief_export_options convert_settings;
 
 static const relief_option options[] = {
     {"size", "N|WxH", &relief_option_size, AT(size),
-     "Resample the same ground to this size; N is the longer side", .min = 2},
+     "Resample the same ground to this size; N is the longer side", .min = 2,
+     .max = RELIEF_MAX_STREAMED_SIDE},
     {"out-range", "LOW,HIGH", &relief_option_numbers, AT(writing.range),
      .help = "Heights of black and white in a 16-bit output (default: lowest, highest)",
      .needs = &needs_integer_output},
+    {"cog", NULL, &relief_option_flag, AT(writing.cog),
+     .help = "Write a cloud-optimized GeoTIFF: compressed with no loss, in tiles, with overviews"},
     {0},
 };
 
@@ -42,48 +45,70 @@ static bool names_tiles(const invocation *call)
     return ((const convert_settings *)call->settings)->tiles[0] > 0;
 }
 
-/* Takes `field` over. */
-static relief_field *resize(invocation *call, relief_field *field, const int size[2])
-{
-    int width = 0;
-    int height = 0;
-    relief_field_fit_size(field, size, &width, &height);
-    if (width == field->width && height == field->height)
-        return field;
-    relief_field *resized = relief_field_resample(field, width, height, &call->job, &call->error);
-    relief_field_destroy(field);
-    return resized;
-}
-
-static bool write_terrain(invocation *call, const relief_field *field)
+/* A result that fits is made whole, and the terrain is let go before it is written. */
+static bool write_resized(invocation *call, relief_scene_terrain *terrain, int width, int height)
 {
     const convert_settings *settings = call->settings;
-    if (!command_write_terrain(call, field, &settings->writing))
-        return false;
-    report_add(call, "{si si s[ff]}", "width", field->width, "height", field->height, "cell",
-               field->cell_x, field->cell_y);
-    command_say(call, "%s: %dx%d samples, %.6g x %.6g m apart", call->output, field->width,
-                field->height, field->cell_x, field->cell_y);
-    return true;
+    const relief_terrain_source *source = &terrain->source;
+    double scratch = relief_write_share(&settings->writing) / 2;
+    relief_field *field = NULL;
+    relief_resampler *resampler = NULL;
+    relief_terrain_source resized;
+    if (relief_write_may_hold(&settings->writing, width, height)) {
+        field = relief_terrain_source_resample(source, width, height, scratch, &call->job,
+                                               &call->error);
+        if (!field)
+            return false;
+        relief_scene_terrain_release(terrain);
+        resized = relief_field_as_source(field);
+    } else {
+        relief_field grid = relief_terrain_source_grid(source);
+        resampler = relief_resampler_create(source, width, height,
+                                            relief_sampling_to_size(&grid, width, height), scratch,
+                                            &call->job, &call->error);
+        if (!resampler)
+            return false;
+        resized = relief_resampler_source(resampler);
+    }
+    bool done = export_terrain(call, &resized, *settings);
+    relief_field_destroy(field);
+    relief_resampler_destroy(resampler);
+    return done;
+}
+
+static bool write_terrain(invocation *call, relief_scene_terrain *terrain)
+{
+    convert_settings *settings = call->settings;
+    settings->writing = terrain_writing(call, settings->writing);
+    settings->writing.memory = call->scene.reading.memory;
+    relief_field grid = relief_terrain_source_grid(&terrain->source);
+    int width = 0;
+    int height = 0;
+    relief_field_fit_size(&grid, settings->size, &width, &height);
+    if (settings->engine == RELIEF_ENGINE_NONE && (width != grid.width || height != grid.height))
+        return write_resized(call, terrain, width, height);
+    convert_settings exporting = *settings;
+    relief_field_stats stats;
+    if (!terrain->field && terrain->dataset) {
+        stats = relief_dataset_stats(terrain->dataset);
+        exporting.writing.stats = &stats;
+    }
+    return export_terrain(call, &terrain->source, exporting);
 }
 
 static bool run(invocation *call)
 {
-    convert_settings *settings = call->settings;
+    const convert_settings *settings = call->settings;
     bool floats = false;
     if (!relief_export_check(call->output, settings, &call->job, &call->error) ||
         !relief_field_check_format(call->output, &floats, &call->error))
         return false;
-    bool for_engine = settings->engine != RELIEF_ENGINE_NONE;
-    if (for_engine) /* Its heightmap has no holes. */
+    if (settings->engine != RELIEF_ENGINE_NONE) /* Its heightmap has no holes. */
         call->scene.reading.voids = RELIEF_VOIDS_FILL;
-    relief_field *field = terrain_load(call, floats ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL);
-    settings->writing = terrain_writing(call, settings->writing);
-    if (field && !for_engine)
-        field = resize(call, field, settings->size);
-    bool done = field && (for_engine || settings->tiles[0] ? export_terrain(call, field, *settings)
-                                                           : write_terrain(call, field));
-    relief_field_destroy(field);
+    relief_scene_terrain terrain;
+    bool done = terrain_open(call, floats ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL, &terrain) &&
+                write_terrain(call, &terrain);
+    relief_scene_terrain_release(&terrain);
     return done;
 }
 

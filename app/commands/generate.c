@@ -1,13 +1,16 @@
+#include "export.h"
 #include "generate/resolve.h"
 #include "io/scene/tables.h"
 #include "io/writing.h"
 #include "making.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct generate_settings {
     relief_write_options writing;
     relief_generate_options world;
+    int tiles[2];
 } generate_settings;
 
 #define AT(member) offsetof(generate_settings, world.member)
@@ -17,7 +20,8 @@ static const relief_option method = {"METHOD", RELIEF_GENERATOR_NAMES, &relief_o
                                      AT(method), .help = "What to make"};
 
 static const relief_option options[] = {
-    {"size", "N|WxH", &relief_option_size, AT(size), "Samples", .min = 2},
+    {"size", "N|WxH", &relief_option_size, AT(size), "Samples, over all tiles", .min = 2,
+     .max = RELIEF_MAX_STREAMED_SIDE},
     {"cell", "M[,M]", &relief_option_numbers, AT(cell),
      "Ground metres between samples (default: 10; mountains and island span 10,240 m)",
      .min = RELIEF_POSITIVE, .max = 1e9},
@@ -29,10 +33,65 @@ static const relief_option options[] = {
 
 static const relief_option_group generate_options = {"Generating", options};
 
+static bool is_endless(const void *call)
+{
+    const generate_settings *settings = ((const invocation *)call)->settings;
+    return relief_generator_is_endless(settings->world.method) && !settings->world.wrap;
+}
+
+static bool names_tiles(const invocation *call)
+{
+    return ((const generate_settings *)call->settings)->tiles[0] > 0;
+}
+
+static const relief_option large_options[] = {
+    {"tiles", "CxR", &relief_option_size, offsetof(generate_settings, tiles),
+     "Cut into tiles that share their borders, as convert does", .min = 1, .max = RELIEF_MAX_TILES},
+    {"memory", "MB", &relief_option_numbers, offsetof(generate_settings, writing.memory),
+     "The most to hold; a larger world is made in bands (default: a quarter of the machine's)",
+     .min = 1, .max = 1e9, .needs = RELIEF_TEST("an endless method and no --wrap", is_endless)},
+    {0},
+};
+
+static const relief_option_group large_group = {"Large worlds", large_options};
+
 static void set_defaults(void *settings)
 {
-    *(generate_settings *)settings =
-        (generate_settings){relief_write_defaults(), relief_generate_defaults()};
+    *(generate_settings *)settings = (generate_settings){.writing = relief_write_defaults(),
+                                                         .world = relief_generate_defaults()};
+}
+
+static bool write_whole(invocation *call, const relief_export_options *exporting)
+{
+    const generate_settings *settings = call->settings;
+    relief_field *field = relief_generate(&settings->world, &call->job, &call->error);
+    if (!field)
+        return false;
+    relief_terrain_source source = relief_field_as_source(field);
+    bool done = names_tiles(call) ? export_terrain(call, &source, *exporting)
+                                  : command_write_source(call, &source, &exporting->writing);
+    if (done && !names_tiles(call))
+        making_report(call, field);
+    relief_field_destroy(field);
+    return done;
+}
+
+/* The heights are made as they are written, and only those of this part. */
+static bool write_endless(invocation *call, relief_export_options exporting)
+{
+    const generate_settings *settings = call->settings;
+    const double *range = settings->world.range;
+    const double *written = exporting.writing.range;
+    relief_field_stats bounds = {.min = range[0], .max = range[1]};
+    if (written[0] <= range[0] && written[1] >= range[1])
+        exporting.writing.stats = &bounds;
+    relief_endless *world = relief_endless_create(&settings->world, &call->job, &call->error);
+    if (!world)
+        return false;
+    relief_terrain_source source = relief_endless_source(world);
+    bool done = export_terrain(call, &source, exporting);
+    relief_endless_destroy(world);
+    return done;
 }
 
 static bool run(invocation *call)
@@ -41,20 +100,19 @@ static bool run(invocation *call)
     relief_generate_options *world = &settings->world;
     if (world->size[1] == 0)
         world->size[1] = world->size[0];
+    bool fits = relief_write_may_hold(&settings->writing, world->size[0], world->size[1]);
+    bool in_bands = is_endless(call) && (names_tiles(call) || !fits);
     if (!relief_field_check_format(call->output, NULL, &call->error) ||
-        !relief_generate_resolve(world, &call->job, &call->error))
+        !(in_bands ? relief_endless_resolve : relief_generate_resolve)(world, &call->job,
+                                                                       &call->error))
         return false;
+    relief_export_options exporting = relief_export_defaults();
+    exporting.writing = settings->writing;
+    memcpy(exporting.tiles, settings->tiles, sizeof exporting.tiles);
     /* So that tiles made apart share their levels of gray. */
-    if (isnan(settings->writing.range[0])) {
-        settings->writing.range[0] = world->range[0];
-        settings->writing.range[1] = world->range[1];
-    }
-    relief_field *field = relief_generate(world, &call->job, &call->error);
-    bool done = field && command_write_terrain(call, field, &settings->writing);
-    if (done)
-        making_report(call, field);
-    relief_field_destroy(field);
-    return done;
+    if (isnan(exporting.writing.range[0]))
+        memcpy(exporting.writing.range, world->range, sizeof world->range);
+    return in_bands ? write_endless(call, exporting) : write_whole(call, &exporting);
 }
 
 const command generate_command = {
@@ -67,8 +125,9 @@ const command generate_command = {
     .word = &method,
     .most_operands = 1,
     .writes = true,
-    .own_groups = {&generate_options, &out_range_options},
+    .own_groups = {&generate_options, &out_range_options, &large_group},
     .settings_size = sizeof(generate_settings),
     .set_defaults = set_defaults,
+    .names_a_set = names_tiles,
     .run = run,
 };

@@ -159,7 +159,8 @@ static bool run(invocation *call)
     bool done =
         check_outputs(call, own->depth) && offscreen_open(&film.scene, call, 1, 1) &&
         (relief_shot_moves(shot) ? render_frames(&film, &plan) : render_still(&film, &plan));
-    if (done)
+    bool drew = relief_part_run(call->part, plan.frame_count).count > 0 || call->part.count == 0;
+    if (done && drew)
         note_surprises(&film);
     offscreen_release(&film.scene);
     report_add(call, "{sisisI}", "width", size[0], "height", size[1], "triangles",

@@ -15,6 +15,7 @@ enum { SLOTS = 2, MOST_FRAMES = 1000000 };
 
 typedef struct recording {
     const video_plan *plan;
+    relief_run frames; /* Those of this part. The counters below start at its first. */
     bool is_video;
     ffmpeg encoder;
     sequence pictures, depths;
@@ -61,9 +62,10 @@ static bool write_picture(recording *tape, const sequence *frames, int frame,
            relief_output_close(output, &tape->error);
 }
 
-static bool encode_frame(recording *tape, int frame)
+static bool encode_frame(recording *tape, int index)
 {
-    int slot = frame % SLOTS;
+    int slot = index % SLOTS;
+    int frame = tape->frames.first + index;
     bool encoded = tape->is_video ? ffmpeg_feed(&tape->encoder, tape->color[slot])
                                   : write_picture(tape, &tape->pictures, frame, tape->color[slot]);
     return encoded &&
@@ -77,7 +79,7 @@ static void *encode_frames(void *context)
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
-    for (int k = 0; k < tape->plan->frame_count && await(tape, &tape->drawn, k); k++)
+    for (int k = 0; k < tape->frames.count && await(tape, &tape->drawn, k); k++)
         announce(tape, &tape->encoded, encode_frame(tape, k));
     return NULL;
 }
@@ -91,9 +93,10 @@ static bool draw_frames(invocation *call, recording *tape)
     if (errno)
         return relief_fail_file(&call->error, "the encoder's thread");
     bool drew = true;
-    for (int k = 0; k < plan->frame_count && await(tape, &tape->encoded, k - SLOTS); k++) {
-        drew = plan->draw(plan->context, k, tape->color[k % SLOTS], tape->depth[k % SLOTS]) &&
-               relief_job_progress(&call->job, "drawing frames", (k + 1.0) / plan->frame_count,
+    for (int k = 0; k < tape->frames.count && await(tape, &tape->encoded, k - SLOTS); k++) {
+        drew = plan->draw(plan->context, tape->frames.first + k, tape->color[k % SLOTS],
+                          tape->depth[k % SLOTS]) &&
+               relief_job_progress(&call->job, "drawing frames", (k + 1.0) / tape->frames.count,
                                    &call->error);
         announce(tape, &tape->drawn, drew);
     }
@@ -152,16 +155,21 @@ static bool commit(invocation *call, recording *tape, bool keep)
 
 static void report(invocation *call, const recording *tape)
 {
-    int count = tape->plan->frame_count;
+    int count = tape->frames.count;
     report_add(call, "{si sf}", "frames", count, "fps", tape->plan->fps);
     if (tape->is_video) {
         command_say(call, "%s: %d frames", call->output, count);
         return;
     }
+    if (count == 0) {
+        command_say(call, "Part %d/%d has none of the %d frames", call->part.number,
+                    call->part.count, tape->plan->frame_count);
+        return;
+    }
     char first[PATH_MAX];
     char last[PATH_MAX];
-    sequence_name(&tape->pictures, 0, first);
-    sequence_name(&tape->pictures, count - 1, last);
+    sequence_name(&tape->pictures, tape->frames.first, first);
+    sequence_name(&tape->pictures, tape->frames.first + count - 1, last);
     report_add(call, "{so so}", "first", report_text(first), "last", report_text(last));
     command_say(call, "%s to %s: %d frames", first, last, count);
 }
@@ -169,6 +177,7 @@ static void report(invocation *call, const recording *tape)
 bool video_record(invocation *call, const video_plan *plan)
 {
     recording tape = {.plan = plan,
+                      .frames = relief_part_run(call->part, plan->frame_count),
                       .is_video = video_is_named(call->output),
                       .job = {.threads = call->job.threads, .max_isa = call->job.max_isa},
                       .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -8,6 +8,9 @@
 #include <relief/io.h>
 #include <relief/look.h>
 #include <relief/mesh.h>
+#include <relief/source.h>
+
+#include <stdalign.h>
 
 RELIEF_BEGIN_API
 
@@ -33,6 +36,12 @@ bool relief_mesh_write(const relief_mesh *mesh, const char *path,
                        const relief_mesh_write_options *options, const relief_job *job,
                        relief_error *error);
 
+/* Writes the bytes that relief_field_write would, a band of rows at a time. A PNG has at most a
+ * million samples a side. */
+bool relief_terrain_source_write(const relief_terrain_source *source, const char *path,
+                                 const relief_write_options *options, const relief_job *job,
+                                 relief_error *error);
+
 typedef enum relief_engine {
     RELIEF_ENGINE_NONE = -1,
     RELIEF_ENGINE_UNREAL, /* A Landscape: .png, .r16 or .raw. */
@@ -51,7 +60,12 @@ typedef struct relief_part {
     int number, count; /* The number is from 1 to the count. */
 } relief_part;
 
-/* Whether the part does `item`, from 0, of the job's `item_count`. Each does a run of them. */
+typedef struct relief_run {
+    int first, count;
+} relief_run;
+
+/* The items, counted from 0, that the part does of the job's `item_count`. There may be none. */
+relief_run relief_part_run(relief_part part, int item_count);
 bool relief_part_has(relief_part part, int item, int item_count);
 
 /* The most tiles along a side. */
@@ -66,8 +80,9 @@ typedef struct relief_export_options {
     const relief_look *look;      /* Gives the layers and the water. Borrowed; may be NULL. */
     relief_guard guard;
     bool batch; /* For Unity: sides of 2^n samples, as the Terrain Toolbox takes, not 2^n + 1. */
+    alignas(8) relief_part part; /* Of the tiles. It leaves the other parts' files alone. */
 
-    uint64_t reserved[16];
+    uint64_t reserved[15];
 } relief_export_options;
 
 relief_export_options relief_export_defaults(void);
@@ -77,7 +92,8 @@ typedef struct relief_export {
     int tiles[2];
     int size[2];     /* Samples of a tile. With no engine, some tiles may have one more. */
     double cell[2];  /* Metres. */
-    double range[2]; /* The heights of black and white in every tile of a 16-bit format. */
+    double range[2]; /* The heights of black and white in every tile of a 16-bit format. For
+                      * floats they may be NaN. */
     struct {
         double scale[3], location_z; /* Centimetres. */
         int section_quads;           /* Along a section, of which a component has 2x2. */
@@ -103,6 +119,11 @@ typedef struct relief_export {
 relief_export *relief_field_export(const relief_field *field, const char *path,
                                    const relief_export_options *options, const relief_job *job,
                                    relief_error *error);
+
+/* The same within the `memory` of the options' `writing`. */
+relief_export *relief_terrain_source_export(const relief_terrain_source *source, const char *path,
+                                            const relief_export_options *options,
+                                            const relief_job *job, relief_error *error);
 void relief_export_destroy(relief_export *result);
 
 RELIEF_END_API

@@ -169,8 +169,15 @@ typedef struct relief_write_options {
     /* As in relief_description: heights that were assumed are recorded so, and reading with a
      * `range` can set them later. */
     double assumed_range[2];
+    /* For TIFF: a cloud-optimized GeoTIFF, in compressed tiles and with overviews. */
+    bool cog;
+    /* The megabytes that a source may take, as in relief_read_options. */
+    double memory;
+    /* A source's heights, if they are known, or bounds on them if it has no voids. Otherwise a
+     * 16-bit format reads it twice. Borrowed. */
+    const relief_field_stats *stats;
 
-    uint64_t reserved[8];
+    uint64_t reserved[5];
 } relief_write_options;
 
 relief_write_options relief_write_defaults(void);

@@ -24,6 +24,11 @@ relief_job relief_stretch_job(relief_stretch *part, const relief_job *whole, con
     return job;
 }
 
+void relief_stretch_note(void *part, const char *text)
+{
+    relief_job_note(((relief_stretch *)part)->whole, "%s", text);
+}
+
 void relief_stretch_advance(relief_stretch *part, double end, const char *measure)
 {
     part->measure = measure;

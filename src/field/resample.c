@@ -307,9 +307,9 @@ relief_terrain_source relief_resampler_source(relief_resampler *resampler)
     return source;
 }
 
-static bool resample_all(const relief_terrain_source *source, relief_field *target,
-                         relief_sampling sampling, double megabytes, const relief_job *job,
-                         relief_error *error)
+bool relief_terrain_source_resample_into(const relief_terrain_source *source, relief_field *target,
+                                         relief_sampling sampling, double megabytes,
+                                         const relief_job *job, relief_error *error)
 {
     relief_rect whole = {0, 0, target->width, target->height};
     relief_resampler *all =
@@ -325,7 +325,7 @@ bool relief_field_resample_into(const relief_field *source, relief_field *target
 {
     relief_terrain_source heights = relief_field_as_source(source);
     return relief_field_check(source, error) && relief_field_check(target, error) &&
-           resample_all(&heights, target, sampling, 0, job, error);
+           relief_terrain_source_resample_into(&heights, target, sampling, 0, job, error);
 }
 
 relief_field *relief_terrain_source_resample(const relief_terrain_source *source, int width,
@@ -340,7 +340,7 @@ relief_field *relief_terrain_source_resample(const relief_terrain_source *source
     relief_field *result =
         relief_job_create_field(job, width, height, grid.cell_x, grid.cell_y, error);
     if (result && relief_place_copy(&result->place, &grid.place, error) &&
-        resample_all(source, result, sampling, megabytes, job, error))
+        relief_terrain_source_resample_into(source, result, sampling, megabytes, job, error))
         return result;
     relief_field_destroy(result);
     return NULL;

@@ -12,6 +12,11 @@ typedef struct relief_resampler relief_resampler;
 /* The sampling that keeps the corners of `grid` on one of another size. */
 relief_sampling relief_sampling_to_size(const relief_field *grid, int width, int height);
 
+/* As relief_field_resample_into, within `megabytes`. */
+bool relief_terrain_source_resample_into(const relief_terrain_source *source, relief_field *target,
+                                         relief_sampling sampling, double megabytes,
+                                         const relief_job *job, relief_error *error);
+
 /* The source's context must outlive it. The job's threads together hold about `megabytes` at most.
  * Only a field's source may wrap. */
 relief_resampler *relief_resampler_create(const relief_terrain_source *source, int width,

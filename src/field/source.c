@@ -132,6 +132,29 @@ relief_place relief_window_place(const relief_field *grid, relief_rect window)
     return place;
 }
 
+static bool read_cutout(void *context, int level, relief_rect rect, float *heights,
+                        relief_error *error)
+{
+    const relief_cutout *cutout = context;
+    rect.column += cutout->window.column;
+    rect.row += cutout->window.row;
+    return cutout->whole->read(cutout->whole->context, level, rect, heights, error);
+}
+
+relief_terrain_source relief_cutout_open(relief_cutout *cutout, const relief_terrain_source *whole,
+                                         relief_rect window)
+{
+    relief_field grid = relief_terrain_source_grid(whole);
+    *cutout = (relief_cutout){whole, window, relief_window_place(&grid, window)};
+    return (relief_terrain_source){.width = window.width,
+                                   .height = window.height,
+                                   .cell_x = whole->cell_x,
+                                   .cell_y = whole->cell_y,
+                                   .place = &cutout->place,
+                                   .read = read_cutout,
+                                   .context = cutout};
+}
+
 relief_field *relief_terrain_source_crop(const relief_terrain_source *source, relief_rect window,
                                          const relief_job *job, relief_error *error)
 {

@@ -20,6 +20,16 @@ bool relief_terrain_source_read(const relief_terrain_source *source, relief_rect
                                 float *heights, const char *stage, const relief_job *job,
                                 relief_error *error);
 
+/* A window of a source as a source. It must stay where it is while that is used. */
+typedef struct relief_cutout {
+    const relief_terrain_source *whole;
+    relief_rect window;
+    relief_place place;
+} relief_cutout;
+
+relief_terrain_source relief_cutout_open(relief_cutout *cutout, const relief_terrain_source *whole,
+                                         relief_rect window);
+
 RELIEF_END_API
 
 #endif

@@ -5,7 +5,7 @@ target_link_libraries(relief-io PUBLIC relief)
 relief_link_packages(relief-io inih)
 target_link_libraries(relief-io PRIVATE Threads::Threads)
 
-relief_link_packages(relief-io jansson libarchive libisal libjpeg libpng libtiff-4 libwebp stb zlib)
+relief_link_packages(relief-io jansson libarchive libisal libjpeg libpng libtiff-4 libwebp libzstd stb zlib)
 relief_link_meshoptimizer(relief-io)
 # Only OpenEXR's C core is linked: its package names the C++ libraries too, which are slow to load.
 find_package(PkgConfig REQUIRED)

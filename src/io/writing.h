@@ -22,6 +22,22 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
                                 const relief_write_options *options, relief_output outputs[2],
                                 const relief_job *job, relief_error *error);
 
+/* The same for relief_terrain_source_write. */
+bool relief_terrain_source_write_pending(const relief_terrain_source *source, const char *path,
+                                         const relief_write_options *options,
+                                         relief_output outputs[2], const relief_job *job,
+                                         relief_error *error);
+
+/* Fails where that would refuse the name, or a terrain of this size. */
+bool relief_write_check(const char *path, const relief_write_options *options, int width,
+                        int height, const relief_job *job, relief_error *error);
+
+/* The megabytes that a writer takes for heights. The rest is for whatever supplies them. */
+double relief_write_share(const relief_write_options *options);
+
+/* Whether a writer, under these options, may hold that many heights as one field. */
+bool relief_write_may_hold(const relief_write_options *options, int width, int height);
+
 /* Fails, naming the formats, unless relief_image_write knows the extension. `floats` is as above.
  */
 bool relief_image_check_format(const char *path, bool *floats, relief_error *error);

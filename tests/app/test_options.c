@@ -126,6 +126,7 @@ static void sweep(const trial *each)
         const char *name = strsep(&argument, " ");
         argument[strcspn(argument, " ")] = '\0';
         bool chosen = each->only ? has_word(each->only, name, " ") : !passed_over;
+        chosen &= strcmp(name, "memory") != 0; /* It must change no byte. */
         if (chosen && !has_word(each->line, row + 2, " "))
             try_option(each->line, hash, name, argument);
     }

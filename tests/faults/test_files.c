@@ -45,6 +45,21 @@ static bool write_terrain(const trial *run)
     return relief_field_write(run->inputs->survey, run->scenario->path, NULL, run->job, run->error);
 }
 
+enum { COG = 1 };
+
+/* A COG has overviews only past 512 samples. */
+static bool write_source(const trial *run)
+{
+    static float heights[600 * 3] = {0.5F};
+    relief_field strip = {600, 3, 1, 1, .heights = heights};
+    relief_write_options options = relief_write_defaults();
+    options.cog = run->scenario->variant == COG;
+    options.memory = 0.01;
+    relief_terrain_source source = test_source(options.cog ? &strip : run->inputs->survey);
+    return relief_terrain_source_write(&source, run->scenario->path, &options, run->job,
+                                       run->error);
+}
+
 /* Through a link, with a stale sidecar to remove. */
 static bool replace_terrain(const trial *run)
 {
@@ -125,6 +140,21 @@ static bool export_tiles(const trial *run)
     options.tiles[0] = options.engine == RELIEF_ENGINE_NONE ? 2 : 0;
     relief_export *result = relief_field_export(run->inputs->survey, run->scenario->path, &options,
                                                 run->job, run->error);
+    bool done = result != NULL;
+    relief_export_destroy(result);
+    return done;
+}
+
+static bool export_part_of_source(const trial *run)
+{
+    relief_export_options options = relief_export_defaults();
+    options.engine = run->scenario->variant;
+    options.tiles[0] = 2;
+    options.part = (relief_part){2, 4};
+    options.writing.memory = 0.01;
+    relief_terrain_source source = test_source(run->inputs->survey);
+    relief_export *result =
+        relief_terrain_source_export(&source, run->scenario->path, &options, run->job, run->error);
     bool done = result != NULL;
     relief_export_destroy(result);
     return done;
@@ -246,6 +276,8 @@ static const scenario scenarios[] = {
     FILE_JOB(write_terrain, 0, OUT "a.exr"),
     FILE_JOB(write_terrain, 0, OUT "a.r16"),
     FILE_JOB(write_terrain, 0, OUT "a.r32"),
+    FILE_JOB(write_source, 0, OUT "a.png"),
+    FILE_JOB(write_source, COG, OUT "a.tif"),
     FILE_JOB(replace_terrain, 0, OUT "a.r16"),
     FILE_JOB(read_image, 0, "photo.png"),
     FILE_JOB(read_image, 0, "photo.jpg"),
@@ -271,6 +303,8 @@ static const scenario scenarios[] = {
     FILE_JOB(export_tiles, RELIEF_ENGINE_UNREAL, OUT "a.png"),
     FILE_JOB(export_tiles, RELIEF_ENGINE_UNITY, OUT "a.raw"),
     FILE_JOB(export_tiles, RELIEF_ENGINE_GODOT, OUT "a.exr"),
+    FILE_JOB(export_part_of_source, RELIEF_ENGINE_NONE, OUT "a.r16"),
+    FILE_JOB(export_part_of_source, RELIEF_ENGINE_UNREAL, OUT "a.png"),
     FILE_JOB(copy_model, 0, OUT "a.obj"),
     {"read_clip FOLDER", read_clip, "sway", FOLDER, .retries = true},
     {"read_clip PATTERN", read_clip, "sway/sway_*.obj", PATTERN, .retries = true},

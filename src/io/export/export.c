@@ -7,11 +7,13 @@
 #include "base/memory.h"
 #include "base/naming.h"
 #include "base/scalar.h"
+#include "base/stretch.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "field/resampler.h"
+#include "field/source.h"
 #include "io/export/engines.h"
 #include "io/export/map_names.h"
-#include "io/scene/tables.h"
 #include "io/terrain/range.h"
 #include "io/writing.h"
 
@@ -21,55 +23,6 @@
 
 #define EASE_SHARE 0.125F /* Of the terrain's longer side. */
 
-#define AT(member) offsetof(relief_export_options, member)
-
-static const relief_option option_list[] = {
-    {"for", "unreal|unity|godot", &relief_option_choice, AT(engine),
-     .help = "Write what that engine imports, with layer weights and a normal map"},
-    {"fit", "pad|crop", &relief_option_choice, AT(fit),
-     .help = "How the outline is made to fit the engine's sizes",
-     .needs = RELIEF_ANY(RELIEF_IS("for", "unreal|unity"),
-                         RELIEF_ALL(RELIEF_IS("for", "godot"), RELIEF_WITH("tiles")))},
-    {"tiles", "CxR", &relief_option_size, AT(tiles),
-     "Cut into tiles that share their borders and one height range", .min = 1,
-     .max = RELIEF_MAX_TILES},
-    {"batch", NULL, &relief_option_flag, AT(batch),
-     .help = "Sides of 2^n samples, as the Terrain Toolbox's batch import takes",
-     .needs = RELIEF_IS("for", "unity")},
-    {0},
-};
-
-const relief_option_group relief_export_option_group = {"Engines and tiles", option_list};
-
-relief_export_options relief_export_defaults(void)
-{
-    return (relief_export_options){.engine = RELIEF_ENGINE_NONE,
-                                   .writing = relief_write_defaults()};
-}
-
-bool relief_export_check(const char *path, const relief_export_options *options,
-                         const relief_job *job, relief_error *error)
-{
-    if (options->engine < RELIEF_ENGINE_NONE || options->engine > RELIEF_ENGINE_GODOT)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           RELIEF_NAMED(job, "`engine`: no such engine"));
-    for (int k = 0; k < 2; k++) {
-        if (options->tiles[k] < 0 || options->tiles[k] > RELIEF_MAX_TILES)
-            return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                               RELIEF_NAMED(job, "`tiles`: at most %d a side"), RELIEF_MAX_TILES);
-        if (options->size[k] < 0 || options->size[k] == 1)
-            return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                               RELIEF_NAMED(job, "`size`: at least 2 a side"));
-    }
-    const relief_engine_rules *rules = relief_engine_rules_of(options);
-    bool suits = options->engine == RELIEF_ENGINE_NONE;
-    for (const char *const *extension = rules->extensions; *extension; extension++)
-        suits |= relief_path_ends_with(path, *extension);
-    return suits ? relief_field_check_format(path, NULL, error)
-                 : relief_fail(error, RELIEF_ERROR_ARGUMENT, "%s: for %s, the name must end in %s",
-                               path, rules->name, rules->extensions[0]);
-}
-
 typedef struct exporting {
     const char *path;
     relief_export_options options;
@@ -78,15 +31,18 @@ typedef struct exporting {
     relief_export *result;
     int frame[2]; /* Samples over all tiles. */
     int overlap;  /* Samples that neighbors share. */
+    bool floats;  /* Of the heights' format. */
+    relief_field_stats stats;
     relief_output *outputs;
     size_t output_count, output_capacity;
+    relief_lines other_parts; /* Their files. */
     const relief_job *job;
     relief_error *error;
 } exporting;
 
 /* One of the two is set. `offset` is where the frame's south-west sample lies in it. */
 typedef struct sheet {
-    const relief_field *field;
+    const relief_terrain_source *heights;
     const relief_image *image;
     const char *name; /* Of an image. */
     int offset[2];
@@ -96,22 +52,18 @@ typedef struct sheet {
 /* A tile's own file, relief's sidecar and the engine's. */
 enum { OWN_FILE, SIDECAR, SETTINGS, FILES_PER_TILE };
 
-typedef struct window {
-    int corner[2], size[2]; /* From the south-west. */
-} window;
-
 /* What is beyond the image, to the north or east, repeats its edge. */
-static relief_image *crop_image(const relief_image *image, window part, const relief_job *job,
+static relief_image *crop_image(const relief_image *image, relief_rect part, const relief_job *job,
                                 relief_error *error)
 {
-    relief_image *copy = relief_job_create_image(job, part.size[0], part.size[1], image->channels,
-                                                 image->type, error);
+    relief_image *copy =
+        relief_job_create_image(job, part.width, part.height, image->channels, image->type, error);
     size_t pixel = relief_image_stride(image) / (size_t)image->width;
-    int first = relief_mini(part.corner[0], image->width - 1);
-    int inside = relief_mini(part.size[0], image->width - first);
+    int first = relief_mini(part.column, image->width - 1);
+    int inside = relief_mini(part.width, image->width - first);
     for (int j = 0; copy && j < copy->height; j++) {
         const char *from =
-            relief_image_row(image, relief_maxi(image->height - 1 - part.corner[1] - j, 0));
+            relief_image_row(image, relief_maxi(image->height - 1 - part.row - j, 0));
         char *to = mempcpy(relief_image_row(copy, copy->height - 1 - j),
                            from + (size_t)first * pixel, (size_t)inside * pixel);
         for (int i = inside; i < copy->width; i++)
@@ -120,57 +72,85 @@ static relief_image *crop_image(const relief_image *image, window part, const re
     return copy;
 }
 
-/* `numbers` are the column and row in the tile's name. */
-static bool write_window(exporting *work, const sheet *whole, window part, const int numbers[2],
-                         relief_output *outputs)
+typedef struct tile {
+    relief_rect rect; /* In its sheet. */
+    int column, row;  /* In its name. */
+} tile;
+
+/* Where the tile at `index` of `count` starts. */
+static int tile_start(int span, int index, int count)
+{
+    return (int)((int64_t)span * index / count);
+}
+
+/* Items go row by row from the south-west. */
+static tile find_tile(const exporting *work, const sheet *whole, int item)
+{
+    const int *tiles = work->result->tiles;
+    int at[2] = {item % tiles[0], item / tiles[0]};
+    int corner[2];
+    int size[2];
+    for (int k = 0; k < 2; k++) {
+        int span = work->frame[k] - work->overlap;
+        int first = tile_start(span, at[k], tiles[k]);
+        corner[k] = whole->offset[k] + first;
+        size[k] = tile_start(span, at[k] + 1, tiles[k]) - first + work->overlap;
+    }
+    int row = work->rules->south_first ? at[1] : tiles[1] - 1 - at[1];
+    return (tile){{corner[0], corner[1], size[0], size[1]}, at[0], row};
+}
+
+static bool write_map_tile(exporting *work, const sheet *whole, tile part, relief_output *outputs,
+                           const relief_job *job)
 {
     relief_error *error = work->error;
-    if (whole->image) {
-        relief_map_name name;
-        if (!relief_name_map(&work->names, whole->name, numbers[0], numbers[1], &name, work->job,
-                             error))
-            return false;
-        relief_image *image = crop_image(whole->image, part, work->job, error);
-        bool done = image &&
-                    relief_image_write_pending(image, name.path, outputs, work->job, error) &&
-                    relief_mark_map(&work->names, &name, outputs, error);
-        relief_image_destroy(image);
-        return done;
-    }
+    relief_map_name name;
+    if (!relief_name_map(&work->names, whole->name, part.column, part.row, &name, job, error))
+        return false;
+    relief_image *image = crop_image(whole->image, part.rect, job, error);
+    bool done = image && relief_image_write_pending(image, name.path, outputs, job, error) &&
+                relief_mark_map(&work->names, &name, outputs, error);
+    relief_image_destroy(image);
+    return done;
+}
+
+/* A 16-bit tile of unknown heights is measured before it is written, so it is held if it fits. */
+static bool write_heights_tile(exporting *work, const sheet *whole, tile part,
+                               relief_output *outputs, const relief_job *job)
+{
     char path[PATH_MAX];
-    relief_tile_name(&work->names, NULL, numbers[0], numbers[1], path);
-    relief_field *field = relief_job_crop_field(work->job, whole->field, part.corner[0],
-                                                part.corner[1], part.size[0], part.size[1], error);
-    bool done = field &&
-                relief_field_write_pending(field, path, &work->options.writing, outputs, work->job,
-                                           error) &&
-                (!work->names.labels || relief_mark_tile(outputs, error));
+    relief_tile_name(&work->names, NULL, part.column, part.row, path);
+    const relief_write_options *writing = &work->options.writing;
+    relief_cutout cutout;
+    relief_terrain_source heights = relief_cutout_open(&cutout, whole->heights, part.rect);
+    relief_field *field = NULL;
+    if (!work->floats && !writing->stats &&
+        relief_write_may_hold(writing, part.rect.width, part.rect.height)) {
+        field = relief_terrain_source_crop(whole->heights, part.rect, job, work->error);
+        if (!field)
+            return false;
+        heights = relief_field_as_source(field);
+    }
+    bool done =
+        relief_terrain_source_write_pending(&heights, path, writing, outputs, job, work->error) &&
+        (!work->names.labels || relief_mark_tile(outputs, work->error));
     relief_field_destroy(field);
     return done;
 }
 
-/* The tile's rows are counted from the south. */
-static bool write_tile(exporting *work, const sheet *whole, const int tile[2])
+static bool write_tile(exporting *work, const sheet *whole, tile part, const relief_job *job)
 {
-    const int *tiles = work->result->tiles;
-    window part;
-    for (int k = 0; k < 2; k++) {
-        int span = work->frame[k] - work->overlap;
-        int first = span * tile[k] / tiles[k];
-        part.corner[k] = whole->offset[k] + first;
-        part.size[k] = span * (tile[k] + 1) / tiles[k] - first + work->overlap;
-    }
-    if (!relief_job_reserve(work->job, &work->outputs, &work->output_capacity,
+    if (!relief_job_reserve(job, &work->outputs, &work->output_capacity,
                             work->output_count + FILES_PER_TILE, sizeof *work->outputs,
                             work->error))
         return false;
     relief_output *outputs =
         memset(work->outputs + work->output_count, 0, FILES_PER_TILE * sizeof *outputs);
     work->output_count += FILES_PER_TILE;
-    int row = work->rules->south_first ? tile[1] : tiles[1] - 1 - tile[1];
-    bool done = write_window(work, whole, part, (int[]){tile[0], row}, outputs) &&
-                (!whole->describe ||
-                 whole->describe(outputs->path, part.size, &outputs[SETTINGS], work->error));
+    int size[2] = {part.rect.width, part.rect.height};
+    bool done =
+        (whole->heights ? write_heights_tile : write_map_tile)(work, whole, part, outputs, job) &&
+        (!whole->describe || whole->describe(outputs->path, size, &outputs[SETTINGS], work->error));
     /* There may be more tiles than a process can hold open. */
     for (int k = 0; done && k < FILES_PER_TILE; k++)
         done = !outputs[k].path ||
@@ -179,39 +159,82 @@ static bool write_tile(exporting *work, const sheet *whole, const int tile[2])
     return done;
 }
 
+static bool leave_to_other_part(exporting *work, const sheet *whole, tile part)
+{
+    relief_map_name name;
+    if (whole->heights)
+        relief_tile_name(&work->names, NULL, part.column, part.row, name.path);
+    else if (!relief_name_map(&work->names, whole->name, part.column, part.row, &name, NULL,
+                              work->error))
+        return false;
+    return relief_lines_add(&work->other_parts, work->error, "%s", name.path);
+}
+
 static bool write_sheet(exporting *work, sheet whole)
 {
-    for (int row = 0; row < work->result->tiles[1]; row++)
-        for (int column = 0; column < work->result->tiles[0]; column++)
-            if (!write_tile(work, &whole, (int[]){column, row}))
-                return false;
+    int count = work->result->tiles[0] * work->result->tiles[1];
+    relief_run own = relief_part_run(work->options.part, count);
+    relief_stretch stretch;
+    relief_job job = relief_stretch_job(&stretch, work->job, "writing");
+    job.note = relief_stretch_note;
+    bool done = true;
+    for (int item = 0; done && item < count; item++) {
+        tile part = find_tile(work, &whole, item);
+        if (relief_part_has(work->options.part, item, count)) {
+            relief_stretch_advance(&stretch, (item + 1.0 - own.first) / own.count, "writing");
+            done = write_tile(work, &whole, part, &job);
+        } else {
+            done = leave_to_other_part(work, &whole, part);
+        }
+    }
+    return relief_stretch_end(&stretch, done, work->error);
+}
+
+/* One range serves all tiles. A source is not read for it where it would change no file. */
+static bool settle_range(exporting *work, const relief_terrain_source *heights,
+                         relief_field_stats *stats)
+{
+    relief_write_options *writing = &work->options.writing;
+    bool needed = !work->floats && (isnan(writing->range[0]) || isnan(writing->range[1]));
+    bool known = writing->stats || needed || relief_terrain_source_field(heights);
+    if (writing->stats)
+        *stats = *writing->stats;
+    else if (known && !relief_terrain_source_measure(heights, stats, work->job, work->error))
+        return false;
+    if (known)
+        relief_settle_range(writing->range, *stats);
+    memcpy(work->result->range, writing->range, sizeof writing->range);
+    bool serves_each_tile =
+        known && stats->voids == 0 && !relief_range_clips(writing->range, *stats);
+    writing->stats = serves_each_tile ? stats : NULL;
     return true;
 }
 
-static bool write_heights(exporting *work, const relief_field *field)
+static bool write_heights(exporting *work, const relief_terrain_source *heights)
 {
     relief_export *result = work->result;
-    work->frame[0] = field->width;
-    work->frame[1] = field->height;
-    result->cell[0] = field->cell_x;
-    result->cell[1] = field->cell_y;
+    work->frame[0] = heights->width;
+    work->frame[1] = heights->height;
+    result->cell[0] = heights->cell_x;
+    result->cell[1] = heights->cell_y;
     for (int k = 0; k < 2; k++)
         result->size[k] = (work->frame[k] - work->overlap) / result->tiles[k] + work->overlap;
     if (result->size[0] < 2 || result->size[1] < 2)
         return relief_fail(work->error, RELIEF_ERROR_ARGUMENT,
                            RELIEF_NAMED(work->job, "`tiles`: more than the terrain's %dx%d cells"),
-                           field->width - 1, field->height - 1);
-    relief_field_stats stats = relief_field_measure(field, work->job);
-    if (stats.voids > 0 && result->tiles[0] * result->tiles[1] > 1)
+                           heights->width - 1, heights->height - 1);
+    if (!relief_write_check(work->path, &work->options.writing, result->size[0], result->size[1],
+                            work->job, work->error) ||
+        !settle_range(work, heights, &work->stats))
+        return false;
+    if (work->stats.voids > 0 && result->tiles[0] * result->tiles[1] > 1)
         relief_job_note(
             work->job,
             "the tiles keep %zu voids, which each would fill in its own way: for pieces "
             "that meet, mesh them with `voids = keep`, or cut them with `voids = fill`",
-            stats.voids);
-    /* One range for all tiles. */
-    relief_settle_range(work->options.writing.range, stats);
-    memcpy(result->range, work->options.writing.range, sizeof result->range);
-    return write_sheet(work, (sheet){.field = field, .describe = work->rules->describe_heights});
+            work->stats.voids);
+    return write_sheet(work,
+                       (sheet){.heights = heights, .describe = work->rules->describe_heights});
 }
 
 static bool write_normals(exporting *work, const relief_field *field)
@@ -281,9 +304,10 @@ static void ease_padding(relief_field *framed, const int ground[2], const relief
 }
 
 /* The terrain on the layout's cells. */
-static relief_field *frame_field(exporting *work, const relief_field *field,
+static relief_field *frame_field(exporting *work, const relief_terrain_source *source,
                                  const relief_layout *layout)
 {
+    const relief_field grid = relief_terrain_source_grid(source), *field = &grid;
     relief_field *framed = relief_job_create_field(work->job, layout->frame[0], layout->frame[1],
                                                    layout->cell, layout->cell, work->error);
     double step_x = layout->cell / field->cell_x, step_y = layout->cell / field->cell_y;
@@ -296,7 +320,9 @@ static relief_field *frame_field(exporting *work, const relief_field *field,
     place.step_x *= step_x;
     place.step_y *= step_y;
     bool done = framed && relief_place_copy(&framed->place, &place, work->error) &&
-                relief_field_resample_into(field, framed, sampling, work->job, work->error) &&
+                relief_terrain_source_resample_into(source, framed, sampling,
+                                                    relief_write_share(&work->options.writing) / 2,
+                                                    work->job, work->error) &&
                 relief_field_fill_voids(framed, NULL, work->job, work->error);
     if (done) {
         ease_padding(framed, layout->ground, work->job);
@@ -306,10 +332,15 @@ static relief_field *frame_field(exporting *work, const relief_field *field,
     return NULL;
 }
 
-static bool write_for_engine(exporting *work, const relief_field *field)
+static bool write_for_engine(exporting *work, const relief_terrain_source *source)
 {
     relief_layout layout;
-    if (!relief_engine_lay_out(field, &work->options, work->result->tiles, &layout, work->job,
+    relief_field grid = relief_terrain_source_grid(source);
+    const relief_field *field = relief_terrain_source_field(source);
+    if (!field && is_painted(work->options.look))
+        return relief_fail(work->error, RELIEF_ERROR_LIMIT, "painted layers need the whole map");
+    work->options.writing.stats = NULL;
+    if (!relief_engine_lay_out(&grid, &work->options, work->result->tiles, &layout, work->job,
                                work->error))
         return false;
     work->options.writing.south_first = work->rules->south_first;
@@ -317,9 +348,10 @@ static bool write_for_engine(exporting *work, const relief_field *field)
     work->result->godot.region_size = layout.region_size;
     if (work->options.look)
         work->result->water_level = relief_look_water(work->options.look);
-    relief_field *framed = frame_field(work, field, &layout);
+    relief_field *framed = frame_field(work, source, &layout);
+    relief_terrain_source heights = framed ? relief_field_as_source(framed) : *source;
     bool done =
-        framed && write_heights(work, framed) && write_normals(work, framed) &&
+        framed && write_heights(work, &heights) && write_normals(work, framed) &&
         (is_painted(work->options.look) ? write_layers(work, field, layout.ground, layout.offset)
                                         : write_layers(work, framed, layout.frame, (int[2]){0}));
     relief_field_destroy(framed);
@@ -338,7 +370,8 @@ static relief_tile_names choose_names(const exporting *work)
 
 static bool commit(exporting *work, bool keep)
 {
-    relief_commit_options options = {.guard = work->options.guard};
+    relief_commit_options options = {.guard = work->options.guard,
+                                     .other_parts = work->other_parts};
     keep = keep &&
            relief_find_earlier_tiles(&work->names, work->result->tiles, &options.leftovers,
                                      work->job, work->error) &&
@@ -346,18 +379,20 @@ static bool commit(exporting *work, bool keep)
     keep = relief_output_commit(work->outputs, work->output_count, keep, &options, work->job,
                                 work->error);
     relief_lines_release(&options.leftovers);
+    relief_lines_release(&work->other_parts);
     return keep;
 }
 
-relief_export *relief_field_export(const relief_field *field, const char *path,
-                                   const relief_export_options *options, const relief_job *job,
-                                   relief_error *error)
+relief_export *relief_terrain_source_export(const relief_terrain_source *source, const char *path,
+                                            const relief_export_options *options,
+                                            const relief_job *job, relief_error *error)
 {
-    if (!relief_field_check(field, error))
+    if (!relief_terrain_source_check(source, error))
         return NULL;
     exporting work = {path, options ? *options : relief_export_defaults(), .job = job,
                       .error = error};
-    if (!relief_export_check(path, &work.options, job, error))
+    if (!relief_export_check(path, &work.options, job, error) ||
+        !relief_field_check_format(path, &work.floats, error))
         return NULL;
     work.rules = relief_engine_rules_of(&work.options);
     work.overlap = !work.rules->has_regions;
@@ -369,14 +404,24 @@ relief_export *relief_field_export(const relief_field *field, const char *path,
     work.result->tiles[1] = tiles[0] && tiles[1] ? tiles[1] : work.result->tiles[0];
     work.result->water_level = NAN;
     work.names = choose_names(&work);
-    bool done = work.options.engine == RELIEF_ENGINE_NONE ? write_heights(&work, field)
-                                                          : write_for_engine(&work, field);
+    bool done = work.options.engine == RELIEF_ENGINE_NONE ? write_heights(&work, source)
+                                                          : write_for_engine(&work, source);
     if (!commit(&work, done)) {
         relief_export_destroy(work.result);
         work.result = NULL;
     }
     relief_free(work.outputs);
     return work.result;
+}
+
+relief_export *relief_field_export(const relief_field *field, const char *path,
+                                   const relief_export_options *options, const relief_job *job,
+                                   relief_error *error)
+{
+    if (!relief_field_check(field, error))
+        return NULL;
+    relief_terrain_source source = relief_field_as_source(field);
+    return relief_terrain_source_export(&source, path, options, job, error);
 }
 
 void relief_export_destroy(relief_export *result)

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/scalar.h"
 
-enum { BLOCKS_PER_THREAD = 4, LONGEST_BATCH = 64, CACHE_LINE = 64 };
+enum { BLOCKS_PER_THREAD = 4, LONGEST_BATCH = 64, BATCH_BYTES = 1 << 25, CACHE_LINE = 64 };
 
 /* Double buffering: one batch is written, as the loop's first item, while the next is made. */
 typedef struct batches {
@@ -58,9 +58,9 @@ bool relief_pipeline_run(const relief_pipeline *pipeline, const relief_job *job,
     int count = pipeline->count;
     if (count == 0)
         return true;
+    int fitting = relief_clampi((int)(BATCH_BYTES / pipeline->room), 1, LONGEST_BATCH);
     batches all = {.pipeline = pipeline,
-                   .length =
-                       relief_mini(relief_job_threads(job) * BLOCKS_PER_THREAD, LONGEST_BATCH),
+                   .length = relief_mini(relief_job_threads(job) * BLOCKS_PER_THREAD, fitting),
                    .room = (pipeline->room / CACHE_LINE + 1) * CACHE_LINE,
                    .error = error};
     all.rooms =
@@ -68,6 +68,10 @@ bool relief_pipeline_run(const relief_pipeline *pipeline, const relief_job *job,
     bool done = all.rooms != NULL;
     for (; done && all.first < count + all.length; all.first += all.length) {
         int made = relief_clampi(count - all.first, 0, all.length);
+        done = made == 0 || !pipeline->prepare ||
+               pipeline->prepare(pipeline->context, all.first, all.first + made, error);
+        if (!done)
+            break;
         relief_parallel_for(job, made + (all.first > 0), make_or_write, &all);
         double written = (double)relief_mini(all.first, count) / count;
         done = !all.failed && relief_job_progress(job, pipeline->stage, written, error);

@@ -14,6 +14,8 @@ typedef struct relief_pipeline {
     bool (*write)(void *context, int block, uint8_t *bytes, size_t size, relief_error *error);
     void *context;
     const char *stage; /* For the job's progress. */
+    /* Called before the blocks from `first` up to `end` are made, while no others are. Or NULL. */
+    bool (*prepare)(void *context, int first, int end, relief_error *error);
 } relief_pipeline;
 
 bool relief_pipeline_run(const relief_pipeline *pipeline, const relief_job *job,

@@ -26,9 +26,8 @@ bool relief_write_bytes(FILE *stream, const void *bytes, size_t size, relief_err
     return fwrite(bytes, 1, size, stream) == size || relief_fail_writing(error);
 }
 
-static size_t copy_rows(relief_bands *bands, int first, int end, uint8_t *room)
+size_t relief_rows_copy(const relief_rows *rows, int first, int end, uint8_t *room)
 {
-    const relief_rows *rows = bands->rows;
     size_t stride = relief_rows_stride(rows);
     for (int row = first; row < end; row++, room += stride) {
         const void *from = rows->fetch(rows, row, room);
@@ -36,6 +35,11 @@ static size_t copy_rows(relief_bands *bands, int first, int end, uint8_t *room)
             memcpy(room, from, stride);
     }
     return (size_t)(end - first) * stride;
+}
+
+static size_t copy_rows(relief_bands *bands, int first, int end, uint8_t *room)
+{
+    return relief_rows_copy(bands->rows, first, end, room);
 }
 
 static bool append(relief_bands *bands, int first, int end, uint8_t *bytes, size_t size,
@@ -50,7 +54,7 @@ relief_bands relief_bands_plain(const relief_rows *rows, size_t bytes, FILE *str
 {
     size_t stride = relief_rows_stride(rows);
     int each = relief_clampi((int)(bytes / stride), 1, rows->height);
-    return (relief_bands){copy_rows, append, stream, rows, each, (size_t)each * stride};
+    return (relief_bands){copy_rows, append, stream, rows, each, .room = (size_t)each * stride};
 }
 
 static int end_row(const relief_bands *bands, int band)
@@ -70,9 +74,17 @@ static bool write_band(void *context, int band, uint8_t *bytes, size_t size, rel
     return bands->write(bands, band * bands->rows_each, end_row(bands, band), bytes, size, error);
 }
 
+static bool prepare_bands(void *context, int first, int end, relief_error *error)
+{
+    const relief_bands *bands = context;
+    int first_row = relief_maxi(first * bands->rows_each - bands->rows_before, 0);
+    return relief_rows_prepare(bands->rows, first_row, end_row(bands, end - 1), error);
+}
+
 bool relief_bands_run(relief_bands *bands, relief_error *error)
 {
     int count = (bands->rows->height + bands->rows_each - 1) / bands->rows_each;
-    relief_pipeline pipeline = {count, bands->room, make_band, write_band, bands, "writing"};
+    relief_pipeline pipeline = {count, bands->room, make_band,    write_band,
+                                bands, "writing",   prepare_bands};
     return relief_pipeline_run(&pipeline, bands->rows->job, error);
 }

@@ -20,12 +20,24 @@ struct relief_rows {
     relief_place place;   /* Borrowed. */
     const char *metadata; /* Or NULL. */
     const relief_job *job;
+    /* For rows that are not all at hand; else NULL. Until its next call, only those from `first` up
+     * to `end` are fetched. The JPEG encoder does not call it. */
+    bool (*prepare)(const relief_rows *rows, int first, int end, relief_error *error);
 };
+
+static inline bool relief_rows_prepare(const relief_rows *rows, int first, int end,
+                                       relief_error *error)
+{
+    return !rows->prepare || rows->prepare(rows, first, end, error);
+}
 
 static inline size_t relief_rows_stride(const relief_rows *rows)
 {
     return (size_t)rows->width * (size_t)rows->channels * relief_sample_kinds[rows->type].bytes;
 }
+
+/* Fetches the rows from `first` up to `end` into `room`, and returns their size. */
+size_t relief_rows_copy(const relief_rows *rows, int first, int end, uint8_t *room);
 
 /* Errors do not name the file. A failed write shows in the stream, for the caller to find. */
 typedef bool relief_encoder(const relief_rows *rows, relief_output *output, relief_error *error);
@@ -50,6 +62,7 @@ struct relief_bands {
     const relief_rows *rows;
     int rows_each;
     size_t room;
+    int rows_before; /* That `make` fetches too. */
 };
 
 /* Bands of about `bytes`, that hold the rows as they are fetched and are written as they are. */

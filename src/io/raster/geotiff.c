@@ -27,9 +27,7 @@ enum { MODEL_PROJECTED = 1, MODEL_GEOGRAPHIC = 2, MODEL_USER_DEFINED = 32767 };
 enum { PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };
 enum { UNIT_METRE = 9001, UNIT_DEGREE = 9102 };
 
-/* A tag's values, or NULL; `count` is 0 if they are not of `type`. How libtiff hands them over
- * depends on whether anything in the process has told it of the tag. */
-static const void *get_tag(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count)
+const void *relief_tiff_tag(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count)
 {
     const TIFFField *field = TIFFFindField(tiff, tag, TIFF_ANY);
     const void *values = NULL;
@@ -91,10 +89,10 @@ static bool read_keys(const uint16_t *keys, uint32_t count, int *code, bool *poi
 static bool read_place(TIFF *tiff, relief_raster *raster, char crs[16])
 {
     uint32_t counts[4];
-    const double *scale = get_tag(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &counts[0]);
-    const double *tie = get_tag(tiff, TAG_TIE_POINTS, TIFF_DOUBLE, &counts[1]);
-    const uint16_t *keys = get_tag(tiff, TAG_GEO_KEYS, TIFF_SHORT, &counts[2]);
-    if (get_tag(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE, &counts[3]))
+    const double *scale = relief_tiff_tag(tiff, TAG_PIXEL_SCALE, TIFF_DOUBLE, &counts[0]);
+    const double *tie = relief_tiff_tag(tiff, TAG_TIE_POINTS, TIFF_DOUBLE, &counts[1]);
+    const uint16_t *keys = relief_tiff_tag(tiff, TAG_GEO_KEYS, TIFF_SHORT, &counts[2]);
+    if (relief_tiff_tag(tiff, TAG_TRANSFORMATION, TIFF_DOUBLE, &counts[3]))
         return false;
     if (!scale && !tie && !keys)
         return true;
@@ -146,7 +144,7 @@ bool relief_geotiff_read(TIFF *tiff, relief_raster *raster, char crs[16])
         strncmp(description, opening, sizeof opening - 1) == 0)
         raster->metadata = description;
     uint32_t count = 0;
-    const char *text = get_tag(tiff, TAG_GDAL_NODATA, TIFF_ASCII, &count);
+    const char *text = relief_tiff_tag(tiff, TAG_GDAL_NODATA, TIFF_ASCII, &count);
     if (count > 0) {
         char number[64];
         snprintf(number, sizeof number, "%.*s",
@@ -155,14 +153,14 @@ bool relief_geotiff_read(TIFF *tiff, relief_raster *raster, char crs[16])
         raster->nodata = strtod(number, NULL);
         relief_c_locale_leave(locale);
     }
-    text = get_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
+    text = relief_tiff_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
     return read_place(tiff, raster, crs) && (count == 0 || read_items(text, count, raster));
 }
 
 bool relief_geotiff_names_colors(TIFF *tiff)
 {
     uint32_t count = 0;
-    const char *text = get_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
+    const char *text = relief_tiff_tag(tiff, TAG_GDAL_METADATA, TIFF_ASCII, &count);
     return count > 0 &&
            (memmem(text, count, "colorinterp", 11) || memmem(text, count, "\"description\"", 13));
 }

@@ -1,5 +1,7 @@
 #include "io/raster/metadata.h"
 
+#include <relief/terrain.h>
+
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -95,8 +97,9 @@ static bool from_json(json_t *object, relief_metadata *data, relief_error *error
                        "fingerprint", &fingerprint, "true_cell", &true_cell, "assumed_range",
                        &data->assumed_range[0], &data->assumed_range[1]) != 0)
         return refuse(error, fault.text);
-    if (sides[0] < 1 || sides[1] < 1 || sides[0] > RELIEF_MAX_SIDE || sides[1] > RELIEF_MAX_SIDE)
-        return refuse(error, "\"width\" and \"height\" must be from 1 to 65537");
+    if (sides[0] < 1 || sides[1] < 1 || sides[0] > RELIEF_MAX_STREAMED_SIDE ||
+        sides[1] > RELIEF_MAX_STREAMED_SIDE)
+        return refuse(error, "\"width\" and \"height\" must be from 1 to 2097153");
     if (data->cell[0] <= 0 || data->cell[1] <= 0 || place->step_x < 0 || place->step_y < 0 ||
         (place->step_x > 0) != (place->step_y > 0))
         return refuse(error, "\"cell\" and \"step\" must be above zero");

@@ -44,6 +44,11 @@ typedef struct band_sums {
     uint32_t adler, crc;
 } band_sums;
 
+static size_t aligned(size_t size)
+{
+    return (size / MARGIN + 2) * MARGIN;
+}
+
 static uint32_t chunk_crc(const char *type, const void *data, size_t size)
 {
     return crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), data, size);
@@ -111,9 +116,9 @@ static size_t deflate_thoroughly(uint8_t *bytes, size_t size, bool last, uint8_t
     return zlib.total_out;
 }
 
-static size_t pack(const png_bands *png, method how, int first, int end, uint8_t *room)
+static size_t pack(const png_bands *png, const relief_rows *rows, method how, int first, int end,
+                   uint8_t *room)
 {
-    const relief_rows *rows = png->bands.rows;
     size_t stride = relief_rows_stride(rows);
     uint8_t *pair = memset(room + png->packed_room, 0, 2 * png->row_room);
     uint8_t *filtered = pair + 2 * png->row_room;
@@ -143,26 +148,70 @@ static size_t pack(const png_bands *png, method how, int first, int end, uint8_t
 static size_t make_band(relief_bands *bands, int first, int end, uint8_t *room)
 {
     const png_bands *png = (png_bands *)bands;
-    return pack(png, png->method, first, end, room);
+    return pack(png, bands->rows, png->method, first, end, room);
+}
+
+/* A copy of the rows that a trial packs, and of the one before them. */
+typedef struct excerpt {
+    relief_rows rows;
+    int first, end;
+    uint8_t *bytes;
+} excerpt;
+
+static const void *fetch_excerpt(const relief_rows *rows, int row, void *scratch)
+{
+    (void)scratch;
+    const excerpt *part = (const excerpt *)rows;
+    return part->bytes + (size_t)(row + 1 - part->first) * relief_rows_stride(rows);
+}
+
+static bool copy_excerpt(const relief_rows *rows, excerpt *part, relief_error *error)
+{
+    part->rows = *rows;
+    part->rows.fetch = fetch_excerpt;
+    int start = relief_maxi(part->first - 1, 0);
+    size_t stride = relief_rows_stride(rows);
+    if (!relief_rows_prepare(rows, start, part->end, error))
+        return false;
+    relief_rows_copy(rows, start, part->end,
+                     part->bytes + (size_t)(start + 1 - part->first) * stride);
+    return true;
 }
 
 typedef struct trials {
     const png_bands *png;
     method method;
     int count;
-    uint8_t *rooms;
+    excerpt excerpts[TRIED_BANDS];
+    uint8_t *rooms; /* For each: a band's room, then the excerpt's bytes. */
+    size_t room;
     size_t sizes[TRIED_BANDS];
 } trials;
+
+static bool prepare_trials(trials *all, relief_error *error)
+{
+    const relief_bands *bands = &all->png->bands;
+    int rows = (bands->rows_each + 1) / 2;
+    all->room = bands->room + aligned((size_t)(rows + 1) * relief_rows_stride(bands->rows));
+    all->rooms = relief_job_allocate(bands->rows->job, (size_t)all->count, all->room, error);
+    bool done = all->rooms;
+    for (int k = 0; done && k < all->count; k++) {
+        excerpt *part = &all->excerpts[k];
+        part->first = (bands->rows->height - rows) * (2 * k + 1) / (2 * all->count);
+        part->end = part->first + rows;
+        part->bytes = all->rooms + (size_t)k * all->room + bands->room;
+        done = copy_excerpt(bands->rows, part, error);
+    }
+    return done;
+}
 
 static void try_band(void *context, int item, int worker)
 {
     (void)worker;
     trials *all = context;
-    const relief_bands *bands = &all->png->bands;
-    int rows = (bands->rows_each + 1) / 2;
-    int first = (bands->rows->height - rows) * (2 * item + 1) / (2 * all->count);
-    all->sizes[item] =
-        pack(all->png, all->method, first, first + rows, all->rooms + (size_t)item * bands->room);
+    const excerpt *part = &all->excerpts[item];
+    all->sizes[item] = pack(all->png, &part->rows, all->method, part->first, part->end,
+                            all->rooms + (size_t)item * all->room);
 }
 
 static double try_method(trials *all, method how)
@@ -183,9 +232,10 @@ static bool choose_method(png_bands *png, relief_error *error)
     trials all = {.png = png,
                   .count = relief_clampi(bands->rows->height / bands->rows_each / BANDS_PER_TRIAL,
                                          1, TRIED_BANDS)};
-    all.rooms = relief_job_allocate(png->bands.rows->job, (size_t)all.count, bands->room, error);
-    if (!all.rooms)
+    if (!prepare_trials(&all, error)) {
+        relief_free(all.rooms);
         return false;
+    }
     double best = try_method(&all, png->method);
     for (method how = {RELIEF_PNG_SUB, false}; how.filter <= RELIEF_PNG_UP; how.filter++) {
         double size = try_method(&all, how);
@@ -236,11 +286,6 @@ static bool write_header(const relief_rows *rows, FILE *stream, relief_error *er
            add_chunk(stream, "IDAT", "\x78\x01", 2, error);
 }
 
-static size_t aligned(size_t size)
-{
-    return (size / MARGIN + 2) * MARGIN;
-}
-
 bool relief_png_encode(const relief_rows *rows, relief_output *output, relief_error *error)
 {
     relief_bands bands = relief_bands_plain(rows, BAND_BYTES, output->stream);
@@ -253,6 +298,7 @@ bool relief_png_encode(const relief_rows *rows, relief_output *output, relief_er
                      .adler = 1};
     png.bands.make = make_band;
     png.bands.write = write_band;
+    png.bands.rows_before = 1;
     png.bands.room =
         png.packed_room + 2 * png.row_room + png.filtered_room + aligned(sizeof(quick_deflater));
     if ((rows->metadata && !choose_method(&png, error)) ||

@@ -22,11 +22,20 @@ static const void *fetch_row(const relief_rows *rows, int row, void *scratch)
     return scratch;
 }
 
+static bool prepare_rows(const relief_rows *rows, int first, int end, relief_error *error)
+{
+    const stored_rows *stored = (const stored_rows *)rows;
+    if (stored->bottom_first)
+        return relief_rows_prepare(stored->source, rows->height - end, rows->height - first, error);
+    return relief_rows_prepare(stored->source, first, end, error);
+}
+
 static bool write_rows(const relief_rows *rows, bool bottom_first, FILE *stream,
                        relief_error *error)
 {
     stored_rows stored = {*rows, rows, bottom_first};
     stored.rows.fetch = fetch_row;
+    stored.rows.prepare = prepare_rows;
     relief_bands bands = relief_bands_plain(&stored.rows, BAND_BYTES, stream);
     return relief_bands_run(&bands, error);
 }

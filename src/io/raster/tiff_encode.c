@@ -5,8 +5,6 @@
 
 enum { STRIP_BYTES = 1 << 18 };
 
-#define LARGEST_CLASSIC_TIFF 4.2e9
-
 typedef struct tiff_bands {
     relief_bands bands;
     relief_tiff file;
@@ -46,7 +44,8 @@ bool relief_tiff_encode(const relief_rows *rows, relief_output *output, relief_e
     tiff_bands out = {.bands = relief_bands_plain(rows, STRIP_BYTES, NULL)};
     out.bands.write = write_strip;
     relief_tiff_create(&out.file, fileno(output->stream),
-                       (double)relief_rows_stride(rows) * rows->height > LARGEST_CLASSIC_TIFF);
+                       (double)relief_rows_stride(rows) * rows->height >
+                           RELIEF_LARGEST_CLASSIC_TIFF);
     TIFF *tiff = out.file.tiff;
     if (!tiff)
         return relief_fail_writing(error);

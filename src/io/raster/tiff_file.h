@@ -12,10 +12,13 @@ enum {
     TAG_TIE_POINTS = 33922,
     TAG_TRANSFORMATION = 34264,
     TAG_GEO_KEYS = 34735,
+    TAG_GEO_NUMBERS = 34736,
     TAG_GEO_TEXT = 34737,
     TAG_GDAL_METADATA = 42112,
     TAG_GDAL_NODATA = 42113
 };
+
+#define RELIEF_LARGEST_CLASSIC_TIFF 4.2e9 /* Bytes. */
 
 typedef struct relief_tiff {
     TIFF *tiff;
@@ -28,6 +31,10 @@ typedef struct relief_tiff {
 void relief_tiff_open(relief_tiff *file, const relief_source *source);
 void relief_tiff_create(relief_tiff *file, int descriptor, bool big);
 void relief_tiff_close(relief_tiff *file);
+
+/* A tag's values, or NULL; `count` is 0 if they are not of `type`. How libtiff hands them over
+ * depends on whether anything in the process has told it of the tag. */
+const void *relief_tiff_tag(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count);
 
 /* Reads the place, nodata, unit and relief's metadata into `raster`, which borrows from `tiff` and
  * `crs`. Returns false if the tags say more than that, so that only GDAL can be trusted with them.

@@ -1,4 +1,8 @@
+#include <relief/dataset.h>
+
+#include "io/cog/cog.h"
 #include "io/gis/gis.h"
+#include "io/output/slab.h"
 #include "io/raster/encode.h"
 #include "io/raster/metadata.h"
 #include "io/terrain/range.h"
@@ -6,12 +10,16 @@
 #include "base/memory.h"
 #include "base/naming.h"
 #include "field/check.h"
+#include "field/source.h"
 #include "io/writing.h"
 
 #include <math.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 #define SCALE_SLACK 0.025 /* Over what a projection may be off by, and still be kept. */
+
+enum { LONGEST_PNG_SIDE = 1000000 }; /* What libpng reads, and so most programs. */
 
 typedef struct terrain_format {
     const char *extension;
@@ -52,17 +60,51 @@ bool relief_field_check_format(const char *path, bool *floats, relief_error *err
     return format != NULL;
 }
 
-typedef struct field_rows {
+double relief_write_share(const relief_write_options *options)
+{
+    relief_read_options reading = {.memory = options->memory};
+    return relief_read_memory(&reading) / 2;
+}
+
+bool relief_write_may_hold(const relief_write_options *options, int width, int height)
+{
+    return width <= RELIEF_MAX_SIDE && height <= RELIEF_MAX_SIDE &&
+           (double)width * height * sizeof(float) <= relief_write_share(options) * 1e6;
+}
+
+bool relief_write_check(const char *path, const relief_write_options *options, int width,
+                        int height, const relief_job *job, relief_error *error)
+{
+    const terrain_format *format = find_format(path, error);
+    if (!format)
+        return false;
+    if (options->cog && format->encode != relief_tiff_encode)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(job, "%s: with `cog`, the name must end in .tif"), path);
+    int longer = width > height ? width : height;
+    if (format->encode == relief_png_encode && longer > LONGEST_PNG_SIDE)
+        return relief_fail(error, RELIEF_ERROR_LIMIT,
+                           RELIEF_NAMED(job, "%s: %d samples a side pass a PNG's limit of %d; "
+                                             "use `tiles`, or another format"),
+                           path, longer, LONGEST_PNG_SIDE);
+    return true;
+}
+
+typedef struct source_rows {
     relief_rows rows;
-    const relief_field *field;
+    relief_slab *slab;
     relief_metadata metadata;
-} field_rows;
+} source_rows;
+
+static bool prepare_rows(const relief_rows *rows, int first, int end, relief_error *error)
+{
+    return relief_slab_hold(((const source_rows *)rows)->slab, first, end, error);
+}
 
 static const void *fetch_row(const relief_rows *rows, int row, void *scratch)
 {
-    const field_rows *all = (const field_rows *)rows;
-    const float *heights =
-        relief_field_row(all->field, all->metadata.south_first ? row : rows->height - 1 - row);
+    const source_rows *all = (const source_rows *)rows;
+    const float *heights = relief_slab_row(all->slab, row);
     if (rows->type == RELIEF_SAMPLE_U16) {
         const double *range = all->metadata.range;
         relief_mapping mapping = {(range[1] - range[0]) / UINT16_MAX, range[0], NAN};
@@ -87,14 +129,25 @@ void relief_settle_range(double range[2], relief_field_stats stats)
         range[0] -= (range[1] - range[0]) / (UINT16_MAX - 1);
 }
 
-static bool choose_range(field_rows *all, const double given[2], const char *path,
-                         const relief_job *job, relief_error *error)
+bool relief_range_clips(const double range[2], relief_field_stats stats)
 {
-    relief_field_stats stats = relief_field_measure(all->field, all->rows.job);
+    double slack = (range[1] - range[0]) / UINT16_MAX;
+    return stats.min < range[0] - slack || stats.max > range[1] + slack;
+}
+
+static bool choose_range(source_rows *all, const relief_write_options *options, const char *path,
+                         relief_error *error)
+{
+    const relief_job *job = all->rows.job;
+    relief_field_stats stats;
+    if (options->stats)
+        stats = *options->stats;
+    else if (!relief_terrain_source_measure(all->slab->source, &stats, job, error))
+        return false;
     double *range = all->metadata.range;
     all->rows.black_is_void = stats.voids > 0;
     all->metadata.nodata = stats.voids > 0 ? 0 : NAN;
-    memcpy(range, given, sizeof all->metadata.range);
+    memcpy(range, options->range, sizeof all->metadata.range);
     relief_settle_range(range, stats);
     if (!(range[0] < range[1] && isfinite(range[1] - range[0])))
         return relief_fail(
@@ -103,9 +156,8 @@ static bool choose_range(field_rows *all, const double given[2], const char *pat
                 job,
                 "%s: `relief_write_options.range` must go from a lower height to a higher one"),
             path);
-    double slack = (range[1] - range[0]) / UINT16_MAX;
-    if (stats.min < range[0] - slack || stats.max > range[1] + slack)
-        relief_job_note(all->rows.job,
+    if (relief_range_clips(range, stats))
+        relief_job_note(job,
                         "%s: the heights, %.6g to %.6g m, are clipped to the range %.6g to %.6g",
                         path, stats.min, stats.max, range[0], range[1]);
     return true;
@@ -160,37 +212,78 @@ static bool reconcile_place(const relief_field *field, const char *path, relief_
     return true;
 }
 
-bool relief_field_write_pending(const relief_field *field, const char *path,
-                                const relief_write_options *options, relief_output outputs[2],
-                                const relief_job *job, relief_error *error)
+/* A terrain that is not in memory may take an hour to fill a disk. */
+static bool check_room(const relief_rows *rows, const char *path, relief_error *error)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", relief_path_folder_length(path), path);
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
+        return true;
+    double needed = (double)relief_rows_stride(rows) * rows->height;
+    double room = (double)disk.f_bfree * (double)disk.f_frsize;
+    return needed <= room ||
+           relief_fail(error, RELIEF_ERROR_FILE, "%s: takes %.1f GB, and its disk has %.1f GB free",
+                       path, needed / 1e9, room / 1e9);
+}
+
+static bool encode(source_rows *all, const terrain_format *format,
+                   const relief_write_options *options, const char *path, relief_output outputs[2],
+                   relief_error *error)
+{
+    const relief_terrain_source *source = all->slab->source;
+    bool raw = format->encode == relief_raw_encode;
+    bool compressed = options->cog || format->encode == relief_png_encode;
+    if (!compressed && !relief_terrain_source_field(source) && !check_room(&all->rows, path, error))
+        return false;
+    if (format->type != RELIEF_SAMPLE_F32 && !choose_range(all, options, path, error))
+        return false;
+    if (raw)
+        return relief_encode_file(format->encode, &all->rows, path, &outputs[0], error) &&
+               write_sidecar(&all->metadata, &outputs[0], &outputs[1], error);
+    char *text = relief_metadata_format(&all->metadata, error);
+    all->rows.metadata = text;
+    bool done = text && (options->cog ? relief_cog_encode(source, &all->rows, path, outputs, error)
+                                      : relief_encode_file(format->encode, &all->rows, path,
+                                                           outputs, error));
+    relief_free(text);
+    return done;
+}
+
+bool relief_terrain_source_write_pending(const relief_terrain_source *source, const char *path,
+                                         const relief_write_options *options,
+                                         relief_output outputs[2], const relief_job *job,
+                                         relief_error *error)
 {
     outputs[0] = outputs[1] = (relief_output){0};
-    if (!relief_field_check(field, error))
+    relief_write_options chosen = options ? *options : relief_write_defaults();
+    if (!relief_terrain_source_check(source, error) ||
+        !relief_write_check(path, &chosen, source->width, source->height, job, error))
         return false;
     const terrain_format *format = find_format(path, error);
-    if (!format)
-        return false;
-    relief_write_options chosen = options ? *options : relief_write_defaults();
+    const relief_field grid = relief_terrain_source_grid(source);
     bool raw = format->encode == relief_raw_encode;
     bool floats = format->type == RELIEF_SAMPLE_F32;
-    relief_place place = field->place;
+    relief_place place = grid.place;
     if (format->encode == relief_tiff_encode && place.step_x > 0 &&
-        !reconcile_place(field, path, &place, job, error))
+        !reconcile_place(&grid, path, &place, job, error))
         return false;
     const double *assumed = chosen.assumed_range;
-    field_rows all = {
+    relief_slab slab = {source, raw && chosen.south_first, relief_write_share(&chosen), .job = job};
+    source_rows all = {
         .rows = {.fetch = fetch_row,
-                 .width = field->width,
-                 .height = field->height,
+                 .prepare = prepare_rows,
+                 .width = grid.width,
+                 .height = grid.height,
                  .channels = chosen.rgb && relief_path_ends_with(path, ".exr") ? 3 : 1,
                  .type = format->type,
                  .in_metres = assumed[0] == assumed[1],
                  .place = place,
                  .job = job},
-        .field = field,
-        .metadata = {.width = field->width,
-                     .height = field->height,
-                     .cell = {field->cell_x, field->cell_y},
+        .slab = &slab,
+        .metadata = {.width = grid.width,
+                     .height = grid.height,
+                     .cell = {grid.cell_x, grid.cell_y},
                      .range = {NAN, NAN},
                      .nodata = NAN,
                      .place = place,
@@ -199,25 +292,38 @@ bool relief_field_write_pending(const relief_field *field, const char *path,
                      .raw_type = !raw     ? -1
                                  : floats ? RELIEF_RAW_F32LE
                                           : RELIEF_RAW_U16LE,
-                     .south_first = raw && chosen.south_first}};
+                     .south_first = slab.south_first}};
     if (all.rows.place.step_x == 0) /* GIS programs then see the right cell size. */
-        all.rows.place = (relief_place){.step_x = field->cell_x, .step_y = field->cell_y};
-    char *text = NULL;
-    if ((!floats && !choose_range(&all, chosen.range, path, job, error)) ||
-        (!raw && !(text = relief_metadata_format(&all.metadata, error))))
-        return false;
-    all.rows.metadata = text;
-    bool done = relief_encode_file(format->encode, &all.rows, path, &outputs[0], error) &&
-                (!raw || write_sidecar(&all.metadata, &outputs[0], &outputs[1], error));
-    relief_free(text);
+        all.rows.place = (relief_place){.step_x = grid.cell_x, .step_y = grid.cell_y};
+    bool done = encode(&all, format, &chosen, path, outputs, error);
+    relief_slab_release(&slab);
     return done;
+}
+
+bool relief_field_write_pending(const relief_field *field, const char *path,
+                                const relief_write_options *options, relief_output outputs[2],
+                                const relief_job *job, relief_error *error)
+{
+    outputs[0] = outputs[1] = (relief_output){0};
+    relief_terrain_source source = relief_field_as_source(field);
+    return relief_field_check(field, error) &&
+           relief_terrain_source_write_pending(&source, path, options, outputs, job, error);
+}
+
+bool relief_terrain_source_write(const relief_terrain_source *source, const char *path,
+                                 const relief_write_options *options, const relief_job *job,
+                                 relief_error *error)
+{
+    relief_output outputs[2];
+    bool done = relief_terrain_source_write_pending(source, path, options, outputs, job, error);
+    return relief_output_commit(outputs, 2, done, NULL, job, error);
 }
 
 bool relief_field_write(const relief_field *field, const char *path,
                         const relief_write_options *options, const relief_job *job,
                         relief_error *error)
 {
-    relief_output outputs[2];
-    bool done = relief_field_write_pending(field, path, options, outputs, job, error);
-    return relief_output_commit(outputs, 2, done, NULL, job, error);
+    relief_terrain_source source = relief_field_as_source(field);
+    return relief_field_check(field, error) &&
+           relief_terrain_source_write(&source, path, options, job, error);
 }
