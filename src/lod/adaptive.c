@@ -64,7 +64,7 @@ static int block_level(int rank)
     return relief_maxi(rank / 2 - 1, 0);
 }
 
-static relief_span span_over(const refinement *refine, int rank, relief_subgrid cells)
+static inline relief_span span_over(const refinement *refine, int rank, relief_subgrid cells)
 {
     int level = block_level(rank);
     return relief_pyramid_join(refine->pyramid, level,
@@ -130,9 +130,9 @@ static inline float find_morph_weight(const refinement *refine, vertex middle, i
 }
 
 /* Whether the water over a diamond, whatever its bed, sags too much. */
-static inline bool water_sags(const refinement *refine, int rank, int i, int j, relief_span span)
+static bool water_sags(const refinement *refine, int rank, int i, int j, relief_span span)
 {
-    if (!refine->is_curved || span.low >= refine->water)
+    if (span.low >= refine->water)
         return false;
     float depth = least_depth(refine, find_level_depth(refine, rank, i, j),
                               (relief_span){refine->water, refine->water});
@@ -209,7 +209,8 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
     bool is_half_cell = !splitting->diamond;
     float morph_weight =
         is_half_cell ? 0 : find_morph_weight(refine, *splitting, rank, i, j, &span);
-    if (!is_half_cell && morph_weight < 1 && water_sags(refine, rank, i, j, span))
+    if (refine->is_curved && !is_half_cell && morph_weight < 1 &&
+        water_sags(refine, rank, i, j, span))
         morph_weight = 1;
     if (is_half_cell || !(morph_weight > 0)) {
         /* A diamond that borders on a hole is always split. */

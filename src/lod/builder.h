@@ -92,7 +92,7 @@ static inline int relief_builder_cull(const relief_builder *builder, const relie
                                       float slack, bool by_hole, int planes)
 {
     bool on_rim = by_hole || (a->flags | b->flags | c->flags) & RELIEF_CORNER_RIM;
-    relief_prism prism = {{&a->at, &b->at, &c->at}, 3, slack, on_rim ? builder->base : INFINITY, 0};
+    relief_prism prism = {{&a->at, &b->at, &c->at}, 3, slack, on_rim ? builder->base : INFINITY};
     return relief_culling_cull(&builder->culling, &prism, planes);
 }
 

@@ -129,7 +129,31 @@ void relief_culling_end(relief_culling *culling)
         raise_ring(culling->rings[ring], culling->rings[ring - 1]);
 }
 
-bool relief_culling_measure(const relief_culling *culling, relief_prism *prism)
+int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, float water,
+                        int planes)
+{
+    for (int left = planes; left; left &= left - 1) {
+        int which = __builtin_ctz((unsigned)left);
+        const float *plane = culling->planes[which];
+        float least = INFINITY;
+        float most = -INFINITY;
+        for (int k = 0; k < prism->count; k++) {
+            const relief_point *corner = prism->corners[k];
+            float level = plane[0] * corner->x + plane[1] * corner->y + plane[3];
+            float top = level + plane[2] * relief_maxf(corner->z + prism->slack, water);
+            float bottom = level + plane[2] * relief_minf(corner->z - prism->slack, prism->floor);
+            least = relief_minf(relief_minf(top, bottom), least);
+            most = relief_maxf(relief_maxf(top, bottom), most);
+        }
+        if (most < 0)
+            return RELIEF_HIDDEN;
+        if (least > 0)
+            planes &= ~(1 << which);
+    }
+    return planes;
+}
+
+static relief_bounds outline_of(const relief_prism *prism)
 {
     float low[2] = {INFINITY, INFINITY};
     float high[2] = {-INFINITY, -INFINITY};
@@ -140,35 +164,34 @@ bool relief_culling_measure(const relief_culling *culling, relief_prism *prism)
             high[axis] = relief_maxf(at[axis], high[axis]);
         }
     }
-    relief_bounds outline = {{(low[0] + high[0]) / 2, (low[1] + high[1]) / 2},
-                             {(high[0] - low[0]) / 2, (high[1] - low[1]) / 2}};
-    const float *half = outline.half;
-    prism->bulge = culling->curvature * (half[0] * half[0] + half[1] * half[1]);
-    return !relief_bounds_are_beyond(&outline, culling->farthest);
+    return (relief_bounds){{(low[0] + high[0]) / 2, (low[1] + high[1]) / 2},
+                           {(high[0] - low[0]) / 2, (high[1] - low[1]) / 2}};
 }
 
-int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, int planes)
+int relief_culling_cull_distant(const relief_culling *culling, const float *horizon,
+                                const relief_prism *prism, int planes)
 {
-    for (int left = planes; left; left &= left - 1) {
-        int which = __builtin_ctz((unsigned)left);
-        const float *plane = culling->planes[which];
-        float least = INFINITY;
-        float most = -INFINITY;
-        for (int k = 0; k < prism->count; k++) {
-            const relief_point *corner = prism->corners[k];
-            float level = plane[0] * corner->x + plane[1] * corner->y + plane[3];
-            float top = level + plane[2] * relief_prism_top(prism, corner, culling->water);
-            float foot = relief_minf(corner->z - prism->slack, prism->floor) - corner->fall;
-            float bottom = level + plane[2] * foot;
-            least = relief_minf(relief_minf(top, bottom), least);
-            most = relief_maxf(relief_maxf(top, bottom), most);
-        }
-        if (most < 0)
-            return RELIEF_HIDDEN;
-        if (least > 0)
-            planes &= ~(1 << which);
+    relief_bounds outline = outline_of(prism);
+    if (relief_bounds_are_beyond(&outline, culling->farthest))
+        return RELIEF_HIDDEN;
+    /* A prism around the fallen ground, water and sides. The curve lifts them between corners. */
+    const float *half = outline.half;
+    float bulge = culling->curvature * (half[0] * half[0] + half[1] * half[1]);
+    relief_point corners[4];
+    relief_prism fallen = {.count = prism->count, .floor = INFINITY};
+    for (int k = 0; k < prism->count; k++) {
+        corners[k] = *prism->corners[k];
+        float top = relief_maxf(corners[k].z + prism->slack, culling->water) + bulge;
+        float bottom = relief_minf(corners[k].z - prism->slack, prism->floor);
+        fallen.slack = relief_maxf((top - bottom) / 2, fallen.slack);
+        fallen.corners[k] = &corners[k];
+        corners[k].z = top - corners[k].fall;
     }
-    return planes;
+    for (int k = 0; k < prism->count; k++)
+        corners[k].z -= fallen.slack;
+    if (horizon && relief_culling_under(horizon, &fallen, -INFINITY))
+        return RELIEF_HIDDEN;
+    return relief_culling_clip(culling, &fallen, -INFINITY, planes);
 }
 
 /* Counts half octaves of distance from a metre on, by the float's exponent and first digit. */
@@ -247,7 +270,6 @@ bool relief_culling_sees(const relief_culling *culling, relief_box box)
         nearest = relief_maxf(corners[k].nearness, nearest);
     }
     int ring = ring_of(nearest) - 1;
-    return relief_culling_measure(culling, &prism) &&
-           relief_culling_clip(culling, &prism, RELIEF_ALL_PLANES) != RELIEF_HIDDEN &&
-           !(ring >= 0 && relief_culling_under(culling, culling->rings[ring], &prism));
+    return relief_culling_cull_distant(culling, ring >= 0 ? culling->rings[ring] : NULL, &prism,
+                                       RELIEF_ALL_PLANES) != RELIEF_HIDDEN;
 }

@@ -94,25 +94,16 @@ typedef struct relief_prism {
     int count;
     float slack;
     float floor; /* If it has a solid side in view, that side's foot; else INFINITY. */
-    float bulge; /* The most that the curve lifts it between its corners. Culling finds this. */
 } relief_prism;
 
-/* The highest that its ground or water may be drawn, as a plane through the corners. */
-static inline float relief_prism_top(const relief_prism *prism, const relief_point *corner,
-                                     float water)
-{
-    return relief_maxf(corner->z + prism->slack, water) + (prism->bulge - corner->fall);
-}
-
-/* Finds its bulge. Returns whether any of it is near enough to show. */
-bool relief_culling_measure(const relief_culling *culling, relief_prism *prism);
-
-/* Which of the `planes` the prism still crosses, or RELIEF_HIDDEN if it is outside one. */
-int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, int planes);
+/* Which of the `planes` the prism still crosses, or RELIEF_HIDDEN if it is outside one. Its top is
+ * no lower than `water`. */
+int relief_culling_clip(const relief_culling *culling, const relief_prism *prism, float water,
+                        int planes);
 
 /* Whether the prism lies under a horizon. */
-static inline bool relief_culling_under(const relief_culling *culling, const float *horizon,
-                                        const relief_prism *prism)
+static inline bool relief_culling_under(const float *horizon, const relief_prism *prism,
+                                        float water)
 {
     float left = INFINITY;
     float right = -INFINITY;
@@ -122,7 +113,7 @@ static inline bool relief_culling_under(const relief_culling *culling, const flo
         const relief_point *corner = prism->corners[k];
         left = relief_minf(corner->column, left);
         right = relief_maxf(corner->column, right);
-        top = relief_maxf(relief_prism_top(prism, corner, culling->water) * corner->nearness, top);
+        top = relief_maxf(relief_maxf(corner->z + prism->slack, water) * corner->nearness, top);
         least_nearness = relief_minf(corner->nearness, least_nearness);
     }
     if (least_nearness == 0)
@@ -134,15 +125,19 @@ static inline bool relief_culling_under(const relief_culling *culling, const flo
     return true;
 }
 
+/* relief_culling_cull under any horizon, or none for NULL, and for ground that curves or ends. */
+int relief_culling_cull_distant(const relief_culling *culling, const float *horizon,
+                                const relief_prism *prism, int planes);
+
 /* The same as relief_culling_clip, but also RELIEF_HIDDEN under the horizon, or too far. */
-static inline int relief_culling_cull(const relief_culling *culling, relief_prism *prism,
+static inline int relief_culling_cull(const relief_culling *culling, const relief_prism *prism,
                                       int planes)
 {
-    if (culling->is_distant && !relief_culling_measure(culling, prism))
+    if (culling->is_distant)
+        return relief_culling_cull_distant(culling, culling->horizon, prism, planes);
+    if (relief_culling_under(culling->horizon, prism, culling->water))
         return RELIEF_HIDDEN;
-    if (relief_culling_under(culling, culling->horizon, prism))
-        return RELIEF_HIDDEN;
-    return planes ? relief_culling_clip(culling, prism, planes) : 0;
+    return planes ? relief_culling_clip(culling, prism, culling->water, planes) : 0;
 }
 
 /* Raises the horizon by a triangle that is nearer than all that follows in its columns. */
