@@ -6,18 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGE = 4097, RUNS = 5, QUERIES = 1 << 22, RAYS = 1 << 17 };
 
 #define SMALL_SIDE "257"
 #define LARGE_SIDE "4097"
-
-static double file_bytes(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? (double)status.st_size : NAN;
-}
 
 static bool start_up(void)
 {
@@ -58,8 +51,8 @@ static bool to_png(const char *path)
     snprintf(what, sizeof what, "%.100s to 16-bit PNG", name);
     bool met = bench_ratio(what, "s", ours.seconds, peer.seconds, 3);
     bench_compare("  on one thread", "s", alone.seconds, peer.seconds);
-    return bench_at_most("  its size over GDAL's", file_bytes("ours.png") / file_bytes("peer.png"),
-                         1.1) &&
+    return bench_at_most("  its size over GDAL's",
+                         bench_file_bytes("ours.png") / bench_file_bytes("peer.png"), 1.1) &&
            met;
 }
 
@@ -153,7 +146,7 @@ static void make_inputs(void)
 {
     static const char *const kinds[][4] = {{SMALL_SIDE, "small.png", "small.tif", "small.bt"},
                                            {LARGE_SIDE, "large.png", "large.tif", "large.bt"}};
-    for (int k = 0; k < 2 && isnan(file_bytes("whole-metres.tif")); k++) {
+    for (int k = 0; k < 2 && isnan(bench_file_bytes("whole-metres.tif")); k++) {
         const char *const *names = kinds[k];
         BENCH_COMMAND(1, RELIEF_PROGRAM, "generate", "ridged", "--size", names[0], "--cell", "10",
                       "--range", "0,2500", "--wavelength", "8000", "--octaves", "10", "-o",
@@ -162,7 +155,7 @@ static void make_inputs(void)
         BENCH_COMMAND(1, "gdal_translate", "-q", "-a_srs", "EPSG:32632", "plain.tif", names[2]);
         BENCH_COMMAND(1, "gdal_translate", "-q", names[2], names[3]);
     }
-    if (isnan(file_bytes("whole-metres.tif")))
+    if (isnan(bench_file_bytes("whole-metres.tif")))
         BENCH_COMMAND(1, "gdal_translate", "-q", "-ot", "Int16", "-a_nodata", "none", "-co",
                       "COMPRESS=DEFLATE", "-co", "PREDICTOR=2", "-co", "TILED=YES", "large.tif",
                       "whole-metres.tif");

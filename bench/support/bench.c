@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_RUNS = 101 };
 
@@ -64,6 +65,12 @@ process_result bench_command(const char *const *words, int runs)
     double seconds = bench_time(run_command, &timed, runs);
     timed.result.seconds = seconds;
     return timed.result;
+}
+
+double bench_file_bytes(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (double)status.st_size : NAN;
 }
 
 void bench_require(bool done, const relief_error *error)

@@ -29,6 +29,9 @@ process_result bench_command(const char *const *words, int runs);
 
 #define BENCH_COMMAND(runs, ...) bench_command((const char *const[]){__VA_ARGS__, NULL}, runs)
 
+/* NaN if it is missing. */
+double bench_file_bytes(const char *path);
+
 /* Ends the benchmark with the error's message unless `done`. */
 void bench_require(bool done, const relief_error *error);
 

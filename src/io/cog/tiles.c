@@ -17,9 +17,8 @@
 
 enum { SIDE = RELIEF_COG_SIDE, HALF = SIDE / 2, SAMPLES = SIDE * SIDE };
 
-/* Zstandard's fastest level, with shorter matches and a larger table than it would choose: on real
- * heights that is within 6% of the size at level 9, and about four times as fast. */
-enum { LEVEL = 1, LEAST_MATCH = 5, HASH_BITS = 16 };
+/* Of Zstandard. On real heights, levels 1 and 2 can be over a tenth larger than GDAL's 9. */
+enum { LEVEL = 3 };
 
 typedef struct worker {
     ZSTD_CCtx *zstd;
@@ -135,7 +134,8 @@ static bool spill_tile(compression *all, worker *own, tile_place at, tile_height
     if (all->needs_floats)
         return true;
     uint8_t *body = own->packed + RELIEF_COG_LEADER;
-    size_t size = ZSTD_compress2(own->zstd, body, ZSTD_compressBound(stored), own->stored, stored);
+    size_t size =
+        ZSTD_compressCCtx(own->zstd, body, ZSTD_compressBound(stored), own->stored, stored, LEVEL);
     if (ZSTD_isError(size))
         return relief_fail_memory(error);
     memcpy(own->packed, &(uint32_t){htole32((uint32_t)size)}, RELIEF_COG_LEADER);
@@ -223,17 +223,6 @@ static bool compress_all(compression *all, bool integers, relief_error *error)
     return done;
 }
 
-static ZSTD_CCtx *create_compressor(void)
-{
-    ZSTD_CCtx *zstd = ZSTD_createCCtx();
-    if (!zstd)
-        return NULL;
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, LEVEL);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, LEAST_MATCH);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, HASH_BITS);
-    return zstd;
-}
-
 bool relief_cog_compress(relief_cog *cog, const relief_terrain_source *source, int spill,
                          const relief_job *job, relief_error *error)
 {
@@ -245,7 +234,7 @@ bool relief_cog_compress(relief_cog *cog, const relief_terrain_source *source, i
     all.gatherings = relief_job_allocate_zeroed(job, (size_t)(cog->tile_count - count) + 1,
                                                 sizeof *all.gatherings, error);
     int ready = 0;
-    while (all.workers && ready < pinned.threads && (all.workers[ready].zstd = create_compressor()))
+    while (all.workers && ready < pinned.threads && (all.workers[ready].zstd = ZSTD_createCCtx()))
         ready++;
     /* Floats show in the first tile as a rule, so trying integers costs less than a survey. */
     bool done = ready == pinned.threads && all.gatherings
