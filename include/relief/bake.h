@@ -5,7 +5,7 @@
 #ifndef RELIEF_BAKE_H
 #define RELIEF_BAKE_H
 
-#include <relief/look.h>
+#include <relief/terrain.h>
 
 RELIEF_BEGIN_API
 
@@ -21,7 +21,8 @@ typedef enum relief_map {
     RELIEF_MAP_OCCLUSION, /* Gray: the share of the sky that is open. */
     RELIEF_MAP_SHADOW,    /* Gray: white in the sun. */
     RELIEF_MAP_FLOW,      /* Gray: relief_flow_map. */
-    RELIEF_MAP_WALKABLE   /* Gray: relief_walkable_map. */
+    RELIEF_MAP_WALKABLE,  /* Gray: relief_walkable_map. */
+    RELIEF_MAP_SPLAT      /* For a baker alone: relief_bake_splat's images of four channels. */
 } relief_map;
 
 typedef struct relief_bake_options {
@@ -53,6 +54,38 @@ relief_splat *relief_bake_splat(const relief_field *field, int channels, const r
                                 const relief_bake_options *options, const relief_job *job,
                                 relief_error *error);
 void relief_splat_destroy(relief_splat *splat);
+
+/* Makes any part of a map of a terrain that need not fit in memory. Parts have no seams; how they
+ * compare with relief_bake's map is in docs/large.md. */
+typedef struct relief_baker relief_baker;
+
+/* `stats` are the source's. Its context and the look's images must outlive the baker, which holds
+ * about `megabytes` at most. Maps of flow and walkable ground need all of the terrain at the map's
+ * size, and fail with RELIEF_ERROR_LIMIT if that does not fit. `look` and `options` may be NULL. */
+relief_baker *relief_baker_create(const relief_terrain_source *source, relief_field_stats stats,
+                                  relief_map map, double megabytes, const relief_look *look,
+                                  const relief_bake_options *options, const relief_job *job,
+                                  relief_error *error);
+void relief_baker_destroy(relief_baker *baker);
+
+typedef struct relief_map_layout {
+    /* Of each whole image, which has no pixels. A side may have up to RELIEF_MAX_STREAMED_SIDE. */
+    relief_image image;
+    int image_count; /* 1 but for a splat map. */
+    int layer_count; /* Of a splat map. */
+    char names[RELIEF_MAX_LAYERS][RELIEF_LAYER_NAME_SIZE];
+} relief_map_layout;
+
+/* It lasts as long as the baker. */
+const relief_map_layout *relief_baker_layout(const relief_baker *baker);
+
+/* How many rows of that width are best read at once. The baker's memory leaves room for them. */
+int relief_baker_band(const relief_baker *baker, int width);
+
+/* Fills `pixels`, the northern row first, with a rectangle of one of the images, which is counted
+ * from its south-west. */
+bool relief_baker_read(relief_baker *baker, int image, relief_rect rect, void *pixels,
+                       const relief_job *job, relief_error *error);
 
 RELIEF_END_API
 

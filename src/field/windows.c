@@ -1,6 +1,7 @@
 #include "field/windows.h"
 
 #include "base/memory.h"
+#include "field/voids.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,6 +44,43 @@ void relief_source_window_release(relief_source_window *window)
 {
     relief_free(window->owned);
     *window = (relief_source_window){0};
+}
+
+static relief_field *make_level(const relief_field *like, const relief_job *job,
+                                relief_error *error)
+{
+    relief_field *level = relief_job_allocate_zeroed(job, 1, sizeof *level, error);
+    if (level)
+        level->heights =
+            relief_job_allocate_zeroed(job, relief_field_samples(like), sizeof(float), error);
+    return level;
+}
+
+bool relief_filled_window_read(relief_filled_window *window, const relief_terrain_source *source,
+                               relief_subgrid box, const relief_job *job, relief_error *error)
+{
+    window->copy = NULL;
+    if (!relief_source_window_read(&window->holed, source, box, job, error))
+        return false;
+    const relief_field *holed = &window->holed.field;
+    window->filled = *holed;
+    window->stats = relief_field_measure(holed, job);
+    if (window->stats.voids == 0)
+        return true;
+    bool fillable = !isnan(window->stats.min) && holed->width > 1 && holed->height > 1;
+    window->copy =
+        fillable ? relief_field_extended(holed, job, error) : make_level(holed, job, error);
+    window->filled.heights = window->copy ? window->copy->heights : NULL;
+    for (size_t k = 0; !fillable && window->filled.heights && k < relief_field_samples(holed); k++)
+        window->filled.heights[k] = isnan(holed->heights[k]) ? 0 : holed->heights[k];
+    return window->filled.heights;
+}
+
+void relief_filled_window_release(relief_filled_window *window)
+{
+    relief_field_destroy(window->copy);
+    relief_source_window_release(&window->holed);
+    window->copy = NULL;
 }
 
 int relief_source_window_side(double megabytes, double sample_bytes, int most)

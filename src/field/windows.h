@@ -26,6 +26,19 @@ bool relief_source_window_open(relief_source_window *window, const relief_terrai
 
 void relief_source_window_release(relief_source_window *window);
 
+/* A window for shading. */
+typedef struct relief_filled_window {
+    relief_source_window holed;
+    relief_field_stats stats;
+    relief_field filled; /* As relief_field_extended; level at 0 if it has no ground at all. */
+    relief_field *copy;
+} relief_filled_window;
+
+/* Reads just that box. Release the window, also on failure. */
+bool relief_filled_window_read(relief_filled_window *window, const relief_terrain_source *source,
+                               relief_subgrid box, const relief_job *job, relief_error *error);
+void relief_filled_window_release(relief_filled_window *window);
+
 /* The side of a square of that many bytes a sample that fits: a power of two from 64 to `most`. */
 int relief_source_window_side(double megabytes, double sample_bytes, int most);
 

@@ -3,25 +3,14 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+#include <string.h>
+
 /* Cells whose sizes differ by less than this ratio count as one size, and likewise their shapes.
  * Either errs by a hundredth of a shadow's length at most. */
 #define SIZE_SPREAD 1.01
 #define SHAPE_SPREAD 1.03
 /* The most rows that one becomes. Mercator's would never reach a pole. */
 #define MOST_STRETCH 16.0
-
-typedef struct conformal {
-    const relief_placed_grid *source;
-    relief_terrain_grid terrain; /* To sweep. */
-    float *scales;
-
-    /* Only if the rows are spaced anew. */
-    double *places;  /* Of each of the source's rows, among the new ones, */
-    double *origins; /* and the reverse. */
-    float *heights, *casters;
-    void *swept, *result; /* The light on the new rows, and on the source's. */
-    size_t light_size;    /* Bytes a sample. */
-} conformal;
 
 /* A row's cell, as shares of the field's own. A pole's has no width. */
 static void find_factors(const relief_placed_grid *grid, double row, double factors[2])
@@ -58,160 +47,235 @@ static double find_stretch(const relief_placed_grid *grid, double row, double sh
     return fmin(factors[1] / factors[0] / shape, MOST_STRETCH);
 }
 
-static bool space_rows(conformal *work, double shape, const relief_job *job, relief_error *error)
+static bool space_rows(relief_conformal *plan, const relief_placed_grid *source, double shape,
+                       const relief_job *job, relief_error *error)
 {
-    int height = work->source->terrain.grid.height;
-    double *places = work->places = relief_job_allocate(job, (size_t)height, sizeof *places, error);
+    int height = plan->source_rows;
+    double *places = plan->places = relief_job_allocate(job, (size_t)height, sizeof *places, error);
     if (!places)
         return false;
     places[0] = 0;
     for (int j = 1; j < height; j++)
-        places[j] = places[j - 1] + find_stretch(work->source, j - 0.5, shape);
-    int count = work->terrain.grid.height = (int)ceil(places[height - 1]) + 1;
-    work->origins = relief_job_allocate(job, (size_t)count, sizeof *work->origins, error);
-    for (int k = 0, j = 0; work->origins && k < count; k++) {
+        places[j] = places[j - 1] + find_stretch(source, j - 0.5, shape);
+    int count = plan->terrain.grid.height = (int)ceil(places[height - 1]) + 1;
+    plan->origins = relief_job_allocate(job, (size_t)count, sizeof *plan->origins, error);
+    for (int k = 0, j = 0; plan->origins && k < count; k++) {
         while (j < height - 2 && places[j + 1] <= k)
             j++;
-        work->origins[k] = j + (k - places[j]) / (places[j + 1] - places[j]);
+        plan->origins[k] = j + (k - places[j]) / (places[j + 1] - places[j]);
     }
-    return work->origins;
+    return plan->origins;
 }
 
 /* Sets the scales, for cells of that shape. */
-static bool scale_rows(conformal *work, double shape, const relief_job *job, relief_error *error)
+static bool scale_rows(relief_conformal *plan, const relief_placed_grid *source, double shape,
+                       const relief_job *job, relief_error *error)
 {
-    int count = work->terrain.grid.height;
-    work->terrain.scales = work->scales =
+    int count = plan->terrain.grid.height;
+    plan->terrain.step_y *= shape;
+    plan->terrain.scales = plan->scales =
         relief_job_allocate(job, (size_t)count, sizeof(float), error);
-    for (int k = 0; work->scales && k < count; k++) {
-        double row = work->origins ? work->origins[k] : k;
-        double stretch = work->origins ? find_stretch(work->source, row, shape) : 1;
+    for (int k = 0; plan->scales && k < count; k++) {
+        double row = plan->origins ? plan->origins[k] : k;
+        double stretch = plan->origins ? find_stretch(source, row, shape) : 1;
         double factors[2];
-        find_factors(work->source, row, factors);
-        work->scales[k] = (float)sqrt(factors[0] * factors[1] / stretch / shape);
+        find_factors(source, row, factors);
+        plan->scales[k] = (float)sqrt(factors[0] * factors[1] / stretch / shape);
     }
-    return work->scales;
+    return plan->scales;
 }
 
-/* The first of the two rows around `place`, and how far it is toward the second. */
-typedef struct between {
-    size_t first; /* The index of its first sample. */
-    float t;
-} between;
-
-static between find_rows(relief_grid grid, double place)
+bool relief_conformal_plan(relief_conformal *plan, const relief_placed_grid *source,
+                           const relief_job *job, relief_error *error)
 {
-    int row = relief_mini((int)place, grid.height - 2);
-    return (between){(size_t)row * (size_t)grid.width, (float)(place - row)};
+    *plan = (relief_conformal){source->terrain, .source_rows = source->terrain.grid.height};
+    if (!source->field)
+        return true;
+    spread cells = measure_cells(source);
+    if (cells.shapes[1] > SHAPE_SPREAD * cells.shapes[0]) {
+        double shape = cells.shapes[0]; /* So no row is lost. */
+        return space_rows(plan, source, shape, job, error) &&
+               scale_rows(plan, source, shape, job, error);
+    }
+    double middle[2];
+    find_factors(source, (plan->source_rows - 1) / 2.0, middle);
+    if (cells.sizes[1] > SIZE_SPREAD * cells.sizes[0])
+        return scale_rows(plan, source, middle[1] / middle[0], job, error);
+    plan->terrain.step_x *= middle[0];
+    plan->terrain.step_y *= middle[1];
+    return true;
+}
+
+void relief_conformal_release(relief_conformal *plan)
+{
+    relief_free(plan->scales);
+    relief_free(plan->places);
+    relief_free(plan->origins);
+}
+
+/* The first of the two rows around `place`, among so many. */
+static int row_below(double place, int rows)
+{
+    return relief_mini((int)place, rows - 2);
+}
+
+/* The rows around a box's, where `places` puts those. */
+static relief_subgrid find_box(const double *places, int rows, relief_subgrid box)
+{
+    if (places) {
+        box.south = row_below(places[box.south], rows);
+        box.north = row_below(places[box.north - 1], rows) + 2;
+    }
+    return box;
+}
+
+relief_subgrid relief_conformal_swept_box(const relief_conformal *plan, relief_subgrid box)
+{
+    return find_box(plan->places, plan->terrain.grid.height, box);
+}
+
+relief_subgrid relief_conformal_source_box(const relief_conformal *plan, relief_subgrid box)
+{
+    return find_box(plan->origins, plan->source_rows, box);
+}
+
+typedef struct respacing {
+    const relief_conformal *plan;
+    const relief_lit_box *from, *to;
+    relief_subgrid part; /* Of `to`. */
+} respacing;
+
+static size_t index_in(relief_subgrid box, int column, int row)
+{
+    return (size_t)(row - box.south) * (size_t)(box.east - box.west) + (size_t)(column - box.west);
 }
 
 static void stretch_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    const conformal *work = context;
-    const relief_terrain_grid *source = &work->source->terrain;
-    size_t width = (size_t)source->grid.width;
-    for (int k = first; k < end; k++) {
-        between at = find_rows(source->grid, work->origins[k]);
-        const float *south = (const float *)source->grid.values + at.first;
-        float *heights = work->heights + (size_t)k * width;
+    const respacing *work = context;
+    relief_subgrid part = work->part;
+    size_t width = (size_t)(part.east - part.west);
+    for (int k = part.south + first; k < part.south + end; k++) {
+        int row = row_below(work->plan->origins[k], work->plan->source_rows);
+        float t = (float)(work->plan->origins[k] - row);
+        size_t below = index_in(work->from->box, part.west, row);
+        const float *south = work->from->heights + below;
+        float *heights = work->to->heights + index_in(part, part.west, k);
         for (size_t i = 0; i < width; i++)
-            heights[i] = relief_mixf(south[i], south[i + width], at.t);
-        if (!work->casters)
+            heights[i] = relief_mixf(south[i], south[i + width], t);
+        if (!work->to->casters)
             continue;
-        const float *nearest = source->casters + at.first + (at.t > 0.5F ? width : 0);
-        float *casters = work->casters + (size_t)k * width;
+        const float *nearest = work->from->casters + below + (t > 0.5F ? width : 0);
+        float *casters = work->to->casters + index_in(part, part.west, k);
         for (size_t i = 0; i < width; i++)
             casters[i] = isnan(nearest[i]) ? NAN : heights[i];
     }
 }
 
+bool relief_conformal_stretch(const relief_conformal *plan, const relief_lit_box *source,
+                              relief_lit_box *swept, const relief_job *job, relief_error *error)
+{
+    relief_subgrid box = swept->box;
+    size_t count = (size_t)relief_subgrid_area(box);
+    swept->heights = relief_job_allocate(job, count, sizeof(float), error);
+    swept->casters = source->casters ? relief_job_allocate(job, count, sizeof(float), error) : NULL;
+    if (!swept->heights || (source->casters && !swept->casters))
+        return false;
+    relief_parallel_rows(job, NULL, box.east - box.west, box.north - box.south, stretch_rows,
+                         &(respacing){plan, source, swept, box}, NULL);
+    return true;
+}
+
 static void restore_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    const conformal *work = context;
-    size_t width = (size_t)work->terrain.grid.width;
-    for (int j = first; j < end; j++) {
-        between at = find_rows(work->terrain.grid, work->places[j]);
-        if (work->light_size == sizeof(uint8_t)) {
-            const uint8_t *south = (const uint8_t *)work->swept + at.first;
-            uint8_t *out = (uint8_t *)work->result + (size_t)j * width;
+    const respacing *work = context;
+    const relief_conformal *plan = work->plan;
+    relief_subgrid part = work->part;
+    size_t size = work->from->light_size;
+    size_t width = (size_t)(part.east - part.west);
+    size_t next = (size_t)(work->from->box.east - work->from->box.west);
+    for (int j = part.south + first; j < part.south + end; j++) {
+        int row = plan->places ? row_below(plan->places[j], plan->terrain.grid.height) : j;
+        float t = plan->places ? (float)(plan->places[j] - row) : 0;
+        void *below = (char *)work->from->light + size * index_in(work->from->box, part.west, row);
+        void *restored = (char *)work->to->light + size * index_in(work->to->box, part.west, j);
+        if (!plan->places) {
+            memcpy(restored, below, width * size);
+        } else if (size == sizeof(uint8_t)) {
+            const uint8_t *south = below;
+            uint8_t *out = restored;
             for (size_t i = 0; i < width; i++)
-                out[i] = (uint8_t)(relief_mixf(south[i], south[i + width], at.t) + 0.5F);
+                out[i] = (uint8_t)(relief_mixf(south[i], south[i + next], t) + 0.5F);
         } else {
-            const uint16_t *south = (const uint16_t *)work->swept + at.first;
-            uint16_t *out = (uint16_t *)work->result + (size_t)j * width;
+            const uint16_t *south = below;
+            uint16_t *out = restored;
             for (size_t i = 0; i < width; i++)
-                out[i] = (uint16_t)(relief_mixf(south[i], south[i + width], at.t) + 0.5F);
+                out[i] = (uint16_t)(relief_mixf(south[i], south[i + next], t) + 0.5F);
         }
     }
 }
 
-static bool stretch_ground(conformal *work, const relief_job *job, relief_error *error)
+void relief_conformal_restore(const relief_conformal *plan, const relief_lit_box *swept,
+                              const relief_lit_box *source, relief_subgrid part,
+                              const relief_job *job)
 {
-    relief_terrain_grid *terrain = &work->terrain;
-    size_t count = (size_t)terrain->grid.width * (size_t)terrain->grid.height;
-    work->swept = relief_job_allocate(job, count, work->light_size, error);
-    terrain->grid.values = work->heights = relief_job_allocate(job, count, sizeof(float), error);
-    bool holed = terrain->casters;
-    if (holed)
-        terrain->casters = work->casters = relief_job_allocate(job, count, sizeof(float), error);
-    if (!work->swept || !work->heights || (holed && !work->casters))
-        return false;
-    relief_parallel_rows(job, NULL, terrain->grid.width, terrain->grid.height, stretch_rows, work,
-                         NULL);
-    return true;
+    relief_parallel_rows(job, NULL, part.east - part.west, part.north - part.south, restore_rows,
+                         &(respacing){plan, swept, source, part}, NULL);
 }
+
+/* A sweep over all of a grid. */
+typedef struct whole_sweep {
+    relief_conformal plan;
+    relief_lit_box source, swept;
+} whole_sweep;
 
 /* Sets the terrain to sweep, and where its light goes. */
-static bool begin(conformal *work, const relief_job *job, relief_error *error)
+static bool begin(whole_sweep *work, const relief_placed_grid *grid, void *light, size_t light_size,
+                  const relief_job *job, relief_error *error)
 {
-    work->terrain = work->source->terrain;
-    work->swept = work->result;
-    if (!work->source->field)
+    const relief_terrain_grid *given = &grid->terrain;
+    work->swept = work->source =
+        (relief_lit_box){relief_grid_whole(&given->grid), given->grid.values,
+                         (float *)given->casters, light, light_size};
+    if (!relief_conformal_plan(&work->plan, grid, job, error))
+        return false;
+    if (!work->plan.origins)
         return true;
-    spread cells = measure_cells(work->source);
-    if (cells.shapes[1] > SHAPE_SPREAD * cells.shapes[0]) {
-        double shape = cells.shapes[0]; /* So no row is lost. */
-        work->terrain.step_y *= shape;
-        return space_rows(work, shape, job, error) && scale_rows(work, shape, job, error) &&
-               stretch_ground(work, job, error);
-    }
-    double middle[2];
-    find_factors(work->source, (work->terrain.grid.height - 1) / 2.0, middle);
-    if (cells.sizes[1] > SIZE_SPREAD * cells.sizes[0]) {
-        work->terrain.step_y *= middle[1] / middle[0];
-        return scale_rows(work, middle[1] / middle[0], job, error);
-    }
-    work->terrain.step_x *= middle[0];
-    work->terrain.step_y *= middle[1];
+    relief_terrain_grid *terrain = &work->plan.terrain;
+    relief_lit_box *swept = &work->swept;
+    *swept = (relief_lit_box){relief_grid_whole(&terrain->grid), .light_size = light_size};
+    swept->light =
+        relief_job_allocate(job, (size_t)relief_subgrid_area(swept->box), light_size, error);
+    if (!swept->light || !relief_conformal_stretch(&work->plan, &work->source, swept, job, error))
+        return false;
+    terrain->grid.values = swept->heights;
+    terrain->casters = swept->casters;
     return true;
 }
 
-static bool finish(conformal *work, bool swept, const relief_job *job)
+static bool finish(whole_sweep *work, bool swept, const relief_job *job)
 {
-    relief_grid grid = work->source->terrain.grid;
-    if (work->swept != work->result) {
+    if (work->swept.light != work->source.light) {
         if (swept)
-            relief_parallel_rows(job, NULL, grid.width, grid.height, restore_rows, work, NULL);
-        relief_free(work->swept);
+            relief_conformal_restore(&work->plan, &work->swept, &work->source, work->source.box,
+                                     job);
+        relief_free(work->swept.light);
+        relief_free(work->swept.heights);
+        relief_free(work->swept.casters);
     }
-    relief_free(work->scales);
-    relief_free(work->places);
-    relief_free(work->origins);
-    relief_free(work->heights);
-    relief_free(work->casters);
+    relief_conformal_release(&work->plan);
     return swept;
 }
 
 bool relief_placed_shadows(const relief_placed_grid *grid, relief_vec3 sun, double water,
                            uint8_t *clearance, const relief_job *job, relief_error *error)
 {
-    conformal work = {.source = grid, .light_size = sizeof *clearance};
-    work.result = clearance;
-    if (!begin(&work, job, error))
+    whole_sweep work;
+    if (!begin(&work, grid, clearance, sizeof *clearance, job, error))
         return finish(&work, false, job);
-    relief_sweep sweep = relief_sweep_shadows(&work.terrain, sun, water, work.swept);
+    relief_sweep sweep = relief_sweep_shadows(&work.plan.terrain, sun, water, work.swept.light);
     bool swept = relief_sweep_run(&sweep, 0, sweep.band_count, "casting shadows", job, error);
     return finish(&work, swept, job);
 }
@@ -219,9 +283,8 @@ bool relief_placed_shadows(const relief_placed_grid *grid, relief_vec3 sun, doub
 bool relief_placed_open_sky(const relief_placed_grid *grid, double water, uint16_t *open,
                             const relief_job *job, relief_error *error)
 {
-    conformal work = {.source = grid, .light_size = sizeof *open};
-    work.result = open;
-    bool swept =
-        begin(&work, job, error) && relief_open_sky(&work.terrain, water, work.swept, job, error);
+    whole_sweep work;
+    bool swept = begin(&work, grid, open, sizeof *open, job, error) &&
+                 relief_open_sky(&work.plan.terrain, water, work.swept.light, job, error);
     return finish(&work, swept, job);
 }

@@ -5,9 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* The most samples at which shadows and the open sky are found. */
-enum { MOST_SHADOW_SAMPLES = 4200 * 4200, MOST_SKY_SAMPLES = 2100 * 2100 };
-
 relief_painter *relief_painter_create(const relief_field *field, const relief_job *job,
                                       relief_error *error)
 {

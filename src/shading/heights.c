@@ -9,8 +9,7 @@ enum { RUN = 1024, FILLING_LEVELS = 2 };
 
 enum { LONGEST_TEXTURE = 16384 };
 
-/* The finest level of the heights that has few enough samples, and fits in a texture. */
-static int level_within(const relief_mipmap *heights, double most)
+int relief_heights_level_within(const relief_mipmap *heights, double most)
 {
     int level = 0;
     for (const relief_grid *grid = heights->levels;
@@ -196,20 +195,13 @@ bool relief_painter_take_heights(relief_painter *painter, const relief_job *job,
         state->ever = (relief_span){0, 0}; /* Edits took all the ground. */
     state->first = state->ever;
     relief_mipmap *heights = &painter->heights;
-    *heights = (relief_mipmap){.floats = true,
-                               .borrowed = true,
-                               .lean = relief_subgrid_area(all) / 4 > painter->most_shadow_samples,
-                               .edge = EDGE_SLOPE,
-                               .filter = FILTER_CUBIC,
-                               .west = -field->cell_x / 2,
-                               .south = -field->cell_y / 2,
-                               .step_x = field->cell_x,
-                               .step_y = field->cell_y,
-                               .levels[0].values = painter->given.values};
+    *heights = relief_heights_laid_on(field);
+    heights->lean = relief_subgrid_area(all) / 4 > painter->most_shadow_samples;
+    heights->levels[0].values = painter->given.values;
     if (!relief_mipmap_allocate(heights, field->width, field->height, job, error))
         return false;
-    painter->shadow_level = level_within(heights, painter->most_shadow_samples);
-    painter->sky_level = level_within(heights, painter->most_sky_samples);
+    painter->shadow_level = relief_heights_level_within(heights, painter->most_shadow_samples);
+    painter->sky_level = relief_heights_level_within(heights, painter->most_sky_samples);
     if (painter->given.read && painter->shadow_level > 0) {
         heights->levels[0].read = read_filled;
         heights->levels[0].context = painter;

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AZIMUTHS = 12 };
-
 /* Lays lines that run away from a light toward (east, north), a unit vector. Returns the metres
  * that one step covers. */
 static double lay_lines(relief_sweep *sweep, const relief_terrain_grid *terrain, double water,
@@ -71,6 +69,13 @@ static void find_corner(const relief_sweep *sweep, int column, int row, int step
     steps[1] = sweep->rows_forward ? columns : rows;
 }
 
+int relief_sweep_reach(const relief_sweep *sweep, double relief)
+{
+    double depth = relief + 0.5 / sweep->sharpness[0];
+    double steps = sweep->drops[0] > 0 ? ceil(depth / sweep->drops[0]) + 2 : INFINITY;
+    return (int)fmin(steps, sweep->length);
+}
+
 void relief_sweep_narrow(relief_sweep *sweep, relief_subgrid box, double relief, int *first_band,
                          int *end_band)
 {
@@ -81,10 +86,7 @@ void relief_sweep_narrow(relief_sweep *sweep, relief_subgrid box, double relief,
     int first = relief_mini(a[0], b[0]);
     int last = relief_maxi(a[0], b[0]);
 
-    /* A shadow that has sunk through all the relief, and through its soft edge, is gone. */
-    double depth = relief + 0.5 / sweep->sharpness[0];
-    double steps = sweep->drops[0] > 0 ? ceil(depth / sweep->drops[0]) + 2 : INFINITY;
-    int longest = (int)fmin(steps, sweep->length);
+    int longest = relief_sweep_reach(sweep, relief);
     sweep->first_stored = first / SWEEP_STEPS * SWEEP_STEPS;
     sweep->first_step = relief_maxi(sweep->first_stored - longest, 0) / SWEEP_STEPS * SWEEP_STEPS;
     sweep->end_step = relief_mini(last + 1 + longest, sweep->length);
@@ -124,27 +126,33 @@ static double tangent_above(double share)
     return sine / sqrt(1 - sine * sine);
 }
 
+relief_sweep relief_sweep_sky(const relief_terrain_grid *terrain, double water, int turn)
+{
+    relief_vec3 toward = relief_vec3_from_angles(turn * 360.0 / SKY_AZIMUTHS, 0);
+    relief_sweep sweep;
+    double step = lay_lines(&sweep, terrain, water, (float)toward.x, (float)toward.y);
+    /* Each altitude stands for an equal ring of sky. A far ridge hides a ring all at once, so the
+     * rings' bounds shift from one azimuth to the next, lest the steps line up. */
+    double shift = (turn * 5 % SKY_AZIMUTHS + 0.5) / SKY_AZIMUTHS - 0.5;
+    for (int k = 0; k < SWEEP_ALTITUDES; k++) {
+        double low = k ? tangent_above((k + 0.8 * shift) / SWEEP_ALTITUDES) : 0;
+        double high = tangent_above((k + 1 + 0.8 * shift) / SWEEP_ALTITUDES);
+        sweep.drops[k] = (float)(step * (low + high) / 2);
+        sweep.sharpness[k] = (float)(1 / (step * (high - low)));
+    }
+    sweep.altitudes = SWEEP_ALTITUDES;
+    sweep.worth = (float)OPEN_SKY / SKY_AZIMUTHS / SWEEP_ALTITUDES;
+    return sweep;
+}
+
 bool relief_open_sky(const relief_terrain_grid *terrain, double water, uint16_t *open,
                      const relief_job *job, relief_error *error)
 {
     memset(open, 0, (size_t)terrain->grid.width * (size_t)terrain->grid.height * sizeof *open);
-    for (int turn = 0; turn < AZIMUTHS; turn++) {
-        if (!relief_job_progress(job, "finding the open sky", (double)turn / AZIMUTHS, error))
+    for (int turn = 0; turn < SKY_AZIMUTHS; turn++) {
+        if (!relief_job_progress(job, "finding the open sky", (double)turn / SKY_AZIMUTHS, error))
             return false;
-        relief_vec3 toward = relief_vec3_from_angles(turn * 360.0 / AZIMUTHS, 0);
-        relief_sweep sweep;
-        double step = lay_lines(&sweep, terrain, water, (float)toward.x, (float)toward.y);
-        /* Each altitude stands for an equal ring of sky. A far ridge hides a ring all at once, so
-         * the rings' bounds shift from one azimuth to the next, lest the steps line up. */
-        double shift = (turn * 5 % AZIMUTHS + 0.5) / AZIMUTHS - 0.5;
-        for (int k = 0; k < SWEEP_ALTITUDES; k++) {
-            double low = k ? tangent_above((k + 0.8 * shift) / SWEEP_ALTITUDES) : 0;
-            double high = tangent_above((k + 1 + 0.8 * shift) / SWEEP_ALTITUDES);
-            sweep.drops[k] = (float)(step * (low + high) / 2);
-            sweep.sharpness[k] = (float)(1 / (step * (high - low)));
-        }
-        sweep.altitudes = SWEEP_ALTITUDES;
-        sweep.worth = (float)OPEN_SKY / AZIMUTHS / SWEEP_ALTITUDES;
+        relief_sweep sweep = relief_sweep_sky(terrain, water, turn);
         sweep.added = open;
         relief_sweep_run(&sweep, 0, sweep.band_count, NULL, job, NULL);
     }

@@ -10,6 +10,10 @@
 #include "shading/mipmap.h"
 
 enum { SWEEP_ALTITUDES = 6, SWEEP_LINES = 255, SWEEP_STEPS = 16, OPEN_SKY = 65520 };
+enum { SKY_AZIMUTHS = 12 };
+
+/* The height of the shadow on each line that a band follows, for each altitude. */
+typedef float relief_band_shadows[SWEEP_ALTITUDES][SWEEP_LINES + 1];
 
 /* Heights with no voids. */
 typedef struct relief_terrain_grid {
@@ -48,7 +52,17 @@ typedef struct relief_sweep {
     uint8_t *set;                     /* The result replaces these, */
     uint16_t *added;                  /* or else is added to these. */
     relief_subgrid *changed;          /* Grows to hold each of `set` that changes; or NULL. */
+    relief_band_shadows *carried; /* For one band: what it starts with, and ends with; or NULL. */
 } relief_sweep;
+
+/* The sample, across the lines, that a band's first line follows at the sweep's first step. */
+static inline int relief_band_origin(const relief_sweep *sweep, int band)
+{
+    return band * SWEEP_LINES - (int)((sweep->length - 1) * sweep->shear) - 1;
+}
+
+/* The steps after which a shadow has sunk through that much relief, and through its soft edge. */
+int relief_sweep_reach(const relief_sweep *sweep, double relief);
 
 RELIEF_DECLARE_KERNEL(void, relief_sweep_band, (const relief_sweep *sweep, int band));
 
@@ -69,6 +83,9 @@ void relief_sweep_narrow(relief_sweep *sweep, relief_subgrid box, double relief,
 /* Runs some of a sweep's bands. With a NULL `stage` it cannot fail. */
 bool relief_sweep_run(const relief_sweep *sweep, int first, int end, const char *stage,
                       const relief_job *job, relief_error *error);
+
+/* One of the SKY_AZIMUTHS sweeps whose light adds up to the open sky. Its `added` is unset. */
+relief_sweep relief_sweep_sky(const relief_terrain_grid *terrain, double water, int turn);
 
 /* Sets the share of the sky that each sample sees, as a part of OPEN_SKY. Under `water`, which may
  * be NaN, it is the share that the water sees. */

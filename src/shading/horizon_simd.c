@@ -198,11 +198,13 @@ static void advance(const relief_sweep *sweep, float shadows[restrict][LANES], b
 
 void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
 {
-    float shadows[SWEEP_ALTITUDES][LANES];
+    relief_band_shadows shadows;
     for (int altitude = 0; altitude < SWEEP_ALTITUDES; altitude++)
         FOR_LANES (k, LANES)
             shadows[altitude][k] = nothing;
-    int origin = band * SWEEP_LINES - (int)((sweep->length - 1) * sweep->shear) - 1;
+    if (sweep->carried)
+        memcpy(shadows, sweep->carried, sizeof shadows);
+    int origin = relief_band_origin(sweep, band);
     block part;
     for (int start = sweep->first_step; start < sweep->end_step; start += STEPS) {
         int moved = (int)(start * sweep->shear);
@@ -230,4 +232,6 @@ void RELIEF_KERNEL(relief_sweep_band)(const relief_sweep *sweep, int band)
             note_changes(sweep, &part);
         store_block(sweep, &part);
     }
+    if (sweep->carried)
+        memcpy(sweep->carried, shadows, sizeof shadows);
 }

@@ -125,6 +125,9 @@ void relief_mipmap_release(relief_mipmap *mipmap);
 bool relief_mipmap_from_image(relief_mipmap *mipmap, const relief_image *image, int channel,
                               bool weighted, const relief_job *job, relief_error *error);
 
+/* The most values of a level that lie between two points of a patch. */
+#define WIDEST_STRIDE 1.5
+
 /* The most values along a side that a patch reads, as a whole number of vectors. */
 enum { WINDOW_SIDE = 112 };
 

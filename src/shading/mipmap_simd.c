@@ -7,9 +7,6 @@
 
 enum { VECTOR = 16, TAPS = 4 };
 
-/* The most values of a level that lie between two points of a patch. */
-static const double widest_stride = 1.5;
-
 static int whole_vectors(int count)
 {
     return (count + VECTOR - 1) / VECTOR * VECTOR;
@@ -173,7 +170,7 @@ static axis find_axis(relief_mipmap_edge edge, double offset, double step, int f
     double period = edge == EDGE_MIRROR ? 2 * size : size;
     if (periodic)
         start -= floor(start / period) * period;
-    return (axis){fmin(fmax(start, -4e6), 4e6), fmin(step * scale, widest_stride)};
+    return (axis){fmin(fmax(start, -4e6), 4e6), fmin(step * scale, WIDEST_STRIDE)};
 }
 
 static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_patch *patch,
@@ -182,7 +179,7 @@ static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_p
     double step_x = patch->step_x / mipmap->step_x;
     double step_y = patch->step_y / mipmap->step_y;
     int level = 0;
-    while (level + 1 < mipmap->level_count && fmax(step_x, step_y) > widest_stride * (1 << level))
+    while (level + 1 < mipmap->level_count && fmax(step_x, step_y) > WIDEST_STRIDE * (1 << level))
         level++;
     const relief_grid *grid = &mipmap->levels[level];
     *x = find_axis(mipmap->edge, (patch->x - mipmap->west) / mipmap->step_x, step_x,

@@ -76,6 +76,14 @@ static void store_shares(shaping *work, relief_shares shares)
                          NULL);
 }
 
+void relief_bake_swept(relief_map map, const void *light, relief_image *image,
+                       const relief_job *job)
+{
+    shaping work = {map, .image = image, .job = job};
+    store_shares(&work, map == RELIEF_MAP_SHADOW ? (relief_shares){.clearance = light}
+                                                 : (relief_shares){.open = light});
+}
+
 static bool sweep(const shaping *work, void *swept)
 {
     const relief_field *field = work->ground;
@@ -98,8 +106,7 @@ static bool bake_light(shaping *work)
     void *swept = relief_job_allocate(work->job, (size_t)work->ground->height, stride, work->error);
     bool done = swept && sweep(work, swept);
     if (done)
-        store_shares(work,
-                     shadow ? (relief_shares){.clearance = swept} : (relief_shares){.open = swept});
+        relief_bake_swept(work->map, swept, work->image, work->job);
     relief_free(swept);
     return done;
 }

@@ -1,0 +1,187 @@
+#include "shading/map_painter.h"
+
+#include "base/memory.h"
+
+enum { MOST_WINDOW_SIDE = 2048, LIGHT_MARGIN = 4 };
+
+/* Of the memory. A sun and a sky take theirs in turn, but for the sky's small copy. */
+#define HELD_SHARE 0.4
+#define WINDOW_SHARE 0.25
+#define LIGHT_SHARE 0.35
+
+/* A window has heights, a filled copy, levels, light and pixels. */
+#define WINDOW_SAMPLE_BYTES 22.0
+
+double relief_painter_megabytes(double samples, bool voids, bool lit)
+{
+    double swept = lit ? fmin(samples, MOST_SHADOW_SAMPLES) : 0;
+    return (samples * (voids ? 7 : 1.5) + swept * (voids ? 14 : 9)) / 1e6;
+}
+
+static double count_values(const relief_terrain_source *source, int level)
+{
+    return relief_subgrid_area(relief_subgrid_coarsen(relief_source_whole(source), level));
+}
+
+/* The finest level that fits. For a small map, no finer than a whole terrain's shadows would be. */
+static int choose_held_level(const relief_map_painter *painting,
+                             const relief_terrain_source *source, bool voids, double megabytes)
+{
+    bool lit = relief_map_is_lit(painting->order);
+    int shorter = relief_mini(source->width, source->height);
+    int level = 0;
+    for (; (shorter - 1) >> (level + 1) > 0; level++) {
+        double values = count_values(source, level);
+        bool borrowed = level == 0 && relief_terrain_source_field(source);
+        bool swept = lit && level <= painting->level;
+        double need = values * (borrowed ? 0 : sizeof(float)) / 1e6 +
+                      relief_painter_megabytes(values, voids, swept);
+        bool needless = level < painting->level && values > MOST_SHADOW_SAMPLES;
+        if (need <= megabytes && !needless)
+            break;
+    }
+    return level;
+}
+
+static bool prepare_lighting(relief_map_painter *painting, const relief_terrain_source *source,
+                             relief_field_stats stats, double megabytes, const relief_job *job,
+                             relief_error *error)
+{
+    const relief_image *map = &painting->order->image;
+    relief_terrain_source lit = *source;
+    if (painting->level > 0) {
+        megabytes /= 2;
+        relief_sampling sampling =
+            relief_sampling_to_size(&painting->grid, map->width, map->height);
+        painting->resampler = relief_resampler_create(source, map->width, map->height, sampling,
+                                                      megabytes, job, error);
+        if (!painting->resampler)
+            return false;
+        lit = relief_resampler_source(painting->resampler);
+    }
+    relief_painter *painter = painting->painter;
+    painting->sun = (relief_lighting){lit, stats, megabytes, .sun = painter->light.direction,
+                                      .water = painter->look.water};
+    painting->sky = (relief_lighting){
+        lit, stats, megabytes, .sky = true, .widening = painter->sky_widening, .water = NAN};
+    painter->lit = true;
+    return relief_lighting_prepare(&painting->sun, job, error) &&
+           relief_lighting_prepare(&painting->sky, job, error);
+}
+
+static bool make_painter(relief_map_painter *painting, const relief_terrain_source *source,
+                         relief_field_stats stats, const relief_job *job, relief_error *error)
+{
+    const relief_field *field = &painting->grid;
+    bool paged = painting->paged.held_level > 0;
+    if (!paged)
+        field = relief_terrain_source_field(source);
+    if (!field)
+        field = painting->held = relief_terrain_source_crop(
+            source, relief_rect_of(relief_source_whole(source)), job, error);
+    painting->painter = field ? relief_painter_create(field, job, error) : NULL;
+    return painting->painter &&
+           (!paged ||
+            relief_paged_heights_lend(&painting->paged, stats, painting->painter, job, error));
+}
+
+bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_order *order,
+                                const relief_terrain_source *source, relief_field_stats stats,
+                                double megabytes, const relief_job *job, relief_error *error)
+{
+    painting->order = order;
+    painting->grid = relief_terrain_source_grid(source);
+    double cells = fmax((source->width - 1.0) / (order->image.width - 1),
+                        (source->height - 1.0) / (order->image.height - 1));
+    while (cells > WIDEST_STRIDE * (1 << painting->level))
+        painting->level++;
+    int held = choose_held_level(painting, source, stats.voids > 0, HELD_SHARE * megabytes);
+    int side =
+        relief_source_window_side(WINDOW_SHARE * megabytes, WINDOW_SAMPLE_BYTES, MOST_WINDOW_SIDE);
+    painting->paged = (relief_paged_heights){*source, held, side, .overview = NULL};
+    bool windowed = held > painting->level;
+    bool lit = relief_map_is_lit(order);
+    painting->side = windowed && cells > 1 ? relief_maxi((int)(side / cells), PATCH_INNER) : side;
+    if (!make_painter(painting, source, stats, job, error) ||
+        !relief_map_prepare_painter(painting->painter, order, lit && !windowed, job, error))
+        return false;
+    if (!lit || !windowed)
+        return true;
+    if (!prepare_lighting(painting, source, stats, LIGHT_SHARE * megabytes, job, error))
+        return false;
+    /* Bands sweep far past a small part. */
+    if (painting->level == 0)
+        painting->side = relief_maxi(painting->side, painting->sun.side);
+    return true;
+}
+
+void relief_map_painter_release(relief_map_painter *painting)
+{
+    relief_lighting_release(&painting->sun);
+    relief_lighting_release(&painting->sky);
+    relief_resampler_destroy(painting->resampler);
+    relief_paged_heights_release(&painting->paged, painting->painter);
+    relief_painter_destroy(painting->painter);
+    relief_field_destroy(painting->held);
+}
+
+/* The samples of a grid over the same ground that lie around a box of the map's pixels. */
+static relief_subgrid samples_under(const relief_map_part *part, relief_subgrid pixels,
+                                    const relief_terrain_source *grid, int margin)
+{
+    double across = (grid->width - 1.0) / (part->size[0] - 1);
+    double along = (grid->height - 1.0) / (part->size[1] - 1);
+    relief_subgrid box = {(int)(pixels.west * across), (int)(pixels.south * along),
+                          (int)((pixels.east - 1) * across) + 2,
+                          (int)((pixels.north - 1) * along) + 2};
+    return relief_subgrid_widen(box, margin, grid->width, grid->height);
+}
+
+/* Makes `light` a mipmap of one level, which has bytes for a part's pixels. */
+static bool find_light(const relief_lighting *lighting, const relief_map_part *part,
+                       relief_mipmap *light, const relief_job *job, relief_error *error)
+{
+    const relief_terrain_source *grid = &lighting->source;
+    relief_subgrid box = samples_under(part, part->box, grid, LIGHT_MARGIN);
+    size_t count = (size_t)relief_subgrid_area(box);
+    void *values = relief_job_allocate(job, count, lighting->sky ? sizeof(uint16_t) : 1, error);
+    relief_mipmap_release(light);
+    *light = (relief_mipmap){
+        .edge = EDGE_CLAMP,
+        .filter = FILTER_CUBIC,
+        .level_count = 1,
+        .west = (box.west - 0.5) * grid->cell_x,
+        .south = (box.south - 0.5) * grid->cell_y,
+        .step_x = grid->cell_x,
+        .step_y = grid->cell_y,
+        .levels[0] = {box.east - box.west, box.north - box.south, .values = values}};
+    if (!values || !relief_lighting_read(lighting, box, values, job, error))
+        return false;
+    for (size_t k = 0; lighting->sky && k < count; k++)
+        ((uint8_t *)values)[k] = (uint8_t)(((const uint16_t *)values)[k] >> 8);
+    return true;
+}
+
+static bool move_to(relief_map_painter *painting, const relief_map_part *part,
+                    const relief_job *job, relief_error *error)
+{
+    relief_painter *painter = painting->painter;
+    relief_paged_heights *paged = &painting->paged;
+    relief_subgrid box = samples_under(part, relief_map_painted_box(part->box), &paged->source, 0);
+    int coarsest = relief_maxi(painting->level + 1, relief_curvature_levels[CURVATURE_SCALES - 1]);
+    return (!painter->lit || (find_light(&painting->sun, part, &painter->shadows, job, error) &&
+                              find_light(&painting->sky, part, &painter->sky, job, error))) &&
+           relief_paged_heights_move(paged, box, coarsest, job, error);
+}
+
+bool relief_map_painter_paint(relief_map_painter *painting, const relief_map_part *part,
+                              const relief_job *job, relief_error *error)
+{
+    bool weights = painting->order->map == RELIEF_MAP_SPLAT;
+    if ((painting->paged.held_level > painting->level && !move_to(painting, part, job, error)) ||
+        !relief_map_paint(painting->painter, part, weights, job, error))
+        return false;
+    if (!weights && part->images[0]->channels == 4)
+        relief_map_mark_voids(&painting->painter->given, part, job);
+    return true;
+}
