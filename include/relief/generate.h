@@ -18,7 +18,8 @@ typedef enum relief_generator {
     RELIEF_GENERATOR_DEPOSIT, /* Particles heaped by wandering vents. */
     RELIEF_GENERATOR_OLSEN,   /* Olsen's base terrain, before erosion. */
     RELIEF_GENERATOR_WAVES,   /* sin(2 pi x / wavelength) cos(2 pi y / wavelength). Endless. */
-    RELIEF_GENERATOR_FLAT     /* Level, at the low end of the range. Endless. */
+    RELIEF_GENERATOR_FLAT,    /* Level, at the low end of the range. Endless. */
+    RELIEF_GENERATOR_WILDS    /* Ranges, plains and seas, with branching valleys. Endless. */
 } relief_generator;
 
 #define RELIEF_MAX_OCTAVES 24

@@ -5,6 +5,7 @@
 #include "field/rows.h"
 #include "generate/methods.h"
 #include "generate/resolve.h"
+#include "generate/wilds/wilds.h"
 
 #include <math.h>
 
@@ -17,7 +18,10 @@ enum {
 struct relief_endless {
     relief_generate_options options; /* Resolved. */
     relief_sampler sampler;
-    relief_noise_plan noise;
+    union {
+        relief_noise_plan noise;
+        relief_wilds wilds;
+    };
     bool edgeless;
     double exaggeration;
     relief_job job;
@@ -78,7 +82,7 @@ static relief_sampler sample_noise(relief_endless *world, relief_noise_kind kind
     return relief_noise_sampler(&world->noise, &noise, options->size, job);
 }
 
-static relief_sampler choose_sampler(relief_endless *world, const relief_job *job)
+static relief_sampler sample_formula(relief_endless *world, const relief_job *job)
 {
     switch (world->options.method) {
     case RELIEF_GENERATOR_FBM:
@@ -94,12 +98,20 @@ static relief_sampler choose_sampler(relief_endless *world, const relief_job *jo
     }
 }
 
+static bool choose_sampler(relief_endless *world, const relief_job *job, relief_error *error)
+{
+    if (world->options.method == RELIEF_GENERATOR_WILDS)
+        return relief_wilds_sampler(&world->wilds, &world->options, &world->sampler, job, error);
+    world->sampler = sample_formula(world, job);
+    return true;
+}
+
 bool relief_make_endless(relief_field *field, const relief_generate_options *options,
                          const relief_job *job, relief_error *error)
 {
     relief_endless world = {.options = *options};
-    relief_sampler sampler = choose_sampler(&world, job);
-    return relief_sampler_fill(&sampler, field, "generating", job, error);
+    return choose_sampler(&world, job, error) &&
+           relief_sampler_fill(&world.sampler, field, "generating", job, error);
 }
 
 relief_endless *relief_endless_create(const relief_generate_options *options, const relief_job *job,
@@ -118,8 +130,10 @@ relief_endless *relief_endless_create(const relief_generate_options *options, co
                               .edgeless = edgeless,
                               .exaggeration = 1,
                               .job = job ? *job : relief_job_defaults()};
-    world->sampler = choose_sampler(world, job);
-    return world;
+    if (choose_sampler(world, job, error))
+        return world;
+    relief_free(world);
+    return NULL;
 }
 
 void relief_endless_destroy(relief_endless *world)

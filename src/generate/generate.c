@@ -8,6 +8,7 @@
 #include "field/create.h"
 #include "generate/methods.h"
 #include "generate/resolve.h"
+#include "generate/wilds/wilds.h"
 
 #include <math.h>
 
@@ -68,6 +69,9 @@ static const method methods[] = {
                                 0.125},
     [RELIEF_GENERATOR_WAVES] = {"waves", relief_make_endless, ENDLESS, UNUSED, 1, UNUSED, 0.125},
     [RELIEF_GENERATOR_FLAT] = {"flat", relief_make_endless, ENDLESS, UNUSED, UNUSED, UNUSED, 0.125},
+    /* Its gullies fit the cell, but its land has one size in metres. */
+    [RELIEF_GENERATOR_WILDS] = {"wilds", relief_make_endless, ENDLESS, UNUSED, 1, UNUSED,
+                                RELIEF_WILDS_RELIEF},
 };
 
 static bool is_length(double metres)
@@ -78,6 +82,11 @@ static bool is_length(double metres)
 bool relief_generator_is_endless(relief_generator which)
 {
     return (unsigned)which < RELIEF_COUNT_OF(methods) && methods[which].kind == ENDLESS;
+}
+
+bool relief_generator_has_sea(relief_generator which)
+{
+    return which == RELIEF_GENERATOR_ISLAND || which == RELIEF_GENERATOR_WILDS;
 }
 
 static bool has_sides(const relief_generate_options *o, int most)
@@ -108,8 +117,11 @@ static const char *find_fault(const relief_generate_options *o, bool streamed)
         return "`wavelength`: must be from 1e-9 to 1e9 metres";
     if (o->warp < 0 || o->warp > 10)
         return "`warp`: must be from 0 to 10";
+    if (o->wrap && o->method == RELIEF_GENERATOR_WILDS)
+        return "`wrap`: wilds does not repeat; mountains makes a seamless tile with valleys";
     if ((o->offset[0] || o->offset[1]) && (o->wrap || methods[o->method].kind != ENDLESS))
-        return "`offset`: needs an endless world: fbm, ridged, voronoi, waves or flat, with no "
+        return "`offset`: needs an endless world: wilds, fbm, ridged, voronoi, waves or flat, with "
+               "no "
                "wrap";
     return NULL;
 }
@@ -127,6 +139,8 @@ static void choose_defaults(relief_generate_options *o)
         chosen->kind == ENDLESS ? ENDLESS_WAVELENGTH * fmax(o->cell[0], o->cell[1]) : side;
     if (chosen->kind == LANDSCAPE)
         unit = fmin(unit, WIDEST_LANDSCAPE);
+    if (o->method == RELIEF_GENERATOR_WILDS)
+        unit = RELIEF_WILDS_WAVELENGTH;
     if (isnan(o->wavelength) && chosen->wavelength != UNUSED)
         o->wavelength = fmin(chosen->wavelength * unit, FARTHEST);
     if (isnan(o->warp) && chosen->warp != UNUSED)
@@ -139,7 +153,7 @@ static void choose_defaults(relief_generate_options *o)
             unit =
                 fmin(o->wavelength / chosen->wavelength, chosen->kind == ENDLESS ? INFINITY : side);
         double span = fmin(chosen->relief * unit, FARTHEST);
-        o->range[0] = o->method == RELIEF_GENERATOR_ISLAND ? -span / 8 : 0;
+        o->range[0] = relief_generator_has_sea(o->method) ? -span / 8 : 0;
         o->range[1] = o->range[0] + span;
     }
 }

@@ -14,6 +14,9 @@ bool relief_generate_resolve(relief_generate_options *options, const relief_job 
 bool relief_endless_resolve(relief_generate_options *options, const relief_job *job,
                             relief_error *error);
 
+/* Whether its shore is at height 0, by default. */
+bool relief_generator_has_sea(relief_generator method);
+
 /* From now on the world's heights are multiplied by `factor`, as relief_field_scale does it. */
 void relief_endless_exaggerate(relief_endless *world, double factor);
 

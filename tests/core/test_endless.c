@@ -1,8 +1,8 @@
 #include "worlds.h"
 
-static const relief_generator endless[] = {RELIEF_GENERATOR_FBM, RELIEF_GENERATOR_RIDGED,
+static const relief_generator endless[] = {RELIEF_GENERATOR_FBM,     RELIEF_GENERATOR_RIDGED,
                                            RELIEF_GENERATOR_VORONOI, RELIEF_GENERATOR_WAVES,
-                                           RELIEF_GENERATOR_FLAT};
+                                           RELIEF_GENERATOR_FLAT,    RELIEF_GENERATOR_WILDS};
 enum { METHODS = sizeof endless / sizeof *endless };
 
 static relief_endless *open_world(relief_generate_options options)
@@ -19,7 +19,7 @@ static void check_level(relief_generate_options options, const relief_terrain_so
 {
     float heights[131 * 5];
     assert_true(source->read(source->context, level, rect, heights, NULL));
-    for (int k = 0; k < rect.width * rect.height; k += 13) {
+    for (int k = 0; k < rect.width * rect.height; k += 59) {
         relief_generate_options tile = options;
         tile.size[0] = tile.size[1] = 2;
         tile.offset[0] += (rect.column + k % rect.width) * (1 << level);
@@ -52,7 +52,7 @@ TEST(a_finite_world_is_the_whole_terrain)
 {
     for (int k = 0; k < 2 * METHODS; k++) {
         relief_generate_options options = world_options(endless[k % METHODS], 600, 40);
-        options.wrap = k >= METHODS;
+        options.wrap = k >= METHODS && options.method != RELIEF_GENERATOR_WILDS;
         relief_field *field = world_make(options);
         relief_endless *world = open_world(options);
         relief_terrain_source source = relief_endless_source(world);

@@ -28,7 +28,7 @@ bool relief_scene_is_demo(const relief_scene *scene)
 
 bool relief_scene_has_sea(const relief_scene *scene)
 {
-    return relief_scene_is_demo(scene) || scene->generating.method == RELIEF_GENERATOR_ISLAND;
+    return relief_scene_is_demo(scene) || relief_generator_has_sea(scene->generating.method);
 }
 
 static bool has_demo_hiker(const relief_scene *scene)

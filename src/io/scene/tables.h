@@ -18,7 +18,7 @@ extern const relief_option_group relief_animation_options;
 
 /* The choices of a relief_generator. */
 #define RELIEF_GENERATOR_NAMES                                                                     \
-    "mountains|island|fbm|ridged|voronoi|diamond-square|fault|deposit|olsen|waves|flat"
+    "mountains|island|fbm|ridged|voronoi|diamond-square|fault|deposit|olsen|waves|flat|wilds"
 
 /* The rows that `generate` and a scene share. `AT` gives the offset of a member of their
  * relief_generate_options, and `UNLESS` the need of an option that some methods have no use for. */
@@ -34,7 +34,7 @@ extern const relief_option_group relief_animation_options;
      .needs = UNLESS("flat")},                                                                     \
     {"warp", "F", &relief_option_numbers, AT(warp),                                                \
      "Bends features by up to F wavelengths (default: 0; some for mountains, island and olsen)",   \
-     .min = 0, .max = 10, .needs = UNLESS("waves|flat")},                                          \
+     .min = 0, .max = 10, .needs = UNLESS("waves|flat|wilds")},                                    \
     {"wrap", NULL, &relief_option_flag, AT(wrap),                                                  \
      .help = "Make a seamless tile: the first sample follows the last", .needs = UNLESS("flat")},  \
     {"offset", "COL,ROW", &relief_option_integers, AT(offset),                                     \

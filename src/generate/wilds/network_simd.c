@@ -1,0 +1,282 @@
+/* The lattices of rivers, from the coarsest down. */
+#include "generate/wilds/network.h"
+
+#include "base/random.h"
+#include "base/scalar.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    TOP = RELIEF_WILDS_LATTICES - 1,
+    FIRST_RIVERS = 3, /* The lattice whose beds are the lie of the land itself. */
+    LAST_NOISES = 2,  /* Finer lattices only interpolate the uplift. */
+    NOISES = RELIEF_NODE_VALUES - RELIEF_NODE_LAND
+};
+
+/* What each lattice adds to each noise. */
+static const float noise_strengths[RELIEF_WILDS_LATTICES][NOISES] = {
+    [8] = {0.8F, 0, 0.4F},     [7] = {0.8F, 0.5F, 0.5F},    [6] = {0.6F, 0.9F, 0.6F},
+    [5] = {0.35F, 0.6F, 0.5F}, [4] = {0.15F, 0.25F, 0.35F}, [3] = {0, 0.12F, 0.25F},
+    [2] = {0, 0.05F, 0.12F}};
+
+/* The rise of a lattice's new tributaries over one of its cells, at an uplift of 1. */
+#define tributary_rises ((const float[]){0.4F, 0.43F, 0.42F, 0.3F})
+
+/* One lattice in the making. */
+typedef struct refining {
+    int lattice;
+    uint32_t seed;
+    const relief_wilds_cells *columns, *rows;
+    const relief_wilds_nodes *parents;
+    relief_wilds_nodes *nodes;
+} refining;
+
+/* Values for both children of each parent in a row. */
+typedef float halves[2 * RELIEF_WILDS_CELLS];
+
+static void pick_halves(const relief_wilds_cells *columns, const float *both, float *restrict row)
+{
+    int count = columns->count;
+    int last = relief_wilds_padded(count) - RELIEF_WILDS_LANES;
+    memset(row + last, 0, RELIEF_WILDS_LANES * sizeof *row);
+    if (columns->halves[count - 1] - columns->halves[0] == count - 1)
+        memcpy(row, both + columns->halves[0], (size_t)count * sizeof *row);
+    else
+        for (int k = 0; k < count; k++)
+            row[k] = both[columns->halves[k]];
+}
+
+/* Chaikin's corner cutting, which tends to a quadratic spline. */
+static void interpolate(const refining *step, relief_node_value value, int row)
+{
+    int half = step->rows->halves[row];
+    const float *near = RELIEF_NODE_ROW(step->parents, value, half / 2);
+    const float *far = RELIEF_NODE_ROW(step->parents, value, half / 2 + (half % 2 ? 1 : -1));
+    int count = step->parents->stride;
+    halves both;
+#pragma omp simd
+    for (ptrdiff_t k = 0; k < count; k++) {
+        float middle = 9 * near[k] + 3 * far[k];
+        both[2 * k] = (middle + 3 * near[k - 1] + far[k - 1]) * (1.0F / 16);
+        both[2 * k + 1] = (middle + 3 * near[k + 1] + far[k + 1]) * (1.0F / 16);
+    }
+    pick_halves(step->columns, both, RELIEF_NODE_ROW(step->nodes, value, row));
+}
+
+static void refine_noises(const refining *step, int row)
+{
+    const int32_t *columns = step->columns->cells;
+    uint32_t y = (uint32_t)step->rows->cells[row];
+    int count = step->nodes->stride;
+    for (int noise = 0; noise < NOISES; noise++) {
+        float *values = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_LAND + noise, row);
+        if (step->lattice == TOP)
+            memset(values, 0, (size_t)count * sizeof *values);
+        else
+            interpolate(step, RELIEF_NODE_LAND + noise, row);
+        float strength = noise_strengths[step->lattice][noise];
+        uint32_t seed = relief_hash(step->seed + (uint32_t)noise);
+#pragma omp simd
+        for (int k = 0; k < count; k++)
+            values[k] +=
+                strength * relief_wilds_signed(relief_hash_point((uint32_t)columns[k], y, seed), 0);
+    }
+}
+
+static inline float ramp(float value, float from, float to)
+{
+    return relief_smoothstepf(relief_wilds_unit((value - from) * (1 / (to - from))));
+}
+
+/* Sets the uplift from the noises, and the bed as the first rivers have it. */
+static void raise_land(const refining *step, int row)
+{
+    const float *lands = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_LAND, row);
+    const float *folds = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_FOLD, row);
+    const float *vigors = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_VIGOR, row);
+    float *uplifts = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_UPLIFT, row);
+    float *bases = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BASE, row);
+    float *beds = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BED, row);
+    int count = step->nodes->stride;
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        float land = lands[k] + 0.12F;
+        float ashore = ramp(land, -0.45F, 0.0F);
+        float range = ramp(fabsf(folds[k]), 0.36F, 0) * ramp(vigors[k], -0.7F, 0.4F);
+        float hills = ramp(vigors[k], -0.3F, 0.7F);
+        float uplift = 0.025F + ashore * relief_mixf(0.3F * hills, 1, range);
+        uplifts[k] = uplift;
+        float height = land * (land < 0 ? 0.5F : 0.15F);
+        bases[k] = height + 0.15F * uplift * uplift - 0.04F;
+        beds[k] = 0.3F * (bases[k] + 0.3F * uplift);
+    }
+}
+
+/* A node keeps near the middle of a child cell, so that the children on its reach form a chain. */
+static void scatter(const refining *step, int row)
+{
+    const int32_t *columns = step->columns->cells;
+    uint32_t y = (uint32_t)step->rows->cells[row];
+    float *xs = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_X, row);
+    float *ys = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_Y, row);
+    float least = step->lattice ? 0.1F : 0;
+    float spread = step->lattice ? 0.3F : 0.42F;
+    int count = step->nodes->stride;
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        uint32_t hash = relief_hash_point((uint32_t)columns[k], y, step->seed);
+        float east = relief_wilds_signed(hash, 0);
+        float north = relief_wilds_signed(hash, 16);
+        xs[k] = spread * east + copysignf(least, east);
+        ys[k] = spread * north + copysignf(least, north);
+    }
+}
+
+/* The reach that suits a child best so far. Lengths are in the parents' cells. */
+typedef struct outlet {
+    float cost, bed, squared_distance;
+} outlet;
+
+#define ON_RIVER (0.25F * 0.25F) /* Half of a child's cell, squared. */
+
+/* `x` and `y` are the child's middle, from that of the cell at `at`. A reach that passes the child
+ * is best, and of several the lowest. */
+static inline outlet try_reach(const relief_wilds_nodes *parents, ptrdiff_t at, float x, float y)
+{
+    float run_x = RELIEF_NODE_ROW(parents, RELIEF_NODE_RUN_X, 0)[at];
+    float run_y = RELIEF_NODE_ROW(parents, RELIEF_NODE_RUN_Y, 0)[at];
+    x -= RELIEF_NODE_ROW(parents, RELIEF_NODE_X, 0)[at];
+    y -= RELIEF_NODE_ROW(parents, RELIEF_NODE_Y, 0)[at];
+    float per_run = RELIEF_NODE_ROW(parents, RELIEF_NODE_PER_RUN, 0)[at];
+    float along = relief_wilds_unit((x * run_x + y * run_y) * per_run);
+    x -= along * run_x;
+    y -= along * run_y;
+    float squared = x * x + y * y;
+    float bed = RELIEF_NODE_ROW(parents, RELIEF_NODE_BED, 0)[at] -
+                along * RELIEF_NODE_ROW(parents, RELIEF_NODE_FALL, 0)[at];
+    return (outlet){squared < ON_RIVER ? bed - 8 : bed + 2.5F * squared, bed, squared};
+}
+
+static inline outlet better_of(outlet a, outlet b)
+{
+    bool first = a.cost < b.cost;
+    return (outlet){first ? a.cost : b.cost, first ? a.bed : b.bed,
+                    first ? a.squared_distance : b.squared_distance};
+}
+
+/* The beds of one child of each parent in a row: the one toward `east` and `north`, which are 1 or
+ * -1. The four parents nearest to it are enough to keep every river whole. */
+static void join_children(const refining *step, int parent_row, int east, int north,
+                          float *restrict beds)
+{
+    const relief_wilds_nodes *parents = step->parents;
+    ptrdiff_t count = parents->stride;
+    ptrdiff_t first = parent_row * count;
+    float rise = 2 * tributary_rises[step->lattice];
+    float x = 0.25F * (float)east;
+    float y = 0.25F * (float)north;
+#pragma omp simd
+    for (ptrdiff_t k = 0; k < count; k++) {
+        ptrdiff_t own = first + k;
+        ptrdiff_t beyond = own + north * count;
+        outlet best = better_of(
+            better_of(try_reach(parents, own, x, y), try_reach(parents, own + east, -3 * x, y)),
+            better_of(try_reach(parents, beyond, x, -3 * y),
+                      try_reach(parents, beyond + east, -3 * x, -3 * y)));
+        /* On a river the rise only breaks ties. */
+        float slope = best.squared_distance < ON_RIVER ? 1e-5F : rise;
+        beds[k] = best.bed + slope * sqrtf(best.squared_distance);
+    }
+}
+
+static void join_rivers(const refining *step, int row)
+{
+    int half = step->rows->halves[row];
+    float sides[2][RELIEF_WILDS_CELLS];
+    for (int side = 0; side < 2; side++)
+        join_children(step, half / 2, side ? 1 : -1, half % 2 ? 1 : -1, sides[side]);
+    halves both;
+    ptrdiff_t count = step->parents->stride;
+#pragma omp simd
+    for (ptrdiff_t k = 0; k < count; k++) {
+        both[2 * k] = sides[0][k];
+        both[2 * k + 1] = sides[1][k];
+    }
+    pick_halves(step->columns, both, RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BED, row));
+}
+
+/* Each node's reach goes down to a neighbor, and a near one before a steeper one. */
+static void find_reaches(relief_wilds_nodes *nodes)
+{
+    const float *xs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_X, 1);
+    const float *ys = RELIEF_NODE_ROW(nodes, RELIEF_NODE_Y, 1);
+    const float *beds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_BED, 1);
+    float *runs_x = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_X, 1);
+    float *runs_y = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_Y, 1);
+    float *per_runs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_PER_RUN, 1);
+    float *falls = RELIEF_NODE_ROW(nodes, RELIEF_NODE_FALL, 1);
+    ptrdiff_t stride = nodes->stride;
+    ptrdiff_t count = stride * (nodes->rows - 2);
+#pragma omp simd
+    for (ptrdiff_t k = 0; k < count; k++) {
+        float best_pull = 0;
+        float best_x = 0;
+        float best_y = 0;
+        float best_fall = 0;
+#pragma GCC unroll 8
+        for (int near = 0; near < 8; near++) {
+            int across = (near + near / 4) % 3 - 1;
+            int up = (near + near / 4) / 3 - 1;
+            ptrdiff_t at = k + across + up * stride;
+            float x = xs[at] - xs[k] + (float)across;
+            float y = ys[at] - ys[k] + (float)up;
+            float fall = beds[k] - beds[at];
+            float pull = fall / (x * x + y * y);
+            bool better = pull > best_pull;
+            best_pull = relief_maxf(pull, best_pull);
+            best_x = better ? x : best_x;
+            best_y = better ? y : best_y;
+            best_fall = better ? fall : best_fall;
+        }
+        runs_x[k] = best_x;
+        runs_y[k] = best_y;
+        per_runs[k] = 1 / (best_x * best_x + best_y * best_y + 1e-6F);
+        falls[k] = best_fall;
+    }
+}
+
+static void refine(const refining *step)
+{
+    step->nodes->stride = relief_wilds_padded(step->columns->count);
+    step->nodes->rows = step->rows->count;
+    for (int row = 0; row < step->rows->count; row++) {
+        if (step->lattice >= LAST_NOISES)
+            refine_noises(step, row);
+        if (step->lattice > FIRST_RIVERS)
+            continue;
+        if (step->lattice >= LAST_NOISES) {
+            raise_land(step, row);
+        } else {
+            interpolate(step, RELIEF_NODE_BASE, row);
+            interpolate(step, RELIEF_NODE_UPLIFT, row);
+        }
+        scatter(step, row);
+        if (step->lattice < FIRST_RIVERS)
+            join_rivers(step, row);
+    }
+    if (step->lattice <= FIRST_RIVERS)
+        find_reaches(step->nodes);
+}
+
+void RELIEF_KERNEL(relief_wilds_network)(uint32_t seed, const relief_wilds_axis *columns,
+                                         const relief_wilds_axis *rows, relief_wilds_nodes nodes[2])
+{
+    for (int lattice = TOP; lattice >= 0; lattice--)
+        refine(&(refining){.lattice = lattice,
+                           .seed = relief_hash(seed + (uint32_t)lattice),
+                           .columns = &columns->lattices[lattice],
+                           .rows = &rows->lattices[lattice],
+                           .parents = &nodes[(lattice + 1) % 2],
+                           .nodes = &nodes[lattice % 2]});
+}
