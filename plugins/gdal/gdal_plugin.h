@@ -64,6 +64,14 @@ void file_close(relief_gis_file *file);
 /* Reports the files that it draws on, and refuses any that is not local. Sets `source`. */
 bool file_survey(relief_gis_file *file, relief_error *error);
 
+/* The folder from which a VRT's relative names count. The caller frees it with CPLFree. */
+char *mosaic_folder(const char *name);
+
+/* Whether a source's name is a file's path, and none of GDAL's ways into an archive or a server. */
+bool mosaic_is_path(const char *name);
+
+bool mosaic_list_sources(const char *path, relief_gis_sources *sources, relief_error *error);
+
 bool file_select(relief_gis_file *file, int part, relief_gis_header *header, relief_error *error);
 
 /* For an index of the parts or a negative one: sets how it is read, and the raster's samples. */

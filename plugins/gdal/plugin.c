@@ -5,7 +5,19 @@
 #include "base/memory.h"
 
 typedef struct call {
-    enum { OPEN, SELECT, READ, CLOSE, AUXILIARY, DESCRIBE, TRANSFORM, IDENTIFY, SPELL, LABEL } work;
+    enum {
+        OPEN,
+        SELECT,
+        READ,
+        CLOSE,
+        SOURCES,
+        AUXILIARY,
+        DESCRIBE,
+        TRANSFORM,
+        IDENTIFY,
+        SPELL,
+        LABEL
+    } work;
     relief_error *error;
     relief_gis_file *file;
     int part;
@@ -30,6 +42,8 @@ static bool run(void *context)
     case CLOSE:
         file_close(c->file);
         return true;
+    case SOURCES:
+        return mosaic_list_sources(c->first, c->result, c->error);
     case AUXILIARY:
         return auxiliary_read(c->first, c->result, c->x, c->text, c->error);
     case DESCRIBE:
@@ -89,6 +103,11 @@ static bool read_piece(relief_gis_file *file, relief_rectangle piece, void *pixe
     return run_offline((call){READ, error, file, .piece = piece, .result = pixels});
 }
 
+static bool list_sources(const char *path, relief_gis_sources *sources, relief_error *error)
+{
+    return run_offline((call){SOURCES, error, .first = path, .result = sources});
+}
+
 static bool read_auxiliary(const char *xml, relief_raster *raster, double transform[6], char **crs,
                            relief_error *error)
 {
@@ -126,5 +145,5 @@ static bool label(const char *path, const char *crs, relief_error *error)
 }
 
 __attribute__((visibility("default"))) const relief_gis_plugin RELIEF_GIS_PLUGIN = {
-    open_file, select_part, read_piece, close_file,    read_auxiliary,
+    open_file, select_part, read_piece, close_file,    list_sources, read_auxiliary,
     describe,  transform,   identify,   spell_unkeyed, label};

@@ -80,6 +80,14 @@ static bool keep_first(const survey *all, GDALDatasetH source)
 
 static bool survey_dataset(survey *all, GDALDatasetH dataset, int depth);
 
+/* Passes over a source if the request allows that. It is still reported, as it may come back. */
+static bool lose(const survey *all, const char *name, const char *cause)
+{
+    relief_lines *lost = all->file->request.lost;
+    return lost && mosaic_is_path(name) && report(all, name) &&
+           relief_lines_add(lost, all->error, "%s: %s", name, cause);
+}
+
 static bool survey_source(survey *all, const char *name, bool headerless, int depth)
 {
     relief_error *error = all->error;
@@ -87,6 +95,8 @@ static bool survey_source(survey *all, const char *name, bool headerless, int de
         return true;
     all->seen = CSLAddString(all->seen, name);
     char *file = local_file(name);
+    if (!file && lose(all, name, "it is missing"))
+        return true;
     bool done =
         file
             ? report(all, file)
@@ -98,7 +108,8 @@ static bool survey_source(survey *all, const char *name, bool headerless, int de
         return done;
     GDALDatasetH source = dataset_open(name, 0);
     if (!source)
-        return relief_fail(error, RELIEF_ERROR_DATA,
+        return lose(all, name, "it is damaged") ||
+               relief_fail(error, RELIEF_ERROR_DATA,
                            "its source %s is damaged, or not a raster that relief knows", name);
     if (survey_dataset(all, source, depth + 1))
         return keep_first(all, source);
@@ -140,9 +151,7 @@ static bool survey_mosaic(survey *all, const char *name, int depth)
     if (depth > DEEPEST_MOSAIC)
         return relief_fail(all->error, RELIEF_ERROR_LIMIT,
                            "its mosaics are nested more than %d deep", DEEPEST_MOSAIC);
-    /* As GDAL does, names are taken from where a symbolic link leads. */
-    char *resolved = realpath(name, NULL);
-    char *folder = CPLStrdup(CPLGetPath(resolved ? resolved : name));
+    char *folder = mosaic_folder(name);
     CPLXMLNode top = {.psChild = CPLParseXMLFile(name)};
     static const char *const reworking[] = {"ScaleRatio", "Exponent", "LUT", "PixelFunctionType"};
     for (size_t k = 0; k < RELIEF_COUNT_OF(reworking); k++)
@@ -150,7 +159,6 @@ static bool survey_mosaic(survey *all, const char *name, int depth)
     bool done = survey_nodes(all, &top, folder, depth);
     CPLDestroyXMLNode(top.psChild);
     CPLFree(folder);
-    free(resolved);
     return done;
 }
 

@@ -100,26 +100,20 @@ typedef struct measurement {
     relief_tally parts[MEASURED_PARTS];
 } measurement;
 
-static relief_tally add_tallies(relief_tally a, relief_tally b)
-{
-    return (relief_tally){relief_minf(b.min, a.min), relief_maxf(b.max, a.max), a.sum + b.sum,
-                          a.voids + b.voids};
-}
-
 /* A tile's worth at a time, in the order in which a pager holds them. */
 static relief_tally tally_pages(const relief_field *field, const relief_job *job)
 {
     enum { SIDE = RELIEF_TILE_CELLS };
     const relief_pager *pager = relief_field_pager(field);
-    relief_tally total = {INFINITY, -INFINITY, 0, 0};
+    relief_tally total = RELIEF_NO_TALLY;
     for (int j = 0; j < field->height; j += SIDE) {
         for (int i = 0; i < field->width; i += SIDE) {
             float heights[SIDE * SIDE];
             relief_subgrid part = {i, j, relief_mini(i + SIDE, field->width),
                                    relief_mini(j + SIDE, field->height)};
             pager->read(pager->context, part, heights);
-            total = add_tallies(total, RELIEF_PICK_KERNEL(job, relief_heights_tally)(
-                                           heights, (size_t)relief_subgrid_area(part)));
+            total = relief_tally_join(total, RELIEF_PICK_KERNEL(job, relief_heights_tally)(
+                                                 heights, (size_t)relief_subgrid_area(part)));
         }
     }
     return total;
@@ -133,13 +127,14 @@ static void measure_part(void *context, int part, int worker)
     size_t samples = relief_field_samples(field);
     size_t width = (size_t)field->width;
     size_t end = samples * (size_t)(part + 1) / all->part_count;
-    relief_tally total = {INFINITY, -INFINITY, 0, 0};
+    relief_tally total = RELIEF_NO_TALLY;
     for (size_t at = samples * (size_t)part / all->part_count; at < end;) {
         int i = (int)(at % width);
         size_t in_tile = (size_t)relief_field_run(field, i);
         size_t run = field->heights || end - at < in_tile ? end - at : in_tile;
-        total = add_tallies(total, RELIEF_PICK_KERNEL(all->job, relief_heights_tally)(
-                                       relief_field_sample(field, i, (int)(at / width)), run));
+        total =
+            relief_tally_join(total, RELIEF_PICK_KERNEL(all->job, relief_heights_tally)(
+                                         relief_field_sample(field, i, (int)(at / width)), run));
         at += run;
     }
     all->parts[part] = total;
@@ -156,13 +151,10 @@ relief_field_stats relief_field_measure(const relief_field *field, const relief_
     } else {
         relief_parallel_for(job, part_count, measure_part, &all);
     }
-    relief_tally total = {INFINITY, -INFINITY, 0, 0};
+    relief_tally total = RELIEF_NO_TALLY;
     for (int part = 0; part < part_count; part++)
-        total = add_tallies(total, all.parts[part]);
-    if (total.voids == samples)
-        return (relief_field_stats){NAN, NAN, NAN, samples};
-    return (relief_field_stats){total.min, total.max, total.sum / (double)(samples - total.voids),
-                                total.voids};
+        total = relief_tally_join(total, all.parts[part]);
+    return relief_tally_stats(total, samples);
 }
 
 typedef struct scaling {

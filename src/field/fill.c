@@ -8,12 +8,13 @@
 #include "base/scalar.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "field/fill_near.h"
 #include "field/voids.h"
 
 #include <math.h>
 
 /* Sweeps double with each coarser grid, which has a quarter of the samples. */
-enum { FINEST_SWEEPS = 12, ROUGH_SWEEPS = 2, MOST_SWEEPS = 768 };
+enum { FINEST_SWEEPS = 12, ROUGH_SWEEPS = 2, NEAR_SWEEPS = 3, MOST_SWEEPS = 768 };
 
 typedef struct level {
     relief_field *field, *coarse;
@@ -110,10 +111,28 @@ static bool fill_with_mean(relief_field *field, const relief_job *job)
     return true;
 }
 
-static bool fill(relief_field *field, int sweeps, const relief_job *job, relief_error *error)
+static bool fill_with_guesses(relief_field *field, const relief_field *guesses)
 {
-    if (field->width == 2 && field->height == 2)
+    for (size_t k = 0; k < relief_field_samples(field); k++)
+        field->heights[k] = isnan(field->heights[k]) ? guesses->heights[k] : field->heights[k];
+    return true;
+}
+
+typedef struct cascade {
+    int sweeps;
+    /* If set, the grid that is `depth` coarser takes these, and the sweeps do not grow. */
+    const relief_field *guesses;
+    int depth;
+} cascade;
+
+static bool fill(relief_field *field, cascade plan, const relief_job *job, relief_error *error)
+{
+    if (plan.guesses && plan.depth == 0)
+        return fill_with_guesses(field, plan.guesses);
+    if (!plan.guesses && field->width == 2 && field->height == 2)
         return fill_with_mean(field, job);
+    cascade next = {plan.guesses ? plan.sweeps : relief_mini(2 * plan.sweeps, MOST_SWEEPS),
+                    plan.guesses, plan.depth - 1};
     level grid = {.field = field};
     bool done = relief_void_runs_find(&grid.voids, field, job, error);
     if (done && grid.voids.samples > 0) {
@@ -122,14 +141,20 @@ static bool fill(relief_field *field, int sweeps, const relief_job *job, relief_
         if (grid.coarse)
             relief_parallel_rows(job, NULL, grid.coarse->width, grid.coarse->height, coarsen_rows,
                                  &grid, NULL);
-        done = grid.coarse && fill(grid.coarse, relief_mini(2 * sweeps, MOST_SWEEPS), job, error);
+        done = grid.coarse && fill(grid.coarse, next, job, error);
         if (done)
             relief_parallel_rows(job, NULL, field->width, field->height, refine_rows, &grid, NULL);
-        done = done && relax(&grid, sweeps, job, error);
+        done = done && relax(&grid, plan.sweeps, job, error);
     }
     relief_field_destroy(grid.coarse);
     relief_row_runs_release(&grid.voids);
     return done;
+}
+
+bool relief_field_fill_near(relief_field *field, const relief_field *guesses, const relief_job *job,
+                            relief_error *error)
+{
+    return fill(field, (cascade){NEAR_SWEEPS, guesses, RELIEF_NEAR_DEPTH}, job, error);
 }
 
 static relief_void_counts count_kinds(const relief_field *field, const relief_row_runs *voids,
@@ -178,7 +203,7 @@ bool relief_field_mend_voids(relief_field *field, const relief_mend_options *opt
     if (kinds)
         *counts = count_kinds(field, &voids, kinds);
     bool all_cut = own.cut && counts->missing_land == stats.voids;
-    bool done = kinds && (all_cut || fill(field, FINEST_SWEEPS, job, error));
+    bool done = kinds && (all_cut || fill(field, (cascade){.sweeps = FINEST_SWEEPS}, job, error));
     if (done && own.cut)
         cut_missing_land(field, &voids, kinds);
     relief_free(kinds);
@@ -204,7 +229,7 @@ relief_field *relief_field_extended(const relief_field *field, const relief_job 
     options.cut = true;
     relief_void_counts counts;
     if (copy && relief_field_mend_voids(copy, &options, &counts, job, error) &&
-        (counts.missing_land == 0 || fill(copy, ROUGH_SWEEPS, job, error)))
+        (counts.missing_land == 0 || fill(copy, (cascade){.sweeps = ROUGH_SWEEPS}, job, error)))
         return copy;
     relief_field_destroy(copy);
     return NULL;

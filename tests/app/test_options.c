@@ -23,7 +23,7 @@ static const char samples[] =
     " flow=out/f.png sediment=out/s.png max-error=1 triangles=50 width-mm=90 print-scale=1000"
     " part=1/2"
     " base-mm=7 datum=-3 texture-size=20"
-    " memory=9 ";
+    " crs=local memory=9 ";
 
 #define PICTURE "render t.r32.ini --json --size 32x24 --quality fast -o out/o.png "
 

@@ -10,15 +10,17 @@
 #include <string.h>
 #include <strings.h>
 
-enum { PIECE_SAMPLES = 1 << 18, LISTED_PARTS = 12 };
+enum { PIECE_SAMPLES = 1 << 18, LISTED_PARTS = 12, LEAST_BLOCK_SIDE = 256, VRT_BLOCK_SIDE = 512 };
 
-typedef struct gis_input {
+struct relief_gis_input {
     relief_reader *reader;
     const relief_gis_plugin *plugin;
     relief_gis_file *file;
     relief_gis_header header;
     relief_gis_copies copies; /* Of the host's files. */
-} gis_input;
+};
+
+typedef relief_gis_input gis_input;
 
 static void list_parts(const relief_lines *names, char *list, size_t size)
 {
@@ -106,7 +108,7 @@ static bool open_file(gis_input *in, bool bare, int orientation)
         return false;
     relief_lines files = {0};
     relief_gis_request request = {reader->source->name, reader->heights, bare, &files,
-                                  in->copies.list};
+                                  reader->lost,         in->copies.list};
     relief_gis_parts parts = {0};
     in->file = in->plugin->open(&request, &parts, reader->error);
     if (!in->file && reader->error->status == RELIEF_ERROR_UNSUPPORTED)
@@ -176,6 +178,22 @@ static bool read_pixels(const gis_input *in)
     return done;
 }
 
+/* A format that is stored by rows has mostly to be decoded in order, and always in whole rows. */
+static relief_access find_access(const relief_gis_header *header)
+{
+    const relief_raster *raster = &header->raster;
+    if (strcmp(raster->format, "Virtual Raster") == 0)
+        return (relief_access){RELIEF_ACCESS_GIS, {VRT_BLOCK_SIDE, VRT_BLOCK_SIDE}, .is_vrt = true};
+    const int *block = header->block;
+    double bytes = (double)block[0] * block[1] * (double)relief_raster_pixel_bytes(raster);
+    if (block[0] >= raster->width || bytes > RELIEF_LARGEST_BLOCK)
+        return (relief_access){.kind = RELIEF_ACCESS_NONE};
+    relief_access access = {.kind = RELIEF_ACCESS_GIS};
+    for (int axis = 0; axis < 2; axis++)
+        access.block[axis] = block[axis] * relief_maxi(LEAST_BLOCK_SIDE / block[axis], 1);
+    return access;
+}
+
 bool relief_gis_decode(relief_reader *reader, int orientation)
 {
     if (!relief_source_is_file(reader->source))
@@ -184,8 +202,10 @@ bool relief_gis_decode(relief_reader *reader, int orientation)
     if (!in.plugin)
         return relief_fail(reader->error, RELIEF_ERROR_UNSUPPORTED, "not a plain image, and %s",
                            reader->error->message);
-    bool done = open_file(&in, false, orientation) &&
-                relief_reader_begin(reader, &in.header.raster) &&
+    bool opened = open_file(&in, false, orientation);
+    if (opened)
+        reader->access = find_access(&in.header);
+    bool done = opened && relief_reader_begin(reader, &in.header.raster) &&
                 (reader->wanted.height == 0 || read_pixels(&in));
     close_file(&in);
     return done;
@@ -207,4 +227,33 @@ bool relief_gis_begin(relief_reader *reader, const relief_raster *raster, int or
     }
     close_file(&in);
     return done;
+}
+
+relief_gis_input *relief_gis_input_open(relief_reader *reader)
+{
+    gis_input *in = relief_job_allocate_zeroed(reader->job, 1, sizeof *in, reader->error);
+    if (!in)
+        return NULL;
+    *in = (gis_input){.reader = reader, .plugin = relief_gis_load(reader->error)};
+    if (in->plugin && open_file(in, false, 1)) {
+        const relief_raster *found = &in->header.raster;
+        if (relief_raster_pixel_bytes(found) == relief_raster_pixel_bytes(&reader->raster))
+            return in;
+        relief_fail(reader->error, RELIEF_ERROR_DATA, "it has changed since it was opened");
+    }
+    relief_gis_input_close(in);
+    return NULL;
+}
+
+bool relief_gis_input_read(relief_gis_input *input, relief_rectangle piece, void *pixels,
+                           relief_error *error)
+{
+    return input->plugin->read(input->file, piece, pixels, error);
+}
+
+void relief_gis_input_close(relief_gis_input *input)
+{
+    if (input)
+        close_file(input);
+    relief_free(input);
 }

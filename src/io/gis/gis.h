@@ -25,6 +25,16 @@ bool relief_gis_describe_known(int code, double *x, double *y, size_t count,
 /* Loads the plug-in, which then stays. */
 const relief_gis_plugin *relief_gis_load(relief_error *error);
 
+/* A file that the plug-in keeps open, for one thread at a time to read pieces of. */
+typedef struct relief_gis_input relief_gis_input;
+
+/* Of the reader's source, whose header the reader has from an earlier run. */
+relief_gis_input *relief_gis_input_open(relief_reader *reader);
+/* As the plug-in's `read`. */
+bool relief_gis_input_read(relief_gis_input *input, relief_rectangle piece, void *pixels,
+                           relief_error *error);
+void relief_gis_input_close(relief_gis_input *input);
+
 /* As the plug-in's `describe`, which it loads only if it must. */
 bool relief_gis_describe(const char *crs, double *x, double *y, size_t count,
                          relief_crs_facts *facts, relief_error *error);

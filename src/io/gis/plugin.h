@@ -6,7 +6,7 @@
 #include "io/raster/raster.h"
 
 /* The plug-in's one export. Its number changes whenever these structs or a raster's do. */
-#define RELIEF_GIS_PLUGIN relief_gis_plugin_3
+#define RELIEF_GIS_PLUGIN relief_gis_plugin_4
 
 typedef struct relief_crs_facts {
     char name[128];
@@ -30,6 +30,9 @@ typedef struct relief_gis_request {
     bool heights;        /* As a reader's. */
     bool bare;           /* Sidecars do not count. */
     relief_lines *files; /* If not NULL, gets the path of each file that it draws on. */
+    /* If not NULL, a mosaic's local source that is missing or damaged gets a line here, and is no
+     * reason to fail. */
+    relief_lines *lost;
     /* If not NULL, these stand in for the disk: the file and then its sidecars, up to one with no
      * name. They must outlive the open file. */
     const relief_memory_file *copies;
@@ -49,6 +52,22 @@ typedef struct relief_gis_header {
     int block[2];                    /* The width and height in which it is stored. */
 } relief_gis_header;
 
+/* Where a VRT puts one of its sources. */
+typedef struct relief_gis_placing {
+    int from[2];         /* The source's column and row at the north-west corner of `to`. */
+    relief_rectangle to; /* In the VRT. */
+    bool skips_voids;
+} relief_gis_placing;
+
+/* The sources of a VRT that only copies samples, in the order in which they cover one another. The
+ * caller releases the paths and frees the placings. */
+typedef struct relief_gis_sources {
+    relief_lines paths;
+    relief_gis_placing *placings;
+    size_t capacity;
+    bool has_nodata;
+} relief_gis_sources;
+
 /* A coordinate system is WKT or "EPSG:N". Points that cannot be converted become NaN. Text that is
  * handed back is the caller's to free. */
 typedef struct relief_gis_plugin {
@@ -60,6 +79,8 @@ typedef struct relief_gis_plugin {
     /* `pixels` has room for the piece, and a byte a pixel more. */
     bool (*read)(relief_gis_file *file, relief_rectangle piece, void *pixels, relief_error *error);
     void (*close)(relief_gis_file *file);
+    /* Fails with RELIEF_ERROR_UNSUPPORTED if the VRT does more than copy its sources' samples. */
+    bool (*list_sources)(const char *path, relief_gis_sources *sources, relief_error *error);
     /* Sets what the text of an .aux.xml file says, and leaves the rest. */
     bool (*read_auxiliary)(const char *xml, relief_raster *raster, double transform[6], char **crs,
                            relief_error *error);

@@ -105,12 +105,27 @@ static void link_sidecars(const char *archive, const char *folder)
         closedir(listing);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, DEEPEST_FOLDER, FTW_DEPTH | FTW_PHYS);
+}
+
 typedef struct batch {
     const relief_inputs *inputs;
     size_t first; /* Among the archives. */
     const double *bounds;
     const relief_job *job;
     pthread_mutex_t lock; /* Over the rest, and the job's callback. */
+    relief_lines *lost;   /* As a reader's. */
     size_t finished;
     relief_error failure;
 } batch;
@@ -144,9 +159,16 @@ static void unpack_one(void *context, int item, int worker)
         relief_fail_in(&error, archive);
     else
         link_sidecars(archive, folder);
+    bool lost = all->lost && error.status == RELIEF_ERROR_DATA;
+    if (lost) {
+        remove_folder(folder);
+        mkdir(folder, S_IRWXU);
+    }
     pthread_mutex_lock(&all->lock);
     all->finished++;
-    if (!all->failure.status)
+    if (lost)
+        relief_lines_add(all->lost, &all->failure, "%s", error.message);
+    else if (!all->failure.status)
         all->failure = error;
     pthread_mutex_unlock(&all->lock);
 }
@@ -167,8 +189,12 @@ static bool is_archive(const relief_reader *reader, const char *path)
 static bool unpack_all(relief_inputs *inputs, relief_reader *reader, const char *const *files,
                        size_t count)
 {
-    batch all = {inputs, inputs->archives.count, reader->bounds, reader->job,
-                 .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch all = {inputs,
+                 inputs->archives.count,
+                 reader->bounds,
+                 reader->job,
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .lost = count > 1 ? reader->lost : NULL};
     for (size_t k = 0; k < count; k++)
         if (is_archive(reader, files[k]) &&
             !(relief_lines_add(&inputs->archives, reader->error, "%s", files[k]) &&
@@ -229,26 +255,27 @@ bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char
         if (packed)
             folder_of(inputs, next++, folder);
         relief_lines members = {0};
-        done = gather(inputs, reader, packed ? folder : paths[k], packed, &members) &&
-               relief_members_choose(reader, paths[k], &members, &inputs->rasters);
+        done = gather(inputs, reader, packed ? folder : paths[k], packed, &members);
+        bool lost = packed && members.count == 0 && reader->lost && reader->lost->count > 0;
+        done =
+            done && (lost || relief_members_choose(reader, paths[k], &members, &inputs->rasters));
         relief_lines_release(&members);
     }
     if (reader->band_found) /* It has picked files, and so picks nothing in them. */
         reader->band = NULL;
-    return done;
+    return done && (inputs->rasters.count > 0 ||
+                    relief_fail(reader->error, RELIEF_ERROR_DATA, "%s", reader->lost->items[0]));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+bool relief_inputs_unpacked(const relief_inputs *inputs, const char *path)
 {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    remove(path);
-    return 0;
+    return inputs->scratch && strstr(path, basename(inputs->scratch));
 }
 
-static void name_archives(const relief_inputs *inputs, relief_error *failure)
+void relief_inputs_name_archives(const relief_inputs *inputs, relief_error *failure)
 {
+    if (!inputs->scratch)
+        return;
     size_t length = strlen(inputs->scratch);
     for (char *at; (at = strstr(failure->message, inputs->scratch)) && at[length] == '/';) {
         char *rest = NULL;
@@ -262,11 +289,10 @@ static void name_archives(const relief_inputs *inputs, relief_error *failure)
 
 void relief_inputs_close(relief_inputs *inputs, relief_error *failure)
 {
-    if (inputs->scratch) {
-        nftw(inputs->scratch, remove_entry, DEEPEST_FOLDER, FTW_DEPTH | FTW_PHYS);
-        if (failure)
-            name_archives(inputs, failure);
-    }
+    if (inputs->scratch)
+        remove_folder(inputs->scratch);
+    if (failure)
+        relief_inputs_name_archives(inputs, failure);
     relief_free(inputs->scratch);
     relief_lines_release(&inputs->rasters);
     relief_lines_release(&inputs->archives);

@@ -16,7 +16,13 @@ typedef struct relief_inputs {
 bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char *const *paths,
                         int count);
 
-/* Removes what was unpacked. If `failure` is not NULL, it then names such a file ARCHIVE/FILE. */
+/* Whether the file lasts only until they are closed. */
+bool relief_inputs_unpacked(const relief_inputs *inputs, const char *path);
+
+/* Makes a message call such a file ARCHIVE/FILE. */
+void relief_inputs_name_archives(const relief_inputs *inputs, relief_error *failure);
+
+/* Removes what was unpacked, and names the archives in `failure` unless that is NULL. */
 void relief_inputs_close(relief_inputs *inputs, relief_error *failure);
 
 /* Adds to `chosen` the tiles among the files of a folder or an archive: not the previews, masks and

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/naming.h"
 #include "io/decimal.h"
+#include "io/gis/gis.h"
 #include "io/paths.h"
 
 #include <ctype.h>
@@ -22,7 +23,9 @@ typedef struct member {
     const char *path;
     bool is_raster, unrecognized, dropped;
     bool placed, color, indexed;
+    bool of_model[2]; /* It is named as the bare ground; as the top of what stands on it. */
     int index[2];
+    int epsg;              /* Or 0. */
     double box[4];         /* West, south, east and north. */
     double merits[MERITS]; /* More is better. */
     relief_error failure;  /* If it is no raster. */
@@ -72,6 +75,9 @@ static bool note_header(relief_reader *reader, int width, int height)
     int rank = relief_name_rank_height(basename(found->path));
     found->is_raster = true;
     found->placed = place->step_x > 0;
+    found->epsg = relief_gis_code_of(place->crs);
+    found->of_model[0] = relief_name_has(basename(found->path), "dtm dgm mnt");
+    found->of_model[1] = relief_name_has(basename(found->path), "dsm dom mns");
     found->color = raster->channels >= 3;
     found->indexed = !found->placed && relief_tile_named(found->path, found->index);
     const double box[4] = {place->x, place->y, place->x + width * place->step_x,
@@ -102,6 +108,8 @@ static bool covers(const member *first, const member *second)
     if (!first->placed || !second->placed)
         return !(first->indexed && second->indexed) ||
                memcmp(first->index, second->index, sizeof first->index) == 0;
+    if (first->epsg && second->epsg && first->epsg != second->epsg)
+        return false; /* As in two zones of UTM, where the same numbers are other ground. */
     double share = 1;
     for (int axis = 0; axis < 2; axis++)
         share *= fmax(fmin(first->box[axis + 2], second->box[axis + 2]) -
@@ -128,6 +136,7 @@ static bool is_listed(const relief_lines *files, const char *path)
 static bool probe(const relief_reader *reader, member *all, size_t count, size_t index)
 {
     relief_lines files = {0};
+    relief_lines lost = {0};
     member *one = &all[index];
     prober probing = {{.begin = note_header,
                        .job = reader->job,
@@ -135,7 +144,8 @@ static bool probe(const relief_reader *reader, member *all, size_t count, size_t
                        .raw = reader->raw,
                        .heights = reader->heights,
                        .band = reader->band_found ? NULL : reader->band,
-                       .files = &files},
+                       .files = &files,
+                       .lost = reader->lost ? &lost : NULL},
                       one};
     one->is_raster = relief_reader_run_file(&probing.reader, one->path);
     relief_status status = one->is_raster ? RELIEF_OK : one->failure.status;
@@ -143,6 +153,7 @@ static bool probe(const relief_reader *reader, member *all, size_t count, size_t
     for (size_t k = 0; k < count && one->is_raster && files.count > 1; k++)
         all[k].dropped |= k != index && is_listed(&files, all[k].path);
     relief_lines_release(&files);
+    relief_lines_release(&lost);
     if (status != RELIEF_ERROR_CANCELED && status != RELIEF_ERROR_MEMORY)
         return true;
     *reader->error = one->failure;
@@ -185,12 +196,7 @@ static const member *drop_rivals(member *all, size_t count, const member **left_
 /* The bare ground and the top of what stands on it do not join, wherever they lie. */
 static bool are_other_models(const member *first, const member *second)
 {
-    static const char *const kinds[] = {"dtm dgm mnt", "dsm dom mns"};
-    bool differ = true;
-    for (int k = 0; k < 2; k++)
-        differ &= relief_name_has(basename(first->path), kinds[k]) !=
-                  relief_name_has(basename(second->path), kinds[k]);
-    return differ;
+    return first->of_model[0] != second->of_model[0] && first->of_model[1] != second->of_model[1];
 }
 
 static bool check_ties(relief_reader *reader, const char *name, const member *all, size_t count)
@@ -223,10 +229,14 @@ static bool check_failures(relief_reader *reader, const char *name, const member
         for (const member *other = all; other < all + count && !document; other++)
             is_tile |= is_kept(other) && strcasecmp(relief_path_extension(one->path),
                                                     relief_path_extension(other->path)) == 0;
-        if (is_tile) {
+        if (!is_tile)
+            continue;
+        if (!best || !reader->lost || !relief_is_damage(&one->failure)) {
             *reader->error = one->failure;
             return false;
         }
+        if (!relief_lines_add(reader->lost, reader->error, "%s", one->failure.message))
+            return false;
     }
     return best ||
            relief_fail(

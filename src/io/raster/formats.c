@@ -113,6 +113,7 @@ bool relief_reader_run(relief_reader *reader, const relief_source *source)
     reader->source = source;
     reader->line = 0;
     reader->unrecognized = false;
+    reader->access = (relief_access){0};
     relief_error *error = reader->error;
     bool done = source->size > 0 ? recognize(reader)(reader)
                                  : relief_fail(error, RELIEF_ERROR_DATA, "the file is empty");

@@ -3,13 +3,11 @@
 
 #include "base/memory.h"
 #include "base/naming.h"
-#include "base/parallel.h"
 #include "base/scalar.h"
 #include "io/paths.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -50,6 +48,19 @@ void relief_raster_place(relief_raster *raster, const double t[6])
     place->y = t[3] + fmin(width * t[4], 0) + fmin(height * t[5], 0) + place->step_y / 2;
 }
 
+void relief_reader_aim(relief_reader *reader)
+{
+    const relief_raster *raster = &reader->raster;
+    relief_rectangle window = reader->target.window;
+    if (raster->transpose)
+        window = (relief_rectangle){window.row, window.column, window.height, window.width};
+    if (raster->flip_columns)
+        window.column = (int)raster->width - window.column - window.width;
+    if (raster->flip_rows)
+        window.row = (int)raster->height - window.row - window.height;
+    reader->wanted = window.width > 0 && window.height > 0 ? window : (relief_rectangle){0};
+}
+
 static bool begin(relief_reader *reader, const relief_raster *raster)
 {
     if (raster->width < 1 || raster->height < 1)
@@ -65,14 +76,7 @@ static bool begin(relief_reader *reader, const relief_raster *raster)
     if (!reader->begin(reader, raster->transpose ? height : width,
                        raster->transpose ? width : height))
         return false;
-    relief_rectangle window = reader->target.window;
-    if (raster->transpose)
-        window = (relief_rectangle){window.row, window.column, window.height, window.width};
-    if (raster->flip_columns)
-        window.column = width - window.column - window.width;
-    if (raster->flip_rows)
-        window.row = height - window.row - window.height;
-    reader->wanted = window.width > 0 && window.height > 0 ? window : (relief_rectangle){0};
+    relief_reader_aim(reader);
     return true;
 }
 
@@ -111,6 +115,10 @@ static void scatter(relief_reader *reader, const char *pixels, int count, char *
 void relief_reader_put(relief_reader *reader, int column, int row, int count, int step,
                        const void *pixels)
 {
+    if (reader->divert) {
+        reader->divert(reader, column, row, count, step, pixels);
+        return;
+    }
     const relief_raster *raster = &reader->raster;
     relief_rectangle wanted = reader->wanted;
     int skipped = relief_maxi(0, wanted.column - column + step - 1) / step;
@@ -189,63 +197,4 @@ bool relief_reader_cut_short(relief_reader *reader)
 bool relief_reader_damaged(relief_reader *reader, const char *format, const char *cause)
 {
     return relief_fail(reader->error, RELIEF_ERROR_DATA, "a damaged %s file: %s", format, cause);
-}
-
-typedef struct plain_rows {
-    relief_reader *reader;
-    uint64_t offset;
-    bool swap;
-    char *scratch; /* `room` bytes for each worker. */
-    size_t room;
-    atomic_bool failed;
-} plain_rows;
-
-static void put_plain_rows(void *context, int first, int end, int worker)
-{
-    plain_rows *all = context;
-    relief_reader *reader = all->reader;
-    relief_rectangle wanted = reader->wanted;
-    size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
-    size_t sample_bytes = relief_sample_kinds[reader->raster.type].bytes;
-    size_t bytes = (size_t)wanted.width * pixel_bytes;
-    char *buffer = all->scratch + (size_t)worker * all->room;
-    /* Whole rows adjoin in the file, so several come in one read. */
-    int batch = wanted.width == reader->raster.width ? (int)(all->room / bytes) : 1;
-    for (int row = wanted.row + first; row < wanted.row + end; row += batch) {
-        size_t rows = (size_t)relief_mini(batch, wanted.row + end - row);
-        uint64_t at =
-            all->offset + (uint64_t)(row * reader->raster.width + wanted.column) * pixel_bytes;
-        if (relief_source_read(reader->source, at, buffer, rows * bytes) != rows * bytes) {
-            all->failed = true;
-            return;
-        }
-        if (all->swap)
-            RELIEF_PICK_KERNEL(reader->job, relief_samples_swap)
-        (buffer, rows * bytes / sample_bytes, sample_bytes, buffer);
-        for (size_t k = 0; k < rows; k++)
-            relief_reader_put(reader, wanted.column, row + (int)k, wanted.width, 1,
-                              buffer + k * bytes);
-    }
-}
-
-bool relief_reader_put_plain(relief_reader *reader, uint64_t offset, bool big_endian)
-{
-    enum { LEAST_ROOM = 1 << 17 };
-    relief_rectangle wanted = reader->wanted;
-    if (wanted.height == 0)
-        return true;
-    size_t bytes = (size_t)wanted.width * relief_raster_pixel_bytes(&reader->raster);
-    plain_rows all = {.reader = reader,
-                      .offset = offset,
-                      .swap = big_endian != RELIEF_BIG_ENDIAN &&
-                              reader->raster.type != RELIEF_SAMPLE_U8,
-                      .room = bytes > LEAST_ROOM ? bytes : LEAST_ROOM};
-    /* The count of cores may change between two calls. */
-    relief_job job = reader->job ? *reader->job : relief_job_defaults();
-    job.threads = relief_job_threads(&job);
-    all.scratch = relief_job_allocate(reader->job, (size_t)job.threads, all.room, reader->error);
-    bool done = all.scratch && relief_parallel_rows(&job, "reading", wanted.width, wanted.height,
-                                                    put_plain_rows, &all, reader->error);
-    relief_free(all.scratch);
-    return done && (!all.failed || relief_reader_cut_short(reader));
 }

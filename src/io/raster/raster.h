@@ -68,6 +68,22 @@ typedef struct relief_destination {
     bool merge;              /* The elements are floats, and a void leaves one as it was. */
 } relief_destination;
 
+/* How a file's pixels can be had a block at a time, in any order. */
+typedef struct relief_access {
+    enum {
+        RELIEF_ACCESS_NONE, /* Only by decoding all that comes before them. */
+        RELIEF_ACCESS_PLAIN,
+        RELIEF_ACCESS_TIFF,
+        RELIEF_ACCESS_GIS
+    } kind;
+    int block[2];    /* Width and height. */
+    uint64_t offset; /* Of plain rows. */
+    bool swapped;    /* Their bytes are in the other order than the machine's. */
+    bool is_vrt;
+} relief_access;
+
+enum { RELIEF_LARGEST_BLOCK = 1 << 24 }; /* Bytes. */
+
 typedef struct relief_reader relief_reader;
 
 /* A client puts this first in a struct of its own. */
@@ -76,6 +92,9 @@ struct relief_reader {
     bool (*begin)(relief_reader *reader, int width, int height);
     /* Turns `count` pixels into elements. Called from any thread. */
     void (*convert)(relief_reader *reader, const void *pixels, int count, void *elements);
+    /* If set, takes what a decoder hands to relief_reader_put, as it is stored. */
+    void (*divert)(relief_reader *reader, int column, int row, int count, int step,
+                   const void *pixels);
     const relief_job *job;
     relief_error *error; /* Never NULL. */
     relief_raw raw;      /* If set, the source has no header. */
@@ -85,12 +104,15 @@ struct relief_reader {
     const double *bounds; /* As in relief_read_options: no sample outside them will be wanted. */
     relief_lines *files;  /* Gets the path of each file that is read. */
     relief_lines *assumptions, *warnings;
+    /* With this, a tile that is missing or damaged is passed over, and gets a line here. */
+    relief_lines *lost;
 
     const relief_source *source;
     bool band_found;
     bool unrecognized; /* The failure is that the source is no raster at all. */
     size_t line;       /* Of a text file, where an error lies; or 0. */
     relief_raster raster;
+    relief_access access; /* After a run that wanted no samples. */
     relief_destination target;
     relief_rectangle wanted; /* The target's window as stored: all that a decoder need deliver. */
 };
@@ -100,6 +122,15 @@ bool relief_reader_run(relief_reader *reader, const relief_source *source);
 
 /* The same for a file. */
 bool relief_reader_run_file(relief_reader *reader, const char *path);
+
+/* Sets `wanted` from `target`. */
+void relief_reader_aim(relief_reader *reader);
+
+/* Whether a failure is of the file alone, so that its neighbors may yet be read. */
+static inline bool relief_is_damage(const relief_error *failure)
+{
+    return failure->status == RELIEF_ERROR_DATA || failure->status == RELIEF_ERROR_FILE;
+}
 
 /* The rest is for decoders. Their errors do not name the source. */
 
@@ -136,6 +167,12 @@ static inline size_t relief_raster_pixel_bytes(const relief_raster *raster)
 
 /* Hands over uncompressed rows that follow one another from `offset`, on all threads. */
 bool relief_reader_put_plain(relief_reader *reader, uint64_t offset, bool big_endian);
+
+/* The access to such rows. */
+relief_access relief_plain_access(const relief_raster *raster, uint64_t offset, bool big_endian);
+
+/* Reads a piece of them, with no gaps between its rows. */
+bool relief_plain_read(relief_reader *reader, relief_rectangle piece, void *pixels);
 
 typedef bool relief_decoder(relief_reader *reader);
 

@@ -6,12 +6,15 @@
 #include "base/scalar.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum {
     LARGEST_BLOCK = 1 << 22,
     LARGEST_TILE = 1 << 28,
     BATCH_SAMPLES = 1 << 17,
-    MOST_DIRECTORIES = 64
+    MOST_DIRECTORIES = 64,
+    WIDEST_STRIP = 1 << 14, /* Bytes a row: a window would decode too much of wider ones. */
+    LEAST_BLOCK_ROWS = 32
 };
 
 typedef struct tiff_worker {
@@ -127,14 +130,20 @@ static bool read_block(const tiff_input *in, tiff_worker *worker, int column, in
     return true;
 }
 
+static bool open_for_pixels(relief_tiff *file, const relief_source *source)
+{
+    if (file->tiff)
+        return true;
+    relief_tiff_open(file, source);
+    if (file->tiff && is_jpeg_color(file->tiff))
+        TIFFSetField(file->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    return file->tiff != NULL;
+}
+
 static bool prepare(const tiff_input *in, tiff_worker *worker)
 {
-    if (!worker->file.tiff)
-        relief_tiff_open(&worker->file, in->reader->source);
-    if (worker->file.tiff && is_jpeg_color(worker->file.tiff))
-        TIFFSetField(worker->file.tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     worker->block =
-        worker->file.tiff
+        open_for_pixels(&worker->file, in->reader->source)
             ? relief_job_allocate(in->reader->job, (size_t)in->block_height, in->stride, NULL)
             : NULL;
     return worker->block != NULL;
@@ -160,6 +169,72 @@ static bool explain(relief_reader *reader, const relief_tiff *file)
         return relief_reader_cut_short(reader);
     return file->message[0] ? relief_reader_damaged(reader, "TIFF", file->message)
                             : relief_fail_memory(reader->error);
+}
+
+static bool read_tile(TIFF *tiff, const relief_reader *reader, relief_rectangle block, char *pixels)
+{
+    size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
+    size_t stride = (size_t)reader->access.block[0] * pixel_bytes;
+    size_t row_bytes = (size_t)block.width * pixel_bytes;
+    uint32_t tile = TIFFComputeTile(tiff, (uint32_t)block.column, (uint32_t)block.row, 0, 0);
+    tmsize_t whole = (tmsize_t)((size_t)reader->access.block[1] * stride);
+    if (TIFFReadEncodedTile(tiff, tile, pixels, whole) < (tmsize_t)((size_t)block.height * stride))
+        return false;
+    for (size_t j = 1; j < (size_t)block.height && row_bytes < stride; j++)
+        memmove(pixels + j * row_bytes, pixels + j * stride, row_bytes);
+    return true;
+}
+
+static bool read_strips(TIFF *tiff, const relief_reader *reader, relief_rectangle block,
+                        char *pixels)
+{
+    size_t stride = (size_t)block.width * relief_raster_pixel_bytes(&reader->raster);
+    for (int j = 0, rows = 0; j < block.height; j += rows) {
+        rows = (int)fmin((double)get_long(tiff, TIFFTAG_ROWSPERSTRIP), block.height - j);
+        uint32_t strip = TIFFComputeStrip(tiff, (uint32_t)(block.row + j), 0);
+        tmsize_t size = (tmsize_t)((size_t)rows * stride);
+        if (TIFFReadEncodedStrip(tiff, strip, pixels + (size_t)j * stride, size) != size)
+            return false;
+    }
+    return true;
+}
+
+bool relief_tiff_read_block(relief_tiff *file, relief_reader *reader, relief_rectangle block,
+                            void *pixels)
+{
+    bool done = open_for_pixels(file, reader->source) &&
+                (TIFFIsTiled(file->tiff) ? read_tile(file->tiff, reader, block, pixels)
+                                         : read_strips(file->tiff, reader, block, pixels));
+    if (!done && !file->message[0] && file->tiff)
+        return relief_reader_damaged(reader, "TIFF", "a block is too short");
+    return done || explain(reader, file);
+}
+
+static bool is_one_plain_run(TIFF *tiff, const relief_raster *raster, uint64_t strip_bytes)
+{
+    bool plain = get_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
+                 get_short(tiff, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
+                 !(TIFFIsByteSwapped(tiff) && raster->type == RELIEF_SAMPLE_F64);
+    uint64_t first = TIFFGetStrileOffset(tiff, 0);
+    for (uint32_t k = 1; plain && k < TIFFNumberOfStrips(tiff); k++)
+        plain = TIFFGetStrileOffset(tiff, k) == first + k * strip_bytes;
+    return plain;
+}
+
+static relief_access find_access(TIFF *tiff, const relief_raster *raster)
+{
+    bool tiled = TIFFIsTiled(tiff);
+    int64_t width = tiled ? get_long(tiff, TIFFTAG_TILEWIDTH) : raster->width;
+    int64_t height = get_long(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    height = tiled || height < raster->height ? height : raster->height;
+    uint64_t stride = (uint64_t)width * relief_raster_pixel_bytes(raster);
+    if (!tiled && is_one_plain_run(tiff, raster, stride * (uint64_t)height))
+        return relief_plain_access(raster, TIFFGetStrileOffset(tiff, 0), TIFFIsBigEndian(tiff));
+    double bytes = (double)stride * (double)height;
+    if (bytes == 0 || bytes > RELIEF_LARGEST_BLOCK || (!tiled && stride > WIDEST_STRIP))
+        return (relief_access){.kind = RELIEF_ACCESS_NONE};
+    int64_t strips = tiled ? 1 : (LEAST_BLOCK_ROWS + height - 1) / height;
+    return (relief_access){RELIEF_ACCESS_TIFF, .block = {(int)width, (int)(height * strips)}};
 }
 
 static bool plan_blocks(tiff_input *in, TIFF *tiff)
@@ -189,8 +264,10 @@ static bool plan_blocks(tiff_input *in, TIFF *tiff)
 static bool read_pixels(relief_reader *reader, TIFF *tiff)
 {
     tiff_input in = {.reader = reader};
-    if (reader->wanted.height == 0)
+    if (reader->wanted.height == 0) {
+        reader->access = find_access(tiff, &reader->raster);
         return true;
+    }
     if (!plan_blocks(&in, tiff))
         return relief_reader_damaged(reader, "TIFF", "its blocks are empty or too large");
     /* The rows of one strip can only be decoded in order. */

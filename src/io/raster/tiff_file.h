@@ -36,6 +36,11 @@ void relief_tiff_close(relief_tiff *file);
  * depends on whether anything in the process has told it of the tag. */
 const void *relief_tiff_tag(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count);
 
+/* Reads one block of the reader's `access`, less what lies past the raster, with no gaps between
+ * its rows. `pixels` has room for a whole one. Opens `file` if it is not open. */
+bool relief_tiff_read_block(relief_tiff *file, relief_reader *reader, relief_rectangle block,
+                            void *pixels);
+
 /* Reads the place, nodata, unit and relief's metadata into `raster`, which borrows from `tiff` and
  * `crs`. Returns false if the tags say more than that, so that only GDAL can be trusted with them.
  */

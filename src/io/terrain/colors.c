@@ -71,10 +71,9 @@ static bool is_deferred(const relief_terrain_header *tile)
 }
 
 /* As the kernel, with the `nodata` value beside the file's. `values` may be `samples`. */
-static void load(const relief_reading *reading, const void *samples, relief_sample_type type,
-                 int count, relief_mapping mapping, double nodata, float *values)
+static void load(const relief_job *job, const void *samples, relief_sample_type type, int count,
+                 relief_mapping mapping, double nodata, float *values)
 {
-    const relief_job *job = reading->reader.job;
     if (isnan(nodata) || isnan(mapping.nodata)) {
         mapping.nodata = isnan(nodata) ? mapping.nodata : nodata;
         RELIEF_PICK_KERNEL(job, relief_samples_load)(samples, type, count, mapping, values);
@@ -98,7 +97,8 @@ void relief_reading_convert(relief_reader *reader, const void *pixels, int count
     const relief_terrain_header *tile = &reading->tile;
     size_t channels = (size_t)reader->raster.channels;
     if (channels == 1) {
-        load(reading, pixels, tile->type, count, tile->mapping, reading->options.nodata, values);
+        load(reader->job, pixels, tile->type, count, tile->mapping, reading->options.nodata,
+             values);
         return;
     }
     for (int first = 0; first < count; first += CHUNK) {
@@ -115,7 +115,7 @@ void relief_reading_convert(relief_reader *reader, const void *pixels, int count
         if (tile->has_alpha)
             mark_clear(reading, stored + channels - 1, channels, length, merged);
         if (!is_deferred(tile))
-            load(reading, merged, RELIEF_SAMPLE_F32, (int)length, tile->mapping,
+            load(reader->job, merged, RELIEF_SAMPLE_F32, (int)length, tile->mapping,
                  reading->options.nodata, merged);
     }
     reading->tally.pixels += (unsigned)count;
@@ -192,34 +192,31 @@ static bool choose_encoding(relief_reading *reading)
                *encoding == RELIEF_ENCODING_TERRARIUM ? "Terrarium" : "Terrain-RGB");
 }
 
-typedef struct resolution {
-    const relief_reading *reading;
-    bool clear_is_void, unpack, only_red, encoded;
-    double nodata; /* As `nodata` gives it, in stored values. */
-} resolution;
+void relief_color_rule_apply(const relief_color_rule *rule, float *values, int count,
+                             const relief_job *job)
+{
+    relief_color_rule how = *rule;
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        float value = values[i] < 0 ? -1 - values[i] : values[i];
+        int rgb = (int)relief_maxf(value, 0);
+        float gray = how.only_red
+                         ? (float)(rgb >> 16)
+                         : luma((float)(rgb >> 16), (float)(rgb >> 8 & 255), (float)(rgb & 255));
+        bool is_void = isnan(value) | ((values[i] < 0) & how.clear_is_void) |
+                       (how.encoded & !holds_height(value, how.void_color));
+        values[i] = is_void ? NAN : how.unpack ? gray : value;
+    }
+    load(job, values, RELIEF_SAMPLE_F32, count, how.mapping, how.nodata, values);
+}
 
 static void resolve_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    resolution how = *(const resolution *)context;
-    const relief_field *field = how.reading->field;
-    float void_color = (float)how.reading->whole.void_color;
-    for (int j = first; j < end; j++) {
-        float *row = relief_field_row(field, j);
-#pragma omp simd
-        for (int i = 0; i < field->width; i++) {
-            float value = row[i] < 0 ? -1 - row[i] : row[i];
-            int rgb = (int)relief_maxf(value, 0);
-            float gray = how.only_red ? (float)(rgb >> 16)
-                                      : luma((float)(rgb >> 16), (float)(rgb >> 8 & 255),
-                                             (float)(rgb & 255));
-            bool is_void = isnan(value) | ((row[i] < 0) & how.clear_is_void) |
-                           (how.encoded & !holds_height(value, void_color));
-            row[i] = is_void ? NAN : how.unpack ? gray : value;
-        }
-        load(how.reading, row, RELIEF_SAMPLE_F32, field->width, how.reading->whole.mapping,
-             how.nodata, row);
-    }
+    const relief_reading *reading = context;
+    for (int j = first; j < end; j++)
+        relief_color_rule_apply(&reading->rule.colors, relief_field_row(reading->field, j),
+                                reading->field->width, reading->reader.job);
 }
 
 bool relief_reading_resolve_colors(relief_reading *reading)
@@ -242,12 +239,15 @@ bool relief_reading_resolve_colors(relief_reading *reading)
     /* Alpha is a mask if it is nearly all clear or opaque. Otherwise it holds something else. */
     const relief_color_tally *tally = &reading->tally;
     size_t partial = tally->pixels - tally->clear - tally->opaque;
-    resolution how = {reading,
-                      partial * 10 < tally->opaque,
-                      whole->packed && !encoded,
-                      tally->green_or_blue == 0,
-                      encoded,
-                      nodata};
+    reading->rule.colors = (relief_color_rule){.applies = true,
+                                               .clear_is_void = partial * 10 < tally->opaque,
+                                               .unpack = whole->packed && !encoded,
+                                               .only_red = tally->green_or_blue == 0,
+                                               .encoded = encoded,
+                                               .void_color = (float)whole->void_color,
+                                               .nodata = nodata,
+                                               .mapping = whole->mapping};
     return relief_parallel_rows(reading->reader.job, "decoding colors", reading->field->width,
-                                reading->field->height, resolve_rows, &how, reading->reader.error);
+                                reading->field->height, resolve_rows, reading,
+                                reading->reader.error);
 }

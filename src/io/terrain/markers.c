@@ -111,20 +111,21 @@ relief_despike_options relief_reading_spikes(const relief_reading *reading,
     return options;
 }
 
-typedef struct voiding {
-    const relief_field *field;
-    float low, high;
-} voiding;
+void relief_void_beyond(float *values, size_t count, const float limits[2])
+{
+    float low = limits[0];
+    float high = limits[1];
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        values[k] = ((values[k] > low) & (values[k] < high)) ? values[k] : NAN;
+}
 
 static void void_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    voiding all = *(const voiding *)context;
-    float *heights = relief_field_row(all.field, first);
-    size_t count = (size_t)(end - first) * (size_t)all.field->width;
-#pragma omp simd
-    for (size_t k = 0; k < count; k++)
-        heights[k] = ((heights[k] > all.low) & (heights[k] < all.high)) ? heights[k] : NAN;
+    const relief_reading *reading = context;
+    size_t count = (size_t)(end - first) * (size_t)reading->field->width;
+    relief_void_beyond(relief_field_row(reading->field, first), count, reading->rule.limits);
 }
 
 /* In a picture with no units, white may be meant. */
@@ -153,9 +154,11 @@ bool relief_reading_void_markers(relief_reading *reading, relief_field_stats *st
         if (shades)
             return reading->options.despike || isinf(found.limits[1]) ||
                    warn_of_white(reading, found.limits[1]);
-        voiding all = {field, (float)found.limits[0], (float)found.limits[1]};
+        float *limits = reading->rule.limits;
+        limits[0] = fmaxf(limits[0], (float)found.limits[0]);
+        limits[1] = fminf(limits[1], (float)found.limits[1]);
         relief_parallel_rows(reading->reader.job, NULL, field->width, field->height, void_rows,
-                             &all, NULL);
+                             reading, NULL);
         for (int k = 0; k < 2; k++)
             if (isfinite(found.limits[k]) &&
                 !relief_reading_assume(

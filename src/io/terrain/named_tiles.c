@@ -2,8 +2,10 @@
  * north or the south, and in whether neighbors share their border, so the samples decide both. */
 #include "io/terrain/reading.h"
 
+#include "base/memory.h"
 #include "base/scalar.h"
-#include "io/inputs/inputs.h"
+
+#include <relief/source.h>
 
 #include <string.h>
 
@@ -65,18 +67,44 @@ bool relief_named_tiles_lay_out(relief_reading *reading)
     return true;
 }
 
-/* The summed change between two columns, or between two rows counted from the north. */
-static double mismatch(const relief_field *field, int axis, int first, int second)
+void relief_named_tile_corner(const relief_reading *reading, const char *path, int corner[2])
 {
-    ptrdiff_t along = axis == 0 ? field->width : 1;
-    ptrdiff_t across = axis == 0 ? 1 : -field->width;
-    const float *origin = relief_field_row(field, axis == 0 ? 0 : field->height - 1);
-    double sum = 0;
-    for (int k = 0; k < (axis == 0 ? field->height : field->width); k++) {
-        float change = origin[k * along + first * across] - origin[k * along + second * across];
-        sum += isnan(change) ? 0 : fabsf(change);
+    int index[2] = {0};
+    relief_tile_named(path, index);
+    for (int axis = 0; axis < 2; axis++) {
+        const relief_tile_line *line = &reading->lines[axis];
+        int own = index[axis] - line->first;
+        bool reversed = axis == 1 && reading->from_south;
+        int tiles_before = reversed ? line->count - 1 - own : own;
+        int start =
+            reversed ? line->starts[line->count] - line->starts[own + 1] : line->starts[own];
+        corner[axis] = start - (reading->shared ? tiles_before : 0);
     }
-    return sum;
+}
+
+typedef struct matching {
+    const relief_terrain_source *source;
+    float *lines; /* Room for two. */
+    relief_error *error;
+} matching;
+
+/* Adds the change between two columns, or between two rows counted from the north. */
+static bool add_mismatch(const matching *all, int axis, int first, int second, double *sum)
+{
+    const relief_terrain_source *source = all->source;
+    int length = axis == 0 ? source->height : source->width;
+    for (ptrdiff_t k = 0; k < 2; k++) {
+        int at = k == 0 ? first : second;
+        relief_rect line = axis == 0 ? (relief_rect){at, 0, 1, length}
+                                     : (relief_rect){0, source->height - 1 - at, length, 1};
+        if (!source->read(source->context, 0, line, all->lines + k * length, all->error))
+            return false;
+    }
+    for (int k = 0; k < length; k++) {
+        float change = all->lines[k] - all->lines[length + k];
+        *sum += isnan(change) ? 0 : fabsf(change);
+    }
+    return true;
 }
 
 typedef struct seams {
@@ -84,16 +112,50 @@ typedef struct seams {
     double inner;             /* That between the samples next to them, within a tile. */
 } seams;
 
-static seams measure_seams(const relief_reading *reading, int axis)
+static bool measure_seams(const relief_reading *reading, const matching *all, int axis,
+                          seams *found)
 {
     const int *starts = reading->lines[axis].starts;
-    seams found = {0};
-    for (int k = 1; k < reading->lines[axis].count; k++) {
-        found.forward += mismatch(reading->field, axis, starts[k] - 1, starts[k]);
-        found.backward += mismatch(reading->field, axis, starts[k - 1], starts[k + 1] - 1);
-        found.inner += mismatch(reading->field, axis, starts[k] - 2, starts[k] - 1);
-    }
-    return found;
+    int count = reading->lines[axis].count;
+    bool done = true;
+    for (int k = 1; done && k < count; k++)
+        done = relief_job_progress(reading->reader.job, "matching tiles", (double)k / count,
+                                   all->error) &&
+               add_mismatch(all, axis, starts[k] - 1, starts[k], &found->forward) &&
+               add_mismatch(all, axis, starts[k] - 2, starts[k] - 1, &found->inner) &&
+               (axis == 0 ||
+                add_mismatch(all, axis, starts[k - 1], starts[k + 1] - 1, &found->backward));
+    return done;
+}
+
+bool relief_named_tiles_match(relief_reading *reading, const relief_terrain_source *side_by_side)
+{
+    relief_terrain_header *whole = &reading->whole;
+    relief_error *error = reading->reader.error;
+    size_t longest = (size_t)relief_maxi(whole->width, whole->height);
+    matching all = {side_by_side,
+                    relief_job_allocate(reading->reader.job, 2 * longest, sizeof(float), error),
+                    error};
+    seams across = {0};
+    seams down = {0};
+    bool measured = all.lines && measure_seams(reading, &all, 0, &across) &&
+                    measure_seams(reading, &all, 1, &down);
+    relief_free(all.lines);
+    if (!measured)
+        return false;
+    reading->from_south = 3 * down.backward < down.forward;
+    /* Level seams tell nothing, but tiles that share their borders have an odd size. */
+    bool telling = across.inner + down.inner > 0;
+    reading->shared = across.forward + (reading->from_south ? down.backward : down.forward) == 0 &&
+                      (telling || reading->lines[0].starts[1] % 2 == 1);
+    whole->width -= reading->shared * (reading->lines[0].count - 1);
+    whole->height -= reading->shared * (reading->lines[1].count - 1);
+    reading->loaded = (relief_rectangle){0, 0, whole->width, whole->height};
+    return relief_reading_assume(
+        reading,
+        "the tiles have no place, and are laid out by the numbers in their "
+        "names, from the %s-west%s",
+        reading->from_south ? "south" : "north", reading->shared ? ", sharing their borders" : "");
 }
 
 static void copy_tiles(const relief_reading *reading, bool from_south, int shared,
@@ -118,29 +180,15 @@ static void copy_tiles(const relief_reading *reading, bool from_south, int share
 
 bool relief_named_tiles_join(relief_reading *reading)
 {
-    seams across = measure_seams(reading, 0);
-    seams down = measure_seams(reading, 1);
-    bool from_south = 3 * down.backward < down.forward;
-    /* Level seams tell nothing, but tiles that share their borders have an odd size. */
-    bool telling = across.inner + down.inner > 0;
-    int shared = across.forward + (from_south ? down.backward : down.forward) == 0 &&
-                 (telling || reading->lines[0].starts[1] % 2 == 1);
-    if (!relief_reading_assume(reading,
-                               "the tiles have no place, and are laid out by the numbers in their "
-                               "names, from the %s-west%s",
-                               from_south ? "south" : "north",
-                               shared ? ", sharing their borders" : ""))
+    relief_terrain_source loaded = relief_field_as_source(reading->field);
+    if (!relief_named_tiles_match(reading, &loaded))
         return false;
-    if (!from_south && !shared)
+    if (!reading->from_south && !reading->shared)
         return true;
-    relief_terrain_header *whole = &reading->whole;
-    whole->width -= shared * (reading->lines[0].count - 1);
-    whole->height -= shared * (reading->lines[1].count - 1);
-    reading->loaded = (relief_rectangle){0, 0, whole->width, whole->height};
     relief_field *joined = relief_reading_create(reading, reading->loaded);
     if (!joined)
         return false;
-    copy_tiles(reading, from_south, shared, joined);
+    copy_tiles(reading, reading->from_south, reading->shared, joined);
     relief_field_destroy(reading->field);
     reading->field = joined;
     return true;

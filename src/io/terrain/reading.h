@@ -2,7 +2,7 @@
  * here, alike for all of them. In order:
  *
  *   meaning.c  a header's place, unit, sign and voids
- *   tiles.c    where the files lie, by their places or their names (named_tiles.c)
+ *   tiles.c    where the files lie, by their places (sheets.c) or their names (named_tiles.c)
  *   window.c   the part that is read
  *   colors.c   from pixels to values
  *   markers.c  voids that the file does not declare
@@ -11,8 +11,10 @@
 #define RELIEF_IO_TERRAIN_READING_H
 
 #include "io/gis/gis.h"
+#include "io/inputs/inputs.h"
 
 #include <relief/repair.h>
+#include <relief/terrain.h>
 
 #include <stdatomic.h>
 
@@ -21,6 +23,7 @@
 #define RELIEF_HIGHEST 9000.0
 
 enum { RELIEF_MAX_NAMED_TILES = 256, RELIEF_LEAST_SPIKE_STEPS = 8 };
+enum { RELIEF_MOST_TURNS = 2 /* Of the globe, each way, that a window may reach. */ };
 
 /* How much is known of the unit of a file's values, from the least to the most. */
 typedef enum relief_values {
@@ -70,16 +73,58 @@ typedef struct relief_tile_line {
     int starts[RELIEF_MAX_NAMED_TILES + 1]; /* Each one's first sample, and then their sum. */
 } relief_tile_line;
 
+/* What it takes to read a file's samples again without its header. It holds no pointer. */
+typedef struct relief_tile_file {
+    int width, height; /* Upright. 0 if the file is missing or damaged. */
+    int channels;
+    relief_sample_type type;
+    double white;
+    bool flip_columns, flip_rows, transpose;
+    bool color, packed, has_alpha;
+    relief_mapping mapping;
+    relief_access access;
+    int sheet;           /* An index. */
+    double x, y, step_x; /* As in its place. */
+} relief_tile_file;
+
+/* What colors and alpha were found to mean. */
+typedef struct relief_color_rule {
+    bool applies, clear_is_void, unpack, only_red, encoded;
+    float void_color;
+    double nodata; /* As `nodata` gives it, in stored values. */
+    relief_mapping mapping;
+} relief_color_rule;
+
+/* All that was decided of the values: what turns any of the files' into metres, in this order. */
+typedef struct relief_value_rule {
+    relief_color_rule colors;
+    float limits[2]; /* Values that are not strictly between these mark voids. */
+    double scale, offset;
+} relief_value_rule;
+
 typedef struct relief_reading {
     relief_reader reader;
     relief_read_options options;
     relief_description *description;
-    const char *name;            /* The first input's, for messages. */
-    const char *first_file;      /* Its first raster, while they are loaded. */
-    relief_terrain_header whole; /* The first file's, grown to cover the others. */
+    const char *name; /* The first input's, for messages. */
+    relief_inputs inputs;
+    relief_lines lost; /* For the reader. */
+    double memory;     /* Megabytes in which the terrain must fit to be loaded; 0 for any. */
+    /* The files are laid out but not loaded, and are for io/dataset to read by windows: they do not
+     * fit, or lie on several grids, or some are lost. */
+    bool deferred;
+    relief_tile_file *files; /* One for each of the inputs' rasters. */
+    size_t in_hand;          /* An index of them. */
+    bool refused;            /* The file in hand is sound, but no tile of this terrain. */
+    /* The tiles of one grid are a sheet, whose header is its first file's, grown to cover the rest.
+     */
+    relief_terrain_header *sheets;
+    size_t sheet_count, sheet_capacity;
+    relief_terrain_header whole; /* The first file's, on a grid that covers them all. */
     relief_terrain_header tile;  /* The file in hand. */
     bool by_name;
     relief_tile_line lines[2]; /* If so: its columns and rows. */
+    bool from_south, shared;   /* Once they are matched: how rows count; whether borders are one. */
     /* Of the whole. Round the globe it may reach past either side, by up to `turn` columns. */
     relief_rectangle window;
     int turn;
@@ -87,13 +132,72 @@ typedef struct relief_reading {
     int shift;               /* Columns by which the files are moved in this pass: whole turns. */
     relief_field *field;
     relief_color_tally tally;
+    relief_value_rule rule;
 } relief_reading;
+
+/* Checks the options, and opens and loads the files. With `tolerant`, those that are missing or
+ * damaged are listed in `lost`. The reading must not move. Close it, also on failure. */
+bool relief_reading_open(relief_reading *reading, const char *const *paths, int path_count,
+                         bool tolerant);
+
+/* What is set before that. `error` is not NULL. */
+void relief_reading_start(relief_reading *reading, const relief_read_options *options,
+                          relief_description *description, const relief_job *job,
+                          relief_error *error);
+
+/* Turns the values of the field that was loaded into metres, as the options ask. */
+bool relief_reading_settle(relief_reading *reading);
+
+/* Removes the spikes, and says how many. */
+bool relief_reading_despike(const relief_reading *reading, relief_despike_options spikes);
+
+/* Smooths the steps, if the options ask for that. */
+bool relief_reading_smooth_steps(const relief_reading *reading);
+
+/* Puts the terrain's name before a failure, and any warning that may explain it after. */
+bool relief_reading_blame(const relief_reading *reading);
+
+/* Leaves the field and the description. */
+void relief_reading_close(relief_reading *reading, bool failed);
+
+/* The megabytes that a terrain takes in memory, with all that is derived from it. */
+static inline double relief_resident_megabytes(int width, int height)
+{
+    return 10.0 * width * height / 1e6;
+}
+
+/* `memory` is as a reading's. */
+static inline bool relief_terrain_fits(int width, int height, double memory)
+{
+    return memory == 0 || (relief_resident_megabytes(width, height) <= memory &&
+                           width <= RELIEF_MAX_SIDE && height <= RELIEF_MAX_SIDE);
+}
 
 /* Sets `tile` from the reader's header. */
 bool relief_reading_interpret(relief_reading *reading, int width, int height);
 
-/* Makes the field, with its place, and gives it the files' mapped values. */
-bool relief_reading_load(relief_reading *reading, const relief_lines *paths);
+/* Makes the field, with its place, and gives it the files' mapped values; or sets `deferred`. */
+bool relief_reading_load(relief_reading *reading);
+
+/* Of the header in `tile`, and the reader's. */
+relief_tile_file relief_reading_tile_file(const relief_reading *reading);
+
+/* Where a file has its north-west sample, in the columns and rows of its sheet: for the first
+ * sheet, the whole's. */
+void relief_reading_corner(const relief_reading *reading, size_t file, int corner[2]);
+
+/* Adds the tile in hand to the sheet whose grid it shares, or to a new one. */
+bool relief_sheets_add(relief_reading *reading);
+
+/* Where a file of a sheet has its north-west sample, before rounding. */
+void relief_sheet_corner(const relief_terrain_header *sheet, const relief_tile_file *file,
+                         double corner[2]);
+
+/* Sorts the sheets from the finest, and puts the whole on that one's grid and round them all. */
+bool relief_sheets_join(relief_reading *reading);
+
+/* Fails, saying why the tile in hand cannot be joined to the first. */
+bool relief_reading_refuse_tile(const relief_reading *reading, const char *cause);
 
 /* Sets `by_name` and the lines' numbers if every path has a tile's. */
 bool relief_named_tiles_plan(relief_reading *reading, const relief_lines *paths);
@@ -104,12 +208,22 @@ bool relief_named_tiles_add(relief_reading *reading);
 /* Sets the size of the whole, with the tiles side by side. */
 bool relief_named_tiles_lay_out(relief_reading *reading);
 
-/* Makes the loaded tiles one surface: in the order of rows in which they fit, and with any border
- * that they share only once. */
+/* Where the tile of that name has its north-west sample. */
+void relief_named_tile_corner(const relief_reading *reading, const char *path, int corner[2]);
+
+/* From the tiles side by side, finds the order of rows in which they fit and whether they share
+ * their borders. That sets the size of the whole, and `loaded`. */
+bool relief_named_tiles_match(relief_reading *reading, const relief_terrain_source *side_by_side);
+
+/* Matches the loaded tiles, and makes them one surface. */
 bool relief_named_tiles_join(relief_reading *reading);
 
 /* Sets `window` and `turn` from the options. */
 bool relief_reading_find_window(relief_reading *reading);
+
+/* Sets the place of a part of the whole. */
+bool relief_reading_place(const relief_reading *reading, relief_rectangle part,
+                          relief_place *place);
 
 /* A new field for a part of the whole, with its place. */
 relief_field *relief_reading_create(const relief_reading *reading, relief_rectangle part);
@@ -123,6 +237,9 @@ void relief_reading_convert(relief_reader *reader, const void *pixels, int count
 /* Decides what the colors and alpha meant, and applies that. */
 bool relief_reading_resolve_colors(relief_reading *reading);
 
+void relief_color_rule_apply(const relief_color_rule *rule, float *values, int count,
+                             const relief_job *job);
+
 /* What some rows of the values show. */
 typedef struct relief_lie {
     double rise;      /* The mean change between neighbors that differ; 0 if none do. */
@@ -135,6 +252,9 @@ relief_lie relief_probe_lie(const relief_field *field, double low, double high);
 /* Makes voids of the usual markers that stand apart from the ground, and measures what is left. */
 bool relief_reading_void_markers(relief_reading *reading, relief_field_stats *stats);
 
+/* Makes voids of the values that are not strictly between the limits. */
+void relief_void_beyond(float *values, size_t count, const float limits[2]);
+
 /* What counts as a spike among the values, before they are scaled. */
 relief_despike_options relief_reading_spikes(const relief_reading *reading,
                                              relief_field_stats stats);
@@ -145,6 +265,9 @@ bool relief_reading_needs_whole(const relief_reading *reading);
 /* Trims the field, turns its values into metres and sets its cell. `stats` are of all that was
  * loaded. */
 bool relief_reading_scale(relief_reading *reading, relief_field_stats stats);
+
+/* The same but for the trimming, from what is known of values that the field need not hold. */
+bool relief_reading_scale_by(relief_reading *reading, relief_field_stats stats, relief_lie lie);
 
 /* The metres between the levels that a terrain's heights were rounded to; 0 if they were not. */
 double relief_true_step(const relief_field *field, const relief_description *description);

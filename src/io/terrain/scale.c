@@ -246,7 +246,9 @@ static bool apply(relief_reading *reading, relief_field_stats stats, const doubl
           cell[0] + cell[1] < 1e30))
         return relief_fail(reading->reader.error, RELIEF_ERROR_DATA,
                            "its heights or cells are too large to hold");
-    if (scale != 1 || offset != 0)
+    reading->rule.scale = scale;
+    reading->rule.offset = offset;
+    if (field->heights && (scale != 1 || offset != 0))
         relief_field_scale(field, scale, offset, reading->reader.job);
     for (int k = 0; k < 2; k++)
         description->assumed_range[k] *= exaggerate;
@@ -286,9 +288,14 @@ static bool trim(relief_reading *reading, relief_field_stats stats)
 
 bool relief_reading_scale(relief_reading *reading, relief_field_stats stats)
 {
+    relief_lie lie = relief_probe_lie(reading->field, -INFINITY, INFINITY);
+    return trim(reading, stats) && relief_reading_scale_by(reading, stats, lie);
+}
+
+bool relief_reading_scale_by(relief_reading *reading, relief_field_stats stats, relief_lie lie)
+{
     const relief_terrain_header *whole = &reading->whole;
     const double *range = reading->options.range;
-    relief_lie lie = relief_probe_lie(reading->field, -INFINITY, INFINITY);
     bool ranged = !isnan(range[0]);
     bool unitless = has_no_units(reading, stats, lie);
     if (ranged && !unitless && !takes_range(whole, stats))
@@ -302,8 +309,7 @@ bool relief_reading_scale(relief_reading *reading, relief_field_stats stats)
         ranged ? from_range(whole, range[0], range[1]) : (relief_mapping){1, 0, NAN};
     double rise = unitless && !ranged ? 0 : lie.rise * fabs(mapping.scale);
     double cell[2];
-    if (!trim(reading, stats) || !settle_degrees(reading, rise / whole->place.step_y) ||
-        !find_cell(reading, cell))
+    if (!settle_degrees(reading, rise / whole->place.step_y) || !find_cell(reading, cell))
         return false;
     bool scaled = ranged || (unitless ? assume_range(reading, cell, &mapping)
                                       : check_lie(reading, lie, cell) && tell_unit(reading));

@@ -146,9 +146,18 @@ bool relief_reading_find_window(relief_reading *reading)
     return cropped ? check_crop(reading) : !bounded || window_of_bounds(reading);
 }
 
-relief_field *relief_reading_create(const relief_reading *reading, relief_rectangle part)
+bool relief_reading_place(const relief_reading *reading, relief_rectangle part, relief_place *place)
 {
     const relief_terrain_header *whole = &reading->whole;
+    if (!relief_place_copy(place, &whole->place, reading->reader.error))
+        return false;
+    place->x += part.column * whole->place.step_x;
+    place->y += (whole->height - part.row - part.height) * whole->place.step_y;
+    return true;
+}
+
+relief_field *relief_reading_create(const relief_reading *reading, relief_rectangle part)
+{
     relief_error *error = reading->reader.error;
     relief_field *field =
         relief_job_create_field(reading->reader.job, part.width, part.height, 1, 1, error);
@@ -157,13 +166,10 @@ relief_field *relief_reading_create(const relief_reading *reading, relief_rectan
     else if (!field && !reading->by_name)
         relief_fail(error, error->status,
                     RELIEF_NAMED(reading->reader.job, "%s; `crop` reads a part"), error->message);
-    if (!field || !relief_place_copy(&field->place, &whole->place, error)) {
-        relief_field_destroy(field);
-        return NULL;
-    }
-    field->place.x += part.column * whole->place.step_x;
-    field->place.y += (whole->height - part.row - part.height) * whole->place.step_y;
-    return field;
+    if (field && relief_reading_place(reading, part, &field->place))
+        return field;
+    relief_field_destroy(field);
+    return NULL;
 }
 
 bool relief_reading_trim(relief_reading *reading)

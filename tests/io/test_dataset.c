@@ -1,0 +1,246 @@
+/* A terrain that is streamed is the one that a whole reading gives. */
+#include "datasets.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WIDTH = 1100, HEIGHT = 600 };
+
+static void write_hills(const char *path)
+{
+    relief_field *field = placed_hills(WIDTH, HEIGHT, 1);
+    set_heights(field, 500, 505, 20, 20, NAN);
+    write_terrain(field, path);
+    relief_field_destroy(field);
+}
+
+/* Three of four tiles, which share their borders. */
+static void write_tiles(void)
+{
+    relief_field *field = placed_hills(WIDTH, HEIGHT, 2);
+    mkdir("tiles", S_IRWXU);
+    write_part(field, 0, 0, 551, 301, "tiles/a.tif");
+    write_part(field, 550, 0, 550, 301, "tiles/b.tif");
+    write_part(field, 0, 300, 551, 300, "tiles/c.tif");
+    relief_field_destroy(field);
+}
+
+TEST(a_terrain_fits_in_ten_bytes_a_sample)
+{
+    write_hills("t.r32");
+    relief_read_options options = relief_read_defaults();
+    for (int fits = 0; fits < 2; fits++) {
+        options.memory = fits ? 6.6 : 6.5;
+        opened found = {0};
+        open_dataset(&found, "t.r32", &options, true);
+        assert_ok(found.dataset, found.error);
+        relief_field *field = relief_dataset_take_field(found.dataset);
+        assert_int_equal(field != NULL, fits);
+        relief_field_destroy(field);
+        close_dataset(&found);
+    }
+}
+
+TEST(each_way_of_storing_streams)
+{
+    static const char *const own[] = {"t.tif", "t.r32", "t.r16", "t.png", "t.exr"};
+    for (size_t k = 0; k < sizeof own / sizeof *own; k++) {
+        write_hills(own[k]);
+        expect_streamed_whole(own[k], streaming());
+    }
+}
+
+TEST(tiles_stream_from_a_folder_or_an_archive_and_by_windows)
+{
+    write_tiles();
+    run_tool("tar", "czf", "tiles.tar.gz", "tiles");
+    relief_read_options options = streaming();
+    expect_streamed_whole("tiles", options);
+    expect_streamed_whole("tiles.tar.gz", options);
+    memcpy(options.crop, (int[]){30, 70, 900, 520}, sizeof options.crop);
+    options.exaggerate = 1.7;
+    options.positive = RELIEF_POSITIVE_DOWN;
+    options.height_unit = RELIEF_UNIT_FOOT;
+    expect_streamed_whole("tiles", options);
+}
+
+/* A square of it in 16 bits, with no sidecar. */
+static void write_raw(const relief_field *field, int column, int row, int side, const char *path)
+{
+    uint16_t *samples = malloc((size_t)side * (size_t)side * sizeof *samples);
+    assert_non_null(samples);
+    for (int k = 0; k < side * side; k++)
+        samples[k] =
+            (uint16_t)relief_field_row(field, row + side - 1 - k / side)[column + k % side];
+    test_write_file(path, samples, (size_t)side * (size_t)side * sizeof *samples);
+    free(samples);
+}
+
+TEST(tiles_that_their_names_lay_out_stream)
+{
+    relief_field *field = placed_hills(513, 513, 3);
+    mkdir("tiles", S_IRWXU);
+    for (int k = 0; k < 4; k++) {
+        char path[32];
+        snprintf(path, sizeof path, "tiles/t_x%d_y%d.r16", k % 2, k / 2);
+        write_raw(field, k % 2 * 256, k / 2 * 256, 257, path);
+    }
+    relief_field_destroy(field);
+    expect_streamed_whole("tiles", streaming());
+}
+
+TEST(a_rare_marker_is_found_and_the_missing_cell_follows_from_all_the_ground)
+{
+    relief_field *field = placed_hills(700, 700, 4);
+    field->heights[400123] = -9999;
+    field->heights[17] = -32768;
+    field->heights[90001] = 2000;
+    test_write_file("t.r32", field->heights, relief_field_samples(field) * sizeof(float));
+    relief_field_destroy(field);
+    relief_read_options options = streaming();
+    expect_streamed_whole("t.r32", options);
+    memcpy(options.crop, (int[]){100, 300, 550, 350}, sizeof options.crop);
+    expect_streamed_whole("t.r32", options);
+}
+
+TEST(colors_that_encode_heights_stream)
+{
+    relief_field *field = placed_hills(600, 300, 5);
+    relief_image *image = relief_image_create(600, 300, 3, RELIEF_PIXEL_U8, NULL);
+    assert_non_null(image);
+    for (size_t k = 0; k < 3 * relief_field_samples(field); k++) {
+        int code = (int)(field->heights[k / 3] + 10000) * 10;
+        ((uint8_t *)image->pixels)[k] = (uint8_t)(code >> (16 - 8 * (k % 3)));
+    }
+    assert_true(relief_image_write(image, "t.png", NULL, NULL));
+    relief_read_options options = streaming();
+    options.cell[0] = options.cell[1] = 30;
+    expect_streamed_whole("t.png", options);
+    relief_image_destroy(image);
+    relief_field_destroy(field);
+}
+
+static relief_field *read_mended(relief_voids voids, int threads, const char *note)
+{
+    relief_read_options options = streaming();
+    options.voids = voids;
+    opened found = {.threads = threads};
+    open_dataset(&found, "t.r32", &options, true);
+    relief_field *field = read_stream(&found);
+    assert_contains(found.notes, note);
+    close_dataset(&found);
+    return field;
+}
+
+/* read_stream holds odd windows against the index, which was made from others. */
+TEST(gaps_are_filled_alike_from_any_window)
+{
+    relief_field *field = placed_hills(WIDTH, HEIGHT, 6);
+    for (int k = 0; k < WIDTH * HEIGHT; k++)
+        field->heights[k] = 100 + 0.5F * (float)(k % WIDTH) + (float)div(k, WIDTH).quot;
+    relief_field *plane = relief_field_copy(field, NULL);
+    set_heights(field, 300, 150, 400, 300, NAN);
+    set_heights(field, 510, 510, 5, 5, NAN);
+    write_terrain(field, "t.r32");
+    relief_field *filled = read_mended(RELIEF_VOIDS_CUT, 1, "filled 120025 void samples;");
+    for (int k = 0; k < WIDTH * HEIGHT; k++)
+        assert_near(filled->heights[k], plane->heights[k], isnan(field->heights[k]) ? 8 : 0);
+    expect_terrain(read_mended(RELIEF_VOIDS_FILL, 3, "filled 120025 void samples;"), filled, 0);
+    relief_field_destroy(filled);
+    relief_field_destroy(plane);
+    relief_field_destroy(field);
+}
+
+TEST(a_sea_is_level_and_missing_land_is_cut_or_settled)
+{
+    relief_field *field = placed_hills(WIDTH, HEIGHT, 7);
+    for (int k = 0; k < WIDTH * HEIGHT; k++)
+        field->heights[k] *= fminf((float)(k % WIDTH - 199) / 600, 1);
+    set_heights(field, 0, 0, 200, HEIGHT, NAN);
+    set_heights(field, 900, 400, 200, 200, NAN);
+    write_terrain(field, "t.r32");
+    relief_field *cut = read_mended(RELIEF_VOIDS_CUT, 0, "cut out 40000 void samples");
+    relief_field *filled = read_mended(RELIEF_VOIDS_FILL, 0, "120000 void samples as a flat sea");
+    for (int k = 0; k < WIDTH * HEIGHT; k++) {
+        bool sea = k % WIDTH < 200;
+        assert_int_equal(isnan(cut->heights[k]) != 0, !sea && isnan(field->heights[k]));
+        require(sea ? cut->heights[k] == 0 && filled->heights[k] == 0 : filled->heights[k] > 0,
+                "sample %d", k);
+    }
+    relief_field_destroy(filled);
+    relief_field_destroy(cut);
+    relief_field_destroy(field);
+}
+
+static int count_in(const char *text, const char *part)
+{
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void expect_loss_of(const char *name)
+{
+    relief_read_options options = streaming();
+    for (int run = 0; run < 3; run++) {
+        options.memory = run == 2 ? 100 : TINY_MEMORY;
+        opened found = {0};
+        open_dataset(&found, "tiles", &options, true);
+        assert_ok(found.dataset, found.error);
+        relief_field *field =
+            run == 2 ? relief_dataset_take_field(found.dataset) : read_stream(&found);
+        assert_non_null(field);
+        require(count_in(found.notes, name) == 1, "run %d: %s", run, found.notes);
+        assert_true(field->heights[10] >= 100 &&
+                    (field->width == 551 || isnan(field->heights[1000])));
+        relief_field_destroy(field);
+        close_dataset(&found);
+
+        open_dataset(&found, "tiles", &options, false);
+        assert_null(found.dataset);
+        assert_contains(found.error.message, name);
+    }
+}
+
+TEST(a_damaged_tile_is_named_and_only_drawing_goes_on)
+{
+    write_tiles();
+    run_tool("tar", "czf", "b.tar.gz", "tiles/b.tif");
+    assert_int_equal(truncate("tiles/b.tif", 3000), 0);
+    expect_loss_of("b.tif");
+    assert_int_equal(unlink("tiles/b.tif"), 0);
+
+    assert_true(truncate("b.tar.gz", 30000) == 0 && rename("b.tar.gz", "tiles/b.tar.gz") == 0);
+    expect_loss_of("b.tar.gz");
+}
+
+TEST(what_needs_the_whole_map_says_how_much_memory_it_takes)
+{
+    write_hills("t.r32");
+    relief_read_options options = streaming();
+    options.despike = true;
+    opened found = {0};
+    open_dataset(&found, "t.r32", &options, false);
+    assert_true(!found.dataset && !found.passed);
+    assert_contains(found.error.message,
+                    "`despike` needs the whole terrain in memory: give `memory = 7`");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cache_test(a_terrain_fits_in_ten_bytes_a_sample),
+        cache_test(each_way_of_storing_streams),
+        cache_test(tiles_stream_from_a_folder_or_an_archive_and_by_windows),
+        cache_test(tiles_that_their_names_lay_out_stream),
+        cache_test(a_rare_marker_is_found_and_the_missing_cell_follows_from_all_the_ground),
+        cache_test(colors_that_encode_heights_stream),
+        cache_test(gaps_are_filled_alike_from_any_window),
+        cache_test(a_sea_is_level_and_missing_land_is_cut_or_settled),
+        cache_test(a_damaged_tile_is_named_and_only_drawing_goes_on),
+        cache_test(what_needs_the_whole_map_says_how_much_memory_it_takes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,301 @@
+/* Streams that need the GDAL plug-in or its tools: layouts, mosaics, unlike tiles and projections.
+ */
+#include "datasets.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define translate(...) run_tool("gdal_translate", "-q", __VA_ARGS__)
+
+TEST(the_layouts_of_other_programs_stream)
+{
+    relief_field *field = placed_hills(4200, 150, 1);
+    set_heights(field, 500, 50, 20, 20, NAN);
+    write_terrain(field, "t.tif");
+    relief_field_destroy(field);
+    translate("t.tif", "tiled.tif", "-ot", "Int16", "-co", "TILED=YES", "-co", "COMPRESS=LZW");
+    translate("t.tif", "plain.tif", "-co", "ENDIANNESS=BIG");
+    translate("t.tif", "narrow.tif", "-ot", "Int16", "-co", "COMPRESS=DEFLATE", "-co",
+              "BLOCKYSIZE=7");
+    translate("t.tif", "wide.tif", "-co", "COMPRESS=DEFLATE");
+    translate("t.tif", "south.tif", "-co", "TILED=YES", "-a_ullr", "42000", "0", "0", "1500");
+    translate("t.tif", "t.img", "-of", "HFA");
+    translate("t.tif", "half.vrt", "-outsize", "50%", "50%");
+    static const char *const paths[] = {"tiled.tif", "plain.tif", "narrow.tif", "wide.tif",
+                                        "south.tif", "t.img",     "half.vrt"};
+    for (size_t k = 0; k < sizeof paths / sizeof *paths; k++)
+        expect_streamed_whole(paths[k], streaming());
+}
+
+TEST(a_vrt_streams_and_may_lose_a_source)
+{
+    relief_field *field = placed_hills(900, 600, 2);
+    write_part(field, 0, 0, 500, 310, "a.tif");
+    set_heights(field, 400, 100, 60, 60, NAN);
+    write_part(field, 420, 0, 480, 300, "b.tif");
+    write_part(field, 0, 300, 450, 300, "c.tif");
+    relief_field_destroy(field);
+    run_tool("gdalbuildvrt", "-q", "m.vrt", "a.tif", "b.tif", "c.tif");
+    run_tool("gdalbuildvrt", "-q", "-srcnodata", "None", "-vrtnodata", "None", "-te", "500100",
+             "5000100", "509500", "5005000", "bare.vrt", "a.tif", "b.tif", "c.tif");
+    expect_streamed_whole("m.vrt", streaming());
+    expect_streamed_whole("bare.vrt", streaming());
+
+    assert_int_equal(rename("c.tif", "away.tif"), 0);
+    relief_read_options options = streaming();
+    for (int run = 0; run < 3; run++) {
+        options.memory = run == 2 ? 100 : TINY_MEMORY;
+        opened found = {0};
+        open_dataset(&found, "m.vrt", &options, true);
+        assert_ok(found.dataset, found.error);
+        field = run == 2 ? relief_dataset_take_field(found.dataset) : read_stream(&found);
+        assert_contains(found.notes, "c.tif: it is missing");
+        assert_true(isnan(relief_field_row(field, 310)[5]) && relief_field_row(field, 309)[5] > 0);
+        relief_field_destroy(field);
+        close_dataset(&found);
+        open_dataset(&found, "m.vrt", &options, false);
+        assert_null(found.dataset);
+        assert_contains(found.error.message, "c.tif is missing");
+    }
+    assert_int_equal(rename("away.tif", "c.tif"), 0);
+    expect_streamed_whole("m.vrt", streaming());
+}
+
+TEST(a_damaged_block_costs_no_more_than_itself)
+{
+    relief_field *field = placed_hills(1024, 512, 4);
+    write_part(field, 0, 0, 512, 512, "a.tif");
+    write_part(field, 512, 0, 512, 512, "b.tif");
+    relief_field_destroy(field);
+    mkdir("tiles", S_IRWXU);
+    translate("a.tif", "tiles/a.tif");
+    translate("b.tif", "tiles/b.tif", "-co", "TILED=YES", "-co", "COMPRESS=DEFLATE");
+    FILE *file = fopen("tiles/b.tif", "r+b");
+    assert_true(file && fseek(file, 5000, SEEK_SET) == 0);
+    for (int k = 0; k < 1000; k++)
+        fputc(0xff, file);
+    fclose(file);
+    relief_read_options options = streaming();
+    for (int fits = 0; fits < 2; fits++) {
+        options.memory = fits ? 100 : TINY_MEMORY;
+        opened found = {0};
+        open_dataset(&found, "tiles", &options, true);
+        assert_ok(found.dataset, found.error);
+        field = fits ? relief_dataset_take_field(found.dataset) : read_stream(&found);
+        assert_contains(found.notes, "b.tif: a damaged TIFF");
+        assert_int_equal(relief_field_measure(field, NULL).voids, 256 * 256);
+        relief_field_destroy(field);
+        close_dataset(&found);
+        open_dataset(&found, "tiles", &options, false);
+        assert_true(!found.dataset && strstr(found.error.message, "b.tif: a damaged TIFF"));
+    }
+}
+
+static double tilted(double longitude, double latitude)
+{
+    return 1000 + 100 * (longitude - 8) + 300 * (latitude - 49);
+}
+
+static void find_degrees(const relief_field *field, double **x, double **y)
+{
+    size_t count = relief_field_samples(field);
+    *x = malloc(2 * count * sizeof **x);
+    assert_non_null(*x);
+    *y = *x + count;
+    for (size_t k = 0; k < count; k++) {
+        div_t at = div((int)k, field->width);
+        (*x)[k] = field->place.x + at.rem * field->place.step_x;
+        (*y)[k] = field->place.y + at.quot * field->place.step_y;
+    }
+    relief_error error;
+    assert_ok(relief_field_convert_points(field, RELIEF_COORDINATES_MAP, RELIEF_COORDINATES_LONLAT,
+                                          *x, *y, count, &error),
+              error);
+}
+
+enum { WORD_SIZE = 32 };
+
+/* West, south, east and north. */
+static void spell_edges(const relief_field *field, char words[4][WORD_SIZE])
+{
+    const relief_place *place = &field->place;
+    const double edges[] = {place->x - place->step_x / 2, place->y - place->step_y / 2,
+                            place->x + (field->width - 0.5) * place->step_x,
+                            place->y + (field->height - 0.5) * place->step_y};
+    for (int k = 0; k < 4; k++)
+        snprintf(words[k], WORD_SIZE, "%.15g", edges[k]);
+}
+
+static void write_tilted(const char *path, int width, int height, relief_place place)
+{
+    relief_field *field = relief_field_create(width, height, 1, 1, NULL);
+    assert_true(field && relief_place_copy(&field->place, &place, NULL));
+    double *x = NULL;
+    double *y = NULL;
+    find_degrees(field, &x, &y);
+    for (size_t k = 0; k < relief_field_samples(field); k++)
+        field->heights[k] = (float)tilted(x[k], y[k]);
+    write_terrain(field, "own.tif");
+    char edges[4][WORD_SIZE];
+    spell_edges(field, edges);
+    translate("own.tif", path, "-mo", "TIFFTAG_IMAGEDESCRIPTION=", "-a_srs", place.crs, "-a_ullr",
+              edges[0], edges[3], edges[2], edges[1]);
+    free(x);
+    relief_field_destroy(field);
+}
+
+/* Returns the count of voids. */
+static size_t expect_tilted(const relief_field *field, double tolerance)
+{
+    double *x = NULL;
+    double *y = NULL;
+    find_degrees(field, &x, &y);
+    for (size_t k = 0; k < relief_field_samples(field); k++)
+        if (!isnan(field->heights[k]))
+            assert_near(field->heights[k], tilted(x[k], y[k]), tolerance);
+    free(x);
+    return relief_field_measure(field, NULL).voids;
+}
+
+/* As Copernicus has them: each ends a cell short of the next. */
+TEST(tiles_of_unlike_cells_are_joined_with_no_seam)
+{
+    const double fine = 1.0 / 120;
+    mkdir("tiles", S_IRWXU);
+    write_tilted("tiles/a.tif", 40, 120,
+                 (relief_place){8, 49, 3 * fine, fine, .crs = (char *)"EPSG:4326"});
+    write_tilted("tiles/b.tif", 120, 120,
+                 (relief_place){9, 49, fine, fine, .crs = (char *)"EPSG:4326"});
+    write_tilted("tiles/c.tif", 80, 120,
+                 (relief_place){8, 50, 1.5 * fine, fine, .crs = (char *)"EPSG:4326"});
+    write_tilted("tiles/d.tif", 80, 120,
+                 (relief_place){9, 50, 1.5 * fine, fine, .crs = (char *)"EPSG:4326"});
+    relief_field *field = read_terrain("tiles", NULL);
+    assert_true(field->width == 240 && field->height == 240);
+    assert_int_equal(expect_tilted(field, 1.7), 0);
+    assert_near(relief_field_row(field, 200)[119], tilted(9 - fine, 49 + 200 * fine), 1e-3);
+    relief_field_destroy(field);
+    relief_read_options options = streaming();
+    expect_streamed_whole("tiles", options);
+    memcpy(options.bounds, (double[]){8.5, 49.5, 9.5, 50.5}, sizeof options.bounds);
+    expect_streamed_whole("tiles", options);
+}
+
+TEST(tiles_of_two_zones_are_joined)
+{
+    mkdir("tiles", S_IRWXU);
+    write_tilted("tiles/a.tif", 250, 100,
+                 (relief_place){260000, 5500000, 2000, 2000, .crs = (char *)"EPSG:32632"});
+    write_tilted("tiles/b.tif", 250, 100,
+                 (relief_place){260000, 5500000, 2000, 2000, .crs = (char *)"EPSG:32633"});
+    relief_field *field = read_terrain("tiles", NULL);
+    assert_string_equal(field->place.crs, "EPSG:32632");
+    assert_true(field->width > 450 && expect_tilted(field, 9) < relief_field_samples(field) / 3);
+    for (int i = 0; i < 440; i++)
+        assert_false(isnan(relief_field_row(field, 50)[i]));
+    relief_field_destroy(field);
+    expect_streamed_whole("tiles", streaming());
+}
+
+TEST(a_projection_agrees_with_gdalwarp)
+{
+    relief_field *field = placed_hills(600, 500, 3);
+    write_terrain(field, "t.tif");
+    relief_field_destroy(field);
+    relief_read_options options = streaming();
+    options.crs = (char *)"epsg:32633";
+    field = read_terrain("t.tif", &options);
+    char words[6][WORD_SIZE];
+    spell_edges(field, words);
+    snprintf(words[4], WORD_SIZE, "%d", field->width);
+    snprintf(words[5], WORD_SIZE, "%d", field->height);
+    run_tool("gdalwarp", "-q", "-t_srs", "EPSG:32633", "-et", "0", "-r", "bilinear", "-wo",
+             "XSCALE=1", "-wo", "YSCALE=1", "-te", words[0], words[1], words[2], words[3], "-ts",
+             words[4], words[5], "t.tif", "warped.tif");
+    relief_field *warped = read_terrain("warped.tif", NULL);
+    size_t unlike = 0;
+    for (size_t k = 0; k < relief_field_samples(field); k++) {
+        unlike += isnan(field->heights[k]) != isnan(warped->heights[k]);
+        if (!isnan(field->heights[k] + warped->heights[k]))
+            assert_near(field->heights[k], warped->heights[k], 0.3);
+    }
+    assert_in_range(unlike, 0, 30);
+    assert_near(field->cell_x, warped->cell_x, 1e-6);
+    assert_near(field->place.north, warped->place.north, 1e-6);
+    relief_field_destroy(warped);
+    relief_field_destroy(field);
+    expect_streamed_whole("t.tif", options);
+    options.crs = (char *)"EPSG:1";
+    expect_refusal("t.tif", &options, RELIEF_ERROR_DATA, "`crs = EPSG:1`");
+}
+
+TEST(drawing_projects_an_uneven_cell_and_leaves_the_corners_missing)
+{
+    write_tilted("t.tif", 600, 400, (relief_place){2, 49, 0.02, 0.02, .crs = (char *)"EPSG:4326"});
+    relief_read_options options = streaming();
+    for (int run = 0; run < 4; run++) {
+        options.memory = run % 2 ? 100 : TINY_MEMORY;
+        options.voids = run < 2 ? RELIEF_VOIDS_CUT : RELIEF_VOIDS_FILL;
+        opened found = {0};
+        open_dataset(&found, "t.tif", &options, true);
+        assert_ok(found.dataset, found.error);
+        relief_field *field =
+            run % 2 ? relief_dataset_take_field(found.dataset) : read_stream(&found);
+        assert_contains(found.description.assumptions.items[0], "varies by over 5%");
+        assert_near(field->cell_x, 1729, 2);
+        if (run < 2)
+            assert_true(expect_tilted(field, 5) > 1000);
+        else
+            assert_near(relief_field_row(field, field->height - 1)[0], tilted(2, 49), 0.01);
+        relief_field_destroy(field);
+        close_dataset(&found);
+    }
+}
+
+TEST(a_globe_keeps_its_own_map_or_takes_one_that_is_named)
+{
+    write_tilted("t.tif", 360, 170,
+                 (relief_place){-179.5, -84.5, 1, 1, .crs = (char *)"EPSG:4326"});
+    translate("t.tif", "globe.tif", "-scale", "0", "1", "500", "500");
+    relief_read_options options = streaming();
+    options.even_cells = true;
+    relief_field *field = read_terrain("globe.tif", &options);
+    assert_int_equal(field->width, 360);
+    relief_field_destroy(field);
+    options.crs = (char *)"local";
+    expect_refusal("globe.tif", &options, RELIEF_ERROR_ARGUMENT, "too much of the globe");
+
+    /* Round the pole, across the seam. */
+    options.crs = (char *)"EPSG:3413";
+    memcpy(options.crop, (int[]){0, 0, 360, 25}, sizeof options.crop);
+    field = read_terrain("globe.tif", &options);
+    for (size_t k = 0; k < relief_field_samples(field); k++) {
+        div_t at = div((int)k, field->width);
+        double radius = hypot(field->place.x + at.rem * field->place.step_x,
+                              field->place.y + at.quot * field->place.step_y);
+        require(radius < 0.8e6 || radius > 3.1e6 || field->heights[k] == 500, "sample %zu", k);
+    }
+    relief_field_destroy(field);
+
+    options.crs = NULL;
+    options.crop[0] = -1;
+    memcpy(options.bounds, (double[]){150, 0, -140, 15}, sizeof options.bounds);
+    options.height_unit = RELIEF_UNIT_DECIMETER;
+    expect_streamed_whole("t.tif", options);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cache_test(the_layouts_of_other_programs_stream),
+        cache_test(a_vrt_streams_and_may_lose_a_source),
+        cache_test(a_damaged_block_costs_no_more_than_itself),
+        cache_test(tiles_of_unlike_cells_are_joined_with_no_seam),
+        cache_test(tiles_of_two_zones_are_joined),
+        cache_test(a_projection_agrees_with_gdalwarp),
+        cache_test(drawing_projects_an_uneven_cell_and_leaves_the_corners_missing),
+        cache_test(a_globe_keeps_its_own_map_or_takes_one_that_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
