@@ -1,6 +1,8 @@
 #include "terrain.h"
 
-#include <unistd.h>
+#include "io/writing.h"
+
+#include <math.h>
 
 bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_terrain *terrain)
 {
@@ -39,20 +41,60 @@ bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
     return true;
 }
 
-double terrain_most_memory(const invocation *call)
+static bool check_whole(invocation *call, int width, int height, const char *job,
+                        double sample_bytes)
 {
-    if (call->scene.reading.memory > 0)
-        return call->scene.reading.memory;
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 1e6;
+    double need = ceil((double)width * height * sample_bytes / 1e6);
+    double most = relief_whole_job_memory(call->scene.reading.memory);
+    const char *name = call->input_count > 0 ? call->inputs[0] : "the terrain";
+    const char *smaller =
+        call->input_count > 0 ? "take a part with --crop" : "give fewer --samples";
+    if (width > RELIEF_MAX_SIDE || height > RELIEF_MAX_SIDE)
+        return relief_fail(&call->error, RELIEF_ERROR_LIMIT,
+                           "%s: %s needs the whole map, which would take %.0f MB, and has at most "
+                           "%d samples a side: %s",
+                           name, job, need, RELIEF_MAX_SIDE, smaller);
+    return need <= most ||
+           relief_fail(&call->error, RELIEF_ERROR_LIMIT,
+                       "%s: %s needs the whole map, which takes %.0f MB at %dx%d samples, and %s "
+                       "%.6g: give --memory %.0f, or %s",
+                       name, job, need, width, height,
+                       call->scene.reading.memory > 0 ? "--memory is" : "this machine has", most,
+                       need, smaller);
 }
 
-relief_field *terrain_load(invocation *call, relief_voids voids)
+bool terrain_hold(invocation *call, relief_scene_terrain *terrain, const char *job,
+                  double sample_bytes)
 {
-    relief_scene_terrain terrain;
-    if (terrain_open(call, voids, &terrain))
-        return relief_scene_terrain_take_field(&terrain, &call->error);
-    relief_scene_terrain_release(&terrain);
-    return NULL;
+    relief_terrain_source *source = &terrain->source;
+    if (!check_whole(call, source->width, source->height, job, sample_bytes))
+        return false;
+    if (!terrain->field)
+        terrain->field = relief_terrain_source_crop(
+            source, (relief_rect){0, 0, source->width, source->height}, &call->job, &call->error);
+    return terrain->field;
+}
+
+bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                        const char *job, double sample_bytes)
+{
+    double *memory = &call->scene.reading.memory;
+    double given = *memory;
+    *memory = relief_whole_job_memory(given);
+    bool opened = terrain_open(call, voids, terrain);
+    *memory = given;
+    return opened && terrain_hold(call, terrain, job, sample_bytes);
+}
+
+relief_tile_options terrain_tiles(invocation *call, const int tiles[2], relief_lines *files)
+{
+    relief_tile_options options = relief_tile_defaults();
+    options.tiles[0] = tiles[0];
+    options.tiles[1] = tiles[1];
+    options.part = call->part;
+    options.guard = command_guard(call);
+    options.files = files;
+    return options;
 }
 
 relief_write_options terrain_writing(const invocation *call, relief_write_options options)

@@ -17,11 +17,18 @@ bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_ter
 bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
                      relief_field_stats *stats);
 
-/* The megabytes for what cannot be done in parts: --memory, or without it all of the machine's. */
-double terrain_most_memory(const invocation *call);
+/* Gives the terrain a field, for a job that takes so many bytes a sample with it. That may be all
+ * of the machine's memory unless --memory says; past it, this fails with how much the `job` takes.
+ */
+bool terrain_hold(invocation *call, relief_scene_terrain *terrain, const char *job,
+                  double sample_bytes);
 
-/* The whole terrain, which the caller destroys. */
-relief_field *terrain_load(invocation *call, relief_voids voids);
+/* Opens it for such a job. */
+bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                        const char *job, double sample_bytes);
+
+/* The tiles, the part and the guard of the call, for a command's --tiles. */
+relief_tile_options terrain_tiles(invocation *call, const int tiles[2], relief_lines *files);
 
 /* `options` for writing the terrain that was loaded: heights that were assumed stay marked so. */
 relief_write_options terrain_writing(const invocation *call, relief_write_options options);

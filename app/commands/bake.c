@@ -5,17 +5,12 @@
 #include "terrain.h"
 
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-enum { MAP_SPLAT = RELIEF_MAP_WALKABLE + 1 };
-enum { SECOND_NAMES = 9 };
 
 typedef struct bake_settings {
-    int map;   /* A relief_map, or MAP_SPLAT. */
+    int map;   /* A relief_map. */
     int green; /* 1 for down. */
     int bits;  /* A relief_pixel_type; negative to suit the map and the format. */
+    int tiles[2];
     relief_bake_options baking;
 } bake_settings;
 
@@ -29,7 +24,9 @@ static const relief_option map_word = {
 
 static const relief_option options[] = {
     {"size", "N|WxH", &relief_option_size, AT(baking.size), "Pixels (default: one a sample)",
-     .min = 2, .max = RELIEF_MAX_SIDE},
+     .min = 2, .max = RELIEF_MAX_STREAMED_SIDE},
+    {"tiles", "CxR", &relief_option_size, AT(tiles),
+     "Cut into tiles that share their borders, as convert does", .min = 1, .max = RELIEF_MAX_TILES},
     {"green", "up|down", &relief_option_choice, AT(green),
      .help = "Whether a normal map's green is north, as in OpenGL, or south, as in DirectX",
      .needs = MAP("normal")},
@@ -84,11 +81,11 @@ static bool suit_format(invocation *call, bake_settings *own)
     bool tiff = relief_path_ends_with(path, ".tif") || relief_path_ends_with(path, ".tiff");
     bool colored = own->map == RELIEF_MAP_COLOR || own->map == RELIEF_MAP_BANDS;
     const char *fault = NULL;
-    if (own->map == MAP_SPLAT && !tiff && !relief_path_ends_with(path, ".png"))
+    if (own->map == RELIEF_MAP_SPLAT && !tiff && !relief_path_ends_with(path, ".png"))
         fault = "a splat map needs four exact channels: use .png or .tif";
     else if ((colored || own->map == RELIEF_MAP_NORMAL) && relief_path_ends_with(path, ".r32"))
         fault = "holds one channel, and this map has three";
-    else if ((colored || own->map == MAP_SPLAT) && own->bits > RELIEF_PIXEL_U8)
+    else if ((colored || own->map == RELIEF_MAP_SPLAT) && own->bits > RELIEF_PIXEL_U8)
         fault = "this map has 8 bits, whatever --bits says";
     else if (own->bits == RELIEF_PIXEL_F32 && !floats)
         fault = "cannot hold the floats of --bits 32";
@@ -103,120 +100,52 @@ static bool suit_format(invocation *call, bake_settings *own)
     return true;
 }
 
-static void report_map(invocation *call, const relief_image *image)
+static bool names_tiles(const invocation *call)
 {
-    report_add(call, "{sisi}", "width", image->width, "height", image->height);
+    return ((const bake_settings *)call->settings)->tiles[0] > 0;
 }
 
-/* Whether the two files are the halves of one splat map, whose weights sum to 255. */
-static bool are_one_splat(const char *first, const char *second)
+static void tell(invocation *call, const relief_map_layout *layout, const relief_lines *files)
 {
-    relief_image *extra = access(first, F_OK) == 0 && access(second, F_OK) == 0
-                              ? relief_image_read(second, NULL, NULL)
-                              : NULL;
-    relief_image *base = extra ? relief_image_read(first, NULL, NULL) : NULL;
-    bool fit = base && base->width == extra->width && base->height == extra->height;
-    for (size_t k = 0; fit && k < (size_t)base->width * (size_t)base->height; k++) {
-        int sum = 0;
-        for (size_t at = 4 * k; at < 4 * k + 4; at++)
-            sum += ((const uint8_t *)base->pixels)[at] + ((const uint8_t *)extra->pixels)[at];
-        fit = sum == UINT8_MAX;
-    }
-    relief_image_destroy(base);
-    relief_image_destroy(extra);
-    return fit;
-}
-
-typedef struct second_file {
-    char path[PATH_MAX];
-    char mark[48];
-} second_file;
-
-static void name_second(const char *first, int number, second_file *second)
-{
-    const char *extension = relief_path_extension(first);
-    snprintf(second->path, sizeof second->path, "%.*s_%d%s", (int)(extension - first), first,
-             number, extension);
-    snprintf(second->mark, sizeof second->mark, "relief's splat map NAME_%d", number);
-}
-
-/* Layers past the fourth go to NAME_1.EXT, or the next number that is not another's file. Adds the
- * earlier map's second file to `earlier`. */
-static bool choose_second(invocation *call, second_file *chosen, relief_lines *earlier)
-{
-    *chosen->path = '\0';
-    for (int number = 1; number <= SECOND_NAMES; number++) {
-        second_file second;
-        name_second(call->output, number, &second);
-        bool ours = relief_file_has_mark(second.path, second.mark) ||
-                    (number == 1 && are_one_splat(call->output, second.path));
-        if (ours && !relief_lines_add(earlier, &call->error, "%s", second.path))
-            return false;
-        if (!*chosen->path && (ours || access(second.path, F_OK) != 0))
-            *chosen = second;
-    }
-    return true;
-}
-
-static bool write_second(invocation *call, const relief_image *image, const second_file *second,
-                         relief_output *output)
-{
-    second_file usual;
-    name_second(call->output, 1, &usual);
-    if (!*second->path)
-        return relief_fail(&call->error, RELIEF_ERROR_FILE,
-                           "%s: no name is free for its further layers", call->output);
-    if (strcmp(second->path, usual.path) != 0)
-        relief_job_note(&call->job, "%s is not of this map, and stays; further layers are in %s",
-                        usual.path, second->path);
-    return relief_image_write_pending(image, second->path, output, &call->job, &call->error) &&
-           relief_output_mark(output, second->mark, &call->error);
-}
-
-static bool write_splat(invocation *call, const relief_splat *splat)
-{
-    second_file second;
-    relief_lines leftovers = {0};
-    relief_output outputs[2] = {0};
-    bool done =
-        choose_second(call, &second, &leftovers) &&
-        relief_image_write_pending(splat->images[0], call->output, outputs, &call->job,
-                                   &call->error) &&
-        (splat->image_count == 1 || write_second(call, splat->images[1], &second, outputs + 1));
-    done = command_commit_set(call, outputs, 2, &leftovers, done);
-    report_add(call, "{s[o]}", "files", report_text(call->output));
-    if (splat->image_count > 1)
-        report_append(call, "files", report_text(second.path));
-    report_add(call, "{s[]}", "layers");
-    for (int k = 0; done && k < splat->layer_count; k++) {
+    report_add(call, "{si si so}", "width", layout->image.width, "height", layout->image.height,
+               "files", report_lines(files));
+    if (layout->layer_count > 0)
+        report_add(call, "{s[]}", "layers");
+    for (int k = 0; k < layout->layer_count; k++) {
         static const char *const channels[] = {"red", "green", "blue", "alpha"};
-        command_say(call, "%s: %s is %s", k < 4 ? call->output : second.path, channels[k % 4],
-                    splat->names[k]);
-        report_append(call, "layers", report_text(splat->names[k]));
+        size_t file = files->count / (size_t)layout->image_count * (size_t)(k / 4);
+        if (files->count > 0)
+            command_say(call, "%s: %s is %s", files->items[file], channels[k % 4],
+                        layout->names[k]);
+        report_append(call, "layers", report_text(layout->names[k]));
     }
-    report_map(call, splat->images[0]);
-    return done;
+    if (names_tiles(call) && files->count > 0)
+        command_say(call, "Wrote %zu tile%s of %dx%d pixels in all, such as %s", files->count,
+                    files->count == 1 ? "" : "s", layout->image.width, layout->image.height,
+                    files->items[0]);
 }
 
-static bool bake(invocation *call, const bake_settings *own, const relief_field *field)
+static bool bake(invocation *call, const bake_settings *own, const relief_scene_terrain *terrain)
 {
-    const relief_look *look = &call->scene.look;
-    if (own->map == MAP_SPLAT) {
-        relief_splat *splat =
-            relief_bake_splat(field, 4, look, &own->baking, &call->job, &call->error);
-        bool done = splat && write_splat(call, splat);
-        relief_splat_destroy(splat);
-        return done;
-    }
-    relief_image *image =
-        relief_bake(field, own->map, look, &own->baking, &call->job, &call->error);
-    relief_output output = {0};
-    bool done =
-        image && relief_image_write_pending(image, call->output, &output, &call->job, &call->error);
+    relief_scene *scene = &call->scene;
+    relief_field grid = relief_terrain_source_grid(&terrain->source);
+    bool painted = own->map == RELIEF_MAP_COLOR || own->map == RELIEF_MAP_SPLAT;
+    relief_field_stats stats;
+    if ((painted && !relief_scene_load_images(scene, &grid, &call->job, &call->error)) ||
+        !terrain_measure(call, terrain, &stats))
+        return false;
+    bool whole = own->map == RELIEF_MAP_FLOW || own->map == RELIEF_MAP_WALKABLE;
+    double megabytes = whole ? relief_whole_job_memory(scene->reading.memory)
+                             : relief_read_memory(&scene->reading);
+    relief_baker *baker = relief_baker_create(&terrain->source, stats, own->map, megabytes,
+                                              &scene->look, &own->baking, &call->job, &call->error);
+    relief_lines files = {0};
+    relief_tile_options tiles = terrain_tiles(call, own->tiles, &files);
+    bool done = baker && relief_baker_write(baker, call->output, &tiles, &call->job, &call->error);
     if (done)
-        report_map(call, image);
-    done = command_commit(call, &output, 1, done);
-    relief_image_destroy(image);
+        tell(call, relief_baker_layout(baker), &files);
+    relief_lines_release(&files);
+    relief_baker_destroy(baker);
     return done;
 }
 
@@ -228,13 +157,10 @@ static bool run(invocation *call)
     /* A JPEG has no way to mark a void. */
     bool jpeg =
         relief_path_ends_with(call->output, ".jpg") || relief_path_ends_with(call->output, ".jpeg");
-    relief_field *field = terrain_load(call, jpeg ? RELIEF_VOIDS_FILL : RELIEF_VOIDS_KEEP);
-    bool painted = own->map == RELIEF_MAP_COLOR || own->map == MAP_SPLAT;
-    bool done =
-        field &&
-        (!painted || relief_scene_load_images(&call->scene, field, &call->job, &call->error)) &&
-        bake(call, own, field);
-    relief_field_destroy(field);
+    relief_scene_terrain terrain;
+    bool done = terrain_open(call, jpeg ? RELIEF_VOIDS_FILL : RELIEF_VOIDS_KEEP, &terrain) &&
+                bake(call, own, &terrain);
+    relief_scene_terrain_release(&terrain);
     return done;
 }
 
@@ -259,5 +185,6 @@ const command bake_command = {
     .traits = traits,
     .settings_size = sizeof(bake_settings),
     .set_defaults = set_defaults,
+    .names_a_set = names_tiles,
     .run = run,
 };

@@ -115,13 +115,27 @@ static bool erode(invocation *call, relief_field *results[RESULTS])
     return results[FLOW] || !settings->paths[FLOW];
 }
 
+/* The most that a sample takes, with the terrain and the maps. */
+static double sample_bytes(const erode_settings *settings)
+{
+    relief_erosion method = settings->erosion.method;
+    bool in_place = method == RELIEF_EROSION_THERMAL || method == RELIEF_EROSION_HYDRAULIC;
+    double eroding = (in_place ? 10 : 17) + (settings->erosion.uplift ? sizeof(float) : 0);
+    return fmax(eroding, settings->paths[FLOW] ? 15 : 0) +
+           (settings->paths[SEDIMENT] ? sizeof(float) : 0);
+}
+
 static bool run(invocation *call)
 {
     erode_settings *settings = call->settings;
     settings->paths[GROUND] = call->output;
     if (!check_outputs(call, settings->paths))
         return false;
-    relief_field *results[RESULTS] = {terrain_load(call, RELIEF_VOIDS_FILL)};
+    relief_scene_terrain terrain;
+    relief_field *results[RESULTS] = {0};
+    if (terrain_open_whole(call, RELIEF_VOIDS_FILL, &terrain, "erosion", sample_bytes(settings)))
+        results[GROUND] = relief_scene_terrain_take_field(&terrain, &call->error);
+    relief_scene_terrain_release(&terrain);
     if (isnan(settings->erosion.sea))
         settings->erosion.sea = call->scene.look.water;
     settings->erosion.sea *= call->scene.reading.exaggerate;

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { SCORING_BYTES = 7 }; /* A sample, with its height. */
+
 typedef struct info_settings {
     bool scores;
 } info_settings;
@@ -32,7 +34,8 @@ static void tell_source(invocation *call)
     static const char *const encodings[] = {"gray", "gray", "terrain-rgb", "terrarium"};
     const relief_description *source = &call->source;
     if (call->input_count == 0) {
-        command_say(call, "Terrain    the demo world");
+        command_say(call, "Terrain    %s",
+                    relief_scene_is_demo(&call->scene) ? "the demo world" : "generated");
         return;
     }
     bool encoded = source->encoding > RELIEF_ENCODING_GRAY;
@@ -48,10 +51,24 @@ static void tell_source(invocation *call)
                source->cell_assumed, "heights_assumed", source->heights_assumed);
 }
 
-static void tell_ground(invocation *call, const relief_field *field)
+static void tell_streaming(invocation *call, const relief_scene_terrain *terrain, bool streamed)
+{
+    const relief_terrain_source *source = &terrain->source;
+    double megabytes = (double)source->width * source->height * sizeof(float) / 1e6;
+    if (source->endless)
+        command_say(call,
+                    "Endless    %.4g km each way from the origin; what follows is of the samples "
+                    "that start there",
+                    RELIEF_ENDLESS_REACH * fmin(source->cell_x, source->cell_y) / 1e3);
+    else if (streamed)
+        command_say(call, "Memory     streamed within %.6g MB; its heights alone take %.6g MB",
+                    round(relief_read_memory(&call->scene.reading)), ceil(megabytes));
+    report_add(call, "{sb sb}", "streamed", streamed, "endless", source->endless);
+}
+
+static void tell_ground(invocation *call, const relief_field *field, relief_field_stats stats)
 {
     const relief_description *source = &call->source;
-    relief_field_stats stats = relief_field_measure(field, &call->job);
     double extent[2] = {relief_field_extent_x(field), relief_field_extent_y(field)};
     double unit = fmax(extent[0], extent[1]) >= 1e4 ? 1e3 : 1;
     if (source->width > field->width || source->height > field->height)
@@ -118,31 +135,42 @@ static void tell_lines(invocation *call, const char *title, const char *key,
     report_add(call, "{so}", key, report_lines(lines));
 }
 
-static bool run(invocation *call)
+static bool describe(invocation *call, relief_scene_terrain *terrain, relief_lines *faults)
 {
     const info_settings *settings = call->settings;
+    relief_description *source = &call->source;
+    bool streamed = !terrain->field;
+    relief_field_stats stats;
+    if (!terrain_measure(call, terrain, &stats) ||
+        (settings->scores && !terrain_hold(call, terrain, "--scores", SCORING_BYTES)) ||
+        (call->input_count > 0 &&
+         !relief_terrain_source_diagnose(&terrain->source, stats, source, faults, &call->job,
+                                         &call->error)))
+        return false;
+    for (size_t k = 0; k < source->customs.count; k++)
+        if (!relief_lines_add(&source->assumptions, &call->error, "%s", source->customs.items[k]))
+            return false;
+    relief_field grid = relief_terrain_source_grid(&terrain->source);
+    tell_source(call);
+    tell_streaming(call, terrain, streamed);
+    tell_ground(call, &grid, stats);
+    tell_place(call, &grid);
+    bool done = !settings->scores || tell_scores(call, terrain->field);
+    tell_lines(call, "Note", "assumed", &source->assumptions);
+    tell_lines(call, "Warning", "warnings", faults);
+    return done;
+}
+
+static bool run(invocation *call)
+{
     if (relief_scene_is_solo(&call->scene, NULL))
         return character_describe(call);
     relief_scene_terrain terrain;
-    relief_field *field = terrain_open_quietly(call, RELIEF_VOIDS_KEEP, &terrain)
-                              ? relief_scene_terrain_take_field(&terrain, &call->error)
-                              : NULL;
     relief_lines faults = {0};
-    relief_description *source = &call->source;
-    bool done = field && (call->input_count == 0 ||
-                          relief_field_diagnose(field, source, &faults, &call->job, &call->error));
-    for (size_t k = 0; done && k < source->customs.count; k++)
-        done = relief_lines_add(&source->assumptions, &call->error, "%s", source->customs.items[k]);
-    if (done) {
-        tell_source(call);
-        tell_ground(call, field);
-        tell_place(call, field);
-        done = !settings->scores || tell_scores(call, field);
-        tell_lines(call, "Note", "assumed", &source->assumptions);
-        tell_lines(call, "Warning", "warnings", &faults);
-    }
+    bool done = terrain_open_quietly(call, RELIEF_VOIDS_KEEP, &terrain) &&
+                describe(call, &terrain, &faults);
     relief_lines_release(&faults);
-    relief_field_destroy(field);
+    relief_scene_terrain_release(&terrain);
     return done;
 }
 

@@ -13,11 +13,7 @@
 #define THINNEST_WALL 0.4 /* A usual nozzle. */
 #define THINNEST_LAYER 0.1
 
-typedef struct mesh_settings {
-    relief_mesh_options mesh;
-    relief_mesh_write_options writing;
-    bool textured;
-} mesh_settings;
+typedef relief_mesh_export_options mesh_settings;
 
 #define AT(member) offsetof(mesh_settings, member)
 
@@ -30,6 +26,9 @@ static const relief_option shape_options[] = {
      "The best mesh of at most this many triangles", .min = 2, .max = RELIEF_MESH_MAX_TRIANGLES},
     {"grid", "N[,N]", &relief_option_integers, AT(mesh.grid),
      "A plain grid of this many cells a side", .min = 1, .max = INT_MAX},
+    {"tiles", "CxR", &relief_option_size, AT(pieces.tiles),
+     "Cut into pieces that meet; the other options are of them all together", .min = 1,
+     .max = RELIEF_MAX_TILES},
     {0},
 };
 
@@ -76,8 +75,12 @@ static const relief_need *const traits[RELIEF_TRAIT_COUNT] = {
 
 static void set_defaults(void *settings)
 {
-    *(mesh_settings *)settings =
-        (mesh_settings){relief_mesh_defaults(), relief_mesh_write_defaults(), true};
+    *(mesh_settings *)settings = relief_mesh_export_defaults();
+}
+
+static bool names_tiles(const invocation *call)
+{
+    return ((const mesh_settings *)call->settings)->pieces.tiles[0] > 0;
 }
 
 /* A cell in degrees, say, is made true at the middle of each cut, so a neighbor to the north would
@@ -96,7 +99,8 @@ static bool is_piece(const invocation *call, const relief_field *field)
     return piece;
 }
 
-static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const relief_field *field)
+static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const relief_field *field,
+                              bool voids)
 {
     const mesh_settings *settings = call->settings;
     report_add(call, "{sf sf s[ff]}", "print_scale", mesh->print_scale, "datum", mesh->datum,
@@ -106,8 +110,7 @@ static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const r
     char water[40] = "";
     char cell[64] = "";
     /* A piece cannot tell by itself which voids the whole terrain would fill. */
-    bool holes = call->scene.reading.voids == RELIEF_VOIDS_KEEP ||
-                 relief_field_measure(field, &call->job).voids > 0;
+    bool holes = call->scene.reading.voids == RELIEF_VOIDS_KEEP || voids;
     if (!isnan(settings->mesh.water))
         snprintf(water, sizeof water, " --water %.9g", call->scene.look.water);
     if (!isnan(settings->mesh.base_mm))
@@ -133,10 +136,10 @@ static void note_unprintable(invocation *call, const relief_mesh *mesh, const do
     const relief_job *job = &call->job;
     double base = ((const mesh_settings *)call->settings)->mesh.base_mm;
     double longer = fmax(size[0], size[1]);
-    if (size[2] > LARGEST_PRINT || size[2] > 2 * longer)
+    if (size[2] > LARGEST_PRINT || (size[2] > 2 * longer && call->part.count == 0))
         relief_job_note(job, "the print is %.4g mm high: check --cell, --exaggerate and --datum",
                         size[2]);
-    else if (longer > LARGEST_PRINT)
+    else if (longer > LARGEST_PRINT && !names_tiles(call))
         relief_job_note(job, "the print is %.4g mm long, more than printers take", longer);
     if (fmin(fmin(size[0], size[1]), base) < THINNEST_WALL)
         relief_job_note(job,
@@ -148,9 +151,13 @@ static void note_unprintable(invocation *call, const relief_mesh *mesh, const do
             mesh->relief_mm);
 }
 
-static void tell(invocation *call, const relief_mesh *mesh, const relief_field *field,
+static void tell(invocation *call, const relief_mesh *mesh, const relief_field *field, bool voids,
                  const relief_lines *files)
 {
+    if (files->count == 0) { /* A part may have no pieces. */
+        report_add(call, "{sisis[]}", "triangles", 0, "vertices", 0, "files");
+        return;
+    }
     int north = mesh->axes == RELIEF_Y_UP ? 2 : 1;
     int up = 3 - north;
     double size[3] = {mesh->max[0] - mesh->min[0], mesh->max[north] - mesh->min[north],
@@ -165,15 +172,45 @@ static void tell(invocation *call, const relief_mesh *mesh, const relief_field *
                 "%s: %zu triangles, %zu vertices, %.6g x %.6g x %.6g %s; largest error %.4g m",
                 call->output, mesh->triangle_count, mesh->vertex_count, size[0], size[1], size[2],
                 units, mesh->error);
-    for (size_t k = 1; k < files->count; k++)
+    if (names_tiles(call))
+        command_say(call, "  in %zu file%s such as %s", files->count, files->count == 1 ? "" : "s",
+                    files->items[0]);
+    for (size_t k = 1; !names_tiles(call) && k < files->count; k++)
         command_say(call, "  with %s", files->items[k]);
     if (mesh->solid) {
-        tell_how_to_match(call, mesh, field);
+        tell_how_to_match(call, mesh, field, voids);
         note_unprintable(call, mesh, size);
     } else if (relief_path_ends_with(call->output, ".stl")) {
         relief_job_note(&call->job, "%s: an open surface in metres; --solid makes one to print",
                         call->output);
     }
+}
+
+static bool write_mesh(invocation *call, const relief_scene_terrain *terrain)
+{
+    mesh_settings *settings = call->settings;
+    relief_scene *scene = &call->scene;
+    relief_field grid = relief_terrain_source_grid(&terrain->source);
+    bool needs_look =
+        (settings->textured && settings->mesh.texcoords) || !isnan(relief_look_water(&scene->look));
+    relief_field_stats stats;
+    if ((needs_look && !relief_scene_load_images(scene, &grid, &call->job, &call->error)) ||
+        !terrain_measure(call, terrain, &stats))
+        return false;
+    relief_lines files = {0};
+    settings->mesh.water = relief_look_water(&scene->look);
+    settings->writing.look = &scene->look;
+    settings->memory = scene->reading.memory;
+    mesh_settings chosen = *settings;
+    chosen.pieces = terrain_tiles(call, settings->pieces.tiles, &files);
+    relief_mesh *mesh = relief_terrain_source_write_mesh(&terrain->source, stats, call->output,
+                                                         &chosen, &call->job, &call->error);
+    bool done = mesh != NULL;
+    if (done)
+        tell(call, mesh, &grid, stats.voids > 0, &files);
+    relief_lines_release(&files);
+    relief_mesh_destroy(mesh);
+    return done;
 }
 
 static bool run(invocation *call)
@@ -182,28 +219,9 @@ static bool run(invocation *call)
     if (!relief_mesh_suit_format(&settings->mesh, call->output, &call->error) ||
         !relief_mesh_check(&settings->mesh, &call->job, &call->error))
         return false;
-    bool textured = settings->textured && settings->mesh.texcoords;
-    relief_scene *scene = &call->scene;
-    bool needs_look = textured || !isnan(relief_look_water(&scene->look));
-    relief_field *field = terrain_load(call, RELIEF_VOIDS_CUT);
-    relief_mesh *mesh = NULL;
-    if (field &&
-        (!needs_look || relief_scene_load_images(scene, field, &call->job, &call->error))) {
-        settings->mesh.water = relief_look_water(&scene->look);
-        mesh = relief_mesh_create(field, &settings->mesh, &call->job, &call->error);
-    }
-    relief_lines files = {0};
-    settings->writing.field = textured ? field : NULL;
-    settings->writing.look = &scene->look;
-    settings->writing.guard = command_guard(call);
-    settings->writing.files = &files;
-    bool done =
-        mesh && relief_mesh_write(mesh, call->output, &settings->writing, &call->job, &call->error);
-    if (done)
-        tell(call, mesh, field, &files);
-    relief_lines_release(&files);
-    relief_mesh_destroy(mesh);
-    relief_field_destroy(field);
+    relief_scene_terrain terrain;
+    bool done = terrain_open(call, RELIEF_VOIDS_CUT, &terrain) && write_mesh(call, &terrain);
+    relief_scene_terrain_release(&terrain);
     return done;
 }
 
@@ -222,5 +240,6 @@ const command mesh_command = {
     .traits = traits,
     .settings_size = sizeof(mesh_settings),
     .set_defaults = set_defaults,
+    .names_a_set = names_tiles,
     .run = run,
 };

@@ -71,6 +71,7 @@ void relief_baker_destroy(relief_baker *baker);
 typedef struct relief_map_layout {
     /* Of each whole image, which has no pixels. A side may have up to RELIEF_MAX_STREAMED_SIDE. */
     relief_image image;
+    double cell[2];  /* Ground metres between pixels. */
     int image_count; /* 1 but for a splat map. */
     int layer_count; /* Of a splat map. */
     char names[RELIEF_MAX_LAYERS][RELIEF_LAYER_NAME_SIZE];
@@ -79,7 +80,7 @@ typedef struct relief_map_layout {
 /* It lasts as long as the baker. */
 const relief_map_layout *relief_baker_layout(const relief_baker *baker);
 
-/* How many rows of that width are best read at once. The baker's memory leaves room for them. */
+/* How many rows of that width are best read at once. Its memory leaves room for two such bands. */
 int relief_baker_band(const relief_baker *baker, int width);
 
 /* Fills `pixels`, the northern row first, with a rectangle of one of the images, which is counted

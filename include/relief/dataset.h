@@ -37,6 +37,12 @@ relief_field *relief_dataset_take_field(relief_dataset *dataset);
 relief_terrain_source relief_dataset_source(relief_dataset *dataset);
 relief_field_stats relief_dataset_stats(const relief_dataset *dataset);
 
+/* As relief_field_diagnose, for a source with those `stats`. Unless it reads a field, spikes and
+ * steps are looked for in a few windows. */
+bool relief_terrain_source_diagnose(const relief_terrain_source *source, relief_field_stats stats,
+                                    const relief_description *description, relief_lines *faults,
+                                    const relief_job *job, relief_error *error);
+
 /* The megabytes (of a million bytes) that the options allow: their `memory`, or else a quarter of
  * the machine's. */
 double relief_read_memory(const relief_read_options *options);

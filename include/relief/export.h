@@ -5,6 +5,7 @@
 #ifndef RELIEF_EXPORT_H
 #define RELIEF_EXPORT_H
 
+#include <relief/bake.h>
 #include <relief/io.h>
 #include <relief/look.h>
 #include <relief/mesh.h>
@@ -70,6 +71,45 @@ bool relief_part_has(relief_part part, int item, int item_count);
 
 /* The most tiles along a side. */
 #define RELIEF_MAX_TILES 256
+
+/* How a map or a mesh is cut into files, which are named and cut as an export's plain tiles. */
+typedef struct relief_tile_options {
+    int tiles[2]; /* Columns and rows; {N, 0} for N of each; {0, 0} for one plain file. */
+    relief_part part;
+    relief_guard guard;
+    relief_lines *files; /* If not NULL, gets the paths written. Release them, also on failure. */
+
+    uint64_t reserved[8];
+} relief_tile_options;
+
+relief_tile_options relief_tile_defaults(void);
+
+/* Writes a baker's map, a band of rows at a time, in a format of relief_image_write. The second
+ * image of a splat map is NAME_1.EXT. `options` may be NULL. */
+bool relief_baker_write(relief_baker *baker, const char *path, const relief_tile_options *options,
+                        const relief_job *job, relief_error *error);
+
+/* What relief_terrain_source_write_mesh makes, and how. */
+typedef struct relief_mesh_export_options {
+    relief_mesh_options mesh;          /* The format sets its axes and attributes. */
+    relief_mesh_write_options writing; /* But for its field, guard and files. */
+    bool textured;
+    relief_tile_options pieces;
+    /* Megabytes. With NaN, a quarter of the machine's, but the mesh itself may take all. */
+    double memory;
+
+    uint64_t reserved[8];
+} relief_mesh_export_options;
+
+relief_mesh_export_options relief_mesh_export_defaults(void);
+
+/* Meshes a source as relief_mesher_create does, and writes each piece that has ground as
+ * relief_mesh_write does. The result has no arrays, and tells the counts, bounds and error of those
+ * pieces together; the caller destroys it. `options` may be NULL. */
+relief_mesh *relief_terrain_source_write_mesh(const relief_terrain_source *source,
+                                              relief_field_stats stats, const char *path,
+                                              const relief_mesh_export_options *options,
+                                              const relief_job *job, relief_error *error);
 
 typedef struct relief_export_options {
     relief_engine engine; /* With none, the heights are cut into tiles as they are. */

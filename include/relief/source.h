@@ -27,6 +27,12 @@ relief_field *relief_terrain_source_resample(const relief_terrain_source *source
 bool relief_terrain_source_measure(const relief_terrain_source *source, relief_field_stats *stats,
                                    const relief_job *job, relief_error *error);
 
+/* As relief_field_height for each of `count` points, which may lie anywhere and in any order. Many
+ * at once are much faster, as each part of the source is read once. `heights` may be `x` or `y`. */
+bool relief_terrain_source_heights(const relief_terrain_source *source, const double *x,
+                                   const double *y, size_t count, double *heights,
+                                   const relief_job *job, relief_error *error);
+
 RELIEF_END_API
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <relief/source.h>
 
+#include "field/subgrid.h"
+
 RELIEF_BEGIN_API
 
 /* Refuses a size, a cell or a missing `read`. Each public call on a source starts with this. */
@@ -31,5 +33,14 @@ relief_terrain_source relief_cutout_open(relief_cutout *cutout, const relief_ter
                                          relief_rect window);
 
 RELIEF_END_API
+
+/* All that it has: of an endless one, far more than its size. */
+static inline relief_subgrid relief_source_samples(const relief_terrain_source *source)
+{
+    if (source->endless)
+        return (relief_subgrid){-RELIEF_ENDLESS_REACH, -RELIEF_ENDLESS_REACH,
+                                RELIEF_ENDLESS_REACH + 1, RELIEF_ENDLESS_REACH + 1};
+    return (relief_subgrid){0, 0, source->width, source->height};
+}
 
 #endif

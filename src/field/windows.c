@@ -1,6 +1,7 @@
 #include "field/windows.h"
 
 #include "base/memory.h"
+#include "base/stretch.h"
 #include "field/voids.h"
 
 #include <math.h>
@@ -97,41 +98,23 @@ double relief_source_megabytes(const relief_terrain_source *source)
     return field ? (double)relief_field_samples(field) * sizeof(float) / 1e6 : 0;
 }
 
-static bool tell_progress(void *listener, const char *stage, double done)
-{
-    (void)stage;
-    (void)done;
-    const relief_step_job *step = listener;
-    return relief_job_progress(step->whole, step->stage, step->done, NULL);
-}
-
-const relief_job *relief_step_job_begin(relief_step_job *step, const relief_job *whole,
-                                        const char *stage, double done)
-{
-    *step = (relief_step_job){whole ? *whole : relief_job_defaults(), whole, stage, done};
-    step->job.progress = step->job.progress ? tell_progress : NULL;
-    step->job.note = NULL;
-    step->job.listener = step;
-    return &step->job;
-}
-
 bool relief_visit_boxes(relief_subgrid whole, int side, const char *stage, relief_box_fn *visit,
                         void *context, const relief_job *job, relief_error *error)
 {
-    double done = 0;
-    for (int south = whole.south; south < whole.north; south += side) {
-        for (int west = whole.west; west < whole.east; west += side) {
+    relief_stretch stretch;
+    relief_job step = relief_stretch_job(&stretch, job, stage);
+    double visited = 0;
+    bool done = true;
+    for (int south = whole.south; done && south < whole.north; south += side) {
+        for (int west = whole.west; done && west < whole.east; west += side) {
             relief_subgrid box = {west, south, relief_mini(west + side, whole.east),
                                   relief_mini(south + side, whole.north)};
-            relief_step_job step;
-            relief_step_job_begin(&step, job, stage, done / relief_subgrid_area(whole));
-            if (!relief_job_progress(job, stage, step.done, error) ||
-                !visit(context, box, &step.job, error))
-                return false;
-            done += relief_subgrid_area(box);
+            visited += relief_subgrid_area(box);
+            relief_stretch_advance(&stretch, visited / relief_subgrid_area(whole), NULL);
+            done = relief_job_progress(&step, stage, 0, error) && visit(context, box, &step, error);
         }
     }
-    return relief_job_progress(job, stage, 1, error);
+    return relief_stretch_end(&stretch, done, error);
 }
 
 typedef struct measuring {

@@ -53,17 +53,6 @@ typedef bool relief_box_fn(void *context, relief_subgrid box, const relief_job *
 bool relief_visit_boxes(relief_subgrid whole, int side, const char *stage, relief_box_fn *visit,
                         void *context, const relief_job *job, relief_error *error);
 
-/* A job for one step of a stage: whatever that step reports, the stage stands at `done`. */
-typedef struct relief_step_job {
-    relief_job job;
-    const relief_job *whole;
-    const char *stage;
-    double done;
-} relief_step_job;
-
-const relief_job *relief_step_job_begin(relief_step_job *step, const relief_job *whole,
-                                        const char *stage, double done);
-
 static inline relief_subgrid relief_source_whole(const relief_terrain_source *source)
 {
     return (relief_subgrid){0, 0, source->width, source->height};

@@ -236,7 +236,11 @@ relief_baker *relief_baker_create(const relief_terrain_source *source, relief_fi
     relief_field grid = relief_terrain_source_grid(&baker->source);
     done = done && relief_map_order_settle(&baker->order, &grid, stats.voids > 0, map, look,
                                            options, error);
-    baker->layout = (relief_map_layout){baker->order.image, .image_count = 1};
+    const relief_image *image = &baker->order.image;
+    baker->layout = (relief_map_layout){*image,
+                                        {grid.cell_x * ((grid.width - 1.0) / (image->width - 1)),
+                                         grid.cell_y * ((grid.height - 1.0) / (image->height - 1))},
+                                        .image_count = 1};
     if (done && prepare(baker, megabytes, job, error))
         return baker;
     relief_baker_destroy(baker);
@@ -255,7 +259,7 @@ int relief_baker_band(const relief_baker *baker, int width)
         return (int)ceil(WHOLE_BAND_BYTES / row);
     double room = baker->spare * BAND_SHARE / (1 - BAND_SHARE) * 1e6;
     int rows = baker->side;
-    while (rows > 1 && rows * row > room)
+    while (rows > 1 && 2 * rows * row > room)
         rows /= 2;
     return rows;
 }

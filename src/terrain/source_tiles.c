@@ -12,14 +12,6 @@ enum { CELLS = RELIEF_TILE_CELLS, SIDE = CELLS + 1, BLOCKS = RELIEF_TILE_BLOCKS 
 #define UNSEEN_SLOPE 0.5
 #define UNSEEN_RISE 4000.0
 
-relief_subgrid relief_source_samples(const relief_terrain_source *source)
-{
-    if (source->endless)
-        return (relief_subgrid){-RELIEF_ENDLESS_REACH, -RELIEF_ENDLESS_REACH,
-                                RELIEF_ENDLESS_REACH + 1, RELIEF_ENDLESS_REACH + 1};
-    return (relief_subgrid){0, 0, source->width, source->height};
-}
-
 relief_subgrid relief_source_tiles(const relief_terrain_source *source, int level)
 {
     relief_subgrid cells = relief_source_samples(source);

@@ -2,11 +2,10 @@
 #ifndef RELIEF_TERRAIN_SOURCE_TILES_H
 #define RELIEF_TERRAIN_SOURCE_TILES_H
 
+#include "field/source.h"
 #include "field/subgrid.h"
 #include "field/tile_map.h"
 #include "terrain/summary.h"
-
-relief_subgrid relief_source_samples(const relief_terrain_source *source);
 
 /* The tiles of a level that have any of its cells. */
 relief_subgrid relief_source_tiles(const relief_terrain_source *source, int level);

@@ -123,6 +123,56 @@ static bool encode_and_decode(const trial *run)
     return done;
 }
 
+static relief_tile_options two_tiles(void)
+{
+    relief_tile_options options = relief_tile_defaults();
+    options.tiles[0] = 2;
+    options.tiles[1] = 1;
+    return options;
+}
+
+static bool write_map_tiles(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->hills);
+    relief_baker *baker =
+        relief_baker_create(&source, relief_field_measure(run->inputs->hills, NULL),
+                            RELIEF_MAP_SLOPE, 0.001, NULL, NULL, run->job, run->error);
+    relief_tile_options options = two_tiles();
+    bool done =
+        baker && relief_baker_write(baker, run->scenario->path, &options, run->job, run->error);
+    relief_baker_destroy(baker);
+    return done;
+}
+
+static bool write_mesh_pieces(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->hills);
+    relief_mesh_export_options options = relief_mesh_export_defaults();
+    options.mesh.grid[0] = options.mesh.grid[1] = 4;
+    options.writing.texture_size[0] = 8;
+    options.writing.lit = false;
+    options.pieces = two_tiles();
+    relief_mesh *total =
+        relief_terrain_source_write_mesh(&source, relief_field_measure(run->inputs->hills, NULL),
+                                         run->scenario->path, &options, run->job, run->error);
+    bool done = total != NULL;
+    relief_mesh_destroy(total);
+    return done;
+}
+
+static bool query_source(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->survey);
+    double x[2] = {50, 3}, y[2] = {7, 90};
+    relief_lines faults = {0};
+    bool done =
+        relief_terrain_source_heights(&source, x, y, 2, x, run->job, run->error) &&
+        relief_terrain_source_diagnose(&source, relief_field_measure(run->inputs->survey, NULL),
+                                       &(relief_description){0}, &faults, run->job, run->error);
+    relief_lines_release(&faults);
+    return done;
+}
+
 static bool write_mesh(const trial *run)
 {
     relief_mesh_write_options options = relief_mesh_write_defaults();
@@ -295,6 +345,9 @@ static const scenario scenarios[] = {
     JOB(write_numbered, 0),
     FILE_JOB(encode_and_decode, 0, ".png"),
     FILE_JOB(encode_and_decode, 0, ".jpg"),
+    FILE_JOB(write_map_tiles, 0, OUT "a.png"),
+    FILE_JOB(write_mesh_pieces, 0, OUT "a.obj"),
+    JOB(query_source, 0),
     FILE_JOB(write_mesh, 0, OUT "a.stl"),
     FILE_JOB(write_mesh, 0, OUT "a.ply"),
     FILE_JOB(write_mesh, 0, OUT "a.obj"),

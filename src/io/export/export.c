@@ -77,12 +77,6 @@ typedef struct tile {
     int column, row;  /* In its name. */
 } tile;
 
-/* Where the tile at `index` of `count` starts. */
-static int tile_start(int span, int index, int count)
-{
-    return (int)((int64_t)span * index / count);
-}
-
 /* Items go row by row from the south-west. */
 static tile find_tile(const exporting *work, const sheet *whole, int item)
 {
@@ -92,9 +86,9 @@ static tile find_tile(const exporting *work, const sheet *whole, int item)
     int size[2];
     for (int k = 0; k < 2; k++) {
         int span = work->frame[k] - work->overlap;
-        int first = tile_start(span, at[k], tiles[k]);
+        int first = relief_tile_start(span, at[k], tiles[k]);
         corner[k] = whole->offset[k] + first;
-        size[k] = tile_start(span, at[k] + 1, tiles[k]) - first + work->overlap;
+        size[k] = relief_tile_start(span, at[k] + 1, tiles[k]) - first + work->overlap;
     }
     int row = work->rules->south_first ? at[1] : tiles[1] - 1 - at[1];
     return (tile){{corner[0], corner[1], size[0], size[1]}, at[0], row};

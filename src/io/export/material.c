@@ -9,7 +9,7 @@ bool relief_obj_write_material(relief_mesh_file *file, relief_error *error)
 {
     const relief_mesh_texture *texture = &file->texture;
     const char *path = file->outputs->path;
-    if (!relief_companions_find(path, &file->placing.leftovers, error))
+    if (!relief_companions_find(path, &file->placing->leftovers, error))
         return false;
     if (!texture->bytes)
         return true;
@@ -19,7 +19,7 @@ bool relief_obj_write_material(relief_mesh_file *file, relief_error *error)
     relief_lines names = {0};
     bool open = relief_lines_add(&endings, error, ".mtl") &&
                 relief_lines_add(&endings, error, "_color.%s", texture->jpeg ? "jpg" : "png") &&
-                relief_companions_name(path, &endings, &file->placing, &names, error) &&
+                relief_companions_name(path, &endings, file->placing, &names, error) &&
                 relief_output_open(library, names.items[0], error) &&
                 relief_output_open(picture, names.items[1], error);
     relief_lines_release(&endings);

@@ -1,11 +1,14 @@
 #include "io/export/mesh_file.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/c_locale.h"
 #include "base/memory.h"
+#include "field/check.h"
 #include "io/writing.h"
 
+enum { MOST_FILES = 3 };
 enum { COMMENT_LETTERS = 200 }; /* PLY readers have line buffers of fixed size. */
 
 typedef struct mesh_format {
@@ -94,32 +97,61 @@ static bool copy_crs(relief_mesh_file *file, relief_error *error)
     return file->crs;
 }
 
-bool relief_mesh_write(const relief_mesh *mesh, const char *path,
-                       const relief_mesh_write_options *options, const relief_job *job,
-                       relief_error *error)
+bool relief_mesh_file_write(const relief_mesh *mesh, const char *path, relief_texturing *texturing,
+                            relief_tile_set *set, const relief_job *job, relief_error *error)
 {
     const mesh_format *format = find_format(path, error);
-    if (!format)
+    relief_output *outputs = format ? relief_tile_set_add(set, MOST_FILES, job, error) : NULL;
+    if (!outputs)
         return false;
-    relief_mesh_write_options chosen = options ? *options : relief_mesh_write_defaults();
-    relief_mesh_file file = {mesh, format->axes, .texture.scale = {1, 1},
-                             .placing.guard = chosen.guard, .job = job};
-    bool textured = format->shaded && chosen.field && mesh->texcoords;
+    relief_mesh_file file = {
+        mesh, format->axes, .texture.scale = {1, 1}, .outputs = outputs, &set->placing, job};
+    bool textured = format->shaded && texturing && mesh->texcoords;
     bool has_sampler = format->write == relief_glb_write;
-    bool done =
-        relief_output_open(file.outputs, path, error) &&
-        (!mesh->place.crs || copy_crs(&file, error)) &&
-        (!textured || relief_mesh_texture_create(&file.texture, &chosen, has_sampler, job, error));
+    bool done = relief_output_open(file.outputs, path, error) &&
+                (!mesh->place.crs || copy_crs(&file, error)) &&
+                (!textured || relief_mesh_texture_create(&file.texture, texturing, mesh,
+                                                         has_sampler, job, error));
     locale_t locale = relief_c_locale_enter();
     done = done && format->write(&file, error);
     relief_c_locale_leave(locale);
     relief_free(file.crs);
     relief_free(file.texture.bytes);
-    for (size_t k = 0; done && chosen.files && k < RELIEF_COUNT_OF(file.outputs); k++)
-        done = !file.outputs[k].path ||
-               relief_lines_add(chosen.files, error, "%s", file.outputs[k].path);
-    done = relief_output_commit(file.outputs, RELIEF_COUNT_OF(file.outputs), done, &file.placing,
-                                job, error);
-    relief_lines_release(&file.placing.leftovers);
     return done;
+}
+
+typedef struct lone_mesh {
+    const relief_mesh *mesh;
+    relief_texturing texturing;
+    relief_tile_set set;
+} lone_mesh;
+
+static bool write_lone(void *context, const int tile[2], const char *path, const relief_job *job,
+                       relief_error *error)
+{
+    (void)tile;
+    lone_mesh *work = context;
+    relief_texturing *texturing = work->texturing.source ? &work->texturing : NULL;
+    return relief_mesh_file_write(work->mesh, path, texturing, &work->set, job, error);
+}
+
+bool relief_mesh_write(const relief_mesh *mesh, const char *path,
+                       const relief_mesh_write_options *options, const relief_job *job,
+                       relief_error *error)
+{
+    relief_mesh_write_options chosen = options ? *options : relief_mesh_write_defaults();
+    relief_tile_options one = {.guard = chosen.guard, .files = chosen.files};
+    lone_mesh work = {.mesh = mesh};
+    relief_terrain_source source;
+    if (chosen.field) {
+        if (!relief_field_check(chosen.field, error))
+            return false;
+        source = relief_field_as_source(chosen.field);
+        work.texturing = (relief_texturing){
+            &source, relief_field_measure(chosen.field, job), &chosen, {1, 1}, INFINITY, NULL};
+    }
+    bool done = relief_tile_set_begin(&work.set, &one, job, error) &&
+                relief_tile_set_write(&work.set, path, write_lone, &work, job, error);
+    relief_baker_destroy(work.texturing.baker);
+    return relief_tile_set_commit(&work.set, done, job, error);
 }

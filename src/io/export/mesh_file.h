@@ -5,6 +5,7 @@
 #include <relief/export.h>
 
 #include "io/export/records.h"
+#include "io/export/tile_set.h"
 
 #include <string.h>
 
@@ -23,21 +24,36 @@ typedef struct relief_mesh_texture {
     bool lit; /* The picture has its light in it. */
 } relief_mesh_texture;
 
+/* Gives the pieces of one terrain their textures. Set the members up to `megabytes`, and destroy
+ * the baker afterwards. */
+typedef struct relief_texturing {
+    const relief_terrain_source *source;
+    relief_field_stats stats;
+    const relief_mesh_write_options *options;
+    int tiles[2];
+    double megabytes;
+    relief_baker *baker; /* Made on first use. */
+} relief_texturing;
+
 /* `has_sampler` if the format can ask for mirrored copies and square texels. The caller frees
  * `bytes`. */
-bool relief_mesh_texture_create(relief_mesh_texture *texture,
-                                const relief_mesh_write_options *options, bool has_sampler,
-                                const relief_job *job, relief_error *error);
+bool relief_mesh_texture_create(relief_mesh_texture *texture, relief_texturing *texturing,
+                                const relief_mesh *mesh, bool has_sampler, const relief_job *job,
+                                relief_error *error);
 
 typedef struct relief_mesh_file {
     const relief_mesh *mesh;
     relief_axes axes; /* The format's. */
     char *crs;        /* The mesh's, as one line of ASCII; or NULL. */
     relief_mesh_texture texture;
-    relief_output outputs[3];      /* The mesh's is open. A writer may open the others. */
-    relief_commit_options placing; /* Its leftovers went with the mesh that is replaced. */
+    relief_output *outputs;         /* Three. The mesh's is open. A writer may open the others. */
+    relief_commit_options *placing; /* Its leftovers went with the mesh that is replaced. */
     const relief_job *job;
 } relief_mesh_file;
+
+/* Writes a mesh's files to outputs that it adds to the set. `texturing` is NULL for no texture. */
+bool relief_mesh_file_write(const relief_mesh *mesh, const char *path, relief_texturing *texturing,
+                            relief_tile_set *set, const relief_job *job, relief_error *error);
 
 /* These run in the C locale. */
 bool relief_stl_write(relief_mesh_file *file, relief_error *error);

@@ -12,6 +12,12 @@ typedef struct relief_tile_names {
     int digits;                /* The least, of each. */
 } relief_tile_names;
 
+/* Where the tile at `index` of `count` starts. */
+static inline int relief_tile_start(int span, int index, int count)
+{
+    return (int)((int64_t)span * index / count);
+}
+
 /* Of the heights, or if `map` is not NULL, the usual name of that map. */
 void relief_tile_name(const relief_tile_names *names, const char *map, int column, int row,
                       char name[PATH_MAX]);

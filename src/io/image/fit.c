@@ -2,6 +2,8 @@
  * and interpolated between its nodes. */
 #include "io/gis/gis.h"
 
+#include <relief/terrain.h>
+
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
@@ -122,7 +124,7 @@ static bool draw(fitting *fit, const relief_field *field, const relief_job *job,
 relief_image *relief_image_fit(const relief_image *image, const relief_field *field,
                                const relief_job *job, relief_error *error)
 {
-    if (!relief_field_check(field, error))
+    if (!relief_grid_check(field, RELIEF_MAX_STREAMED_SIDE, error))
         return NULL;
     if (image->channels != 4 || image->type != RELIEF_PIXEL_U8 || image->place.step_x == 0 ||
         field->place.step_x == 0) {

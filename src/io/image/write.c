@@ -1,4 +1,4 @@
-#include "io/raster/encode.h"
+#include "io/image/baked.h"
 
 #include "base/memory.h"
 #include "base/scalar.h"
@@ -51,13 +51,21 @@ bool relief_image_check_format(const char *path, bool *floats, relief_error *err
 typedef struct image_rows {
     relief_rows rows;
     const relief_image *image;
+    const relief_image_feed *feed; /* Or NULL. */
 } image_rows;
+
+static bool prepare_rows(const relief_rows *rows, int first, int end, relief_error *error)
+{
+    const relief_image_feed *feed = ((const image_rows *)rows)->feed;
+    return !feed || feed->prepare(feed->context, first, end, error);
+}
 
 static const void *fetch_row(const relief_rows *rows, int row, void *scratch)
 {
     const relief_image *image = ((const image_rows *)rows)->image;
     relief_sample_type type = (relief_sample_type)image->type;
-    const char *pixels = relief_image_row(image, row);
+    const relief_image_feed *feed = ((const image_rows *)rows)->feed;
+    const char *pixels = feed ? feed->row(feed->context, row) : relief_image_row(image, row);
     if (type == rows->type && image->channels == rows->channels)
         return pixels;
     const relief_sample_kind *from = &relief_sample_kinds[type];
@@ -90,21 +98,34 @@ static image_rows rows_of(const relief_image *image, const image_format *format,
                          .channels = format->channels[image->channels - 1],
                          .type = format->stored[image->type],
                          .place = image->place,
-                         .job = job},
-                        image};
+                         .job = job,
+                         .prepare = prepare_rows},
+                        image,
+                        NULL};
 }
 
-bool relief_image_write_pending(const relief_image *image, const char *path, relief_output *output,
-                                const relief_job *job, relief_error *error)
+bool relief_image_write_fed(const relief_image *image, const relief_image_feed *feed,
+                            const char *path, relief_output *output, const relief_job *job,
+                            relief_error *error)
 {
     *output = (relief_output){0};
     const image_format *format = find_format(path, error);
     if (!format)
         return false;
     image_rows rows = rows_of(image, format, job);
+    rows.feed = feed;
+    bool packed = format->encode == relief_png_encode || format->encode == relief_jpeg_encode;
+    if (feed && !packed && !relief_rows_check_room(&rows.rows, path, error))
+        return false;
     bool encoded = relief_encode_file(format->encode, &rows.rows, path, output, error);
     output->unplaced = image->place.step_x == 0;
     return encoded;
+}
+
+bool relief_image_write_pending(const relief_image *image, const char *path, relief_output *output,
+                                const relief_job *job, relief_error *error)
+{
+    return relief_image_write_fed(image, NULL, path, output, job, error);
 }
 
 bool relief_image_write(const relief_image *image, const char *path, const relief_job *job,

@@ -4,7 +4,9 @@
 #include "io/output/pipeline.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/statvfs.h>
 
 bool relief_encode_file(relief_encoder *encode, const relief_rows *rows, const char *path,
                         relief_output *output, relief_error *error)
@@ -12,6 +14,20 @@ bool relief_encode_file(relief_encoder *encode, const relief_rows *rows, const c
     if (!relief_output_open(output, path, error))
         return false;
     return encode(rows, output, error) || relief_fail_in(error, path);
+}
+
+bool relief_rows_check_room(const relief_rows *rows, const char *path, relief_error *error)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", relief_path_folder_length(path), path);
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
+        return true;
+    double needed = (double)relief_rows_stride(rows) * rows->height;
+    double room = (double)disk.f_bfree * (double)disk.f_frsize;
+    return needed <= room ||
+           relief_fail(error, RELIEF_ERROR_FILE, "%s: takes %.1f GB, and its disk has %.1f GB free",
+                       path, needed / 1e9, room / 1e9);
 }
 
 bool relief_fail_writing(relief_error *error)

@@ -7,6 +7,8 @@
 
 #include <relief/io.h>
 
+enum { LONGEST_PNG_SIDE = 1000000 }; /* What libpng reads, and so most programs. */
+
 typedef struct relief_rows relief_rows;
 
 /* A provider puts this first in a struct of its own. */
@@ -21,7 +23,7 @@ struct relief_rows {
     const char *metadata; /* Or NULL. */
     const relief_job *job;
     /* For rows that are not all at hand; else NULL. Until its next call, only those from `first` up
-     * to `end` are fetched. The JPEG encoder does not call it. */
+     * to `end` are fetched. */
     bool (*prepare)(const relief_rows *rows, int first, int end, relief_error *error);
 };
 
@@ -38,6 +40,10 @@ static inline size_t relief_rows_stride(const relief_rows *rows)
 
 /* Fetches the rows from `first` up to `end` into `room`, and returns their size. */
 size_t relief_rows_copy(const relief_rows *rows, int first, int end, uint8_t *room);
+
+/* Fails if the rows, uncompressed, pass what the disk has free: those that are not in memory may
+ * take an hour to fill it. */
+bool relief_rows_check_room(const relief_rows *rows, const char *path, relief_error *error);
 
 /* Errors do not name the file. A failed write shows in the stream, for the caller to find. */
 typedef bool relief_encoder(const relief_rows *rows, relief_output *output, relief_error *error);

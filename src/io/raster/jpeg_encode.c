@@ -32,6 +32,8 @@ static bool write_image(jpeg_output *out, const relief_rows *rows, FILE *stream,
         if (row % ROWS_PER_REPORT == 0 &&
             !relief_job_progress(rows->job, "writing", (double)row / rows->height, error))
             return false;
+        if (!relief_rows_prepare(rows, row, row + 1, error))
+            return false;
         JSAMPROW pixels = (JSAMPROW)rows->fetch(rows, row, out->scratch);
         jpeg_write_scanlines(jpeg, &pixels, 1);
     }

@@ -15,11 +15,8 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/statvfs.h>
 
 #define SCALE_SLACK 0.025 /* Over what a projection may be off by, and still be kept. */
-
-enum { LONGEST_PNG_SIDE = 1000000 }; /* What libpng reads, and so most programs. */
 
 typedef struct terrain_format {
     const char *extension;
@@ -212,21 +209,6 @@ static bool reconcile_place(const relief_field *field, const char *path, relief_
     return true;
 }
 
-/* A terrain that is not in memory may take an hour to fill a disk. */
-static bool check_room(const relief_rows *rows, const char *path, relief_error *error)
-{
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", relief_path_folder_length(path), path);
-    struct statvfs disk;
-    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
-        return true;
-    double needed = (double)relief_rows_stride(rows) * rows->height;
-    double room = (double)disk.f_bfree * (double)disk.f_frsize;
-    return needed <= room ||
-           relief_fail(error, RELIEF_ERROR_FILE, "%s: takes %.1f GB, and its disk has %.1f GB free",
-                       path, needed / 1e9, room / 1e9);
-}
-
 static bool encode(source_rows *all, const terrain_format *format,
                    const relief_write_options *options, const char *path, relief_output outputs[2],
                    relief_error *error)
@@ -234,7 +216,8 @@ static bool encode(source_rows *all, const terrain_format *format,
     const relief_terrain_source *source = all->slab->source;
     bool raw = format->encode == relief_raw_encode;
     bool compressed = options->cog || format->encode == relief_png_encode;
-    if (!compressed && !relief_terrain_source_field(source) && !check_room(&all->rows, path, error))
+    if (!compressed && !relief_terrain_source_field(source) &&
+        !relief_rows_check_room(&all->rows, path, error))
         return false;
     if (format->type != RELIEF_SAMPLE_F32 && !choose_range(all, options, path, error))
         return false;
