@@ -9,8 +9,12 @@
 /* Repeats the last of the first `columns` × `rows` of a square of points to its borders. */
 void relief_points_pad(float *heights, int columns, int rows, int side);
 
+RELIEF_BEGIN_API
+
 /* The same for rows that are packed, as a source gives them. */
 void relief_points_spread(float *heights, int columns, int rows, int side);
+
+RELIEF_END_API
 
 /* Sets a quarter's points and bounds from the tile below it. */
 void relief_tile_take_quarter(relief_terrain_tile *tile, const relief_terrain_tile *child,

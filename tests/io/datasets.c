@@ -67,13 +67,15 @@ static bool make_tile(const relief_field *field, int level, int column, int row,
 {
     if ((64 * column) << level >= field->width - 1 || (64 * row) << level >= field->height - 1)
         return false;
-    if (level == 0) {
-        for (int k = 0; k < 65 * 65; k++) {
-            int i = (int)fmin(64 * column + k % 65, field->width - 1);
-            int j = (int)fmin(64 * row + div(k, 65).quot, field->height - 1);
-            tile->heights[k / 65][k % 65] = relief_field_row(field, j)[i];
+    if (level == 3) {
+        static float samples[513][513];
+        for (int b = 0; b < 513; b++) {
+            const float *from =
+                relief_field_row(field, (int)fmin(512 * row + b, field->height - 1));
+            for (int a = 0; a < 513; a++)
+                samples[b][a] = from[(int)fmin(512 * column + a, field->width - 1)];
         }
-        relief_terrain_tile_measure(tile, NULL);
+        relief_terrain_tile_subsample(tile, level, (const float *)samples, 513, NULL);
         return true;
     }
     relief_terrain_tile below[4];

@@ -28,6 +28,26 @@ TEST(the_layouts_of_other_programs_stream)
         expect_streamed_whole(paths[k], streaming());
 }
 
+TEST(predictors_are_undone_in_tiles_and_in_strips)
+{
+    relief_field *field = placed_hills(700, 300, 5);
+    for (int floats = 0; floats < 2; floats++) {
+        relief_field_scale(field, floats ? 1.1 : -1, 0, NULL);
+        write_terrain(field, "t.tif");
+        for (int tiled = 0; tiled < 2; tiled++) {
+            translate("t.tif", "p.tif", "-ot", floats ? "Float32" : "Int16", "-a_nodata", "none",
+                      "-co", "COMPRESS=DEFLATE", "-co", floats ? "PREDICTOR=3" : "PREDICTOR=2",
+                      "-co", tiled ? "TILED=YES" : "TILED=NO");
+            relief_field *back = read_terrain("p.tif", NULL);
+            assert_memory_equal(back->heights, field->heights,
+                                relief_field_samples(field) * sizeof(float));
+            relief_field_destroy(back);
+            expect_streamed_whole("p.tif", streaming());
+        }
+    }
+    relief_field_destroy(field);
+}
+
 TEST(a_vrt_streams_and_may_lose_a_source)
 {
     relief_field *field = placed_hills(900, 600, 2);
@@ -289,6 +309,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cache_test(the_layouts_of_other_programs_stream),
+        cache_test(predictors_are_undone_in_tiles_and_in_strips),
         cache_test(a_vrt_streams_and_may_lose_a_source),
         cache_test(a_damaged_block_costs_no_more_than_itself),
         cache_test(tiles_of_unlike_cells_are_joined_with_no_seam),

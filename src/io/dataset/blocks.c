@@ -3,6 +3,7 @@
 #include "io/dataset/shelf.h"
 
 #include "base/memory.h"
+#include "io/windows.h"
 
 struct relief_block {
     int file, column, row;
@@ -130,6 +131,28 @@ static relief_block *hold_new(relief_shelf *shelf, int file, int column, int row
     return NULL;
 }
 
+static void convert_to_voids(relief_reader *reader, const void *pixels, int count, void *elements)
+{
+    (void)reader;
+    (void)pixels;
+    relief_heights_set(elements, (size_t)count, NAN);
+}
+
+static void put_rows(const relief_block *block, relief_reader *reader)
+{
+    relief_rectangle part = relief_block_rectangle(reader, block->column, block->row);
+    size_t stride = (size_t)part.width * relief_raster_pixel_bytes(&reader->raster);
+    int first = relief_maxi(reader->wanted.row - part.row, 0);
+    int end = relief_mini(reader->wanted.row + reader->wanted.height - part.row, part.height);
+    relief_converter *convert = reader->convert;
+    if (block->outcome == RELIEF_LOST)
+        reader->convert = convert_to_voids;
+    for (int j = first; j < end; j++)
+        relief_reader_put(reader, part.column, part.row + j, part.width, 1,
+                          block->pixels + (size_t)j * stride);
+    reader->convert = convert;
+}
+
 static bool put_block(relief_shelf *shelf, int file, int column, int row, relief_reader *reader)
 {
     pthread_mutex_lock(&shelf->lock);
@@ -139,15 +162,7 @@ static bool put_block(relief_shelf *shelf, int file, int column, int row, relief
     pthread_mutex_unlock(&shelf->lock);
     if (!block)
         return false;
-    relief_rectangle part = relief_block_rectangle(reader, column, row);
-    relief_rectangle wanted = reader->wanted;
-    size_t stride = (size_t)part.width * relief_raster_pixel_bytes(&reader->raster);
-    int first = wanted.row > part.row ? wanted.row - part.row : 0;
-    for (int j = first; block->outcome == RELIEF_DECODED && j < part.height &&
-                        part.row + j < wanted.row + wanted.height;
-         j++)
-        relief_reader_put(reader, part.column, part.row + j, part.width, 1,
-                          block->pixels + (size_t)j * stride);
+    put_rows(block, reader);
     pthread_mutex_lock(&shelf->lock);
     let_go(shelf, block);
     pthread_mutex_unlock(&shelf->lock);

@@ -47,7 +47,7 @@ static uint32_t checksum(uint64_t slot_offset, const void *bytes, size_t size)
 
 static bool refuse_to_write(const relief_entry *entry, relief_error *error)
 {
-    return relief_fail(error, RELIEF_ERROR_LIMIT,
+    return relief_fail(error, RELIEF_ERROR_FILE,
                        "its index cannot be written in %s (%s); %s names another folder",
                        entry->folder, strerror(errno), entry->cached ? "XDG_CACHE_HOME" : "TMPDIR");
 }

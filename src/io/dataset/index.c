@@ -3,14 +3,9 @@
 #include "base/memory.h"
 #include "base/pinned.h"
 #include "io/dataset/packing.h"
+#include "terrain/summary.h"
 
-#include <string.h>
-
-enum {
-    POINTS = RELIEF_TERRAIN_TILE_POINTS,
-    CELLS = POINTS - 1,
-    BLOCKS = RELIEF_TERRAIN_TILE_BLOCKS
-};
+enum { POINTS = RELIEF_TERRAIN_TILE_POINTS, BLOCKS = RELIEF_TERRAIN_TILE_BLOCKS };
 
 static uint64_t tiles_of(const relief_index *index, int level)
 {
@@ -97,72 +92,33 @@ bool relief_index_read(const relief_index *index, relief_entry *entry, int level
     return true;
 }
 
-typedef struct chunk_tiles {
-    relief_rect chunk;
-    const float *heights;
-    relief_index_scratch *scratch;
-    const relief_job *job;
-} chunk_tiles;
-
-/* `i` and `j` are the tile's south-west sample in the chunk, whose border stands for all past it.
- */
-static void copy_samples(const chunk_tiles *all, int i, int j, relief_terrain_tile *tile)
-{
-    int count = relief_mini(POINTS, all->chunk.width - i);
-    for (int b = 0; b < POINTS; b++) {
-        const float *from =
-            all->heights + (ptrdiff_t)relief_mini(j + b, all->chunk.height - 1) * all->chunk.width +
-            i;
-        if (count == POINTS) {
-            memcpy(tile->heights[b], from, sizeof tile->heights[b]);
-            continue;
-        }
-        for (int a = 0; a < POINTS; a++)
-            tile->heights[b][a] = from[relief_mini(a, count - 1)];
-    }
-}
-
-static void make_tile(const chunk_tiles *all, int level, int i, int j, relief_terrain_tile *tile)
-{
-    if (level == 0) {
-        copy_samples(all, i, j, tile);
-        relief_terrain_tile_measure(tile, all->job);
-        return;
-    }
-    const relief_terrain_tile *children[4] = {0};
-    for (int k = 0; k < 4; k++) {
-        int west = i + ((k % 2 * CELLS) << (level - 1));
-        int south = j + ((k / 2 * CELLS) << (level - 1));
-        if (west >= all->chunk.width - 1 || south >= all->chunk.height - 1)
-            continue;
-        children[k] = &all->scratch->children[level - 1][k];
-        make_tile(all, level - 1, west, south, &all->scratch->children[level - 1][k]);
-    }
-    relief_terrain_tile_join(tile, children, all->job);
-}
-
 bool relief_index_add(const relief_index *index, relief_entry *entry, relief_rect chunk,
-                      const float *heights, relief_index_scratch *scratch, const relief_job *job,
-                      relief_error *error)
+                      float *heights, const relief_job *job, relief_error *error)
 {
-    make_tile(&(chunk_tiles){chunk, heights, scratch, job}, RELIEF_INDEXED_LEVEL, 0, 0,
-              &scratch->top);
+    enum { SIDE = RELIEF_CHUNK_CELLS + 1 };
+    relief_terrain_tile tile;
+    relief_points_spread(heights, chunk.width, chunk.height, SIDE);
+    relief_terrain_tile_subsample(&tile, RELIEF_INDEXED_LEVEL, heights, SIDE, job);
     return put_tile(index, entry, RELIEF_INDEXED_LEVEL, chunk.column / RELIEF_CHUNK_CELLS,
-                    chunk.row / RELIEF_CHUNK_CELLS, &scratch->top, error);
+                    chunk.row / RELIEF_CHUNK_CELLS, &tile, error);
 }
+
+typedef struct family {
+    relief_terrain_tile parent, children[4];
+} family;
 
 typedef struct joining {
     const relief_index *index;
     relief_entry *entry;
     int level;
-    relief_index_scratch *scratch; /* One for each worker. */
+    family *scratch; /* One for each worker. */
     const relief_job *job;
 } joining;
 
 static bool join_tile(void *context, int item, int worker, relief_error *error)
 {
     const joining *all = context;
-    relief_index_scratch *scratch = &all->scratch[worker];
+    family *scratch = &all->scratch[worker];
     div_t at = div(item, relief_tiles_along(all->index->width, all->level));
     const relief_terrain_tile *children[4] = {0};
     bool has_ground = false;
@@ -171,16 +127,16 @@ static bool join_tile(void *context, int item, int worker, relief_error *error)
         int row = 2 * at.quot + k / 2;
         if (!has_tile(all->index, all->level - 1, column, row))
             continue;
-        children[k] = &scratch->children[0][k];
+        children[k] = &scratch->children[k];
         if (!relief_index_read(all->index, all->entry, all->level - 1, column, row,
-                               &scratch->children[0][k], error))
+                               &scratch->children[k], error))
             return false;
         has_ground |= !is_all_voids(children[k]);
     }
     if (!has_ground)
         return true;
-    relief_terrain_tile_join(&scratch->top, children, all->job);
-    return put_tile(all->index, all->entry, all->level, at.rem, at.quot, &scratch->top, error);
+    relief_terrain_tile_join(&scratch->parent, children, all->job);
+    return put_tile(all->index, all->entry, all->level, at.rem, at.quot, &scratch->parent, error);
 }
 
 bool relief_index_finish(const relief_index *index, relief_entry *entry, const relief_job *job,

@@ -16,11 +16,6 @@ typedef struct relief_index {
     uint64_t table;    /* Of the entry; 0 if there is no index. */
 } relief_index;
 
-/* What one thread needs to make tiles. */
-typedef struct relief_index_scratch {
-    relief_terrain_tile top, children[RELIEF_INDEXED_LEVEL][4];
-} relief_index_scratch;
-
 static inline int relief_tiles_along(int samples, int level)
 {
     return ((samples - 2) >> level) / (RELIEF_TERRAIN_TILE_POINTS - 1) + 1;
@@ -30,10 +25,10 @@ static inline int relief_tiles_along(int samples, int level)
 bool relief_index_start(relief_index *index, relief_entry *entry, int width, int height,
                         relief_error *error);
 
-/* Makes the tile of a chunk. Any threads may add different ones at once. */
+/* Makes the tile of a chunk, whose `heights` it pads to those of a whole one. Any threads may add
+ * different ones at once. */
 bool relief_index_add(const relief_index *index, relief_entry *entry, relief_rect chunk,
-                      const float *heights, relief_index_scratch *scratch, const relief_job *job,
-                      relief_error *error);
+                      float *heights, const relief_job *job, relief_error *error);
 
 /* Makes the levels above the chunks'. */
 bool relief_index_finish(const relief_index *index, relief_entry *entry, const relief_job *job,

@@ -104,19 +104,29 @@ static bool draw_member(relief_mosaic *mosaic, const relief_member *member, reli
     return true;
 }
 
+static bool hides_background(const relief_sheet *sheet, const relief_member *member,
+                             relief_rect rect)
+{
+    relief_rect part = relief_window_overlap(member->rect, rect);
+    return member->file >= 0 && (member->opaque || isnan(sheet->background)) &&
+           part.width == rect.width && part.height == rect.height;
+}
+
 bool relief_mosaic_read_values(relief_mosaic *mosaic, size_t sheet, relief_rect rect, float *values,
                                relief_sighting *seen, relief_error *error)
 {
     const relief_sheet *own = &mosaic->sheets[sheet];
-    relief_heights_set(values, relief_window_samples(rect), own->background);
+    size_t first = next_member(mosaic, own->first, own->end, rect);
+    bool hidden = first < own->end && hides_background(own, &mosaic->members[first], rect);
+    if (!hidden)
+        relief_heights_set(values, relief_window_samples(rect), own->background);
     relief_rect drawn = {0};
-    for (size_t k = own->first; (k = next_member(mosaic, k, own->end, rect)) < own->end; k++) {
+    for (size_t k = first; k < own->end; k = next_member(mosaic, k + 1, own->end, rect)) {
         const relief_member *member = &mosaic->members[k];
         relief_rect part = relief_window_overlap(member->rect, rect);
         float *corner = values + relief_rect_offset(rect, part.column, part.row + part.height - 1);
         bool covers = relief_window_overlap(drawn, part).width > 0 || !isnan(own->background);
-        /* What cannot be read of it stays void. */
-        for (ptrdiff_t j = 0; covers && member->opaque && j < part.height; j++)
+        for (ptrdiff_t j = 0; member->file < 0 && member->opaque && j < part.height; j++)
             relief_heights_set(corner - j * rect.width, (size_t)part.width, NAN);
         relief_destination target = {
             .corner = corner, .pitch = -rect.width, .merge = covers && !member->opaque};
@@ -127,10 +137,12 @@ bool relief_mosaic_read_values(relief_mosaic *mosaic, size_t sheet, relief_rect 
     return true;
 }
 
-static void sight(const relief_job *job, const float *values, size_t count, float ends[2])
+static void sight(const relief_job *job, const float *values, size_t count, relief_sighting *seen,
+                  int stage)
 {
     relief_tally tally = RELIEF_PICK_KERNEL(job, relief_heights_tally)(values, count);
-    widen(ends, tally.min, tally.max);
+    widen(seen->ends[stage], tally.min, tally.max);
+    seen->voids += tally.voids;
 }
 
 typedef struct sheet_reading {
@@ -150,11 +162,11 @@ static bool read_sheet(void *context, relief_rect rect, float *heights, relief_e
     for (ptrdiff_t j = 0; rule->colors.applies && j < rect.height; j++)
         relief_color_rule_apply(&rule->colors, heights + j * rect.width, rect.width, job);
     if (one->seen)
-        sight(job, heights, count, one->seen->ends[0]);
+        sight(job, heights, count, one->seen, 0);
     if (isfinite(rule->limits[0]) || isfinite(rule->limits[1])) {
         relief_void_beyond(heights, count, rule->limits);
         if (one->seen)
-            sight(job, heights, count, one->seen->ends[1]);
+            sight(job, heights, count, one->seen, 1);
     }
     if (rule->scale != 1 || rule->offset != 0)
         RELIEF_PICK_KERNEL(job, relief_heights_scale)(heights, count, rule->scale, rule->offset);

@@ -57,6 +57,7 @@ typedef struct relief_sighting {
     /* The least and the most, before the rule's scale: with markers of voids, and without. */
     float ends[2][2];
     relief_color_tally colors;
+    size_t voids; /* In any sheet, whether or not another fills them. */
 } relief_sighting;
 
 #define RELIEF_NO_SIGHTING                                                                         \

@@ -8,8 +8,7 @@
 
 #include <string.h>
 
-/* A thread takes a square of chunks, in which neighbors share the files' blocks. */
-enum { CELLS = RELIEF_CHUNK_CELLS, GROUP_SIDE = 4 };
+enum { CELLS = RELIEF_CHUNK_CELLS, LARGEST_GROUP = 8, LEAST_GROUPS = 128 };
 
 typedef struct pass_worker {
     relief_pass *pass;
@@ -18,13 +17,13 @@ typedef struct pass_worker {
     bool met_voids;      /* In the ground under the chunk in hand. */
     relief_tally *tally; /* That of the group in hand. */
     float heights[(CELLS + 1) * (CELLS + 1)];
-    relief_index_scratch tiles;
 } pass_worker;
 
 /* Chunks over a grid. */
 typedef struct chunking {
     int width, height; /* Samples. */
     int across, down;
+    int group; /* A thread takes so many each way, among which neighbors share the files' blocks. */
     bool *marked; /* For each chunk. */
 } chunking;
 
@@ -44,14 +43,14 @@ struct relief_pass {
     chunk_fn *visit;
 };
 
-static int groups_along(int chunks)
+static int groups_across(const chunking *chunks)
 {
-    return (chunks + GROUP_SIDE - 1) / GROUP_SIDE;
+    return (chunks->across - 1) / chunks->group + 1;
 }
 
 static int group_count(const chunking *chunks)
 {
-    return groups_along(chunks->across) * groups_along(chunks->down);
+    return groups_across(chunks) * ((chunks->down - 1) / chunks->group + 1);
 }
 
 static bool cut_into_chunks(chunking *chunks, int width, int height, const relief_job *job,
@@ -59,6 +58,9 @@ static bool cut_into_chunks(chunking *chunks, int width, int height, const relie
 {
     *chunks = (chunking){width, height, relief_tiles_along(width, RELIEF_INDEXED_LEVEL),
                          .down = relief_tiles_along(height, RELIEF_INDEXED_LEVEL)};
+    chunks->group = LARGEST_GROUP;
+    while (chunks->group > 1 && group_count(chunks) < LEAST_GROUPS)
+        chunks->group /= 2;
     chunks->marked = relief_job_allocate_zeroed(job, (size_t)chunks->across * (size_t)chunks->down,
                                                 sizeof *chunks->marked, error);
     return chunks->marked != NULL;
@@ -78,10 +80,10 @@ static bool visit_group(void *context, int group, int index, relief_error *error
     const chunking *chunks = pass->swept;
     pass_worker *worker = &pass->workers[index];
     worker->tally = chunks == &pass->terrain ? &pass->tallies[group] : NULL;
-    div_t at = div(group, groups_along(chunks->across));
-    for (int k = 0; k < GROUP_SIDE * GROUP_SIDE; k++) {
-        int column = at.rem * GROUP_SIDE + k / GROUP_SIDE;
-        int row = at.quot * GROUP_SIDE + k % GROUP_SIDE;
+    div_t at = div(group, groups_across(chunks));
+    for (int k = 0; k < chunks->group * chunks->group; k++) {
+        int column = at.rem * chunks->group + k / chunks->group;
+        int row = at.quot * chunks->group + k % chunks->group;
         if (column >= chunks->across || row >= chunks->down)
             continue;
         relief_rect chunk =
@@ -123,7 +125,7 @@ static bool take_chunk(pass_worker *worker, relief_rect chunk, relief_error *err
     *worker->tally = relief_tally_join(*worker->tally, tally_chunk(worker, chunk));
     return !stream->facts.index.table ||
            relief_index_add(&stream->facts.index, stream->mosaic.shelf.entry, chunk,
-                            worker->heights, &worker->tiles, &stream->job, error);
+                            worker->heights, &stream->job, error);
 }
 
 /* The pass is locked. */
@@ -143,9 +145,11 @@ static bool watch_ground(void *context, relief_rect rect, float *heights, relief
 {
     pass_worker *worker = context;
     relief_pass *pass = worker->pass;
+    size_t voids_before = worker->seen.voids;
     if (!relief_stream_read_ground(pass->stream, rect, heights, &worker->seen, error))
         return false;
-    bool has_voids = relief_heights_have_voids(heights, relief_window_samples(rect));
+    bool has_voids = worker->seen.voids > voids_before &&
+                     relief_heights_have_voids(heights, relief_window_samples(rect));
     worker->met_voids |= has_voids;
     pthread_mutex_lock(&pass->lock);
     if (has_voids)

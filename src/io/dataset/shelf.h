@@ -75,7 +75,8 @@ void relief_note_loss(const relief_job *job, const char *loss);
 
 void relief_shelf_close_files(relief_shelf *shelf);
 
-/* Hands the reader all of the file's pixels that it wants, from the blocks that are kept. */
+/* Hands the reader all of the file's pixels that it wants, from the blocks that are kept. Those
+ * that are lost become voids. */
 bool relief_shelf_put(relief_shelf *shelf, int file, relief_reader *reader);
 void relief_shelf_drop_blocks(relief_shelf *shelf);
 

@@ -86,12 +86,14 @@ enum { RELIEF_LARGEST_BLOCK = 1 << 24 }; /* Bytes. */
 
 typedef struct relief_reader relief_reader;
 
+/* Turns `count` pixels into elements. Called from any thread. */
+typedef void relief_converter(relief_reader *reader, const void *pixels, int count, void *elements);
+
 /* A client puts this first in a struct of its own. */
 struct relief_reader {
     /* Sets `target` for `raster`, whose upright size is given. Borrowed text ends with the call. */
     bool (*begin)(relief_reader *reader, int width, int height);
-    /* Turns `count` pixels into elements. Called from any thread. */
-    void (*convert)(relief_reader *reader, const void *pixels, int count, void *elements);
+    relief_converter *convert;
     /* If set, takes what a decoder hands to relief_reader_put, as it is stored. */
     void (*divert)(relief_reader *reader, int column, int row, int count, int step,
                    const void *pixels);

@@ -52,6 +52,10 @@ RELIEF_DECLARE_KERNEL(void, relief_samples_store,
 RELIEF_DECLARE_KERNEL(void, relief_samples_swap,
                       (const void *from, size_t count, size_t bytes, void *to));
 
+/* Samples of four bytes, from a run of each of their bytes, the weightiest first. */
+RELIEF_DECLARE_KERNEL(void, relief_samples_from_planes,
+                      (const uint8_t *planes, size_t count, uint32_t *samples));
+
 /* 8-bit pixels of any channels, as RGBA. */
 RELIEF_DECLARE_KERNEL(void, relief_samples_to_rgba,
                       (const uint8_t *pixels, int channels, int count, uint8_t *rgba));

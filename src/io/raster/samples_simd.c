@@ -15,10 +15,36 @@ static inline float mapped(double stored, relief_mapping mapping)
     _Pragma("omp simd") for (int k = 0; k < count; k++) values[k] =                                \
         mapped(((const stored *)samples)[k], mapping)
 
+/* The same bits for twice the samples an instruction, where a float holds them as they are. */
+#define COPY(stored)                                                                               \
+    _Pragma("omp simd") for (int k = 0; k < count; k++) values[k] =                                \
+        kept((float)((const stored *)samples)[k], nodata)
+
+static inline float kept(float stored, float nodata)
+{
+    return ((stored != nodata) & (fabsf(stored) < (float)LARGEST_VALUE)) ? stored + 0.0F : NAN;
+}
+
 /* NOLINTBEGIN(bugprone-branch-clone): the linter does not look into a loop under a pragma. */
+static inline bool copy(const void *samples, relief_sample_type type, int count, float nodata,
+                        float *values)
+{
+    if (type == RELIEF_SAMPLE_I16) {
+        COPY(int16_t);
+    } else if (type == RELIEF_SAMPLE_F32) {
+        COPY(float);
+    }
+    return type == RELIEF_SAMPLE_I16 || type == RELIEF_SAMPLE_F32;
+}
+
 void RELIEF_KERNEL(relief_samples_load)(const void *samples, relief_sample_type type, int count,
                                         relief_mapping mapping, float *values)
 {
+    bool exact = !(fabs(mapping.nodata) < LARGEST_VALUE) || (float)mapping.nodata == mapping.nodata;
+    float nodata = fabs(mapping.nodata) < LARGEST_VALUE ? (float)mapping.nodata : NAN;
+    if (mapping.scale == 1 && mapping.offset == 0 && exact &&
+        copy(samples, type, count, nodata, values))
+        return;
     switch (type) {
     case RELIEF_SAMPLE_U8:
         LOAD(uint8_t);
@@ -37,7 +63,7 @@ void RELIEF_KERNEL(relief_samples_load)(const void *samples, relief_sample_type 
         break;
     case RELIEF_SAMPLE_F32:
         /* A marker is written in decimal, and stored rounded. */
-        mapping.nodata = fabs(mapping.nodata) < LARGEST_VALUE ? (float)mapping.nodata : NAN;
+        mapping.nodata = nodata;
         LOAD(float);
         break;
     case RELIEF_SAMPLE_F64:
@@ -82,6 +108,15 @@ void RELIEF_KERNEL(relief_samples_swap)(const void *from, size_t count, size_t b
         for (size_t k = 0; k < count; k++)
             ((uint32_t *)to)[k] = __builtin_bswap32(((const uint32_t *)from)[k]);
     }
+}
+
+void RELIEF_KERNEL(relief_samples_from_planes)(const uint8_t *planes, size_t count,
+                                               uint32_t *samples)
+{
+#pragma omp simd
+    for (size_t k = 0; k < count; k++)
+        samples[k] = (uint32_t)planes[k] << 24 | (uint32_t)planes[count + k] << 16 |
+                     (uint32_t)planes[2 * count + k] << 8 | planes[3 * count + k];
 }
 
 /* NOLINTEND(bugprone-branch-clone) */

@@ -6,15 +6,12 @@
 #include "base/scalar.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 enum {
     LARGEST_BLOCK = 1 << 22,
     LARGEST_TILE = 1 << 28,
     BATCH_SAMPLES = 1 << 17,
-    MOST_DIRECTORIES = 64,
-    WIDEST_STRIP = 1 << 14, /* Bytes a row: a window would decode too much of wider ones. */
-    LEAST_BLOCK_ROWS = 32
+    MOST_DIRECTORIES = 64
 };
 
 typedef struct tiff_worker {
@@ -34,43 +31,24 @@ typedef struct tiff_input {
     atomic_bool failed;
 } tiff_input;
 
-static int get_short(TIFF *tiff, uint32_t tag)
-{
-    uint16_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
-    return value;
-}
-
-static int64_t get_long(TIFF *tiff, uint32_t tag)
-{
-    uint32_t value = 0;
-    TIFFGetFieldDefaulted(tiff, tag, &value);
-    return value;
-}
-
-static bool is_jpeg_color(TIFF *tiff)
-{
-    return get_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
-           get_short(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR;
-}
-
 /* False unless the pixels are plain gray or RGB, of a type that the reader takes. */
 static bool read_header(TIFF *tiff, relief_raster *raster)
 {
-    int channels = get_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
-    *raster = relief_raster_of("TIFF", get_long(tiff, TIFFTAG_IMAGEWIDTH),
-                               get_long(tiff, TIFFTAG_IMAGELENGTH), channels, RELIEF_SAMPLE_U8);
+    int channels = relief_tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    *raster =
+        relief_raster_of("TIFF", relief_tiff_long(tiff, TIFFTAG_IMAGEWIDTH),
+                         relief_tiff_long(tiff, TIFFTAG_IMAGELENGTH), channels, RELIEF_SAMPLE_U8);
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
     TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
-    int photometric = get_short(tiff, TIFFTAG_PHOTOMETRIC);
-    int colors = photometric == PHOTOMETRIC_MINISBLACK                   ? 1
-                 : photometric == PHOTOMETRIC_RGB || is_jpeg_color(tiff) ? 3
-                                                                         : -1;
+    int photometric = relief_tiff_short(tiff, TIFFTAG_PHOTOMETRIC);
+    int colors = photometric == PHOTOMETRIC_MINISBLACK                               ? 1
+                 : photometric == PHOTOMETRIC_RGB || relief_tiff_is_jpeg_color(tiff) ? 3
+                                                                                     : -1;
     bool alpha = extra_count == 1 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
     if (channels != colors + alpha || channels < 1 ||
-        !TIFFIsCODECConfigured((uint16_t)get_short(tiff, TIFFTAG_COMPRESSION)) ||
-        (channels > 1 && get_short(tiff, TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG))
+        !TIFFIsCODECConfigured((uint16_t)relief_tiff_short(tiff, TIFFTAG_COMPRESSION)) ||
+        (channels > 1 && relief_tiff_short(tiff, TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG))
         return false;
     for (size_t k = 0; k < RELIEF_COUNT_OF(relief_sample_kinds); k++) {
         const relief_sample_kind *kind = &relief_sample_kinds[k];
@@ -78,8 +56,8 @@ static bool read_header(TIFF *tiff, relief_raster *raster)
                      : kind->black < 0 ? SAMPLEFORMAT_INT
                                        : SAMPLEFORMAT_UINT;
         raster->type = (relief_sample_type)k;
-        if (format == get_short(tiff, TIFFTAG_SAMPLEFORMAT) &&
-            (int)kind->bytes * 8 == get_short(tiff, TIFFTAG_BITSPERSAMPLE))
+        if (format == relief_tiff_short(tiff, TIFFTAG_SAMPLEFORMAT) &&
+            (int)kind->bytes * 8 == relief_tiff_short(tiff, TIFFTAG_BITSPERSAMPLE))
             return true;
     }
     return false;
@@ -102,7 +80,7 @@ static bool has_hidden_voids(relief_tiff *file)
     relief_tiff_open(&rest, file->cursor.source);
     for (int k = 0; k < MOST_DIRECTORIES && rest.tiff && !hidden && TIFFReadDirectory(rest.tiff);
          k++)
-        hidden = get_long(rest.tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK;
+        hidden = relief_tiff_long(rest.tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK;
     hidden |= !rest.tiff;
     relief_tiff_close(&rest);
     return hidden;
@@ -124,26 +102,17 @@ static bool read_block(const tiff_input *in, tiff_worker *worker, int column, in
                                                   worker->block, size) != size) {
         return false;
     }
+    relief_tiff_undo_predictor(&worker->file, worker->block, in->block_width, rows);
     for (int j = 0; j < rows; j++)
         relief_reader_put(reader, column, row + j, in->block_width, 1,
                           worker->block + (size_t)j * in->stride);
     return true;
 }
 
-static bool open_for_pixels(relief_tiff *file, const relief_source *source)
-{
-    if (file->tiff)
-        return true;
-    relief_tiff_open(file, source);
-    if (file->tiff && is_jpeg_color(file->tiff))
-        TIFFSetField(file->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    return file->tiff != NULL;
-}
-
 static bool prepare(const tiff_input *in, tiff_worker *worker)
 {
     worker->block =
-        open_for_pixels(&worker->file, in->reader->source)
+        relief_tiff_open_pixels(&worker->file, in->reader->source)
             ? relief_job_allocate(in->reader->job, (size_t)in->block_height, in->stride, NULL)
             : NULL;
     return worker->block != NULL;
@@ -163,86 +132,12 @@ static void read_batch(void *context, int item, int index)
     }
 }
 
-static bool explain(relief_reader *reader, const relief_tiff *file)
-{
-    if (file->cut_short)
-        return relief_reader_cut_short(reader);
-    return file->message[0] ? relief_reader_damaged(reader, "TIFF", file->message)
-                            : relief_fail_memory(reader->error);
-}
-
-static bool read_tile(TIFF *tiff, const relief_reader *reader, relief_rectangle block, char *pixels)
-{
-    size_t pixel_bytes = relief_raster_pixel_bytes(&reader->raster);
-    size_t stride = (size_t)reader->access.block[0] * pixel_bytes;
-    size_t row_bytes = (size_t)block.width * pixel_bytes;
-    uint32_t tile = TIFFComputeTile(tiff, (uint32_t)block.column, (uint32_t)block.row, 0, 0);
-    tmsize_t whole = (tmsize_t)((size_t)reader->access.block[1] * stride);
-    if (TIFFReadEncodedTile(tiff, tile, pixels, whole) < (tmsize_t)((size_t)block.height * stride))
-        return false;
-    for (size_t j = 1; j < (size_t)block.height && row_bytes < stride; j++)
-        memmove(pixels + j * row_bytes, pixels + j * stride, row_bytes);
-    return true;
-}
-
-static bool read_strips(TIFF *tiff, const relief_reader *reader, relief_rectangle block,
-                        char *pixels)
-{
-    size_t stride = (size_t)block.width * relief_raster_pixel_bytes(&reader->raster);
-    for (int j = 0, rows = 0; j < block.height; j += rows) {
-        rows = (int)fmin((double)get_long(tiff, TIFFTAG_ROWSPERSTRIP), block.height - j);
-        uint32_t strip = TIFFComputeStrip(tiff, (uint32_t)(block.row + j), 0);
-        tmsize_t size = (tmsize_t)((size_t)rows * stride);
-        if (TIFFReadEncodedStrip(tiff, strip, pixels + (size_t)j * stride, size) != size)
-            return false;
-    }
-    return true;
-}
-
-bool relief_tiff_read_block(relief_tiff *file, relief_reader *reader, relief_rectangle block,
-                            void *pixels)
-{
-    bool done = open_for_pixels(file, reader->source) &&
-                (TIFFIsTiled(file->tiff) ? read_tile(file->tiff, reader, block, pixels)
-                                         : read_strips(file->tiff, reader, block, pixels));
-    if (!done && !file->message[0] && file->tiff)
-        return relief_reader_damaged(reader, "TIFF", "a block is too short");
-    return done || explain(reader, file);
-}
-
-static bool is_one_plain_run(TIFF *tiff, const relief_raster *raster, uint64_t strip_bytes)
-{
-    bool plain = get_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
-                 get_short(tiff, TIFFTAG_FILLORDER) == FILLORDER_MSB2LSB &&
-                 !(TIFFIsByteSwapped(tiff) && raster->type == RELIEF_SAMPLE_F64);
-    uint64_t first = TIFFGetStrileOffset(tiff, 0);
-    for (uint32_t k = 1; plain && k < TIFFNumberOfStrips(tiff); k++)
-        plain = TIFFGetStrileOffset(tiff, k) == first + k * strip_bytes;
-    return plain;
-}
-
-static relief_access find_access(TIFF *tiff, const relief_raster *raster)
-{
-    bool tiled = TIFFIsTiled(tiff);
-    int64_t width = tiled ? get_long(tiff, TIFFTAG_TILEWIDTH) : raster->width;
-    int64_t height = get_long(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
-    height = tiled || height < raster->height ? height : raster->height;
-    uint64_t stride = (uint64_t)width * relief_raster_pixel_bytes(raster);
-    if (!tiled && is_one_plain_run(tiff, raster, stride * (uint64_t)height))
-        return relief_plain_access(raster, TIFFGetStrileOffset(tiff, 0), TIFFIsBigEndian(tiff));
-    double bytes = (double)stride * (double)height;
-    if (bytes == 0 || bytes > RELIEF_LARGEST_BLOCK || (!tiled && stride > WIDEST_STRIP))
-        return (relief_access){.kind = RELIEF_ACCESS_NONE};
-    int64_t strips = tiled ? 1 : (LEAST_BLOCK_ROWS + height - 1) / height;
-    return (relief_access){RELIEF_ACCESS_TIFF, .block = {(int)width, (int)(height * strips)}};
-}
-
 static bool plan_blocks(tiff_input *in, TIFF *tiff)
 {
     const relief_raster *raster = &in->reader->raster;
     bool tiled = TIFFIsTiled(tiff);
-    int64_t width = tiled ? get_long(tiff, TIFFTAG_TILEWIDTH) : raster->width;
-    int64_t height = get_long(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
+    int64_t width = tiled ? relief_tiff_long(tiff, TIFFTAG_TILEWIDTH) : raster->width;
+    int64_t height = relief_tiff_long(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
     height = tiled || height < raster->height ? height : raster->height;
     in->stride = (size_t)width * relief_raster_pixel_bytes(raster);
     double bytes = (double)in->stride * (double)height;
@@ -265,7 +160,7 @@ static bool read_pixels(relief_reader *reader, TIFF *tiff)
 {
     tiff_input in = {.reader = reader};
     if (reader->wanted.height == 0) {
-        reader->access = find_access(tiff, &reader->raster);
+        reader->access = relief_tiff_find_access(tiff, &reader->raster);
         return true;
     }
     if (!plan_blocks(&in, tiff))
@@ -280,7 +175,7 @@ static bool read_pixels(relief_reader *reader, TIFF *tiff)
         in.workers && relief_parallel_stage(&job, "reading", count, read_batch, &in, reader->error);
     for (int k = 0; in.workers && k < job.threads; k++) {
         if (done && in.workers[k].failed)
-            done = explain(reader, &in.workers[k].file);
+            done = relief_tiff_explain(reader, &in.workers[k].file);
         relief_tiff_close(&in.workers[k].file);
         relief_free(in.workers[k].block);
     }
@@ -292,7 +187,7 @@ static bool decode(relief_reader *reader, relief_tiff *file)
 {
     relief_raster raster;
     char crs[16];
-    int orientation = get_short(file->tiff, TIFFTAG_ORIENTATION);
+    int orientation = relief_tiff_short(file->tiff, TIFFTAG_ORIENTATION);
     bool plain = read_header(file->tiff, &raster);
     /* A place is that of the rows as they are stored, so it replaces this. */
     relief_raster_orient(&raster, orientation);
@@ -318,7 +213,7 @@ bool relief_tiff_decode(relief_reader *reader)
 {
     relief_tiff file;
     relief_tiff_open(&file, reader->source);
-    bool done = file.tiff ? decode(reader, &file) : explain(reader, &file);
+    bool done = file.tiff ? decode(reader, &file) : relief_tiff_explain(reader, &file);
     relief_tiff_close(&file);
     return done;
 }

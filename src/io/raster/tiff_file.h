@@ -25,6 +25,7 @@ typedef struct relief_tiff {
     relief_cursor cursor;
     char message[256]; /* libtiff's first error. */
     bool cut_short;
+    int predictor; /* That libtiff has been told to leave; or 0. */
 } relief_tiff;
 
 /* Each leaves `tiff` NULL on failure. The struct must not move while it is open. */
@@ -35,6 +36,35 @@ void relief_tiff_close(relief_tiff *file);
 /* A tag's values, or NULL; `count` is 0 if they are not of `type`. How libtiff hands them over
  * depends on whether anything in the process has told it of the tag. */
 const void *relief_tiff_tag(TIFF *tiff, uint32_t tag, TIFFDataType type, uint32_t *count);
+
+static inline int relief_tiff_short(TIFF *tiff, uint32_t tag)
+{
+    uint16_t value = 0;
+    TIFFGetFieldDefaulted(tiff, tag, &value);
+    return value;
+}
+
+static inline int64_t relief_tiff_long(TIFF *tiff, uint32_t tag)
+{
+    uint32_t value = 0;
+    TIFFGetFieldDefaulted(tiff, tag, &value);
+    return value;
+}
+
+static inline bool relief_tiff_is_jpeg_color(TIFF *tiff)
+{
+    return relief_tiff_short(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+           relief_tiff_short(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR;
+}
+
+/* Opens `file` for decoding, unless it is open. What it decodes must then pass through the next. */
+bool relief_tiff_open_pixels(relief_tiff *file, const relief_source *source);
+void relief_tiff_undo_predictor(const relief_tiff *file, void *pixels, int width, int rows);
+
+/* Fails with the reason for which the file did. */
+bool relief_tiff_explain(relief_reader *reader, const relief_tiff *file);
+
+relief_access relief_tiff_find_access(TIFF *tiff, const relief_raster *raster);
 
 /* Reads one block of the reader's `access`, less what lies past the raster, with no gaps between
  * its rows. `pixels` has room for a whole one. Opens `file` if it is not open. */
