@@ -182,11 +182,12 @@ static bool prepare_shape(relief_baker *baker, const relief_job *job, relief_err
     return done;
 }
 
-static bool prepare_painting(relief_baker *baker, const relief_job *job, relief_error *error)
+static bool prepare_painting(relief_baker *baker, bool all_fits, const relief_job *job,
+                             relief_error *error)
 {
     relief_map_painter *painting = &baker->painting;
     if (!relief_map_painter_prepare(painting, &baker->order, &baker->source, baker->stats,
-                                    baker->spare, job, error))
+                                    baker->spare, all_fits, job, error))
         return false;
     baker->side = painting->side;
     if (baker->order.map == RELIEF_MAP_SPLAT) {
@@ -204,13 +205,15 @@ static bool prepare(relief_baker *baker, double megabytes, const relief_job *job
     relief_map map = baker->order.map;
     double held = relief_source_megabytes(&baker->source);
     double allowed = held > 0 ? RESIDENT_ALLOWANCE * megabytes : megabytes;
-    if (fits_whole(baker, allowed))
+    bool all_fits = fits_whole(baker, allowed);
+    /* A color map has the same pixels in windows, which spares its image. */
+    if (all_fits && (!relief_map_is_painted(map) || map == RELIEF_MAP_SPLAT))
         return bake_whole(baker, job, error);
-    if (isnan(baker->stats.min))
+    if (!all_fits && isnan(baker->stats.min))
         return relief_fail(error, RELIEF_ERROR_DATA, "every sample is a void");
     baker->spare = fmax(megabytes - held, megabytes / 2) * (1 - BAND_SHARE);
     if (relief_map_is_painted(map))
-        return prepare_painting(baker, job, error);
+        return prepare_painting(baker, all_fits, job, error);
     if (is_resized(baker) && !resize(baker, job, error))
         return false;
     if (baker->resampler && fits_whole(baker, allowed - held))

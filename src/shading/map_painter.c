@@ -11,6 +11,7 @@ enum { MOST_WINDOW_SIDE = 2048, LIGHT_MARGIN = 4 };
 
 /* A window has heights, a filled copy, levels, light and pixels. */
 #define WINDOW_SAMPLE_BYTES 22.0
+#define SKY_SAMPLE_BYTES 17.0
 
 double relief_painter_megabytes(double samples, bool voids, bool lit)
 {
@@ -36,11 +37,21 @@ static int choose_held_level(const relief_map_painter *painting,
         bool swept = lit && level <= painting->level;
         double need = values * (borrowed ? 0 : sizeof(float)) / 1e6 +
                       relief_painter_megabytes(values, voids, swept);
-        bool needless = level < painting->level && values > MOST_SHADOW_SAMPLES;
+        bool needless = !borrowed && level < painting->level && values > MOST_SHADOW_SAMPLES;
         if (need <= megabytes && !needless)
             break;
     }
     return level;
+}
+
+/* Whether the level on which a whole terrain's sky would be found is held, and can be swept. */
+static bool holds_sky(const relief_map_painter *painting, const relief_terrain_source *source,
+                      double megabytes)
+{
+    const relief_painter *painter = painting->painter;
+    int level = relief_heights_level_within(&painter->heights, painter->most_sky_samples);
+    return level >= painting->paged.held_level &&
+           count_values(source, level) * SKY_SAMPLE_BYTES <= megabytes * 1e6;
 }
 
 static bool prepare_lighting(relief_map_painter *painting, const relief_terrain_source *source,
@@ -62,11 +73,14 @@ static bool prepare_lighting(relief_map_painter *painting, const relief_terrain_
     relief_painter *painter = painting->painter;
     painting->sun = (relief_lighting){lit, stats, megabytes, .sun = painter->light.direction,
                                       .water = painter->look.water};
+    painter->lit = true;
+    if (!relief_lighting_prepare(&painting->sun, job, error))
+        return false;
+    if (holds_sky(painting, source, megabytes))
+        return relief_painter_need_sky(painter, job, error);
     painting->sky = (relief_lighting){
         lit, stats, megabytes, .sky = true, .widening = painter->sky_widening, .water = NAN};
-    painter->lit = true;
-    return relief_lighting_prepare(&painting->sun, job, error) &&
-           relief_lighting_prepare(&painting->sky, job, error);
+    return relief_lighting_prepare(&painting->sky, job, error);
 }
 
 static bool make_painter(relief_map_painter *painting, const relief_terrain_source *source,
@@ -87,7 +101,8 @@ static bool make_painter(relief_map_painter *painting, const relief_terrain_sour
 
 bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_order *order,
                                 const relief_terrain_source *source, relief_field_stats stats,
-                                double megabytes, const relief_job *job, relief_error *error)
+                                double megabytes, bool all_fits, const relief_job *job,
+                                relief_error *error)
 {
     painting->order = order;
     painting->grid = relief_terrain_source_grid(source);
@@ -95,7 +110,8 @@ bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_o
                         (source->height - 1.0) / (order->image.height - 1));
     while (cells > WIDEST_STRIDE * (1 << painting->level))
         painting->level++;
-    int held = choose_held_level(painting, source, stats.voids > 0, HELD_SHARE * megabytes);
+    int held =
+        all_fits ? 0 : choose_held_level(painting, source, stats.voids > 0, HELD_SHARE * megabytes);
     int side =
         relief_source_window_side(WINDOW_SHARE * megabytes, WINDOW_SAMPLE_BYTES, MOST_WINDOW_SIDE);
     painting->paged = (relief_paged_heights){*source, held, side, .overview = NULL};
@@ -137,11 +153,14 @@ static relief_subgrid samples_under(const relief_map_part *part, relief_subgrid 
     return relief_subgrid_widen(box, margin, grid->width, grid->height);
 }
 
-/* Makes `light` a mipmap of one level, which has bytes for a part's pixels. */
+/* Makes `light` a mipmap of one level, which has bytes for a part's pixels. It stays as it is
+ * if the lighting is not in use. */
 static bool find_light(const relief_lighting *lighting, const relief_map_part *part,
                        relief_mipmap *light, const relief_job *job, relief_error *error)
 {
     const relief_terrain_source *grid = &lighting->source;
+    if (!grid->read)
+        return true;
     relief_subgrid box = samples_under(part, part->box, grid, LIGHT_MARGIN);
     size_t count = (size_t)relief_subgrid_area(box);
     void *values = relief_job_allocate(job, count, lighting->sky ? sizeof(uint16_t) : 1, error);

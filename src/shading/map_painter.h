@@ -22,10 +22,12 @@ typedef struct relief_map_painter {
     relief_lighting sun, sky;
 } relief_map_painter;
 
-/* Borrows the order. Release the painter, which must start zeroed, also on failure. */
+/* Borrows the order. With `all_fits` it holds every height, whatever the `megabytes`. Release the
+ * painter, which must start zeroed, also on failure. */
 bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_order *order,
                                 const relief_terrain_source *source, relief_field_stats stats,
-                                double megabytes, const relief_job *job, relief_error *error);
+                                double megabytes, bool all_fits, const relief_job *job,
+                                relief_error *error);
 void relief_map_painter_release(relief_map_painter *painting);
 
 bool relief_map_painter_paint(relief_map_painter *painting, const relief_map_part *part,
