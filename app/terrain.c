@@ -1,7 +1,5 @@
 #include "terrain.h"
 
-#include "io/writing.h"
-
 #include <math.h>
 
 bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_terrain *terrain)
@@ -18,10 +16,8 @@ bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_ter
     return !call->output || command_check_output(call, call->output);
 }
 
-bool terrain_open(invocation *call, relief_voids voids, relief_scene_terrain *terrain)
+void terrain_note(invocation *call, const relief_scene_terrain *terrain)
 {
-    if (!terrain_open_quietly(call, voids, terrain))
-        return false;
     if (call->input_count > 0)
         relief_description_note(&call->source, call->inputs[0], &call->job);
     if (terrain->source.endless && call->command->writes)
@@ -29,6 +25,13 @@ bool terrain_open(invocation *call, relief_voids voids, relief_scene_terrain *te
                         "the world has no edge, so this is of the %dx%d samples at its origin; "
                         "`samples` chooses how many",
                         terrain->source.width, terrain->source.height);
+}
+
+bool terrain_open(invocation *call, relief_voids voids, relief_scene_terrain *terrain)
+{
+    if (!terrain_open_quietly(call, voids, terrain))
+        return false;
+    terrain_note(call, terrain);
     return true;
 }
 
@@ -41,49 +44,67 @@ bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
     return true;
 }
 
-static bool check_whole(invocation *call, int width, int height, const char *job,
-                        double sample_bytes)
+typedef struct whole_check {
+    whole_job job;
+    double given; /* --memory, or NaN. */
+    bool generated;
+} whole_check;
+
+static bool check_whole(void *context, int width, int height, relief_error *error)
 {
-    double need = ceil((double)width * height * sample_bytes / 1e6);
-    double most = relief_whole_job_memory(call->scene.reading.memory);
-    const char *name = call->input_count > 0 ? call->inputs[0] : "the terrain";
-    const char *smaller =
-        call->input_count > 0 ? "take a part with --crop" : "give fewer --samples";
-    if (width > RELIEF_MAX_SIDE || height > RELIEF_MAX_SIDE)
-        return relief_fail(&call->error, RELIEF_ERROR_LIMIT,
-                           "%s: %s needs the whole map, which would take %.0f MB, and has at most "
-                           "%d samples a side: %s",
-                           name, job, need, RELIEF_MAX_SIDE, smaller);
-    return need <= most ||
-           relief_fail(&call->error, RELIEF_ERROR_LIMIT,
-                       "%s: %s needs the whole map, which takes %.0f MB at %dx%d samples, and %s "
-                       "%.6g: give --memory %.0f, or %s",
-                       name, job, need, width, height,
-                       call->scene.reading.memory > 0 ? "--memory is" : "this machine has", most,
-                       need, smaller);
+    const whole_check *check = context;
+    const whole_job *job = &check->job;
+    double least = ceil((double)width * height * job->least_bytes / 1e6);
+    double most = ceil((double)width * height * job->most_bytes / 1e6);
+    double allowed = relief_whole_job_memory(check->given);
+    bool too_long = width > RELIEF_MAX_SIDE || height > RELIEF_MAX_SIDE;
+    if (least <= allowed && !too_long)
+        return true;
+    char cause[128];
+    if (too_long)
+        snprintf(cause, sizeof cause, "is past its limit of %d a side:", RELIEF_MAX_SIDE);
+    else if (check->given > 0)
+        snprintf(cause, sizeof cause, "--memory is %g: give --memory %.0f, or", allowed, most);
+    else
+        snprintf(cause, sizeof cause, "this machine has %.0f: give --memory %.0f to try anyway, or",
+                 allowed, most);
+    return relief_fail(
+        error, RELIEF_ERROR_LIMIT,
+        "%s needs the whole map, which takes %s%.0f MB at %dx%d samples, and %s %s%s%s", job->name,
+        least < most ? "up to " : "", most, width, height, cause,
+        check->generated ? "give fewer --samples" : "take a part with --crop",
+        job->way_out ? ", or " : "", job->way_out ? job->way_out : "");
 }
 
-bool terrain_hold(invocation *call, relief_scene_terrain *terrain, const char *job,
-                  double sample_bytes)
+bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                        whole_job job)
 {
+    relief_read_options *reading = &call->scene.reading;
+    relief_read_options given = *reading;
+    whole_check check = {job, given.memory, call->input_count == 0};
+    const int *size = call->scene.generating.size;
+    *terrain = (relief_scene_terrain){0};
+    if (check.generated && !check_whole(&check, size[0], size[1] ? size[1] : size[0], &call->error))
+        return false;
+    /* Files are then read whole only if the job fits. */
+    double share = check.generated ? 1 : fmin(RELIEF_RESIDENT_BYTES / job.least_bytes, 1);
+    reading->memory = relief_whole_job_memory(given.memory) * share;
+    reading->may_stream = check_whole;
+    reading->context = &check;
+    bool opened = terrain_open_quietly(call, voids, terrain);
+    *reading = given;
     relief_terrain_source *source = &terrain->source;
-    if (!check_whole(call, source->width, source->height, job, sample_bytes))
+    if (!opened || !check_whole(&check, source->width, source->height, &call->error))
         return false;
     if (!terrain->field)
         terrain->field = relief_terrain_source_crop(
             source, (relief_rect){0, 0, source->width, source->height}, &call->job, &call->error);
-    return terrain->field;
-}
-
-bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
-                        const char *job, double sample_bytes)
-{
-    double *memory = &call->scene.reading.memory;
-    double given = *memory;
-    *memory = relief_whole_job_memory(given);
-    bool opened = terrain_open(call, voids, terrain);
-    *memory = given;
-    return opened && terrain_hold(call, terrain, job, sample_bytes);
+    if (!terrain->field)
+        return false;
+    bool endless = source->endless;
+    *source = relief_field_as_source(terrain->field);
+    source->endless = endless;
+    return true;
 }
 
 relief_tile_options terrain_tiles(invocation *call, const int tiles[2], relief_lines *files)

@@ -17,15 +17,20 @@ bool terrain_open_quietly(invocation *call, relief_voids voids, relief_scene_ter
 bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
                      relief_field_stats *stats);
 
-/* Gives the terrain a field, for a job that takes so many bytes a sample with it. That may be all
- * of the machine's memory unless --memory says; past it, this fails with how much the `job` takes.
- */
-bool terrain_hold(invocation *call, relief_scene_terrain *terrain, const char *job,
-                  double sample_bytes);
+/* A job that needs the whole map. It may take all of the machine's memory, unless --memory says. */
+typedef struct whole_job {
+    const char *name;
+    double least_bytes, most_bytes; /* For each sample, its height included. */
+    const char *way_out;            /* Beside more memory and less ground; or NULL. */
+} whole_job;
 
-/* Opens it for such a job. */
+/* As terrain_open_quietly, and the terrain has a field. If the job cannot fit, this tells what it
+ * takes, and where it can before the samples are read. */
 bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
-                        const char *job, double sample_bytes);
+                        whole_job job);
+
+/* Tells what terrain_open_quietly has left untold. */
+void terrain_note(invocation *call, const relief_scene_terrain *terrain);
 
 /* The tiles, the part and the guard of the call, for a command's --tiles. */
 relief_tile_options terrain_tiles(invocation *call, const int tiles[2], relief_lines *files);

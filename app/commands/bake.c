@@ -105,6 +105,11 @@ static bool names_tiles(const invocation *call)
     return ((const bake_settings *)call->settings)->tiles[0] > 0;
 }
 
+static bool needs_whole_map(const bake_settings *own)
+{
+    return own->map == RELIEF_MAP_FLOW || own->map == RELIEF_MAP_WALKABLE;
+}
+
 static void tell(invocation *call, const relief_map_layout *layout, const relief_lines *files)
 {
     report_add(call, "{si si so}", "width", layout->image.width, "height", layout->image.height,
@@ -134,9 +139,8 @@ static bool bake(invocation *call, const bake_settings *own, const relief_scene_
     if ((painted && !relief_scene_load_images(scene, &grid, &call->job, &call->error)) ||
         !terrain_measure(call, terrain, &stats))
         return false;
-    bool whole = own->map == RELIEF_MAP_FLOW || own->map == RELIEF_MAP_WALKABLE;
-    double megabytes = whole ? relief_whole_job_memory(scene->reading.memory)
-                             : relief_read_memory(&scene->reading);
+    double megabytes = needs_whole_map(own) ? relief_whole_job_memory(scene->reading.memory)
+                                            : relief_read_memory(&scene->reading);
     relief_baker *baker = relief_baker_create(&terrain->source, stats, own->map, megabytes,
                                               &scene->look, &own->baking, &call->job, &call->error);
     relief_lines files = {0};
@@ -149,17 +153,30 @@ static bool bake(invocation *call, const bake_settings *own, const relief_scene_
     return done;
 }
 
+static bool open_terrain(invocation *call, const bake_settings *own, relief_scene_terrain *terrain)
+{
+    /* Voids and water take more. */
+    static const whole_job flow = {"a map of flow", 12, 32, "give a smaller --size"};
+    static const whole_job walkable = {"a map of walkable ground", 8, 17, "give a smaller --size"};
+    /* A JPEG has no way to mark a void. */
+    bool jpeg =
+        relief_path_ends_with(call->output, ".jpg") || relief_path_ends_with(call->output, ".jpeg");
+    relief_voids voids = jpeg ? RELIEF_VOIDS_FILL : RELIEF_VOIDS_KEEP;
+    if (!needs_whole_map(own) || own->baking.size[0] > 0)
+        return terrain_open(call, voids, terrain);
+    if (!terrain_open_whole(call, voids, terrain, own->map == RELIEF_MAP_FLOW ? flow : walkable))
+        return false;
+    terrain_note(call, terrain);
+    return true;
+}
+
 static bool run(invocation *call)
 {
     bake_settings *own = call->settings;
     if (!suit_format(call, own))
         return false;
-    /* A JPEG has no way to mark a void. */
-    bool jpeg =
-        relief_path_ends_with(call->output, ".jpg") || relief_path_ends_with(call->output, ".jpeg");
     relief_scene_terrain terrain;
-    bool done = terrain_open(call, jpeg ? RELIEF_VOIDS_FILL : RELIEF_VOIDS_KEEP, &terrain) &&
-                bake(call, own, &terrain);
+    bool done = open_terrain(call, own, &terrain) && bake(call, own, &terrain);
     relief_scene_terrain_release(&terrain);
     return done;
 }

@@ -133,8 +133,12 @@ static bool run(invocation *call)
         return false;
     relief_scene_terrain terrain;
     relief_field *results[RESULTS] = {0};
-    if (terrain_open_whole(call, RELIEF_VOIDS_FILL, &terrain, "erosion", sample_bytes(settings)))
+    double bytes = sample_bytes(settings);
+    if (terrain_open_whole(call, RELIEF_VOIDS_FILL, &terrain,
+                           (whole_job){"erosion", bytes, bytes, NULL})) {
+        terrain_note(call, &terrain);
         results[GROUND] = relief_scene_terrain_take_field(&terrain, &call->error);
+    }
     relief_scene_terrain_release(&terrain);
     if (isnan(settings->erosion.sea))
         settings->erosion.sea = call->scene.look.water;

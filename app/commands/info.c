@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SCORING_BYTES = 7 }; /* A sample, with its height. */
+static const whole_job scoring = {"--scores", 7, 7, NULL};
 
 typedef struct info_settings {
     bool scores;
@@ -51,8 +51,9 @@ static void tell_source(invocation *call)
                source->cell_assumed, "heights_assumed", source->heights_assumed);
 }
 
-static void tell_streaming(invocation *call, const relief_scene_terrain *terrain, bool streamed)
+static void tell_streaming(invocation *call, const relief_scene_terrain *terrain)
 {
+    bool streamed = !terrain->field;
     const relief_terrain_source *source = &terrain->source;
     double megabytes = (double)source->width * source->height * sizeof(float) / 1e6;
     if (source->endless)
@@ -139,10 +140,8 @@ static bool describe(invocation *call, relief_scene_terrain *terrain, relief_lin
 {
     const info_settings *settings = call->settings;
     relief_description *source = &call->source;
-    bool streamed = !terrain->field;
     relief_field_stats stats;
     if (!terrain_measure(call, terrain, &stats) ||
-        (settings->scores && !terrain_hold(call, terrain, "--scores", SCORING_BYTES)) ||
         (call->input_count > 0 &&
          !relief_terrain_source_diagnose(&terrain->source, stats, source, faults, &call->job,
                                          &call->error)))
@@ -152,7 +151,7 @@ static bool describe(invocation *call, relief_scene_terrain *terrain, relief_lin
             return false;
     relief_field grid = relief_terrain_source_grid(&terrain->source);
     tell_source(call);
-    tell_streaming(call, terrain, streamed);
+    tell_streaming(call, terrain);
     tell_ground(call, &grid, stats);
     tell_place(call, &grid);
     bool done = !settings->scores || tell_scores(call, terrain->field);
@@ -167,8 +166,10 @@ static bool run(invocation *call)
         return character_describe(call);
     relief_scene_terrain terrain;
     relief_lines faults = {0};
-    bool done = terrain_open_quietly(call, RELIEF_VOIDS_KEEP, &terrain) &&
-                describe(call, &terrain, &faults);
+    bool opened = ((const info_settings *)call->settings)->scores
+                      ? terrain_open_whole(call, RELIEF_VOIDS_KEEP, &terrain, scoring)
+                      : terrain_open_quietly(call, RELIEF_VOIDS_KEEP, &terrain);
+    bool done = opened && describe(call, &terrain, &faults);
     relief_lines_release(&faults);
     relief_scene_terrain_release(&terrain);
     return done;

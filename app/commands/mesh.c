@@ -219,6 +219,7 @@ static bool run(invocation *call)
     if (!relief_mesh_suit_format(&settings->mesh, call->output, &call->error) ||
         !relief_mesh_check(&settings->mesh, &call->job, &call->error))
         return false;
+    call->scene.reading.even_cells = true;
     relief_scene_terrain terrain;
     bool done = terrain_open(call, RELIEF_VOIDS_CUT, &terrain) && write_mesh(call, &terrain);
     relief_scene_terrain_release(&terrain);

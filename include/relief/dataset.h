@@ -10,6 +10,9 @@ RELIEF_BEGIN_API
 
 typedef struct relief_dataset relief_dataset;
 
+/* A terrain fits in memory if that has so many bytes for each sample. */
+#define RELIEF_RESIDENT_BYTES 10.0
+
 /* Takes what relief_field_read_described takes, and gives the same heights, cell and place. A
  * terrain that does not fit the options' `memory` is passed over once, with progress, unless the
  * user's cache folder has what that found. Keeps a copy of `job`, for its allocator, its files and
@@ -46,6 +49,10 @@ bool relief_terrain_source_diagnose(const relief_terrain_source *source, relief_
 /* The megabytes (of a million bytes) that the options allow: their `memory`, or else a quarter of
  * the machine's. */
 double relief_read_memory(const relief_read_options *options);
+
+/* The megabytes for a job that cannot be done in parts: `memory`, or if that is unset, all of the
+ * machine's. */
+double relief_whole_job_memory(double memory);
 
 RELIEF_END_API
 

@@ -93,8 +93,12 @@ typedef struct relief_read_options {
     const char *crs;
     /* Without a `crs`, projects a terrain whose cell varies by over 5%, and says so. */
     bool even_cells;
+    /* Asked before the pass over a terrain that does not fit, with its size in samples. If it fills
+     * `error` and returns false, so does the opening. May be NULL. */
+    bool (*may_stream)(void *context, int width, int height, relief_error *error);
+    void *context;
 
-    uint64_t reserved[13];
+    uint64_t reserved[11];
 } relief_read_options;
 
 relief_read_options relief_read_defaults(void);

@@ -47,10 +47,6 @@ bool relief_image_check_format(const char *path, bool *floats, relief_error *err
 bool relief_image_write_pending(const relief_image *image, const char *path, relief_output *output,
                                 const relief_job *job, relief_error *error);
 
-/* The megabytes for a job that cannot be done in parts: `memory`, or if that is unset, all of the
- * machine's. */
-double relief_whole_job_memory(double memory);
-
 /* Sets the axes and the vertex attributes that the format of `path` holds, so that nothing is made
  * in vain. Fails, naming the formats, unless the extension is .stl, .ply, .obj or .glb. */
 bool relief_mesh_suit_format(relief_mesh_options *options, const char *path, relief_error *error);

@@ -317,6 +317,7 @@ static bool build_piece(relief_mesh *mesh, relief_mesher *mesher, relief_subgrid
     return (!is_coarse(mesher) ||
             relief_mesh_measure(mesh, plan, cells, &mesher->ground, job, error)) &&
            relief_mesh_finish(mesh, plan, cells, holes, mesher->stats, job, error) &&
+           (alone || !mesh->normals || relief_mesh_match_normals(mesh, plan, cells, job, error)) &&
            relief_place_copy(&mesh->place, &mesher->place, error);
 }
 

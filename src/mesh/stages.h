@@ -77,4 +77,9 @@ bool relief_mesh_finish(relief_mesh *mesh, const relief_mesh_plan *plan, relief_
                         bool holes, relief_field_stats stats, const relief_job *job,
                         relief_error *error);
 
+/* Gives a finished piece's vertices on its cuts the normals of the ground there, which the next
+ * piece finds too. */
+bool relief_mesh_match_normals(relief_mesh *mesh, const relief_mesh_plan *plan,
+                               relief_subgrid cells, const relief_job *job, relief_error *error);
+
 #endif

@@ -68,11 +68,13 @@ TEST(info_tells_the_same_and_that_it_streams)
 TEST(jobs_on_the_whole_map_tell_what_they_take)
 {
     run_refused(1, "give --memory 2, or take a part with --crop", "info", STREAMED, "--scores");
+    assert_int_equal(test_count_files(), 1); /* No pass has left anything in the cache. */
     assert_contains(run_ok("info", "t.tif", "--memory", "2", "--scores").out, "Scores");
     run_refused(1, "takes 5 MB at 601x430", "erode", STREAMED, "-o", "e.tif");
     run_ok("erode", "t.tif", "--memory", "5", "--iterations", "1", "--droplets", "9", "-o",
            "e.tif");
-    run_refused(1, "raise --memory", "bake", "flow", STREAMED, "-o", "f.png");
+    run_refused(1, "give a smaller --size", "bake", "flow", STREAMED, "-o", "f.png");
+    run_refused(1, "raise --memory", "bake", "flow", STREAMED, "--size", "500", "-o", "f.png");
     run_ok("bake", "flow", STREAMED, "--size", "100", "-o", "f.png");
 }
 

@@ -526,6 +526,42 @@ TEST(solid_pieces_add_up_to_the_whole_print)
     }
 }
 
+TEST(pieces_have_the_same_normals_where_they_meet)
+{
+    relief_field *field = test_hills(150, 90, 3, 10, 9);
+    for (int j = 0; j < field->height; j++)
+        for (int i = 0; i < field->width; i++)
+            relief_field_row(field, j)[i] += (float)(2 * i - 3 * j);
+    relief_mesh_options options = within(0.05);
+    options.axes = RELIEF_Y_UP;
+    relief_error error;
+    relief_mesher *mesher = make_mesher(field, (int[]){2, 1}, TIGHT_MEGABYTES, options, &error);
+    assert_ok(mesher, error);
+    relief_mesh *west = relief_mesher_piece(mesher, 0, 0, NULL, &error);
+    relief_mesh *east = relief_mesher_piece(mesher, 1, 0, NULL, &error);
+    assert_ok(west && east, error);
+    int shared = 0;
+    for (size_t a = 0; a < 3 * west->vertex_count; a += 3) {
+        for (size_t b = 0; west->positions[a] == east->min[0] && b < 3 * east->vertex_count;
+             b += 3) {
+            if (east->positions[b] != east->min[0] ||
+                west->positions[a + 2] != east->positions[b + 2])
+                continue;
+            assert_memory_equal(west->normals + a, east->normals + b, 3 * sizeof(float));
+            relief_vec3 own =
+                relief_field_normal(field, west->positions[a], -west->positions[a + 2]);
+            relief_vec3 given = {west->normals[a], -west->normals[a + 2], west->normals[a + 1]};
+            assert_true(relief_vec3_dot(own, given) > 0.98);
+            shared++;
+        }
+    }
+    assert_true(shared > 5);
+    relief_mesh_destroy(west);
+    relief_mesh_destroy(east);
+    relief_mesher_destroy(mesher);
+    relief_field_destroy(field);
+}
+
 static bool read_noise(void *context, int level, relief_rect rect, float *heights,
                        relief_error *error)
 {
@@ -578,6 +614,7 @@ int main(void)
         cmocka_unit_test(a_mesh_from_a_coarser_copy_tells_its_true_error),
         cmocka_unit_test(a_streamed_grid_is_the_resident_one),
         cmocka_unit_test(solid_pieces_add_up_to_the_whole_print),
+        cmocka_unit_test(pieces_have_the_same_normals_where_they_meet),
         cmocka_unit_test(a_mesh_that_cannot_fit_tells_what_it_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

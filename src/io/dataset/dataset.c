@@ -22,11 +22,16 @@ struct relief_dataset {
     relief_stream *stream;
 };
 
+double relief_whole_job_memory(double memory)
+{
+    if (memory > 0)
+        return memory;
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 1e6;
+}
+
 double relief_read_memory(const relief_read_options *options)
 {
-    if (options && options->memory > 0)
-        return options->memory;
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / 4 / 1e6;
+    return options && options->memory > 0 ? options->memory : relief_whole_job_memory(NAN) / 4;
 }
 
 static void note_band(const relief_request *request)
@@ -56,6 +61,9 @@ static void note_stream(relief_stream *stream, const relief_request *request)
 static bool check_streamable(const relief_reading *reading, int width, int height)
 {
     const relief_reader *reader = &reading->reader;
+    const relief_read_options *options = &reading->options;
+    if (options->may_stream && !options->may_stream(options->context, width, height, reader->error))
+        return false;
     if (width < 2 || height < 2)
         return relief_fail(reader->error, RELIEF_ERROR_DATA,
                            "a terrain needs at least 2x2 samples, not %dx%d", width, height);
@@ -200,6 +208,8 @@ static relief_dataset *open_dataset(const char *const *paths, int path_count,
                               indexed,
                               job};
     request.options.even_cells |= indexed;
+    if (request.options.despike || request.options.smooth_steps)
+        request.memory = relief_whole_job_memory(request.options.memory);
     *description = (relief_description){0};
     relief_dataset *dataset = relief_job_allocate_zeroed(job, 1, sizeof *dataset, error);
     if (dataset && open_request(&request, dataset, description, error))

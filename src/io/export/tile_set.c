@@ -1,7 +1,5 @@
 #include "io/export/tile_set.h"
 
-#include <relief/dataset.h>
-
 #include "base/memory.h"
 #include "base/naming.h"
 #include "base/scalar.h"
@@ -11,16 +9,9 @@
 
 #include <string.h>
 
-enum { DEFAULT_SHARES = 4 };
-
 relief_tile_options relief_tile_defaults(void)
 {
     return (relief_tile_options){0};
-}
-
-double relief_whole_job_memory(double memory)
-{
-    return memory > 0 ? memory : DEFAULT_SHARES * relief_read_memory(NULL);
 }
 
 bool relief_tile_set_begin(relief_tile_set *set, const relief_tile_options *options,

@@ -8,9 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* What a terrain in memory takes for each sample, with all that is derived from it. */
-enum { SAMPLE_BYTES = 10 };
-
 bool relief_scene_is_solo(const relief_scene *scene, const relief_job *job)
 {
     return scene->terrain_count > 0 && relief_is_character(scene->terrain[0], job);
@@ -88,8 +85,10 @@ static bool open_generated(const relief_scene *scene, relief_scene_terrain *terr
                            const relief_job *job, relief_error *error)
 {
     relief_generate_options options = world_options(scene);
-    double megabytes = (double)options.size[0] * options.size[1] * SAMPLE_BYTES / 1e6;
-    double allowed = relief_read_memory(&scene->reading);
+    double megabytes = (double)options.size[0] * options.size[1] * RELIEF_RESIDENT_BYTES / 1e6;
+    double allowed = relief_generator_is_endless(options.method)
+                         ? relief_read_memory(&scene->reading)
+                         : relief_whole_job_memory(scene->reading.memory);
     bool too_long = options.size[0] > RELIEF_MAX_SIDE || options.size[1] > RELIEF_MAX_SIDE;
     if (options.size[0] != 0 && megabytes <= allowed && !too_long) {
         terrain->field = make_field(scene, &options, job, error);

@@ -10,6 +10,8 @@
 #ifndef RELIEF_IO_TERRAIN_READING_H
 #define RELIEF_IO_TERRAIN_READING_H
 
+#include <relief/dataset.h>
+
 #include "io/gis/gis.h"
 #include "io/inputs/inputs.h"
 
@@ -163,7 +165,7 @@ void relief_reading_close(relief_reading *reading, bool failed);
 /* The megabytes that a terrain takes in memory, with all that is derived from it. */
 static inline double relief_resident_megabytes(int width, int height)
 {
-    return 10.0 * width * height / 1e6;
+    return RELIEF_RESIDENT_BYTES * width * height / 1e6;
 }
 
 /* `memory` is as a reading's. */
