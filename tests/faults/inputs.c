@@ -108,6 +108,9 @@ static void write_rasters(const inputs *all)
         PROCESS_RUN("cmake", "-E", "tar", "cz", "tiles.tgz", "west.tif", "east.tif").status, 0);
     assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "survey.nc").status, 0);
     assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "labeled.bil").status, 0);
+    assert_int_equal(
+        PROCESS_RUN("gdal_translate", "-outsize", "20", "20", "east.tif", "coarse.tif").status, 0);
+    assert_int_equal(PROCESS_RUN("gdalbuildvrt", "mosaic.vrt", "west.tif", "east.tif").status, 0);
 }
 
 inputs inputs_create(void)

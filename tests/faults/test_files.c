@@ -5,7 +5,11 @@
 #include "io/writing.h"
 #include "pak.h"
 
+#include <relief/dataset.h>
+
 #include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,6 +40,58 @@ static bool diagnose_tiles(const trial *run)
     bool done = field && relief_field_diagnose(field, &description, &faults, run->job, run->error);
     relief_lines_release(&faults);
     relief_description_release(&description);
+    relief_field_destroy(field);
+    return done;
+}
+
+enum { PROJECTED = MENDED + 1 };
+
+static bool read_stream(const trial *run, const relief_read_options *options)
+{
+    relief_description description;
+    relief_dataset *dataset = relief_dataset_open_indexed(&run->scenario->path, 1, options,
+                                                          &description, run->job, run->error);
+    if (!dataset)
+        return false;
+    relief_terrain_source source = relief_dataset_source(dataset);
+    relief_terrain_tile tile;
+    relief_rect corner = {0, 0, 2, 2};
+    float heights[4];
+    bool done = source.read(source.context, 0, corner, heights, run->error) &&
+                source.read_tile(source.context, source.indexed_level, 0, 0, &tile, run->error);
+    require(!done || heights[0] == tile.heights[0][0] || isnan(heights[0] + tile.heights[0][0]),
+            "the index is not the terrain's");
+    relief_description_release(&description);
+    relief_dataset_destroy(dataset);
+    return done;
+}
+
+/* Into an empty cache, and then from it. If the cache cannot be read, the index is made again. */
+static bool stream_terrain(const trial *run)
+{
+    char cache[PATH_MAX];
+    assert_non_null(getcwd(cache, sizeof cache));
+    setenv("XDG_CACHE_HOME", cache, 1);
+    glob_t entries = {0};
+    glob("relief/*.index", 0, NULL, &entries);
+    for (size_t k = 0; k < entries.gl_pathc; k++)
+        unlink(entries.gl_pathv[k]);
+    globfree(&entries);
+    relief_read_options options = relief_read_defaults();
+    options.memory = 1e-6;
+    options.voids = run->scenario->variant == PLAIN ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL;
+    options.crs = run->scenario->variant == PROJECTED ? "local" : NULL;
+    bool done = read_stream(run, &options);
+    return done && read_stream(run, &options);
+}
+
+static bool project_terrain(const trial *run)
+{
+    relief_read_options options = relief_read_defaults();
+    options.crs = "EPSG:4326";
+    const char *paths[] = {"west.tif", run->scenario->path};
+    relief_field *field = relief_field_read(paths, 2, &options, run->job, run->error);
+    bool done = field != NULL;
     relief_field_destroy(field);
     return done;
 }
@@ -301,6 +357,11 @@ static bool read_hosted_clip(const trial *run)
     return from_memory(run, read_clip);
 }
 
+#define STREAM(number, file)                                                                       \
+    {                                                                                              \
+        .name = "stream_terrain " #number " " file, stream_terrain, file, number, .retries = true  \
+    }
+
 static const scenario scenarios[] = {
     FILE_JOB(read_terrain, PLAIN, "survey.png"),
     FILE_JOB(read_terrain, MENDED, "survey.png"),
@@ -317,7 +378,12 @@ static const scenario scenarios[] = {
 #if !SANITIZED /* A sanitizer's count of bytes takes in GDAL's caches. */
     FILE_JOB(read_terrain, PLAIN, "survey.nc"),
     FILE_JOB(read_hosted_terrain, PLAIN, PAK "labeled.bil"),
+    FILE_JOB(project_terrain, 0, "coarse.tif"),
+    STREAM(PROJECTED, "mosaic.vrt"),
 #endif
+    STREAM(MENDED, "survey.png"),
+    STREAM(PLAIN, "tiles.tgz"),
+    STREAM(PLAIN, "named"),
     FILE_JOB(read_hosted_terrain, PLAIN, PAK "named"),
     BRIEF(read_points),
     JOB(diagnose_tiles, 0),

@@ -173,6 +173,27 @@ TEST(a_sea_is_level_and_missing_land_is_cut_or_settled)
     relief_field_destroy(field);
 }
 
+TEST(tiles_that_a_folder_lacks_are_a_sea_or_missing_land)
+{
+    mkdir("tiles", S_IRWXU);
+    for (int sea = 0; sea < 2; sea++) {
+        relief_field *field = placed_hills(1700, 1100, 8);
+        relief_field_scale(field, sea ? 0.001 : 1, 0, NULL);
+        write_part(field, 0, 0, 300, 300, "tiles/a.tif");
+        write_part(field, 1600, 1000, 100, 100, "tiles/b.tif");
+        relief_field_destroy(field);
+        relief_read_options options = streaming();
+        options.voids = RELIEF_VOIDS_CUT;
+        opened found = {0};
+        open_dataset(&found, "tiles", &options, true);
+        expect_terrain(read_stream(&found), field = read_terrain("tiles", &options), 0);
+        assert_contains(found.notes,
+                        sea ? "1770000 void samples as a flat sea" : "cut out 1770000");
+        relief_field_destroy(field);
+        close_dataset(&found);
+    }
+}
+
 static int count_in(const char *text, const char *part)
 {
     int count = 0;
@@ -239,6 +260,7 @@ int main(void)
         cache_test(colors_that_encode_heights_stream),
         cache_test(gaps_are_filled_alike_from_any_window),
         cache_test(a_sea_is_level_and_missing_land_is_cut_or_settled),
+        cache_test(tiles_that_a_folder_lacks_are_a_sea_or_missing_land),
         cache_test(a_damaged_tile_is_named_and_only_drawing_goes_on),
         cache_test(what_needs_the_whole_map_says_how_much_memory_it_takes),
     };

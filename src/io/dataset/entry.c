@@ -7,11 +7,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <isa-l/crc.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -160,6 +162,18 @@ bool relief_entry_add_table(relief_entry *entry, uint64_t count, uint64_t *table
 {
     *table = entry->end;
     return resize(entry, *table + count * sizeof(slot), error);
+}
+
+bool relief_entry_check_room(const relief_entry *entry, double bytes, relief_error *error)
+{
+    struct statvfs disk;
+    if (fstatvfs(entry->descriptor, &disk) != 0 || disk.f_blocks == 0 ||
+        bytes <= (double)disk.f_bavail * (double)disk.f_frsize)
+        return true;
+    errno = ENOSPC;
+    refuse_to_write(entry, error);
+    return relief_fail(error, error->status, "a copy of it takes %.0f MB, and %s",
+                       ceil(bytes / 1e6), error->message);
 }
 
 bool relief_entry_drop_table(relief_entry *entry, uint64_t table, relief_error *error)

@@ -22,6 +22,9 @@ void relief_entry_close(relief_entry *entry);
 bool relief_entry_add_table(relief_entry *entry, uint64_t count, uint64_t *table,
                             relief_error *error);
 
+/* Fails if its disk has no room for so many bytes more. */
+bool relief_entry_check_room(const relief_entry *entry, double bytes, relief_error *error);
+
 /* Drops a table, and all that was added after it. */
 bool relief_entry_drop_table(relief_entry *entry, uint64_t table, relief_error *error);
 

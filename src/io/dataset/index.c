@@ -55,10 +55,10 @@ static bool is_all_voids(const relief_terrain_tile *tile)
     return true;
 }
 
-static void make_void(relief_terrain_tile *tile)
+static void make_level(relief_terrain_tile *tile, float height)
 {
     for (int b = 0; b < POINTS; b++)
-        relief_heights_set(tile->heights[b], POINTS, NAN);
+        relief_heights_set(tile->heights[b], POINTS, height);
     relief_terrain_tile_measure(tile, NULL);
 }
 
@@ -86,7 +86,7 @@ bool relief_index_read(const relief_index *index, relief_entry *entry, int level
                           error))
         return false;
     if (size == 0)
-        make_void(tile);
+        make_level(tile, NAN);
     else
         relief_tile_unpack(&packed, tile);
     return true;
@@ -99,6 +99,15 @@ bool relief_index_add(const relief_index *index, relief_entry *entry, relief_rec
     relief_terrain_tile tile;
     relief_points_spread(heights, chunk.width, chunk.height, SIDE);
     relief_terrain_tile_subsample(&tile, RELIEF_INDEXED_LEVEL, heights, SIDE, job);
+    return put_tile(index, entry, RELIEF_INDEXED_LEVEL, chunk.column / RELIEF_CHUNK_CELLS,
+                    chunk.row / RELIEF_CHUNK_CELLS, &tile, error);
+}
+
+bool relief_index_add_level(const relief_index *index, relief_entry *entry, relief_rect chunk,
+                            float height, relief_error *error)
+{
+    relief_terrain_tile tile;
+    make_level(&tile, height);
     return put_tile(index, entry, RELIEF_INDEXED_LEVEL, chunk.column / RELIEF_CHUNK_CELLS,
                     chunk.row / RELIEF_CHUNK_CELLS, &tile, error);
 }

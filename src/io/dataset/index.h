@@ -30,6 +30,10 @@ bool relief_index_start(relief_index *index, relief_entry *entry, int width, int
 bool relief_index_add(const relief_index *index, relief_entry *entry, relief_rect chunk,
                       float *heights, const relief_job *job, relief_error *error);
 
+/* The same for one whose samples are all `height`. */
+bool relief_index_add_level(const relief_index *index, relief_entry *entry, relief_rect chunk,
+                            float height, relief_error *error);
+
 /* Makes the levels above the chunks'. */
 bool relief_index_finish(const relief_index *index, relief_entry *entry, const relief_job *job,
                          relief_error *error);

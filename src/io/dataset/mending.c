@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "field/fill_near.h"
-#include "field/voids.h"
 #include "io/terrain/projection.h"
 
 #include <string.h>
@@ -133,20 +132,28 @@ static const uint8_t *kinds_of_row(const relief_mending *mending, int j)
     return mending->kinds + (ptrdiff_t)(j >> mending->shift) * mending->columns;
 }
 
-void relief_mending_count(const relief_mending *mending, relief_rect rect, const float *heights,
-                          relief_void_counts *counts)
+bool relief_mending_is_one_kind(const relief_mending *mending, relief_rect rect,
+                                relief_void_kind *kind)
 {
-    size_t found[VOID_MISSING_LAND + 1] = {0};
+    int shift = mending->shift;
+    *kind = kinds_of_row(mending, rect.row)[rect.column >> shift];
+    for (int b = rect.row >> shift; b <= (rect.row + rect.height - 1) >> shift; b++)
+        for (int a = rect.column >> shift; a <= (rect.column + rect.width - 1) >> shift; a++)
+            if (kinds_of_row(mending, b << shift)[a] != *kind)
+                return false;
+    return true;
+}
+
+void relief_mending_count(const relief_mending *mending, relief_rect rect, const float *heights,
+                          size_t counts[RELIEF_VOID_KINDS])
+{
     for (int j = rect.row; j < rect.row + rect.height; j++, heights += rect.width) {
         const uint8_t *kinds = kinds_of_row(mending, j);
         bool any = relief_heights_have_voids(heights, (size_t)rect.width);
         for (int i = 0; any && i < rect.width; i++)
             if (isnan(heights[i]))
-                found[kinds[(rect.column + i) >> mending->shift]]++;
+                counts[kinds[(rect.column + i) >> mending->shift]]++;
     }
-    counts->gaps += found[VOID_GAP];
-    counts->sea += found[VOID_SEA];
-    counts->missing_land += found[VOID_MISSING_LAND];
 }
 
 static bool is_filled(const relief_mending *mending, uint8_t kind)

@@ -4,10 +4,13 @@
 #ifndef RELIEF_IO_DATASET_MENDING_H
 #define RELIEF_IO_DATASET_MENDING_H
 
+#include "field/voids.h"
 #include "io/windows.h"
 
 #include <relief/io.h>
 #include <relief/repair.h>
+
+enum { RELIEF_VOID_KINDS = VOID_MISSING_LAND + 1 };
 
 typedef struct relief_mending {
     relief_field grid; /* The terrain's size and cell, with no heights and no place. */
@@ -36,9 +39,13 @@ void relief_mending_observe(relief_mending *mending, relief_rect rect, const flo
 bool relief_mending_settle(relief_mending *mending, double exaggeration, float lowest,
                            const relief_job *job, relief_error *error);
 
-/* Adds a window's voids to the counts. */
+/* Whether all that is void in the rectangle is of one kind, which it then sets. */
+bool relief_mending_is_one_kind(const relief_mending *mending, relief_rect rect,
+                                relief_void_kind *kind);
+
+/* Adds a window's voids to the counts, one for each relief_void_kind. */
 void relief_mending_count(const relief_mending *mending, relief_rect rect, const float *heights,
-                          relief_void_counts *counts);
+                          size_t counts[RELIEF_VOID_KINDS]);
 
 /* Mends a window that `read` gave. A sample's height does not depend on the window. */
 bool relief_mending_apply(const relief_mending *mending, relief_window_fn *read, void *context,

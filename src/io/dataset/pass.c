@@ -5,140 +5,73 @@
 #include "base/memory.h"
 #include "base/pinned.h"
 #include "field/rows.h"
+#include "io/dataset/chunks.h"
 
 #include <string.h>
-
-enum { CELLS = RELIEF_CHUNK_CELLS, LARGEST_GROUP = 8, LEAST_GROUPS = 128 };
 
 typedef struct pass_worker {
     relief_pass *pass;
     relief_sighting seen;
-    relief_void_counts counts;
-    bool met_voids;      /* In the ground under the chunk in hand. */
-    relief_tally *tally; /* That of the group in hand. */
-    float heights[(CELLS + 1) * (CELLS + 1)];
+    size_t counts[RELIEF_VOID_KINDS];
+    bool met_voids; /* In the ground under the chunk in hand. */
+    float heights[(RELIEF_CHUNK_CELLS + 1) * (RELIEF_CHUNK_CELLS + 1)];
 } pass_worker;
-
-/* Chunks over a grid. */
-typedef struct chunking {
-    int width, height; /* Samples. */
-    int across, down;
-    int group; /* A thread takes so many each way, among which neighbors share the files' blocks. */
-    bool *marked; /* For each chunk. */
-} chunking;
-
-typedef bool chunk_fn(pass_worker *worker, relief_rect chunk, bool *marked, relief_error *error);
 
 struct relief_pass {
     relief_stream *stream;
     relief_job job;
     pass_worker *workers;
-    chunking terrain;      /* Marked where it is left for later. */
-    chunking ground;       /* Marked where it has voids, if those are to be mended. */
+    relief_chunks terrain; /* Marked where it is left for later. */
+    relief_chunks ground;  /* Marked where it has voids. */
     relief_tally *tallies; /* For each group of the terrain's chunks: a sum in a fixed order. */
-    relief_tally waiting;  /* Of the chunks that are left for later, but for its sum. */
+    float lowest_left;     /* In the chunks that are left for later. */
     pthread_mutex_t lock;  /* Over that, the ground's marks and the overview. */
-
-    const chunking *swept; /* The sweep in hand. */
-    chunk_fn *visit;
 };
 
-static int groups_across(const chunking *chunks)
+/* Whole rows adjoin, so the column that is not its own is counted and then taken out. */
+static relief_tally tally_chunk(const relief_pass *pass, const relief_chunk *chunk,
+                                const float *heights)
 {
-    return (chunks->across - 1) / chunks->group + 1;
-}
-
-static int group_count(const chunking *chunks)
-{
-    return groups_across(chunks) * ((chunks->down - 1) / chunks->group + 1);
-}
-
-static bool cut_into_chunks(chunking *chunks, int width, int height, const relief_job *job,
-                            relief_error *error)
-{
-    *chunks = (chunking){width, height, relief_tiles_along(width, RELIEF_INDEXED_LEVEL),
-                         .down = relief_tiles_along(height, RELIEF_INDEXED_LEVEL)};
-    chunks->group = LARGEST_GROUP;
-    while (chunks->group > 1 && group_count(chunks) < LEAST_GROUPS)
-        chunks->group /= 2;
-    chunks->marked = relief_job_allocate_zeroed(job, (size_t)chunks->across * (size_t)chunks->down,
-                                                sizeof *chunks->marked, error);
-    return chunks->marked != NULL;
-}
-
-/* Less the last column and row, which the next window has too, unless the grid ends there. */
-static relief_rect own_part(const chunking *chunks, relief_rect window)
-{
-    window.width -= window.column + window.width < chunks->width;
-    window.height -= window.row + window.height < chunks->height;
-    return window;
-}
-
-static bool visit_group(void *context, int group, int index, relief_error *error)
-{
-    relief_pass *pass = context;
-    const chunking *chunks = pass->swept;
-    pass_worker *worker = &pass->workers[index];
-    worker->tally = chunks == &pass->terrain ? &pass->tallies[group] : NULL;
-    div_t at = div(group, groups_across(chunks));
-    for (int k = 0; k < chunks->group * chunks->group; k++) {
-        int column = at.rem * chunks->group + k / chunks->group;
-        int row = at.quot * chunks->group + k % chunks->group;
-        if (column >= chunks->across || row >= chunks->down)
-            continue;
-        relief_rect chunk =
-            relief_window_overlap((relief_rect){column * CELLS, row * CELLS, CELLS + 1, CELLS + 1},
-                                  (relief_rect){0, 0, chunks->width, chunks->height});
-        bool *marked = &chunks->marked[(ptrdiff_t)row * chunks->across + column];
-        if (!pass->visit(worker, chunk, marked, error))
-            return false;
-    }
-    return true;
-}
-
-static bool sweep(relief_pass *pass, const chunking *chunks, chunk_fn *visit, const char *stage,
-                  relief_error *error)
-{
-    pass->swept = chunks;
-    pass->visit = visit;
-    return relief_parallel_try(&pass->job, stage, group_count(chunks), visit_group, pass, error);
-}
-
-static relief_tally tally_chunk(const pass_worker *worker, relief_rect chunk)
-{
-    relief_rect own = own_part(&worker->pass->terrain, chunk);
-    /* Whole rows adjoin, so the column that is not its own is counted and then taken out. */
-    size_t count = (size_t)own.height * (size_t)chunk.width;
-    relief_tally total =
-        RELIEF_PICK_KERNEL(&worker->pass->job, relief_heights_tally)(worker->heights, count);
-    for (size_t k = (size_t)own.width; own.width < chunk.width && k < count;
-         k += (size_t)chunk.width) {
-        total.voids -= isnan(worker->heights[k]) ? 1 : 0;
-        total.sum -= isnan(worker->heights[k]) ? 0 : worker->heights[k];
+    size_t stride = (size_t)chunk->rect.width;
+    size_t count = (size_t)chunk->own.height * stride;
+    relief_tally total = RELIEF_PICK_KERNEL(&pass->job, relief_heights_tally)(heights, count);
+    for (size_t k = stride - 1; chunk->own.width < chunk->rect.width && k < count; k += stride) {
+        total.voids -= isnan(heights[k]) ? 1 : 0;
+        total.sum -= isnan(heights[k]) ? 0 : heights[k];
     }
     return total;
 }
 
-static bool take_chunk(pass_worker *worker, relief_rect chunk, relief_error *error)
+static bool take_chunk(relief_pass *pass, const relief_chunk *chunk, float *heights,
+                       relief_error *error)
 {
-    relief_stream *stream = worker->pass->stream;
-    *worker->tally = relief_tally_join(*worker->tally, tally_chunk(worker, chunk));
+    relief_stream *stream = pass->stream;
+    relief_tally *tally = &pass->tallies[chunk->group];
+    *tally = relief_tally_join(*tally, tally_chunk(pass, chunk, heights));
     return !stream->facts.index.table ||
-           relief_index_add(&stream->facts.index, stream->mosaic.shelf.entry, chunk,
-                            worker->heights, &stream->job, error);
+           relief_index_add(&stream->facts.index, stream->mosaic.shelf.entry, chunk->rect, heights,
+                            &stream->job, error);
 }
 
-/* The pass is locked. */
+/* One that is all sea, or else all voids. */
+static bool take_empty_chunk(relief_pass *pass, const relief_chunk *chunk, bool is_sea,
+                             relief_error *error)
+{
+    relief_stream *stream = pass->stream;
+    relief_tally own = is_sea ? (relief_tally){0} : RELIEF_NO_TALLY;
+    own.voids = is_sea ? 0 : relief_window_samples(chunk->own);
+    pass->tallies[chunk->group] = relief_tally_join(pass->tallies[chunk->group], own);
+    return !is_sea || !stream->facts.index.table ||
+           relief_index_add_level(&stream->facts.index, stream->mosaic.shelf.entry, chunk->rect, 0,
+                                  error);
+}
+
 static void mark_voids(relief_pass *pass, relief_rect window)
 {
-    const chunking *ground = &pass->ground;
-    relief_rect own = own_part(ground, window);
-    int east = relief_mini((own.column + own.width - 1) / CELLS, ground->across - 1);
-    int north = relief_mini((own.row + own.height - 1) / CELLS, ground->down - 1);
-    for (int row = relief_mini(own.row / CELLS, north); row <= north; row++)
-        for (int column = relief_mini(own.column / CELLS, east); column <= east; column++)
-            ground->marked[(ptrdiff_t)row * ground->across + column] = true;
+    pthread_mutex_lock(&pass->lock);
+    relief_chunks_mark(&pass->ground, window);
     pass->stream->facts.has_voids = true;
+    pthread_mutex_unlock(&pass->lock);
 }
 
 static bool watch_ground(void *context, relief_rect rect, float *heights, relief_error *error)
@@ -148,78 +81,104 @@ static bool watch_ground(void *context, relief_rect rect, float *heights, relief
     size_t voids_before = worker->seen.voids;
     if (!relief_stream_read_ground(pass->stream, rect, heights, &worker->seen, error))
         return false;
-    bool has_voids = worker->seen.voids > voids_before &&
-                     relief_heights_have_voids(heights, relief_window_samples(rect));
-    worker->met_voids |= has_voids;
-    pthread_mutex_lock(&pass->lock);
-    if (has_voids)
+    if (worker->seen.voids > voids_before &&
+        relief_heights_have_voids(heights, relief_window_samples(rect))) {
+        worker->met_voids = true;
         mark_voids(pass, rect);
+    }
+    pthread_mutex_lock(&pass->lock);
     if (pass->stream->mending.heights)
         relief_mending_observe(&pass->stream->mending, rect, heights);
     pthread_mutex_unlock(&pass->lock);
     return true;
 }
 
-static bool is_bare(const relief_stream *stream, relief_rect chunk)
+/* Whether no file reaches into this part of the ground. */
+static bool is_bare(const relief_stream *stream, relief_rect rect)
 {
-    chunk.column += stream->facts.origin[0];
-    chunk.row += stream->facts.origin[1];
-    return !stream->projection.nodes && relief_mosaic_is_bare(&stream->mosaic, chunk);
+    rect.column += stream->facts.origin[0];
+    rect.row += stream->facts.origin[1];
+    return relief_mosaic_is_bare(&stream->mosaic, rect);
 }
 
-static bool visit_first(pass_worker *worker, relief_rect chunk, bool *marked, relief_error *error)
+static bool visit_first(void *context, const relief_chunk *chunk, int index, relief_error *error)
 {
-    relief_pass *pass = worker->pass;
-    relief_voids voids = pass->stream->facts.voids;
-    if (is_bare(pass->stream, chunk)) {
-        pthread_mutex_lock(&pass->lock);
-        mark_voids(pass, chunk);
-        pthread_mutex_unlock(&pass->lock);
-        *marked = voids != RELIEF_VOIDS_KEEP;
-        worker->tally->voids +=
-            *marked ? 0 : relief_window_samples(own_part(&pass->terrain, chunk));
-        return true;
+    relief_pass *pass = context;
+    pass_worker *worker = &pass->workers[index];
+    const relief_stream *stream = pass->stream;
+    bool mends = stream->facts.voids != RELIEF_VOIDS_KEEP;
+    if (!stream->projection.nodes && is_bare(stream, chunk->rect)) {
+        mark_voids(pass, chunk->rect);
+        *chunk->marked = mends;
+        return mends || take_empty_chunk(pass, chunk, false, error);
     }
     worker->met_voids = false;
-    if (!relief_stream_project(pass->stream, watch_ground, worker, chunk, worker->heights, error))
+    if (!relief_stream_project(stream, watch_ground, worker, chunk->rect, worker->heights, error))
         return false;
-    bool has_corner = voids == RELIEF_VOIDS_FILL && pass->stream->projection.nodes &&
-                      relief_heights_have_voids(worker->heights, relief_window_samples(chunk));
-    *marked = has_corner || (voids != RELIEF_VOIDS_KEEP && worker->met_voids);
-    if (!*marked)
-        return take_chunk(worker, chunk, error);
-    relief_tally tally = tally_chunk(worker, chunk);
+    bool has_corner =
+        stream->facts.voids == RELIEF_VOIDS_FILL && stream->projection.nodes &&
+        relief_heights_have_voids(worker->heights, relief_window_samples(chunk->rect));
+    *chunk->marked = has_corner || (mends && worker->met_voids);
+    if (!*chunk->marked)
+        return take_chunk(pass, chunk, worker->heights, error);
+    float lowest = tally_chunk(pass, chunk, worker->heights).min;
     pthread_mutex_lock(&pass->lock);
-    pass->waiting = relief_tally_join(pass->waiting, tally);
+    pass->lowest_left = relief_minf(lowest, pass->lowest_left);
     pthread_mutex_unlock(&pass->lock);
     return true;
 }
 
-static bool count_voids(pass_worker *worker, relief_rect chunk, bool *marked, relief_error *error)
+static bool is_open_void(const relief_stream *stream, relief_rect rect, relief_void_kind *kind)
 {
-    relief_stream *stream = worker->pass->stream;
-    relief_rect own = own_part(&worker->pass->ground, chunk);
-    if (!*marked)
+    return is_bare(stream, rect) && relief_mending_is_one_kind(&stream->mending, rect, kind);
+}
+
+static bool count_voids(void *context, const relief_chunk *chunk, int index, relief_error *error)
+{
+    const relief_pass *pass = context;
+    pass_worker *worker = &pass->workers[index];
+    relief_void_kind kind = VOID_GAP;
+    if (!*chunk->marked)
         return true;
-    if (!relief_stream_read_ground(stream, own, worker->heights, NULL, error))
+    if (is_open_void(pass->stream, chunk->own, &kind)) {
+        worker->counts[kind] += relief_window_samples(chunk->own);
+        return true;
+    }
+    if (!relief_stream_read_ground(pass->stream, chunk->own, worker->heights, NULL, error))
         return false;
-    relief_mending_count(&stream->mending, own, worker->heights, &worker->counts);
+    relief_mending_count(&pass->stream->mending, chunk->own, worker->heights, worker->counts);
     return true;
 }
 
-static bool visit_again(pass_worker *worker, relief_rect chunk, bool *marked, relief_error *error)
+static bool visit_again(void *context, const relief_chunk *chunk, int index, relief_error *error)
 {
-    relief_terrain_source source = relief_stream_source(worker->pass->stream);
-    return !*marked || (source.read(source.context, 0, chunk, worker->heights, error) &&
-                        take_chunk(worker, chunk, error));
+    relief_pass *pass = context;
+    relief_stream *stream = pass->stream;
+    relief_void_kind kind = VOID_GAP;
+    if (!*chunk->marked)
+        return true;
+    bool is_open = !stream->projection.nodes && is_open_void(stream, chunk->rect, &kind);
+    if (is_open && (kind == VOID_SEA || (kind == VOID_MISSING_LAND && stream->mending.cut)))
+        return take_empty_chunk(pass, chunk, kind == VOID_SEA, error);
+    float *heights = pass->workers[index].heights;
+    relief_terrain_source source = relief_stream_source(stream);
+    return source.read(source.context, 0, chunk->rect, heights, error) &&
+           take_chunk(pass, chunk, heights, error);
 }
 
-static bool visit_mosaic(pass_worker *worker, relief_rect chunk, bool *marked, relief_error *error)
+static bool visit_mosaic(void *context, const relief_chunk *chunk, int index, relief_error *error)
 {
-    (void)marked;
-    relief_mosaic *mosaic = &worker->pass->stream->mosaic;
-    return relief_mosaic_is_bare(mosaic, chunk) ||
-           relief_mosaic_read(mosaic, chunk, worker->heights, &worker->seen, error);
+    const relief_pass *pass = context;
+    pass_worker *worker = &pass->workers[index];
+    relief_mosaic *mosaic = &pass->stream->mosaic;
+    return relief_mosaic_is_bare(mosaic, chunk->rect) ||
+           relief_mosaic_read(mosaic, chunk->rect, worker->heights, &worker->seen, error);
+}
+
+static bool sweep(relief_pass *pass, const relief_chunks *chunks, relief_chunk_fn *visit,
+                  const char *stage, relief_error *error)
+{
+    return relief_chunks_visit(chunks, visit, pass, stage, &pass->job, error);
 }
 
 /* Sets `pass`, also on failure. */
@@ -229,9 +188,9 @@ static bool create(relief_pass **created, relief_stream *stream, int width, int 
     relief_pass *pass = *created = relief_job_allocate_zeroed(job, 1, sizeof *pass, error);
     if (!pass)
         return false;
-    *pass = (relief_pass){stream, relief_job_pin(job), .waiting = RELIEF_NO_TALLY};
+    *pass = (relief_pass){stream, relief_job_pin(job), .lowest_left = INFINITY};
     pthread_mutex_init(&pass->lock, NULL);
-    if (!cut_into_chunks(&pass->ground, width, height, job, error))
+    if (!relief_chunks_cut(&pass->ground, width, height, job, error))
         return false;
     /* The threads' own memory, with what a window may take, stays near the blocks'. */
     size_t affordable = 2 + stream->mosaic.shelf.room / (2 * sizeof *pass->workers);
@@ -241,7 +200,7 @@ static bool create(relief_pass **created, relief_stream *stream, int width, int 
     for (int k = 0; pass->workers && k < pass->job.threads; k++) {
         pass->workers[k].pass = pass;
         pass->workers[k].seen = RELIEF_NO_SIGHTING;
-        pass->workers[k].counts = (relief_void_counts){0};
+        memset(pass->workers[k].counts, 0, sizeof pass->workers[k].counts);
     }
     return pass->workers != NULL;
 }
@@ -279,7 +238,7 @@ bool relief_pass_sight(relief_stream *stream, int width, int height, relief_sigh
 static relief_tally sum_tallies(const relief_pass *pass)
 {
     relief_tally total = RELIEF_NO_TALLY;
-    for (int k = 0; k < group_count(&pass->terrain); k++)
+    for (int k = 0; k < relief_chunks_groups(&pass->terrain); k++)
         total = relief_tally_join(total, pass->tallies[k]);
     return total;
 }
@@ -289,9 +248,9 @@ static bool prepare(relief_pass *pass, bool indexed, relief_error *error)
     relief_stream *stream = pass->stream;
     const relief_field *grid = relief_stream_grid(stream);
     relief_voids voids = stream->facts.voids;
-    if (!cut_into_chunks(&pass->terrain, grid->width, grid->height, &pass->job, error))
+    if (!relief_chunks_cut(&pass->terrain, grid->width, grid->height, &pass->job, error))
         return false;
-    int groups = group_count(&pass->terrain);
+    int groups = relief_chunks_groups(&pass->terrain);
     pass->tallies = relief_job_allocate(&pass->job, (size_t)groups, sizeof *pass->tallies, error);
     for (int k = 0; pass->tallies && k < groups; k++)
         pass->tallies[k] = RELIEF_NO_TALLY;
@@ -313,8 +272,8 @@ bool relief_pass_run(relief_pass **pass, relief_stream *stream, bool indexed, re
         !sweep(*pass, &(*pass)->terrain, visit_first, indexed ? "indexing" : "reading", error))
         return false;
     add_sightings(*pass, seen);
-    relief_tally total = relief_tally_join(sum_tallies(*pass), (*pass)->waiting);
-    stream->facts.stats.min = total.min <= total.max ? total.min : NAN;
+    float lowest = relief_minf(sum_tallies(*pass).min, (*pass)->lowest_left);
+    stream->facts.stats.min = isfinite(lowest) ? lowest : NAN;
     return true;
 }
 
@@ -332,9 +291,9 @@ static bool mend(relief_pass *pass, double exaggeration, relief_error *error)
     else if (!sweep(pass, &pass->ground, count_voids, "counting voids", error))
         return false;
     for (int k = 0; k < pass->job.threads; k++) {
-        facts->counts.gaps += pass->workers[k].counts.gaps;
-        facts->counts.sea += pass->workers[k].counts.sea;
-        facts->counts.missing_land += pass->workers[k].counts.missing_land;
+        facts->counts.gaps += pass->workers[k].counts[VOID_GAP];
+        facts->counts.sea += pass->workers[k].counts[VOID_SEA];
+        facts->counts.missing_land += pass->workers[k].counts[VOID_MISSING_LAND];
     }
     return sweep(pass, &pass->terrain, visit_again, "mending voids", error);
 }

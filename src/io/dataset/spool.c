@@ -202,7 +202,9 @@ bool relief_shelf_spool(relief_shelf *shelf, int file, const relief_reader *opti
     all.down = (int)((all.reader.raster.height - 1) / access->block[1] + 1);
     if (!shelf->entry)
         shelf->entry = relief_entry_create(NULL, job, error);
-    bool done = shelf->entry &&
+    const relief_raster *raster = &all.reader.raster;
+    double bytes = (double)offset_of(raster, 0, (int)raster->height);
+    bool done = shelf->entry && relief_entry_check_room(shelf->entry, bytes, error) &&
                 relief_entry_add_table(shelf->entry, (uint64_t)all.across * (uint64_t)all.down,
                                        &all.table, error) &&
                 (in_order ? stage_and_copy(&all, options, job, error)
