@@ -68,8 +68,8 @@ typedef struct relief_mesher relief_mesher;
  * of pieces; the options' triangles, grid and width are those of all of them together.
  *
  * The terrain and one piece take about `megabytes` at most, but two million triangles are always
- * allowed; a larger mesh fails with RELIEF_ERROR_LIMIT. Unless `max_error` is set, a large terrain
- * may be simplified from a coarser copy, with a note. The error is still that at every sample. */
+ * allowed; a larger mesh fails with RELIEF_ERROR_LIMIT. Very few `triangles` are chosen on a
+ * coarser copy of a large terrain, with a note. The error is always that at every sample. */
 relief_mesher *relief_mesher_create(const relief_terrain_source *source, relief_field_stats stats,
                                     const int tiles[2], double megabytes,
                                     const relief_mesh_options *options, const relief_job *job,

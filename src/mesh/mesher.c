@@ -9,6 +9,9 @@
 
 enum { MOST_WINDOW_SIDE = 4096, TILES_ACROSS_WINDOW = 4 };
 
+/* With fewer, the corners of tiles that fit in a window would take too many of them. */
+enum { LEAST_TRIANGLES_PER_TILE = 6 };
+
 /* A coarser copy has enough samples if it has both of these. */
 #define SAMPLES_PER_TRIANGLE 32.0
 #define AMPLE_SAMPLES (4097.0 * 4097.0)
@@ -82,7 +85,7 @@ static bool hold_all(relief_mesher *mesher, const relief_job *job, relief_error 
 {
     const relief_terrain_source *ground = &mesher->ground;
     relief_rect all = relief_rect_of(relief_source_whole(ground));
-    return relief_terrain_source_field(ground) ||
+    return relief_terrain_source_field(&mesher->plan.grid) ||
            hold(mesher, relief_terrain_source_crop(ground, all, job, error), job);
 }
 
@@ -146,17 +149,22 @@ static bool follow_outline_coarsely(relief_mesher *mesher, double *outline, cons
     return done;
 }
 
-static bool simplify(relief_mesher *mesher, const relief_job *job, relief_error *error)
+static bool check_outline(double outline, const relief_job *job, relief_error *error)
 {
-    double outline = 0;
-    if (!relief_mesh_simplify(&mesher->plan, false, &outline, job, error) ||
-        (outline > 0 && mesher->plan.stats.voids > 0 &&
-         !follow_outline_coarsely(mesher, &outline, job, error)))
-        return false;
     return outline == 0 ||
            relief_fail(error, RELIEF_ERROR_ARGUMENT,
                        RELIEF_NAMED(job, "`triangles`: this terrain's outline alone takes %.0f"),
                        outline);
+}
+
+/* For a number of triangles, on a grid that is held. */
+static bool search_held(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    double outline = 0;
+    return relief_mesh_simplify(&mesher->plan, false, &outline, job, error) &&
+           (outline == 0 || mesher->plan.stats.voids == 0 ||
+            follow_outline_coarsely(mesher, &outline, job, error)) &&
+           check_outline(outline, job, error);
 }
 
 static double count_samples(const relief_terrain_source *source)
@@ -179,47 +187,57 @@ static double holdable_samples(const relief_mesher *mesher, double triangles)
 static bool can_hold_all(const relief_mesher *mesher, double triangles)
 {
     const relief_terrain_source *ground = &mesher->ground;
-    return relief_terrain_source_field(ground) ||
+    return relief_terrain_source_field(&mesher->plan.grid) ||
            (count_samples(ground) <= holdable_samples(mesher, triangles) &&
             relief_maxi(ground->width, ground->height) <= RELIEF_MAX_SIDE);
 }
 
-/* A search meshes again and again, so its grid must be in memory. */
-static bool plan_search(relief_mesher *mesher, double triangles, const relief_job *job,
-                        relief_error *error)
+static bool search_coarse(relief_mesher *mesher, double triangles, const relief_job *job,
+                          relief_error *error)
 {
-    if (can_hold_all(mesher, triangles))
-        return hold_all(mesher, job, error) && simplify(mesher, job, error);
     int cells[2];
     double share = holdable_samples(mesher, triangles) / count_samples(&mesher->ground);
     scale_cells(&mesher->plan.frame, sqrt(fmin(share, 1)), cells);
     if (!hold_coarse(mesher, cells, job, error))
         return false;
     relief_job_note(job,
-                    "the mesh is made from a copy with cells of %.4g m, and its error is measured "
-                    "at every sample; `max_error` meshes the samples themselves",
+                    "so few triangles are chosen on a copy with cells of %.4g m; the error is "
+                    "measured at every sample",
                     fmax(mesher->held->cell_x, mesher->held->cell_y));
-    return simplify(mesher, job, error);
+    return search_held(mesher, job, error);
 }
 
 static bool plan_triangles(relief_mesher *mesher, const relief_job *job, relief_error *error)
 {
-    const int *cells = mesher->plan.frame.cells;
-    double triangles = fmin(mesher->options.triangles, 2.0 * cells[0] * cells[1]);
-    return relief_mesh_check_size(&mesher->plan, triangles, job, error) &&
-           plan_search(mesher, triangles, job, error);
+    relief_mesh_plan *plan = &mesher->plan;
+    const relief_tiling_frame *frame = &plan->frame;
+    double cells = (double)frame->cells[0] * frame->cells[1];
+    double triangles = fmin(mesher->options.triangles, 2 * cells);
+    if (!relief_mesh_check_size(plan, triangles, job, error))
+        return false;
+    if (can_hold_all(mesher, triangles))
+        return hold_all(mesher, job, error) && search_held(mesher, job, error);
+    double tiles = ceil((double)frame->cells[0] / frame->most_side) *
+                   ceil((double)frame->cells[1] / frame->most_side);
+    double outline = INFINITY;
+    if (triangles >= LEAST_TRIANGLES_PER_TILE * tiles &&
+        !relief_mesh_simplify(plan, false, &outline, job, error))
+        return false;
+    return outline == 0 || search_coarse(mesher, triangles, job, error);
 }
 
+/* Where the guess at an error takes more triangles than fit, they are counted instead. */
 static bool plan_default(relief_mesher *mesher, const relief_job *job, relief_error *error)
 {
-    /* Its count is a guess, and nobody has asked for more than fits. */
-    mesher->plan.most_triangles = RELIEF_MESH_MAX_TRIANGLES;
-    double *tolerance = &mesher->options.max_error;
-    if (!can_hold_all(mesher, RELIEF_DEFAULT_MOST_TRIANGLES) &&
-        !relief_mesh_usual_tolerance(&mesher->plan, tolerance, job, error))
+    double excess = 0;
+    if ((can_hold_all(mesher, RELIEF_DEFAULT_MOST_TRIANGLES) && !hold_all(mesher, job, error)) ||
+        !relief_mesh_simplify(&mesher->plan, false, &excess, job, error))
         return false;
-    return isnan(*tolerance) ? plan_search(mesher, RELIEF_DEFAULT_MOST_TRIANGLES, job, error)
-                             : simplify(mesher, job, error);
+    if (excess == 0)
+        return true;
+    relief_tiling_release(&mesher->plan.tiling);
+    mesher->options.triangles = (int)RELIEF_DEFAULT_MOST_TRIANGLES;
+    return plan_triangles(mesher, job, error);
 }
 
 static bool check_pieces(const relief_tiling_frame *frame, const int cells[2],
@@ -272,7 +290,7 @@ static bool make_plan(relief_mesher *mesher, const int tiles[2], const relief_jo
         return plan_triangles(mesher, job, error);
     if (isnan(options->max_error))
         return plan_default(mesher, job, error);
-    return simplify(mesher, job, error);
+    return relief_mesh_simplify(plan, false, &(double){0}, job, error);
 }
 
 relief_mesher *relief_mesher_create(const relief_terrain_source *source, relief_field_stats stats,

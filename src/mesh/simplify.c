@@ -11,6 +11,8 @@
 #define COLLAPSED_SHARE 0.25 /* Of the default's most triangles: fewer were misjudged. */
 #define LEAST_SHARE 1e-7     /* A float's heights are no finer. */
 
+/* Of its limit: where an attempt that reads windows stops. */
+#define ABANDONED_SHARE 2
 /* A search ends once it has used this share of the triangles that it may. */
 #define GOOD_ENOUGH 0.98
 /* On terraced ground the count leaps at half a step. Dither makes that leap a ramp. */
@@ -25,7 +27,7 @@ typedef struct simplifying {
     double least;            /* Metres: the finest tolerance to search. */
     double limit;            /* The triangles that an attempt may have. */
     double too_fine;         /* The coarsest tolerance that has taken more. */
-    double outline;          /* The triangles of the coarsest mesh, if they are too many. */
+    double excess;           /* The triangles of the coarsest mesh, if they are too many. */
     float *lines;            /* A few rows, then a few columns... */
     uint8_t *marks;          /* ...and the vertices of one. */
     relief_error *error;
@@ -102,17 +104,41 @@ static void keep(simplifying *work, relief_tiling tiling)
     work->plan->rules = work->rules;
 }
 
-/* Gives all of a tiling its triangles, and counts them; NaN on failure. */
+typedef struct counting {
+    relief_tiling *tiling;
+    double most;
+    relief_tile_sums sums;
+    double cells; /* Of the ranges so far. */
+} counting;
+
+static bool count_range(void *context, relief_subgrid range, const relief_tile_rules *rules,
+                        relief_error *error)
+{
+    counting *all = context;
+    all->cells += relief_subgrid_area(relief_tiling_cells(all->tiling, range));
+    return relief_tiling_mesh(all->tiling, range, rules, all->most, &all->sums, error) &&
+           (double)all->sums.triangles <= all->most;
+}
+
+/* Gives a tiling its triangles, and counts them; NaN on failure. A count that is far too high is a
+ * guess, from the first windows. */
 static double count_triangles(simplifying *work, relief_tiling *tiling, bool with_walls)
 {
-    relief_tile_sums sums = {0};
-    relief_subgrid all = {0, 0, tiling->columns, tiling->rows};
-    if (!relief_tiling_mesh(tiling, all, &work->rules, RELIEF_MESH_MAX_TRIANGLES, &sums,
-                            work->error))
-        return NAN;
-    return (double)(with_walls
-                        ? relief_solid_triangles(sums.triangles, sums.open_edges, work->rules.voids)
-                        : sums.triangles);
+    const relief_mesh_plan *plan = work->plan;
+    bool held = relief_terrain_source_field(&plan->grid);
+    double ample = ABANDONED_SHARE * fmax(work->limit, RELIEF_DEFAULT_MOST_TRIANGLES);
+    counting all = {tiling, .most = held ? RELIEF_MESH_MAX_TRIANGLES : ample};
+    relief_subgrid cells = {0, 0, plan->frame.cells[0], plan->frame.cells[1]};
+    const relief_tile_sums *sums = &all.sums;
+    relief_error cause = {0};
+    if (relief_mesh_visit_tiles(plan, tiling, cells, &work->rules, count_range, &all, &cause))
+        return (double)(with_walls ? relief_solid_triangles(sums->triangles, sums->open_edges,
+                                                            plan->stats.voids > 0)
+                                   : sums->triangles);
+    if (cause.status == RELIEF_OK)
+        return all.most * relief_subgrid_area(cells) / all.cells;
+    relief_fail(work->error, cause.status, "%s", cause.message);
+    return NAN;
 }
 
 static void dither(simplifying *work, double tolerance)
@@ -207,7 +233,7 @@ static bool fit_budget(simplifying *work)
     }
     trial found = search(work, attempt, estimate_tolerance(work, limit), limit, GOOD_ENOUGH);
     if (found.count > limit)
-        work->outline = found.count;
+        work->excess = found.count;
     return !isnan(found.count);
 }
 
@@ -249,88 +275,60 @@ static bool mend_collapse(simplifying *work)
     if (isnan(found.count) || settled)
         return !isnan(found.count);
     dither(work, work->too_fine);
+    work->plan->most_triangles = RELIEF_MESH_MAX_TRIANGLES; /* Nobody asked for so many. */
     return plan_for(work, work->limit);
-}
-
-static double usual_tolerance(simplifying *work)
-{
-    double usual = work->range * DEFAULT_SHARE;
-    return estimate(work, usual) > RELIEF_DEFAULT_MOST_TRIANGLES ? NAN : usual;
 }
 
 static bool choose_tolerance(simplifying *work)
 {
-    double usual = usual_tolerance(work);
-    if (usual >= 0 || isnan(work->range))
-        return meet_tolerance(work, usual);
-    if (!meet_tolerance(work, estimate_tolerance(work, RELIEF_DEFAULT_MOST_TRIANGLES)))
+    const relief_mesh_plan *plan = work->plan;
+    double tolerance = work->range * DEFAULT_SHARE;
+    bool raised = estimate(work, tolerance) > RELIEF_DEFAULT_MOST_TRIANGLES;
+    if (raised)
+        tolerance = estimate_tolerance(work, RELIEF_DEFAULT_MOST_TRIANGLES);
+    if (!meet_tolerance(work, tolerance))
         return false;
     double count = count_triangles(work, &work->plan->tiling, false);
-    return count >= RELIEF_DEFAULT_MOST_TRIANGLES * COLLAPSED_SHARE ||
-           (!isnan(count) && mend_collapse(work));
+    bool abandoned = count >= ABANDONED_SHARE * RELIEF_DEFAULT_MOST_TRIANGLES &&
+                     !relief_terrain_source_field(&plan->grid);
+    if (abandoned || count > plan->most_triangles)
+        work->excess = count;
+    if (raised && count < RELIEF_DEFAULT_MOST_TRIANGLES * COLLAPSED_SHARE)
+        return mend_collapse(work);
+    return !isnan(count);
 }
 
-/* Release the work with end(), also on failure. */
-static bool begin(simplifying *work, relief_mesh_plan *plan, const relief_job *job,
-                  relief_error *error)
+static bool triangulate(simplifying *work, bool only_outline)
 {
-    size_t width = (size_t)plan->grid.width;
-    size_t height = (size_t)plan->grid.height;
-    double range = plan->stats.max - plan->stats.min;
-    *work = (simplifying){
-        plan,
-        {.job = job, .voids = plan->stats.voids > 0},
-        .range = range,
-        .least = range * LEAST_SHARE,
-        .lines = relief_job_allocate(job, ESTIMATE_LINES * (width + height), sizeof(float), error),
-        .marks = relief_job_allocate(job, width + height, 1, error),
-        .error = error};
-    return work->lines && work->marks && read_lines(work, false) && read_lines(work, true);
-}
-
-static void end(simplifying *work)
-{
-    relief_free(work->lines);
-    relief_free(work->marks);
-}
-
-bool relief_mesh_usual_tolerance(relief_mesh_plan *plan, double *tolerance, const relief_job *job,
-                                 relief_error *error)
-{
-    simplifying work;
-    bool done = begin(&work, plan, job, error);
-    *tolerance = done ? usual_tolerance(&work) : NAN;
-    end(&work);
-    return done;
-}
-
-static bool search_whole(simplifying *work, bool only_outline)
-{
-    const relief_terrain_source *grid = &work->plan->grid;
-    relief_source_window window;
-    bool done = relief_source_window_open(&window, grid, relief_source_whole(grid), work->rules.job,
-                                          work->error);
-    work->rules.field = &window.field;
-    if (done && only_outline) {
-        work->outline = attempt(work, fmax(work->range * 2, FLT_MIN));
-        done = !isnan(work->outline);
-    } else if (done) {
-        done = work->plan->options->triangles ? fit_budget(work) : choose_tolerance(work);
+    const relief_mesh_options *options = work->plan->options;
+    if (only_outline) {
+        work->excess = attempt(work, fmax(work->range * 2, FLT_MIN));
+        return !isnan(work->excess);
     }
-    work->rules.field = work->plan->rules.field = NULL;
-    relief_source_window_release(&window);
-    return done;
+    if (options->triangles)
+        return fit_budget(work);
+    if (isnan(options->max_error))
+        return choose_tolerance(work);
+    return meet_tolerance(work, options->max_error);
 }
 
-bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *outline,
+bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *excess,
                           const relief_job *job, relief_error *error)
 {
-    simplifying work;
-    double max_error = plan->options->max_error;
-    bool done =
-        begin(&work, plan, job, error) &&
-        (isnan(max_error) ? search_whole(&work, only_outline) : meet_tolerance(&work, max_error));
-    *outline = work.outline;
-    end(&work);
+    size_t sides = (size_t)plan->grid.width + (size_t)plan->grid.height;
+    double range = plan->stats.max - plan->stats.min;
+    simplifying work = {plan,
+                        {.job = job},
+                        .range = range,
+                        .least = range * LEAST_SHARE,
+                        .lines =
+                            relief_job_allocate(job, ESTIMATE_LINES * sides, sizeof(float), error),
+                        .marks = relief_job_allocate(job, sides, 1, error),
+                        .error = error};
+    bool done = work.lines && work.marks && read_lines(&work, false) && read_lines(&work, true) &&
+                triangulate(&work, only_outline);
+    *excess = work.excess;
+    relief_free(work.lines);
+    relief_free(work.marks);
     return done;
 }

@@ -28,14 +28,19 @@ bool relief_mesh_check_size(const relief_mesh_plan *plan, double triangles, cons
                             relief_error *error);
 
 /* Sets the rules and the tiling for the options' error or number of triangles. Without an error, it
- * reads all of the grid at once. If the border and rims alone take more than that number, or with
- * `only_outline`, it sets `outline` to how many they take; else to 0. */
-bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *outline,
+ * meshes all of the grid, maybe several times. If the coarsest mesh that it may make has too many
+ * triangles, or with `only_outline`, it sets `excess` to how many that has; else to 0. */
+bool relief_mesh_simplify(relief_mesh_plan *plan, bool only_outline, double *excess,
                           const relief_job *job, relief_error *error);
 
-/* Sets `tolerance` to the default error, or to NaN if that seems to take too many triangles. */
-bool relief_mesh_usual_tolerance(relief_mesh_plan *plan, double *tolerance, const relief_job *job,
-                                 relief_error *error);
+/* The field of these rules holds the range's samples. */
+typedef bool relief_range_fn(void *context, relief_subgrid range, const relief_tile_rules *rules,
+                             relief_error *error);
+
+/* Visits a tiling of the plan's grid over a box of cells, a window at a time. */
+bool relief_mesh_visit_tiles(const relief_mesh_plan *plan, const relief_tiling *tiling,
+                             relief_subgrid cells, const relief_tile_rules *rules,
+                             relief_range_fn *visit, void *context, relief_error *error);
 
 /* The surface of the plan's grid over a box of cells. Sets `holes` if it meets a void. */
 bool relief_mesh_surface(relief_mesh *mesh, relief_mesh_plan *plan, relief_subgrid cells,

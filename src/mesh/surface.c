@@ -41,49 +41,68 @@ bool relief_mesh_check_size(const relief_mesh_plan *plan, double triangles, cons
                                 : RELIEF_NAMED(job, "ask for fewer `triangles`"));
 }
 
-static bool mesh_window(surfacing *work, relief_subgrid range, const relief_source_window *window,
-                        relief_mesh *mesh, const relief_job *job, relief_error *error)
-{
-    relief_mesh_plan *plan = work->plan;
-    relief_tile_rules rules = plan->rules;
-    rules.field = &window->field;
-    rules.job = job;
-    rules.column = window->column;
-    rules.row = window->row;
-    rules.voids = (window->owned ? relief_field_measure(rules.field, job) : plan->stats).voids > 0;
-    work->holes |= rules.voids;
-    const relief_tile_sums *sums = &work->sums;
-    /* A mesh that the plan has made already is not refused. */
-    double most =
-        relief_tiling_tile(&plan->tiling, range, 0)->corners ? INFINITY : plan->most_triangles;
-    if (!relief_tiling_mesh(&plan->tiling, range, &rules, most, &work->sums, error))
-        return false;
-    double expected = (double)sums->triangles * relief_subgrid_area(work->cells) / sums->cells;
-    if ((double)sums->triangles > most)
-        return relief_mesh_check_size(plan, expected, job, error);
-    return relief_tiling_weld(&plan->tiling, range, &rules, mesh, error);
-}
+typedef struct visiting {
+    const relief_mesh_plan *plan;
+    const relief_tiling *tiling;
+    const relief_tile_rules *rules;
+    relief_range_fn *visit;
+    void *context;
+} visiting;
 
-static bool add_part(void *context, relief_subgrid box, const relief_job *job, relief_error *error)
+static bool visit_window(void *context, relief_subgrid box, const relief_job *job,
+                         relief_error *error)
 {
-    surfacing *work = context;
+    const visiting *work = context;
     const relief_mesh_plan *plan = work->plan;
-    relief_subgrid range = relief_tiling_range(&plan->tiling, box);
+    relief_subgrid range = relief_tiling_range(work->tiling, box);
     if (relief_subgrid_is_empty(range))
         return true;
-    if (!relief_job_reserve(job, &work->parts, &work->part_capacity, work->part_count + 1,
+    /* Whether a sample must be a vertex depends on the cells on both sides of it. */
+    relief_subgrid samples = relief_subgrid_widen(relief_tiling_cells(work->tiling, range), 2,
+                                                  plan->grid.width, plan->grid.height);
+    relief_source_window window;
+    bool done = relief_source_window_open(&window, &plan->grid, samples, job, error);
+    relief_tile_rules rules = *work->rules;
+    rules.field = &window.field;
+    rules.job = job;
+    rules.column = window.column;
+    rules.row = window.row;
+    rules.voids = done && plan->stats.voids > 0 &&
+                  (!window.owned || relief_field_measure(rules.field, job).voids > 0);
+    done = done && work->visit(work->context, range, &rules, error);
+    relief_source_window_release(&window);
+    return done;
+}
+
+bool relief_mesh_visit_tiles(const relief_mesh_plan *plan, const relief_tiling *tiling,
+                             relief_subgrid cells, const relief_tile_rules *rules,
+                             relief_range_fn *visit, void *context, relief_error *error)
+{
+    visiting work = {plan, tiling, rules, visit, context};
+    if (relief_terrain_source_field(&plan->grid))
+        return visit_window(&work, cells, rules->job, error);
+    return relief_visit_boxes(cells, plan->window_side, "meshing", visit_window, &work, rules->job,
+                              error);
+}
+
+static bool add_part(void *context, relief_subgrid range, const relief_tile_rules *rules,
+                     relief_error *error)
+{
+    surfacing *work = context;
+    relief_mesh_plan *plan = work->plan;
+    if (!relief_job_reserve(rules->job, &work->parts, &work->part_capacity, work->part_count + 1,
                             sizeof *work->parts, error))
         return false;
     window_mesh *part = &work->parts[work->part_count++];
     *part = (window_mesh){.cells = relief_tiling_cells(&plan->tiling, range)};
-    /* Whether a sample must be a vertex depends on the cells on both sides of it. */
-    relief_subgrid samples =
-        relief_subgrid_widen(part->cells, 2, plan->grid.width, plan->grid.height);
-    relief_source_window window;
-    bool done = relief_source_window_open(&window, &plan->grid, samples, job, error) &&
-                mesh_window(work, range, &window, &part->mesh, job, error);
-    relief_source_window_release(&window);
-    return done;
+    work->holes |= rules->voids;
+    const relief_tile_sums *sums = &work->sums;
+    if (!relief_tiling_mesh(&plan->tiling, range, rules, plan->most_triangles, &work->sums, error))
+        return false;
+    double expected = (double)sums->triangles * relief_subgrid_area(work->cells) / sums->cells;
+    if ((double)sums->triangles > plan->most_triangles)
+        return relief_mesh_check_size(plan, expected, rules->job, error);
+    return relief_tiling_weld(&plan->tiling, range, rules, &part->mesh, error);
 }
 
 static bool is_on_seam(const window_mesh *part, const float *at)
@@ -157,10 +176,9 @@ bool relief_mesh_surface(relief_mesh *mesh, relief_mesh_plan *plan, relief_subgr
                          bool *holes, const relief_job *job, relief_error *error)
 {
     surfacing work = {plan, cells, .holes = false};
-    bool done =
-        relief_terrain_source_field(&plan->grid)
-            ? add_part(&work, cells, job, error)
-            : relief_visit_boxes(cells, plan->window_side, "meshing", add_part, &work, job, error);
+    relief_tile_rules rules = plan->rules;
+    rules.job = job;
+    bool done = relief_mesh_visit_tiles(plan, &plan->tiling, cells, &rules, add_part, &work, error);
     if (work.part_count == 1) {
         *mesh = work.parts[0].mesh;
         work.part_count = 0;

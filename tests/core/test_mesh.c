@@ -487,6 +487,23 @@ TEST(a_mesh_from_a_coarser_copy_tells_its_true_error)
     relief_field_destroy(field);
 }
 
+TEST(a_budget_is_spent_on_the_samples_themselves)
+{
+    relief_field *field = test_hills(300, 260, 1, 100, 6);
+    relief_field_row(field, 131)[77] += 500;
+    relief_mesh_options options = relief_mesh_defaults();
+    options.triangles = 9000;
+    relief_mesh *whole = make(field, options);
+    relief_mesh *mesh = make_pieces(field, (int[]){2, 1}, TIGHT_MEGABYTES, options);
+    assert_in_range(mesh->triangle_count, 8500, 9000);
+    assert_true(mesh->error < 1.2 * whole->error);
+    assert_near(measure(mesh, field, 1), mesh->error, 1e-3);
+    assert_near(open_length(mesh), 2 * (299 + 259), 0);
+    relief_mesh_destroy(mesh);
+    relief_mesh_destroy(whole);
+    relief_field_destroy(field);
+}
+
 TEST(a_streamed_grid_is_the_resident_one)
 {
     relief_field *field = test_hills(230, 151, 3, 100, 7);
@@ -612,6 +629,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_done_is_refused),
         cmocka_unit_test(windows_and_pieces_hold_the_error_with_no_cracks),
         cmocka_unit_test(a_mesh_from_a_coarser_copy_tells_its_true_error),
+        cmocka_unit_test(a_budget_is_spent_on_the_samples_themselves),
         cmocka_unit_test(a_streamed_grid_is_the_resident_one),
         cmocka_unit_test(solid_pieces_add_up_to_the_whole_print),
         cmocka_unit_test(pieces_have_the_same_normals_where_they_meet),
