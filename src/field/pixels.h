@@ -12,6 +12,11 @@ bool relief_image_same(const relief_image *first, const relief_image *second);
 /* Whether an 8-bit image has no alpha below 255. */
 bool relief_image_is_opaque(const relief_image *image);
 
+static inline size_t relief_pixel_bytes(const relief_image *image)
+{
+    return relief_image_stride(image) / (size_t)image->width;
+}
+
 RELIEF_END_API
 
 #endif

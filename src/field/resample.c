@@ -238,7 +238,7 @@ relief_sampling relief_sampling_to_size(const relief_field *grid, int width, int
                              .step_y = (grid->height - 1) / fmax(height - 1.0, 1)};
 }
 
-static relief_field sampled_grid(const relief_terrain_source *source, int width, int height,
+relief_field relief_sampled_grid(const relief_terrain_source *source, int width, int height,
                                  relief_sampling sampling)
 {
     relief_field grid = relief_terrain_source_grid(source);
@@ -263,7 +263,7 @@ relief_resampler *relief_resampler_create(const relief_terrain_source *source, i
     *all = (relief_resampler){
         .source = *source,
         .field = relief_terrain_source_field(source),
-        .grid = sampled_grid(source, width, height, sampling),
+        .grid = relief_sampled_grid(source, width, height, sampling),
         .job = relief_job_pin(job),
         .x = {.sources = source->width, .count = width, .wrap = sampling.wrap},
         .y = {.sources = source->height, .count = height, .wrap = sampling.wrap}};
@@ -336,7 +336,7 @@ relief_field *relief_terrain_source_resample(const relief_terrain_source *source
         return NULL;
     relief_field old = relief_terrain_source_grid(source);
     relief_sampling sampling = relief_sampling_to_size(&old, width, height);
-    relief_field grid = sampled_grid(source, width, height, sampling);
+    relief_field grid = relief_sampled_grid(source, width, height, sampling);
     relief_field *result =
         relief_job_create_field(job, width, height, grid.cell_x, grid.cell_y, error);
     if (result && relief_place_copy(&result->place, &grid.place, error) &&

@@ -12,6 +12,10 @@ typedef struct relief_resampler relief_resampler;
 /* The sampling that keeps the corners of `grid` on one of another size. */
 relief_sampling relief_sampling_to_size(const relief_field *grid, int width, int height);
 
+/* The size, cell and place of a source so sampled, as relief_terrain_source_grid gives them. */
+relief_field relief_sampled_grid(const relief_terrain_source *source, int width, int height,
+                                 relief_sampling sampling);
+
 /* As relief_field_resample_into, within `megabytes`. */
 bool relief_terrain_source_resample_into(const relief_terrain_source *source, relief_field *target,
                                          relief_sampling sampling, double megabytes,

@@ -2,6 +2,7 @@
 #ifndef RELIEF_SHADING_BAKER_H
 #define RELIEF_SHADING_BAKER_H
 
+#include "field/pixels.h"
 #include "shading/map_painter.h"
 
 struct relief_baker {
@@ -24,11 +25,6 @@ struct relief_baker {
 static inline bool relief_map_is_swept(relief_map map)
 {
     return map == RELIEF_MAP_SHADOW || map == RELIEF_MAP_OCCLUSION;
-}
-
-static inline size_t relief_pixel_bytes(const relief_image *image)
-{
-    return relief_image_stride(image) / (size_t)image->width;
 }
 
 #endif

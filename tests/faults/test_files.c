@@ -258,7 +258,7 @@ static bool export_part_of_source(const trial *run)
     options.tiles[0] = 2;
     options.part = (relief_part){2, 4};
     options.writing.memory = 0.01;
-    relief_terrain_source source = test_source(run->inputs->survey);
+    relief_terrain_source source = test_source(run->inputs->hills);
     relief_export *result =
         relief_terrain_source_export(&source, run->scenario->path, &options, run->job, run->error);
     bool done = result != NULL;
@@ -423,7 +423,7 @@ static const scenario scenarios[] = {
     FILE_JOB(export_tiles, RELIEF_ENGINE_UNITY, OUT "a.raw"),
     FILE_JOB(export_tiles, RELIEF_ENGINE_GODOT, OUT "a.exr"),
     FILE_JOB(export_part_of_source, RELIEF_ENGINE_NONE, OUT "a.r16"),
-    FILE_JOB(export_part_of_source, RELIEF_ENGINE_UNREAL, OUT "a.png"),
+    FILE_JOB(export_part_of_source, RELIEF_ENGINE_UNITY, OUT "a.raw"),
     FILE_JOB(copy_model, 0, OUT "a.obj"),
     {"read_clip FOLDER", read_clip, "sway", FOLDER, .retries = true},
     {"read_clip PATTERN", read_clip, "sway/sway_*.obj", PATTERN, .retries = true},

@@ -85,6 +85,43 @@ TEST(tiles_get_the_fields_bytes_whether_one_fits_or_not)
     relief_field_destroy(field);
 }
 
+TEST(an_engine_gets_the_fields_bytes)
+{
+    static const char *const names[] = {"a.png", "b.raw", "c.exr"};
+    relief_field *field = holed_hills(700, 420);
+    relief_field_fill_voids(field, NULL, NULL, NULL);
+    relief_export_options options = relief_export_defaults();
+    options.tiles[0] = 2;
+    for (options.engine = 0; options.engine <= RELIEF_ENGINE_GODOT; options.engine++)
+        export_both_ways(field, names[options.engine], options);
+    relief_image *weights = relief_image_create(2, 2, 4, RELIEF_PIXEL_U8, NULL);
+    memcpy(weights->pixels, (uint8_t[16]){255, [5] = 255, [10] = 255, [15] = 255}, 16);
+    relief_look look = relief_look_defaults();
+    look.splats[0] = weights;
+    options.look = &look;
+    options.engine = RELIEF_ENGINE_UNREAL;
+    export_both_ways(field, "painted.png", options);
+    relief_image_destroy(weights);
+    relief_field_destroy(field);
+}
+
+TEST(voids_that_an_engine_needs_filled_are_refused_with_the_memory_for_that)
+{
+    relief_field *field = holed_hills(700, 420);
+    relief_terrain_source source = test_source(field);
+    relief_export_options options = relief_export_defaults();
+    options.engine = RELIEF_ENGINE_UNREAL;
+    options.writing.memory = 1;
+    relief_error error;
+    assert_null(relief_terrain_source_export(&source, "a.png", &options, NULL, &error));
+    assert_contains(error.message, "`memory = 9`");
+    options.writing.memory = 9;
+    relief_export *result = relief_terrain_source_export(&source, "a.png", &options, NULL, &error);
+    assert_ok(result, error);
+    relief_export_destroy(result);
+    relief_field_destroy(field);
+}
+
 static bool read_ramp(void *context, int level, relief_rect rect, float *heights,
                       relief_error *error)
 {
@@ -130,6 +167,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(each_format_gets_the_fields_bytes),
         scratch_test(tiles_get_the_fields_bytes_whether_one_fits_or_not),
+        scratch_test(an_engine_gets_the_fields_bytes),
+        scratch_test(voids_that_an_engine_needs_filled_are_refused_with_the_memory_for_that),
         scratch_test(a_wide_source_takes_little_memory),
         scratch_test(what_a_format_or_the_disk_cannot_hold_is_refused_at_once),
     };

@@ -6,12 +6,15 @@
 #include "base/pinned.h"
 #include "base/scalar.h"
 #include "io/output/output.h"
+#include "io/output/scratch.h"
 #include "io/raster/tiff_file.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 enum { COPIED_BYTES = 1 << 16 };
+
+/* A scratch file of more gives back its room as it is copied, which first forces it to the disk. */
+enum { FEW_TILES = 2048 };
 
 /* Readers stretch an overview over the whole, so the nearest size shifts it least. */
 static int side_at(int side, int level)
@@ -35,18 +38,6 @@ relief_cog relief_cog_plan(int width, int height)
     return cog;
 }
 
-bool relief_cog_write_at(int file, const uint8_t *bytes, size_t size, uint64_t offset,
-                         relief_error *error)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pwrite(file, bytes + done, size - done, (off_t)(offset + done));
-        if (count < 0 && errno != EINTR)
-            return relief_fail_writing(error);
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
 typedef struct assembly {
     relief_cog cog;
     int spill, file;
@@ -59,16 +50,14 @@ static bool copy_tile(void *context, int item, int worker, relief_error *error)
     const assembly *all = context;
     const relief_cog_tile *tile = &all->cog.tiles[item];
     uint8_t bytes[COPIED_BYTES];
-    for (size_t done = 0; done < tile->size;) {
-        size_t wanted = (size_t)relief_mini((int)(tile->size - done), COPIED_BYTES);
-        errno = EIO; /* Stays if the file is cut short. */
-        ssize_t count = pread(all->spill, bytes, wanted, (off_t)(tile->spilled + done));
-        if (count <= 0)
-            return relief_fail_writing(error);
-        if (!relief_cog_write_at(all->file, bytes, (size_t)count, tile->offset + done, error))
+    for (size_t done = 0; done < tile->size; done += COPIED_BYTES) {
+        size_t size = (size_t)relief_mini((int)(tile->size - done), COPIED_BYTES);
+        if (!relief_read_at(all->spill, bytes, size, tile->spilled + done, error) ||
+            !relief_write_at(all->file, bytes, size, tile->offset + done, error))
             return false;
-        done += (size_t)count;
     }
+    if (all->cog.tile_count > FEW_TILES)
+        relief_scratch_drop(all->spill, tile->size, tile->spilled);
     return true;
 }
 
@@ -83,7 +72,7 @@ static bool write_header(assembly *all, const relief_output *model, relief_error
     uint8_t *header =
         file.tiff ? relief_cog_header(&all->cog, file.tiff, &size, all->job, error) : NULL;
     bool done =
-        header ? relief_cog_write_at(all->file, header, size, 0, error) : relief_fail_memory(error);
+        header ? relief_write_at(all->file, header, size, 0, error) : relief_fail_memory(error);
     relief_free(header);
     relief_tiff_close(&file);
     relief_source_close(&bytes);
@@ -115,7 +104,7 @@ static bool assemble(assembly *all, const relief_terrain_source *source, const r
                      relief_error *error)
 {
     relief_cog *cog = &all->cog;
-    all->spill = relief_open_scratch(model->target, error);
+    all->spill = relief_scratch_open(model->target, error);
     if (all->spill < 0)
         return false;
     cog->tiles = relief_job_allocate(all->job, (size_t)cog->tile_count, sizeof *cog->tiles, error);

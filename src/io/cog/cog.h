@@ -49,8 +49,4 @@ uint8_t *relief_cog_header(relief_cog *cog, TIFF *model, size_t *size, const rel
 bool relief_cog_encode(const relief_terrain_source *source, const relief_rows *rows,
                        const char *path, relief_output *output, relief_error *error);
 
-/* pwrite, failing with the system's cause. */
-bool relief_cog_write_at(int file, const uint8_t *bytes, size_t size, uint64_t offset,
-                         relief_error *error);
-
 #endif

@@ -8,6 +8,7 @@
 #include "base/scalar.h"
 #include "field/source.h"
 #include "io/cog/rows.h"
+#include "io/output/scratch.h"
 
 #include <endian.h>
 #include <pthread.h>
@@ -143,7 +144,7 @@ static bool spill_tile(compression *all, worker *own, tile_place at, tile_height
     relief_cog_tile *kept = &all->cog->tiles[index_of(all->cog, at)];
     kept->size = (uint32_t)(RELIEF_COG_LEADER + size + RELIEF_COG_TRAILER);
     kept->spilled = atomic_fetch_add(&all->spilled, kept->size);
-    return relief_cog_write_at(all->spill, own->packed, kept->size, kept->spilled, error);
+    return relief_write_at(all->spill, own->packed, kept->size, kept->spilled, error);
 }
 
 /* NULL if the overview has rounded this tile's few samples away, or there is none. */

@@ -46,10 +46,6 @@ bool relief_export_check(const char *path, const relief_export_options *options,
             return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                                RELIEF_NAMED(job, "`size`: at least 2 a side"));
     }
-    relief_part part = options->part;
-    if ((part.number || part.count) && (part.number < 1 || part.number > part.count))
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           RELIEF_NAMED(job, "`part`: its number must be from 1 to its count"));
     const relief_engine_rules *rules = relief_engine_rules_of(options);
     bool suits = options->engine == RELIEF_ENGINE_NONE;
     for (const char *const *extension = rules->extensions; *extension; extension++)

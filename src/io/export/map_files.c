@@ -31,7 +31,8 @@ static bool write_tile(void *context, const int tile[2], const char *path, const
     relief_field grid = {image->width, image->height, layout->cell[0], layout->cell[1],
                          .place = image->place};
     relief_baked_part part = {work->baker, work->image, rect,
-                              work->set.cut ? relief_window_place(&grid, rect) : image->place};
+                              .place =
+                                  work->set.cut ? relief_window_place(&grid, rect) : image->place};
     relief_output *output = relief_tile_set_add(&work->set, 1, job, error);
     if (!output || !relief_baked_write_pending(&part, path, output, job, error))
         return false;

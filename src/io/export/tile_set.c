@@ -60,13 +60,10 @@ static bool close_from(relief_tile_set *set, size_t first, relief_error *error)
     return true;
 }
 
-bool relief_tile_set_write(relief_tile_set *set, const char *path, relief_tile_writer *write,
-                           void *context, const relief_job *job, relief_error *error)
+bool relief_tile_set_write_named(relief_tile_set *set, relief_tile_namer *name,
+                                 relief_tile_writer *write, void *context, const relief_job *job,
+                                 relief_error *error)
 {
-    size_t first = set->output_count;
-    if (!set->cut)
-        return write(context, (int[2]){0}, path, job, error) && close_from(set, first, error);
-    relief_tile_names names = names_of(set, path);
     int count = set->tiles[0] * set->tiles[1];
     relief_part part = set->options.part;
     int own = relief_part_run(part, count).count;
@@ -76,19 +73,53 @@ bool relief_tile_set_write(relief_tile_set *set, const char *path, relief_tile_w
     bool done = true;
     for (int item = 0, written = 0; done && item < count; item++) {
         int tile[2] = {item % set->tiles[0], item / set->tiles[0]};
-        char name[PATH_MAX];
-        relief_tile_name(&names, NULL, tile[0], set->tiles[1] - 1 - tile[1], name);
+        char path[PATH_MAX];
         if (!relief_part_has(part, item, count)) {
-            done = relief_lines_add(&set->placing.other_parts, error, "%s", name);
+            done = name(context, tile, path, NULL, error) &&
+                   relief_lines_add(&set->placing.other_parts, error, "%s", path);
             continue;
         }
         relief_stretch_advance(&stretch, (double)++written / own, "writing");
-        first = set->output_count;
-        done = relief_output_check(name, set->options.guard, error) &&
-               write(context, tile, name, &step, error) && close_from(set, first, error);
+        size_t first = set->output_count;
+        done = name(context, tile, path, &step, error) &&
+               relief_output_check(path, set->options.guard, error) &&
+               write(context, tile, path, &step, error) && close_from(set, first, error);
     }
-    return relief_stretch_end(&stretch, done, error) &&
-           relief_find_earlier_tiles(&names, set->tiles, &set->placing.leftovers, job, error);
+    return relief_stretch_end(&stretch, done, error);
+}
+
+typedef struct plain_tiles {
+    relief_tile_names names;
+    int rows;
+    relief_tile_writer *write;
+    void *context;
+} plain_tiles;
+
+static bool name_plain_tile(void *context, const int tile[2], char path[PATH_MAX],
+                            const relief_job *job, relief_error *error)
+{
+    (void)job, (void)error;
+    const plain_tiles *all = context;
+    relief_tile_name(&all->names, NULL, tile[0], all->rows - 1 - tile[1], path);
+    return true;
+}
+
+static bool write_plain_tile(void *context, const int tile[2], const char *path,
+                             const relief_job *job, relief_error *error)
+{
+    const plain_tiles *all = context;
+    return all->write(all->context, tile, path, job, error);
+}
+
+bool relief_tile_set_write(relief_tile_set *set, const char *path, relief_tile_writer *write,
+                           void *context, const relief_job *job, relief_error *error)
+{
+    size_t first = set->output_count;
+    if (!set->cut)
+        return write(context, (int[2]){0}, path, job, error) && close_from(set, first, error);
+    plain_tiles all = {names_of(set, path), set->tiles[1], write, context};
+    return relief_tile_set_write_named(set, name_plain_tile, write_plain_tile, &all, job, error) &&
+           relief_tile_set_retire(set, path, job, error);
 }
 
 bool relief_tile_set_retire(relief_tile_set *set, const char *path, const relief_job *job,

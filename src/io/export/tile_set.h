@@ -1,4 +1,5 @@
-/* The files of a map or a mesh: one, or a part's share of its tiles. They appear together. */
+/* The files of a terrain, a map or a mesh: one, or a part's share of its tiles. They appear
+ * together. */
 #ifndef RELIEF_IO_EXPORT_TILE_SET_H
 #define RELIEF_IO_EXPORT_TILE_SET_H
 
@@ -27,7 +28,16 @@ typedef bool relief_tile_writer(void *context, const int tile[2], const char *pa
 bool relief_tile_set_write(relief_tile_set *set, const char *path, relief_tile_writer *write,
                            void *context, const relief_job *job, relief_error *error);
 
-/* Notes those files alone, for a name that this set does not use. */
+/* Sets `path` to that tile's. `job` is NULL if it is another part's, of which nothing is told. */
+typedef bool relief_tile_namer(void *context, const int tile[2], char path[PATH_MAX],
+                               const relief_job *job, relief_error *error);
+
+/* The same for files with names of their own, whose leftovers the caller finds. */
+bool relief_tile_set_write_named(relief_tile_set *set, relief_tile_namer *name,
+                                 relief_tile_writer *write, void *context, const relief_job *job,
+                                 relief_error *error);
+
+/* Notes the files of an earlier set alone, for a name that this set does not use. */
 bool relief_tile_set_retire(relief_tile_set *set, const char *path, const relief_job *job,
                             relief_error *error);
 

@@ -4,7 +4,10 @@
 #include "base/naming.h"
 #include "base/scalar.h"
 #include "base/stretch.h"
+#include "field/pixels.h"
 #include "io/paths.h"
+
+#include <string.h>
 
 enum { LONGEST_JPEG_SIDE = 65500 };
 
@@ -30,6 +33,45 @@ static void drop_bands(banding *work, int kept_first, int kept_end)
     work->end = kept_end;
 }
 
+/* Makes the pixels of `rect` from those of `inside`, which is the nearest of the image to it. */
+static void spread(const banding *work, relief_rect inside, const char *baked, relief_rect rect,
+                   char *pixels)
+{
+    size_t whole = relief_pixel_bytes(&relief_baker_layout(work->part->baker)->image);
+    size_t size = work->stride / (size_t)rect.width;
+    baked += (size_t)relief_maxi(work->part->channel - 1, 0) * size;
+    for (int j = 0; j < rect.height; j++) {
+        size_t row = (size_t)relief_maxi(j - (rect.height - inside.height), 0);
+        const char *from = baked + row * (size_t)inside.width * whole;
+        char *to = pixels + (size_t)j * work->stride;
+        for (size_t byte = 0; byte < size; byte++)
+            for (size_t i = 0; i < (size_t)inside.width; i++)
+                to[i * size + byte] = from[i * whole + byte];
+        for (size_t at = (size_t)inside.width * size; at < work->stride; at++)
+            to[at] = to[at - size];
+    }
+}
+
+static bool read_band(const banding *work, relief_rect rect, void *pixels, relief_error *error)
+{
+    const relief_baked_part *part = work->part;
+    const relief_image *image = &relief_baker_layout(part->baker)->image;
+    relief_rect inside = {.column = relief_mini(rect.column, image->width - 1),
+                          .row = relief_mini(rect.row, image->height - 1)};
+    inside.width = relief_mini(rect.width, image->width - inside.column);
+    inside.height = relief_mini(rect.height, image->height - inside.row);
+    if (!part->channel && inside.width == rect.width && inside.height == rect.height)
+        return relief_baker_read(part->baker, part->image, inside, pixels, work->job, error);
+    char *baked = relief_job_allocate(work->job, (size_t)inside.width * (size_t)inside.height,
+                                      relief_pixel_bytes(image), error);
+    bool done =
+        baked && relief_baker_read(part->baker, part->image, inside, baked, work->job, error);
+    if (done)
+        spread(work, inside, baked, rect, pixels);
+    relief_free(baked);
+    return done;
+}
+
 static bool bake_band(banding *work, int band, relief_error *error)
 {
     const relief_baked_part *part = work->part;
@@ -38,8 +80,7 @@ static bool bake_band(banding *work, int band, relief_error *error)
     rect.row = relief_maxi(top - work->rows_each, rect.row);
     rect.height = top - rect.row;
     work->bands[band] = relief_job_allocate(work->job, (size_t)rect.height, work->stride, error);
-    return work->bands[band] &&
-           relief_baker_read(part->baker, part->image, rect, work->bands[band], work->job, error);
+    return work->bands[band] && read_band(work, rect, work->bands[band], error);
 }
 
 static bool prepare_rows(void *context, int first, int end, relief_error *error)
@@ -83,6 +124,7 @@ bool relief_baked_write_pending(const relief_baked_part *part, const char *path,
     image.width = part->rect.width;
     image.height = part->rect.height;
     image.place = part->place;
+    image.channels = part->channel ? 1 : image.channels;
     relief_stretch stretch;
     relief_job step = relief_stretch_job(&stretch, job, "writing");
     step.note = relief_stretch_note;

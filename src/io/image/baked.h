@@ -9,8 +9,9 @@
 typedef struct relief_baked_part {
     relief_baker *baker;
     int image;
-    relief_rect rect;
+    relief_rect rect;   /* What lies beyond the image, to the north or east, repeats its edge. */
     relief_place place; /* Borrowed. */
+    int channel;        /* One to take alone, counted from 1; or 0 for all. */
 } relief_baked_part;
 
 /* As relief_image_write_pending. */

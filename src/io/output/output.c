@@ -39,18 +39,6 @@ char *relief_hidden_name(const char *path, const char *extension, relief_error *
                          path + folder, KEPT_NAME_BYTES, extension);
 }
 
-int relief_open_scratch(const char *beside, relief_error *error)
-{
-    char *name = relief_hidden_name(beside, "", error);
-    int file = name ? open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR) : -1;
-    if (file >= 0)
-        unlink(name);
-    else if (name)
-        relief_fail_file(error, name);
-    relief_free(name);
-    return file;
-}
-
 static bool create_temporary(relief_output *output, const struct stat *earlier, relief_error *error)
 {
     char *name = relief_hidden_name(output->target, relief_path_extension(output->path), error);

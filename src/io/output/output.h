@@ -16,9 +16,6 @@ bool relief_check_replaceable(const char *path, relief_guard guard, struct stat 
 /* A name in the folder of `path` that is hidden and free. The caller frees it. */
 char *relief_hidden_name(const char *path, const char *extension, relief_error *error);
 
-/* A file in the same folder that has no name, and goes when it is closed; or -1. */
-int relief_open_scratch(const char *beside, relief_error *error);
-
 /* Has the earlier file, if there is one, kept as NAME.EXT.~1~ or the next such name that is free.
  */
 bool relief_output_keep_earlier(relief_output *output, relief_error *error);
