@@ -149,32 +149,62 @@ static bool catch_up(relief_tile_cache *cache, const relief_ground_frame *frame,
     return true;
 }
 
+/* Marks the tiles that lie within their level's reach, in metres, of a box of values at a level of
+ * the heights. A negative reach spares a level. */
+static void mark_slots(relief_tile_cache *cache, relief_subgrid box, int level,
+                       const double reaches[MOST_PAGE_LEVELS], bool at_once)
+{
+    const relief_mipmap *heights = &cache->painter->heights;
+    const relief_pages *pages = &cache->pages;
+    relief_terrain_grid grid = relief_heights_level(heights, level);
+    double west = heights->west + box.west * grid.step_x - pages->layout.west;
+    double east = heights->west + box.east * grid.step_x - pages->layout.west;
+    double south = heights->south + box.south * grid.step_y - pages->layout.south;
+    double north = heights->south + box.north * grid.step_y - pages->layout.south;
+    relief_subgrid near[MOST_PAGE_LEVELS] = {0}; /* Of tiles. */
+    for (int k = 0; k < pages->layout.level_count; k++) {
+        double texel = ldexp(pages->layout.texel, k);
+        double reach = reaches[k] + 1.5 * texel; /* A patch starts outside its tile. */
+        double side = RELIEF_TILE_STEP * texel;
+        if (reaches[k] >= 0)
+            near[k] = (relief_subgrid){
+                (int)fmax((west - reach) / side, 0), (int)fmax((south - reach) / side, 0),
+                (int)((east + reach) / side) + 1, (int)((north + reach) / side) + 1};
+    }
+    for (int k = 0; k < cache->slot_count; k++) {
+        slot *held = &cache->slots[k];
+        relief_subgrid tiles = near[held->page / PAGES_A_LEVEL];
+        const relief_page *page = &pages->pages[held->page];
+        if (tiles.east == 0 || page->slot != k + 1 || !relief_subgrid_has(tiles, page->x, page->y))
+            continue;
+        held->edited |= at_once;
+        held->revision = at_once ? held->revision : 0;
+    }
+    cache->edited |= at_once;
+}
+
 void relief_tile_cache_edit(relief_tile_cache *cache, relief_subgrid box, int level, bool heights)
 {
-    const relief_painter *painter = cache->painter;
-    const relief_pages *pages = &cache->pages;
     double reaches[MOST_PAGE_LEVELS];
-    for (int k = 0; k < pages->layout.level_count; k++) {
-        double step = ldexp(pages->layout.texel, k);
-        reaches[k] = heights ? relief_painter_reach(painter, step)
-                             : relief_painter_filter_reach(painter, level, step);
+    for (int k = 0; k < cache->pages.layout.level_count; k++) {
+        double step = ldexp(cache->pages.layout.texel, k);
+        reaches[k] = heights ? relief_painter_reach(cache->painter, step)
+                             : relief_painter_filter_reach(cache->painter, level, step);
     }
-    relief_terrain_grid grid = relief_heights_level(&painter->heights, level);
-    double west = painter->heights.west + box.west * grid.step_x;
-    double east = painter->heights.west + box.east * grid.step_x;
-    double south = painter->heights.south + box.south * grid.step_y;
-    double north = painter->heights.south + box.north * grid.step_y;
-    for (int k = 0; k < cache->slot_count; k++) {
-        int index = cache->slots[k].page;
-        if (pages->pages[index].slot != k + 1)
-            continue;
-        relief_patch patch = patch_of(pages, index);
-        double reach = reaches[index / PAGES_A_LEVEL];
-        double side = (PATCH_SIDE - 1) * patch.step_x;
-        cache->slots[k].edited |= patch.x <= east + reach && patch.x + side >= west - reach &&
-                                  patch.y <= north + reach && patch.y + side >= south - reach;
+    mark_slots(cache, box, level, reaches, true);
+}
+
+void relief_tile_cache_age(relief_tile_cache *cache, relief_subgrid box, int finest_level,
+                           int coarsest_level)
+{
+    double reaches[MOST_PAGE_LEVELS];
+    for (int k = 0; k < cache->pages.layout.level_count; k++) {
+        double step = ldexp(cache->pages.layout.texel, k);
+        int read = relief_mipmap_level(&cache->painter->heights, step, step);
+        bool shows = read >= finest_level && read <= coarsest_level;
+        reaches[k] = shows ? relief_painter_filter_reach(cache->painter, coarsest_level, step) : -1;
     }
-    cache->edited = true;
+    mark_slots(cache, box, 0, reaches, false);
 }
 
 /* Paints the edited tiles that this frame needs, and drops the others. */

@@ -49,11 +49,16 @@ typedef struct relief_tile_cache {
 /* Waits for the background job, and stores its tiles. */
 void relief_tile_cache_collect(relief_tile_cache *cache, const relief_ground_frame *frame);
 
-/* The next two are called while reading the painter. */
+/* The next three are called while reading the painter. */
 
 /* Has the next update paint again each tile that shows a box of values at a level of the heights.
  * If they are new `heights`, they show farther. */
 void relief_tile_cache_edit(relief_tile_cache *cache, relief_subgrid box, int level, bool heights);
+
+/* Has updates paint again, a few at a time, each tile that shows a box of samples and is painted
+ * from one of those levels. */
+void relief_tile_cache_age(relief_tile_cache *cache, relief_subgrid box, int finest_level,
+                           int coarsest_level);
 
 /* As relief_ground_update. If it `sweeps`, the background job also advances the shadow update. */
 bool relief_tile_cache_update(relief_tile_cache *cache, const relief_ground_frame *frame,

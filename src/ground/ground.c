@@ -27,7 +27,9 @@ struct relief_ground {
 static relief_ground_layout lay_out(const relief_painter *painter)
 {
     const relief_mipmap *heights = &painter->heights;
-    double extent = painter->survey.extent + 2 * fmax(heights->step_x, heights->step_y);
+    double extent =
+        fmax(relief_field_extent_x(painter->field), relief_field_extent_y(painter->field)) +
+        2 * fmax(heights->step_x, heights->step_y);
     relief_ground_layout layout = {heights->west, heights->south, painter->unit / 2, 1};
     /* A table-top terrain is seen from closer than a walker's eyes. */
     while (layout.texel * 16384 > extent)
@@ -109,10 +111,17 @@ static bool set_up(relief_ground *ground, const relief_look *look, const relief_
     return pages->pages;
 }
 
+static bool check_held(const relief_field *field, relief_error *error)
+{
+    return !relief_field_pager(field) ||
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       "a streamed terrain is painted by relief-gl alone");
+}
+
 relief_ground *relief_ground_create(const relief_field *field, const relief_look *look,
                                     const relief_job *job, relief_error *error)
 {
-    if (!relief_surface_check(field, error))
+    if (!relief_surface_check(field, error) || !check_held(field, error))
         return NULL;
     relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
     if (!ground)
@@ -127,6 +136,8 @@ relief_ground *relief_ground_create(const relief_field *field, const relief_look
 relief_ground *relief_ground_create_on(relief_terrain *terrain, const relief_look *look,
                                        const relief_job *job, relief_error *error)
 {
+    if (!terrain->window && !check_held(terrain->field, error))
+        return NULL;
     relief_ground *ground = relief_job_allocate_zeroed(job, 1, sizeof *ground, error);
     if (!ground)
         return NULL;
@@ -182,7 +193,12 @@ static void find_edited_tiles(relief_ground *ground)
     relief_change change;
     while (ground->terrain &&
            relief_terrain_next_change(ground->terrain, &ground->changes_seen, &change))
-        relief_tile_cache_edit(&ground->cache, relief_subgrid_of(change.rect), 0, change.heights);
+        if (change.kind == RELIEF_CHANGE_EDIT)
+            relief_tile_cache_edit(&ground->cache, relief_subgrid_of(change.rect), 0,
+                                   change.heights);
+        else if (change.kind == RELIEF_CHANGE_LIGHT)
+            relief_tile_cache_age(&ground->cache, relief_subgrid_of(change.rect),
+                                  change.finest_level, change.coarsest_level);
     relief_subgrid box;
     while (relief_painter_next_shadow_change(ground->painter, &ground->shadow_changes_seen, &box))
         relief_tile_cache_edit(&ground->cache, box, ground->painter->shadow_level, false);

@@ -129,12 +129,16 @@ static float byte_at(const relief_mipmap *mipmap, double x, double y)
     const relief_grid *grid = mipmap->levels;
     double u = fmin(fmax((x - mipmap->west) / mipmap->step_x - 0.5, 0), grid->width - 1);
     double v = fmin(fmax((y - mipmap->south) / mipmap->step_y - 0.5, 0), grid->height - 1);
-    const uint8_t *south = (const uint8_t *)grid->values + (size_t)v * (size_t)grid->width;
-    const uint8_t *north = (const uint8_t *)grid->values + (size_t)ceil(v) * (size_t)grid->width;
+    float corners[2][2];
+    for (int k = 0; k < 4; k++) {
+        int column = (int)(k % 2 ? ceil(u) : u);
+        int row = (int)(k / 2 ? ceil(v) : v);
+        corners[k / 2][k % 2] = grid->read ? relief_grid_float(grid, column, row)
+                                           : (float)*relief_grid_byte(grid, column, row);
+    }
     float across = (float)(u - floor(u));
-    return relief_mixf(relief_mixf(south[(int)u], south[(int)ceil(u)], across),
-                       relief_mixf(north[(int)u], north[(int)ceil(u)], across),
-                       (float)(v - floor(v)));
+    return relief_mixf(relief_mixf(corners[0][0], corners[0][1], across),
+                       relief_mixf(corners[1][0], corners[1][1], across), (float)(v - floor(v)));
 }
 
 float relief_painter_open_sky(const relief_painter *painter, double x, double y)

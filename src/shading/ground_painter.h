@@ -36,6 +36,7 @@ typedef struct relief_painter {
     /* These may be set before the first look. A grid that is too large uses a coarser level. */
     relief_grid given; /* The field's heights with their voids, or else a way to read them. */
     double most_shadow_samples, most_sky_samples;
+    struct relief_paged *paged; /* In place of those, for a streamed terrain. Borrowed. */
 
     const relief_field *field; /* For its size and place. Read heights from the mipmap. */
     relief_height_state height_state;

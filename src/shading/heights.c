@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "field/voids.h"
 #include "shading/ground_painter.h"
+#include "shading/paged.h"
 
 #include <math.h>
 
@@ -180,6 +181,8 @@ static bool derive(relief_painter *painter, relief_subgrid box, const relief_job
 bool relief_painter_take_heights(relief_painter *painter, const relief_job *job,
                                  relief_error *error)
 {
+    if (painter->paged)
+        return relief_paged_take_heights(painter, job, error);
     const relief_field *field = painter->field;
     relief_height_state *state = &painter->height_state;
     relief_subgrid all = relief_grid_whole(&painter->given);
@@ -226,6 +229,8 @@ bool relief_painter_edit_heights(relief_painter *painter, relief_subgrid box, co
 
 void relief_painter_release_heights(relief_painter *painter)
 {
+    if (painter->paged)
+        relief_paged_release_heights(painter->paged);
     relief_mipmap_release(&painter->heights);
     relief_field_destroy(painter->height_state.filled);
     relief_free(painter->height_state.casters);

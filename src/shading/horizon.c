@@ -60,6 +60,13 @@ relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec
     return sweep;
 }
 
+void relief_sweep_sunward(const relief_sweep *sweep, double step[2])
+{
+    bool along_columns = sweep->rows_forward != 0;
+    step[along_columns] = sweep->forward > 0 ? -1 : 1;
+    step[!along_columns] = sweep->sideways > 0 ? -sweep->shear : sweep->shear;
+}
+
 /* The steps from the sweep's first sample to a corner of a box: forward, then sideways. */
 static void find_corner(const relief_sweep *sweep, int column, int row, int steps[2])
 {

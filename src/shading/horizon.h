@@ -73,6 +73,9 @@ RELIEF_BEGIN_API
 relief_sweep relief_sweep_shadows(const relief_terrain_grid *terrain, relief_vec3 sun, double water,
                                   uint8_t *clearance);
 
+/* The columns and rows of one step against a sweep, toward its light. One of them is whole. */
+void relief_sweep_sunward(const relief_sweep *sweep, double step[2]);
+
 RELIEF_END_API
 
 /* Leaves that sweep only the steps, and sets the bands, in which new heights in `box` can show. No

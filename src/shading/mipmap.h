@@ -3,13 +3,14 @@
 #ifndef RELIEF_SHADING_MIPMAP_H
 #define RELIEF_SHADING_MIPMAP_H
 
+#include <math.h>
 #include <relief/image.h>
 
 #include "base/simd.h"
 #include "field/subgrid.h"
 #include "shading/patch.h"
 
-enum { MIPMAP_LEVELS = 18, BLOCK_SIDE = 64 };
+enum { MIPMAP_LEVELS = 22, BLOCK_SIDE = 64 };
 
 /* What lies past a mipmap's edges. The first three are relief_texture_wrap's. */
 typedef enum relief_mipmap_edge {
@@ -94,6 +95,19 @@ typedef struct relief_mipmap {
     relief_grid levels[MIPMAP_LEVELS];
 } relief_mipmap;
 
+/* The most values of a level that lie between two points of a patch. */
+#define WIDEST_STRIDE 1.5
+
+/* The level that a patch with those steps reads. */
+static inline int relief_mipmap_level(const relief_mipmap *mipmap, double step_x, double step_y)
+{
+    double stride = fmax(step_x / mipmap->step_x, step_y / mipmap->step_y);
+    int level = 0;
+    while (level + 1 < mipmap->level_count && stride > WIDEST_STRIDE * (1 << level))
+        level++;
+    return level;
+}
+
 /* Allocates every level, down to one value, but a borrowed first. Release it even on failure. */
 bool relief_mipmap_allocate(relief_mipmap *mipmap, int width, int height, const relief_job *job,
                             relief_error *error);
@@ -124,9 +138,6 @@ void relief_mipmap_release(relief_mipmap *mipmap);
  * caller has set how the mipmap lies on the map. */
 bool relief_mipmap_from_image(relief_mipmap *mipmap, const relief_image *image, int channel,
                               bool weighted, const relief_job *job, relief_error *error);
-
-/* The most values of a level that lie between two points of a patch. */
-#define WIDEST_STRIDE 1.5
 
 /* The most values along a side that a patch reads, as a whole number of vectors. */
 enum { WINDOW_SIDE = 112 };

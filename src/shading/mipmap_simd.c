@@ -170,7 +170,7 @@ static axis find_axis(relief_mipmap_edge edge, double offset, double step, int f
     double period = edge == EDGE_MIRROR ? 2 * size : size;
     if (periodic)
         start -= floor(start / period) * period;
-    return (axis){fmin(fmax(start, -4e6), 4e6), fmin(step * scale, WIDEST_STRIDE)};
+    return (axis){fmin(fmax(start, -1e7), 1e7), fmin(step * scale, WIDEST_STRIDE)};
 }
 
 static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_patch *patch,
@@ -178,9 +178,7 @@ static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_p
 {
     double step_x = patch->step_x / mipmap->step_x;
     double step_y = patch->step_y / mipmap->step_y;
-    int level = 0;
-    while (level + 1 < mipmap->level_count && fmax(step_x, step_y) > WIDEST_STRIDE * (1 << level))
-        level++;
+    int level = relief_mipmap_level(mipmap, patch->step_x, patch->step_y);
     const relief_grid *grid = &mipmap->levels[level];
     *x = find_axis(mipmap->edge, (patch->x - mipmap->west) / mipmap->step_x, step_x,
                    mipmap->levels[0].width, grid->width, level);

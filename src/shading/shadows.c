@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 #include "shading/conformal.h"
 #include "shading/ground_painter.h"
+#include "shading/paged.h"
 
 relief_terrain_grid relief_painter_casters(const relief_painter *painter)
 {
@@ -123,7 +124,10 @@ bool relief_painter_need_shadows(relief_painter *painter, const relief_job *job,
 {
     relief_gate_lock(&painter->gate);
     bool done = true;
-    if (painter->lit && relief_same_sun(painter->shadow_state.sun, relief_sun_of(&painter->look)))
+    if (painter->paged)
+        done = relief_paged_light(painter, job, error);
+    else if (painter->lit &&
+             relief_same_sun(painter->shadow_state.sun, relief_sun_of(&painter->look)))
         relief_painter_mend_shadows(painter, job);
     else
         done = cast_all(painter, job, error);

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "shading/conformal.h"
 #include "shading/ground_painter.h"
+#include "shading/paged.h"
 
 /* An edit is swept anew if it is this many radii across, and is this share of the map. So a sweep
  * costs no more than a multiple of what was written. */
@@ -40,6 +41,10 @@ bool relief_painter_need_flats(relief_painter *painter, const relief_job *job, r
     if (painter->flats.level_count || isnan(painter->survey.flat))
         return true;
     relief_gate_await_readers(&painter->gate);
+    if (painter->paged) {
+        relief_paged_lay(painter, PLANE_FLATS, &painter->flats);
+        return true;
+    }
     if (!relief_painter_lay_bytes(painter, painter->sky_level, &painter->flats, job, error))
         return false;
     mark_flats(painter, relief_grid_whole(painter->flats.levels), job);
@@ -172,8 +177,10 @@ static bool make_sky(relief_painter *painter, const relief_job *job, relief_erro
 bool relief_painter_need_sky(relief_painter *painter, const relief_job *job, relief_error *error)
 {
     relief_gate_lock(&painter->gate);
-    bool done = (painter->sky.level_count || make_sky(painter, job, error)) &&
-                sweep_edits(painter, job, error) && relief_painter_need_flats(painter, job, error);
+    bool swept = painter->paged ? relief_paged_light(painter, job, error)
+                                : (painter->sky.level_count || make_sky(painter, job, error)) &&
+                                      sweep_edits(painter, job, error);
+    bool done = swept && relief_painter_need_flats(painter, job, error);
     relief_gate_unlock(&painter->gate);
     return done;
 }

@@ -1,8 +1,12 @@
 /* A quick look over a terrain, to which the default rules are then fitted. */
 #include "field/pyramid.h"
 #include "shading/ground_painter.h"
+#include "shading/paged.h"
 
 #include <math.h>
+
+/* As SURVEY_SIDE, for one of a streamed terrain's sites. */
+enum { SITE_SURVEY_SIDE = 20 };
 
 /* Metres by which datums and tides put a sea off 0. */
 enum { SEA_LEVEL_MARGIN = 5 };
@@ -22,36 +26,64 @@ static int find_rank(const int *counts, int last, int rank)
     return bin;
 }
 
+/* Sums over the sloping ground that was looked at. */
+typedef struct level_tally {
+    double rise, bend;
+    int counts[91], total; /* By degrees of slope. */
+} level_tally;
+
+/* A part of the terrain, or all of it. */
+typedef struct surveyed {
+    const relief_mipmap *heights;
+    const relief_grid *given; /* Its first level, with the voids. */
+    int row;                  /* The terrain's, of its first. */
+    int side;                 /* The most samples along a side that are looked at. */
+} surveyed;
+
 /* Slopes and bends are those of the ground that the rules are fitted to. */
-static level_survey survey_level(const relief_painter *painter, int level, double metre)
+static void tally_level(level_tally *tally, const relief_field *field, const surveyed *part,
+                        int level, double metre)
 {
-    relief_terrain_grid terrain = relief_heights_level(&painter->heights, level);
-    level_survey out = {0};
-    int counts[91] = {0};
-    int total = 0;
-    int width = terrain.grid.width;
-    for (int j = 1; j < terrain.grid.height - 1; j += relief_survey_pace(terrain.grid.height)) {
+    const relief_grid *grid = &part->heights->levels[level];
+    for (int j = 1; j < grid->height - 1; j += grid->height / part->side + 1) {
         double cell[2];
-        relief_field_row_cell(painter->field, j << level, cell);
-        for (int i = 1; i < width - 1; i += relief_survey_pace(width)) {
-            const relief_grid *grid = &terrain.grid;
+        relief_field_row_cell(field, part->row + (j << level), cell);
+        for (int i = 1; i < grid->width - 1; i += grid->width / part->side + 1) {
             float around[4] = {relief_grid_float(grid, i + 1, j), relief_grid_float(grid, i - 1, j),
                                relief_grid_float(grid, i, j + 1),
                                relief_grid_float(grid, i, j - 1)};
             double east = (around[0] - around[1]) / ldexp(2 * cell[0] * metre, level);
             double north = (around[2] - around[3]) / ldexp(2 * cell[1] * metre, level);
             double rise = sqrt(east * east + north * north);
-            if (!(rise > 0) || isnan(relief_grid_float(&painter->given, i << level, j << level)))
-                continue; /* A sea says nothing about the land. */
             double mean = 0.25 * ((double)around[0] + around[1] + around[2] + around[3]);
-            out.rise += rise;
-            out.bend += fabs(relief_grid_float(grid, i, j) - mean);
-            counts[(int)relief_clampf(relief_slope_degrees((float)rise), 0, 90)]++;
-            total++;
+            double bend = fabs(relief_grid_float(grid, i, j) - mean);
+            if (!(rise > 0) || isnan(bend + relief_grid_float(part->given, i << level, j << level)))
+                continue; /* A sea says nothing about the land. */
+            tally->rise += rise;
+            tally->bend += bend;
+            tally->counts[(int)relief_clampf(relief_slope_degrees((float)rise), 0, 90)]++;
+            tally->total++;
         }
     }
-    return (level_survey){out.rise / fmax(total, 1), out.bend / metre / fmax(total, 1),
-                          find_rank(counts, 90, total / 7)};
+}
+
+static level_survey survey_level(const relief_painter *painter, int level, double metre)
+{
+    level_tally tally = {0};
+    const relief_paged *paged = painter->paged;
+    for (int k = 0; paged && k < paged->site_count; k++) {
+        const relief_mipmap *heights = &paged->sites[k].heights;
+        surveyed site = {heights, heights->levels, paged->sites[k].row, SITE_SURVEY_SIDE};
+        if (level < heights->level_count)
+            tally_level(&tally, painter->field, &site, level, metre);
+    }
+    const relief_grid *grid = &painter->heights.levels[level];
+    surveyed whole = {&painter->heights, &painter->given, 0, SURVEY_SIDE};
+    if (!paged && (level == 0 || grid->values || grid->read))
+        tally_level(&tally, painter->field, &whole, level, metre);
+    double total = fmax(tally.total, 1);
+    return (level_survey){tally.rise / total, tally.bend / metre / total,
+                          find_rank(tally.counts, 90, tally.total / 7)};
 }
 
 static double find_lofty(const relief_grid *grid, const relief_survey *survey)
@@ -160,21 +192,25 @@ void relief_painter_survey(relief_painter *painter, const relief_look *look)
     const relief_field *field = painter->field;
     level_survey levels[MIPMAP_LEVELS] = {0};
     for (int k = 0; k < painter->heights.level_count; k++) {
-        if (painter->heights.levels[k].values || painter->heights.levels[k].read)
-            levels[k] = survey_level(painter, k, metre);
+        levels[k] = survey_level(painter, k, metre);
+        if (painter->paged && k > 0 && levels[k].rise == 0) /* It is coarser than a site. */
+            levels[k].rise = levels[k - 1].rise;
         painter->steepening[k] =
             levels[k].rise > 0 ? (float)fmin(fmax(levels[0].rise / levels[k].rise, 1), 1.6) : 1;
     }
-    painter->survey =
-        (relief_survey){.metre = metre,
-                        .low = painter->height_state.first.low,
-                        .high = painter->height_state.first.high,
-                        .extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field)),
-                        .steep = levels[0].steep,
-                        .rim = highest_on_border(&painter->given),
-                        .flat = find_flat(painter->heights.levels)};
+    const relief_field *whole = painter->paged ? painter->paged->streamed : field;
+    relief_grid given =
+        painter->paged ? relief_grid_of_field(relief_field_pager(whole)->overview) : painter->given;
+    painter->survey = (relief_survey){
+        .metre = metre,
+        .low = painter->height_state.first.low,
+        .high = painter->height_state.first.high,
+        .extent = fmax(relief_field_extent_x(whole), relief_field_extent_y(whole)),
+        .steep = levels[0].steep,
+        .rim = relief_field_is_endless(whole) ? INFINITY : highest_on_border(&given),
+        .flat = find_flat(painter->paged ? &given : painter->heights.levels)};
     relief_survey *survey = &painter->survey;
-    survey->lofty = find_lofty(&painter->given, survey);
+    survey->lofty = find_lofty(&given, survey);
     double cell = fmin(field->cell_x, field->cell_y);
     survey->has_sea = is_sea_level(field, survey->flat, metre) && survey->high > survey->flat;
     double emphasis = fmin(fmax(sqrt(cell / 120), 1), 5);

@@ -31,7 +31,7 @@ static bool apply(relief_terrain *terrain, relief_rect rect, relief_stroke strok
     stroke.stride = (size_t)rect.width;
     if (!relief_painter_stroke(terrain->painting.painter, &stroke, &terrain->painting.job, error))
         return false;
-    relief_terrain_add_change(terrain, (relief_change){part, false});
+    relief_terrain_add_change(terrain, (relief_change){part, .heights = false});
     return true;
 }
 

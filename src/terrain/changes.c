@@ -14,7 +14,7 @@ bool relief_terrain_next_change(const relief_terrain *terrain, uint64_t *seen,
         return false;
     if (changes->count - *seen > RELIEF_KEPT_CHANGES) {
         relief_terrain_shape shape = relief_terrain_get_shape(terrain);
-        *change = (relief_change){{0, 0, shape.width, shape.height}, true};
+        *change = (relief_change){{0, 0, shape.width, shape.height}, .heights = true};
         *seen = changes->count;
         return true;
     }

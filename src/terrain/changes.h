@@ -6,9 +6,18 @@
 
 enum { RELIEF_KEPT_CHANGES = 256 };
 
+/* In a window, the ground also changes as its tiles come and go. */
+typedef enum relief_change_kind {
+    RELIEF_CHANGE_EDIT,
+    RELIEF_CHANGE_DETAIL,
+    RELIEF_CHANGE_LIGHT
+} relief_change_kind;
+
 typedef struct relief_change {
     relief_rect rect;
-    bool heights; /* Or else paint. */
+    bool heights; /* Of an edit, which is otherwise of paint. */
+    relief_change_kind kind;
+    int finest_level, coarsest_level; /* Of the painter's mipmaps, where light has changed. */
 } relief_change;
 
 typedef struct relief_changes {

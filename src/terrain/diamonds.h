@@ -12,6 +12,7 @@
 
 #include "base/simd.h"
 #include "field/pyramid.h"
+#include "field/tile_map.h"
 
 #include <string.h>
 
@@ -47,6 +48,7 @@ typedef struct relief_tile_errors {
 typedef struct relief_diamonds {
     const relief_pyramid *pyramid;
     relief_tile_errors *levels[RELIEF_PYRAMID_LEVELS]; /* By relief_tile_index. */
+    const relief_tile_map *paged; /* In their place, a window's: see detail_tile.h. */
 } relief_diamonds;
 
 /* Free levels[0] afterwards. */

@@ -2,14 +2,12 @@
  * in more squares than it must, and always takes whole vectors of them. */
 #include "terrain/diamonds.h"
 
-#include "terrain/squares.h"
+#include "terrain/joining.h"
 
 enum { CELLS = RELIEF_TILE_CELLS, SQUARES = RELIEF_TILE_SQUARES, FIRST_KEPT_DEPTH = 3 };
 
 /* A coarse tile is measured in bands of rows, and an edit mostly touches one. */
 enum { BANDS = 4, BAND_ROWS = CELLS / BANDS };
-
-typedef relief_diamond own_errors[RELIEF_SQUARE_PARTS][SQUARES];
 
 static relief_subgrid tiles_of(relief_subgrid squares)
 {
@@ -190,7 +188,7 @@ static void clear_tile(const relief_diamond_update *update, int column, int row)
 /* Sets the own errors of the squares from `first` up to `end` in row `y` of a level, and of some
  * beside them. They all lie in one tile of that level, and each in one tile of a finer level. */
 static void find_own_errors(const relief_diamonds *all, int level, int first, int end, int y,
-                            own_errors own)
+                            relief_own_errors own)
 {
     int depth = relief_mini(level, RELIEF_WHOLE_TILE_DEPTH);
     int shift = RELIEF_WHOLE_TILE_DEPTH - depth;
@@ -212,56 +210,24 @@ static void find_own_errors(const relief_diamonds *all, int level, int first, in
     }
 }
 
-/* Joins to each side of the squares from `x` on the two finer centers that touch it. */
-static void inherit(own_errors own, int x, const relief_tile_errors *finer, int finer_row)
-{
-    const relief_diamond *south = finer->diamonds[finer_row][RELIEF_CENTER];
-    const relief_diamond *north = finer->diamonds[finer_row + 1][RELIEF_CENTER];
-#pragma omp simd
-    for (ptrdiff_t k = 0; k < SQUARES / 2; k++) {
-        relief_diamond sw = south[2 * k];
-        relief_diamond se = south[2 * k + 1];
-        relief_diamond nw = north[2 * k];
-        relief_diamond ne = north[2 * k + 1];
-        own[RELIEF_SOUTH_PART][x + k] =
-            relief_diamond_join(own[RELIEF_SOUTH_PART][x + k], relief_diamond_join(sw, se));
-        own[RELIEF_NORTH_PART][x + k] =
-            relief_diamond_join(own[RELIEF_NORTH_PART][x + k], relief_diamond_join(nw, ne));
-        own[RELIEF_WEST_PART][x + k] =
-            relief_diamond_join(own[RELIEF_WEST_PART][x + k], relief_diamond_join(sw, nw));
-        own[RELIEF_EAST_PART][x + k] =
-            relief_diamond_join(own[RELIEF_EAST_PART][x + k], relief_diamond_join(se, ne));
-    }
-}
-
-static inline void join_run(relief_diamond *restrict diamonds, const relief_diamond *restrict other)
-{
-#pragma omp simd
-    for (int k = 0; k < SQUARES; k++)
-        diamonds[k] = relief_diamond_join(diamonds[k], other[k]);
-}
-
 /* Joins what each square in a tile's row `y` knows to its edges and its center. */
 static void join_row(const relief_diamond_update *update, int column, int row, int y)
 {
     const relief_diamonds *all = update->all;
     int level = update->level;
     relief_subgrid part = in_tile(update->reached, column, row, SQUARES);
-    own_errors own = {{0}};
+    relief_own_errors own = {{0}};
     find_own_errors(all, level, column * SQUARES + part.west, column * SQUARES + part.east,
                     row * SQUARES + y, own);
     int finer_row = 2 * row + y / (SQUARES / 2);
     for (int half = part.west / (SQUARES / 2); half * (SQUARES / 2) < part.east; half++)
         if (level > 0 && has_tile(all, level - 1, 2 * column + half, finer_row))
-            inherit(own, half * (SQUARES / 2),
-                    relief_diamonds_tile(all, level - 1, 2 * column + half, finer_row),
-                    2 * y % SQUARES);
+            relief_inherit_centers(
+                own, half * (SQUARES / 2),
+                relief_diamonds_tile(all, level - 1, 2 * column + half, finer_row),
+                2 * y % SQUARES);
     relief_tile_errors *tile = relief_diamonds_tile(all, level, column, row);
-    join_run(tile->diamonds[y][RELIEF_WEST_EDGE], own[RELIEF_WEST_PART]);
-    join_run(tile->diamonds[y][RELIEF_SOUTH_EDGE], own[RELIEF_SOUTH_PART]);
-    join_run(tile->diamonds[y + 1][RELIEF_SOUTH_EDGE], own[RELIEF_NORTH_PART]);
-    join_run(tile->diamonds[y][RELIEF_CENTER], own[RELIEF_WHOLE]);
-    join_run(tile->diamonds[y][RELIEF_WEST_EDGE] + 1, own[RELIEF_EAST_PART]);
+    relief_join_squares(tile, y, own);
 }
 
 void RELIEF_KERNEL(relief_diamonds_join_squares)(const relief_diamond_update *update, int row)
@@ -304,29 +270,14 @@ void RELIEF_KERNEL(relief_diamonds_join_borders)(const relief_diamond_update *up
     }
 }
 
-static inline relief_diamond largest(const relief_diamond *run)
-{
-    relief_diamond worst = 0;
-#pragma omp simd reduction(max : worst)
-    for (int k = 0; k < SQUARES; k++)
-        worst = run[k] > worst ? run[k] : worst;
-    return worst;
-}
-
 void RELIEF_KERNEL(relief_diamonds_join_edges)(const relief_diamond_update *update, int row)
 {
     relief_subgrid tiles = tiles_of(update->reached);
     for (int column = tiles.west; column < tiles.east; column++) {
         relief_tile_errors *tile = relief_diamonds_tile(update->all, update->level, column, row);
         relief_subgrid part = in_tile(update->reached, column, row, SQUARES);
-        for (int y = part.south; y < part.north; y++) {
-            relief_diamond *centers = tile->diamonds[y][RELIEF_CENTER];
-            join_run(centers, tile->diamonds[y][RELIEF_SOUTH_EDGE]);
-            join_run(centers, tile->diamonds[y + 1][RELIEF_SOUTH_EDGE]);
-            join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE]);
-            join_run(centers, tile->diamonds[y][RELIEF_WEST_EDGE] + 1);
-            tile->worst_in_row[y] = largest(centers);
-        }
-        tile->worst = largest(tile->worst_in_row);
+        for (int y = part.south; y < part.north; y++)
+            relief_join_centers(tile, y);
+        tile->worst = relief_largest_diamond(tile->worst_in_row);
     }
 }

@@ -62,7 +62,7 @@ static bool write_streamed(relief_terrain *terrain, relief_rect rect, relief_rec
                                 rect.width, error))
         return false;
     lower_footing(terrain);
-    relief_terrain_add_change(terrain, (relief_change){part, true});
+    relief_terrain_add_change(terrain, (relief_change){part, .heights = true});
     return true;
 }
 
@@ -89,11 +89,12 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
                 (size_t)part.width * sizeof *heights);
     relief_job one_thread = {.threads = 1, .max_isa = terrain->painting.job.max_isa};
     follow_heights(terrain, samples, &one_thread);
-    relief_terrain_add_change(terrain, (relief_change){part, true});
+    relief_terrain_add_change(terrain, (relief_change){part, .heights = true});
     if (relief_terrain_after_write(terrain, part, error))
         return true;
     /* The painter has started afresh, so every view must. */
-    relief_terrain_add_change(terrain, (relief_change){{0, 0, field->width, field->height}, true});
+    relief_terrain_add_change(
+        terrain, (relief_change){{0, 0, field->width, field->height}, .heights = true});
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "terrain/lattice.h"
 
+#include "terrain/detail_tile.h"
 #include "terrain/terrain.h"
 
 enum { CELLS = RELIEF_LATTICE_CELLS };
@@ -9,13 +10,19 @@ _Static_assert((int)RELIEF_LATTICE_SHIFT == (int)RELIEF_TILE_SHIFT, "a node is a
 relief_span relief_node_span(const relief_terrain *terrain, relief_node node)
 {
     int level = node.level + RELIEF_LATTICE_SHIFT - RELIEF_BLOCK_SHIFT;
-    return *relief_pyramid_block(terrain->pyramid, relief_mini(level, terrain->pyramid->top),
-                                 (unsigned)node.column, (unsigned)node.row);
+    relief_subgrid block = {node.column, node.row, node.column + 1, node.row + 1};
+    return relief_pyramid_join(terrain->pyramid, relief_mini(level, terrain->pyramid->top), block);
 }
 
 float relief_node_error(const relief_terrain *terrain, relief_node node)
 {
-    return relief_diamonds_tile(&terrain->diamonds, node.level, node.column, node.row)->below;
+    return relief_diamonds_find(&terrain->diamonds, node).errors->below;
+}
+
+bool relief_node_has_children(const relief_terrain *terrain, relief_node node)
+{
+    return node.level > 0 &&
+           relief_diamonds_find(&terrain->diamonds, relief_node_child(node, 0)).errors;
 }
 
 /* Sets the errors of the points that are new to the node's ancestor, `up` levels above it. It is
@@ -30,8 +37,8 @@ read_errors(const relief_terrain *terrain, relief_node node, int up, relief_latt
                 lattice->errors[b][a] = INFINITY;
         return;
     }
-    const relief_tile_errors *tile = relief_diamonds_tile(&terrain->diamonds, node.level + up,
-                                                          node.column >> up, node.row >> up);
+    relief_node above = {node.level + up, node.column >> up, node.row >> up};
+    const relief_tile_errors *tile = relief_diamonds_find(&terrain->diamonds, above).errors;
     int count = RELIEF_TILE_SQUARES >> up;
     int west = node.column * count % RELIEF_TILE_SQUARES;
     int south = node.row * count % RELIEF_TILE_SQUARES;
@@ -57,8 +64,7 @@ read_errors(const relief_terrain *terrain, relief_node node, int up, relief_latt
 
 void relief_node_read(const relief_terrain *terrain, relief_node node, relief_lattice *lattice)
 {
-    const relief_pyramid_level *level = &terrain->pyramid->levels[node.level];
-    relief_tile_points tile = level->tiles[relief_tile_index(level, node.column, node.row)];
+    relief_tile_points tile = relief_diamonds_find(&terrain->diamonds, node).points;
     relief_tile_prefetch(tile, CELLS + 1);
 #pragma GCC unroll 6
     for (int up = 0; up < RELIEF_LATTICE_SHIFT; up++)

@@ -29,6 +29,9 @@ relief_span relief_node_span(const relief_terrain *terrain, relief_node node);
  */
 float relief_node_error(const relief_terrain *terrain, relief_node node);
 
+/* False at level 0, and where a window has nothing finer yet. */
+bool relief_node_has_children(const relief_terrain *terrain, relief_node node);
+
 void relief_node_read(const relief_terrain *terrain, relief_node node, relief_lattice *lattice);
 
 RELIEF_END_API

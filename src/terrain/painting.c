@@ -53,7 +53,8 @@ void relief_terrain_refit_look(relief_terrain *terrain)
         terrain->painting.span = shape.span;
         terrain->footing = shape.span.low;
     }
-    relief_terrain_add_change(terrain, (relief_change){{0, 0, shape.width, shape.height}, true});
+    relief_terrain_add_change(terrain,
+                              (relief_change){{0, 0, shape.width, shape.height}, .heights = true});
 }
 
 /* A painter that is in use takes the look at once, and so lets go of the last one's images. */

@@ -81,18 +81,17 @@ static void add_fault(relief_store *store, const relief_error *error)
     for (size_t k = 0; k < store->faults.count; k++)
         if (strcmp(store->faults.items[k], error->message) == 0)
             return;
-    if (store->faults.count < MOST_FAULTS)
-        relief_lines_add(&store->faults, NULL, "%s", error->message);
+    if (store->faults.count < MOST_FAULTS &&
+        !relief_lines_add(&store->faults, NULL, "%s", error->message))
+        store->starvings++;
 }
 
 bool relief_store_next_fault(relief_store *store, size_t *seen, relief_error *error)
 {
     pthread_mutex_lock(&store->lock);
-    size_t count = store->faults.count;
-    bool found = *seen < count || (*seen == 0 && store->first_fault);
+    bool found = *seen < store->faults.count;
     if (found)
-        relief_fail(error, store->first_fault, "%s",
-                    *seen < count ? store->faults.items[*seen] : "not enough memory");
+        relief_fail(error, store->first_fault, "%s", store->faults.items[*seen]);
     *seen += found;
     pthread_mutex_unlock(&store->lock);
     return found;
@@ -166,11 +165,13 @@ static bool load_tile(relief_store *store, relief_node node, uint64_t key)
     end_load(store, &load);
     if (done || relief_tile_map_find(&store->tiles, node))
         return true;
-    add_fault(store, &error);
     relief_stored_tile *stored =
         error.status == RELIEF_ERROR_MEMORY ? NULL : add_tile(store, node, NULL);
-    if (!stored)
+    if (!stored) {
+        store->starvings++;
         return false;
+    }
+    add_fault(store, &error);
     stored->failed = true;
     for (int b = 0; b <= CELLS; b++)
         for (int a = 0; a <= CELLS; a++)

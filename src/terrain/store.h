@@ -8,6 +8,7 @@
 
 #include <pthread.h>
 #include <relief/terrain.h>
+#include <stdatomic.h>
 
 typedef struct relief_stored_tile {
     relief_node node;
@@ -32,6 +33,7 @@ typedef struct relief_store {
     double scale;              /* Of the source's heights. */
     relief_lines faults;       /* Each that the source has had, once. */
     relief_status first_fault;
+    atomic_ullong starvings; /* How often memory has run out. */
 } relief_store;
 
 /* Keeps `job` for its allocator. */

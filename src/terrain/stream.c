@@ -80,6 +80,14 @@ static uint64_t hash_heights(const relief_field *field)
     return hash;
 }
 
+static bool check_store(relief_store *store, relief_error *error)
+{
+    size_t seen = 0;
+    if (relief_store_next_fault(store, &seen, error))
+        return false;
+    return store->starvings == 0 || relief_fail_memory(error);
+}
+
 static bool survey_source(relief_streaming *streaming, const relief_job *job, relief_error *error)
 {
     relief_store *store = &streaming->store;
@@ -98,8 +106,7 @@ static bool survey_source(relief_streaming *streaming, const relief_job *job, re
     relief_span span = {(float)stats.min, (float)stats.max};
     if (source->read_tile)
         span = join_blocks(store, store->top, (relief_subgrid){0, 0, 1, 1});
-    size_t seen = 0;
-    if (relief_store_next_fault(store, &seen, error))
+    if (!check_store(store, error))
         return false;
     if (!isfinite(span.high - span.low))
         return relief_fail(error, RELIEF_ERROR_DATA,
@@ -185,7 +192,5 @@ void relief_streaming_scale(relief_streaming *streaming, double factor)
 
 bool relief_terrain_check(const relief_terrain *terrain, relief_error *error)
 {
-    size_t seen = 0;
-    return !terrain->streaming ||
-           !relief_store_next_fault(&terrain->streaming->store, &seen, error);
+    return !terrain->streaming || check_store(&terrain->streaming->store, error);
 }

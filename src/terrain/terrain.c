@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "field/check.h"
+#include "terrain/detail_tile.h"
 #include "terrain/stream.h"
 #include "terrain/tiles.h"
 
@@ -142,8 +143,8 @@ double relief_terrain_base(const relief_terrain *terrain)
 bool relief_terrain_has_holes(const relief_terrain *terrain)
 {
     const relief_tile_errors *top =
-        relief_diamonds_tile(&terrain->diamonds, terrain->pyramid->top, 0, 0);
-    return isinf(relief_diamond_error(top->worst));
+        relief_diamonds_find(&terrain->diamonds, (relief_node){terrain->pyramid->top, 0, 0}).errors;
+    return top && isinf(relief_diamond_error(top->worst));
 }
 
 double relief_terrain_height(const relief_terrain *terrain, double x, double y)

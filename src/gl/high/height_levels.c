@@ -132,7 +132,7 @@ static void mark_stale(const walk *work, relief_change change)
 void relief_height_levels_follow(relief_height_levels *levels, const relief_frame *frame)
 {
     walk work = begin_walk(levels, frame);
-    relief_change change = {{0, 0, work.shape.width, work.shape.height}, true};
+    relief_change change = {{0, 0, work.shape.width, work.shape.height}, .heights = true};
     if (levels->survey_count != work.painter->survey_count)
         mark_stale(&work, change);
     levels->survey_count = work.painter->survey_count;
@@ -140,7 +140,7 @@ void relief_height_levels_follow(relief_height_levels *levels, const relief_fram
         mark_stale(&work, change);
         /* A view that fell behind has missed paint too. */
         if (change.rect.width == work.shape.width && change.rect.height == work.shape.height)
-            mark_stale(&work, (relief_change){change.rect, !change.heights});
+            mark_stale(&work, (relief_change){change.rect, .heights = !change.heights});
     }
 }
 

@@ -1,0 +1,208 @@
+/* A window's tree of detail: which tiles it wants, and how their errors follow it. */
+#include "terrain/detail_tile.h"
+#include "terrain/window.h"
+
+enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS };
+
+/* In cells: the error that a hole's rim counts for, and that ground with no index may hide. */
+#define RIM_ERROR 0.5F
+#define UNSEEN_ERROR 0.1F
+
+/* Toward the neighbors, in the order of a square's parts. */
+static const int sides[4][2] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+
+static void gather(const relief_window *window, relief_detail_tile *tile)
+{
+    relief_node node = tile->tree.node;
+    relief_subgrid cells = relief_subgrid_coarsen(window->detail.cells, node.level);
+    RELIEF_PICK_KERNEL(&window->job, relief_detail_gather)
+    (tile, cells.east - node.column * CELLS, cells.north - node.row * CELLS);
+}
+
+static bool read_ground(relief_window *window, relief_detail_tile *tile)
+{
+    relief_node node = tile->tree.node;
+    relief_terrain_tile *ground = &tile->ground;
+    relief_subgrid points = {node.column * CELLS, node.row * CELLS, (node.column + 1) * CELLS + 1,
+                             (node.row + 1) * CELLS + 1};
+    bool read = relief_window_read(window, node.level, points, (float *)ground->heights);
+    read &= relief_window_read_bounds(window, node, ground->spans, ground->errors);
+    tile->span = (relief_span){INFINITY, -INFINITY};
+    tile->error = 0;
+    for (int y = 0; y < BLOCKS; y++) {
+        for (int x = 0; x < BLOCKS; x++) {
+            tile->span = relief_span_join(tile->span, ground->spans[y][x]);
+            tile->error = relief_maxf(ground->errors[y][x], tile->error);
+        }
+    }
+    int voids = 0;
+    for (int b = 0; b <= CELLS; b++)
+        for (int a = 0; a <= CELLS; a++)
+            voids |= isnan(ground->heights[b][a]);
+    tile->has_rim = voids && tile->span.low <= tile->span.high;
+    return read;
+}
+
+/* It is made as if it lay by itself, which is all that the root needs. */
+static bool read_tile(void *context, relief_tree_tile *start)
+{
+    relief_window *window = context;
+    relief_detail_tile *tile = (relief_detail_tile *)start;
+    bool read = read_ground(window, tile);
+    gather(window, tile);
+    RELIEF_PICK_KERNEL(&window->job, relief_detail_share)
+    (tile, (const relief_detail_tile *[4]){0}, (const bool[4]){true, true, true, true});
+    tile->changed_inside = false;
+    return read;
+}
+
+static float depth_of(const relief_window *window, relief_subgrid samples, relief_span span)
+{
+    const relief_sight *sight = window->sight;
+    if (span.low > span.high)
+        return INFINITY;
+    return sight->depth(sight->context, relief_window_box(window, samples, span));
+}
+
+/* Of the first block whose error is too large. None is nearer than `depth`. */
+static float find_rough_block(const relief_window *window, const relief_detail_tile *tile,
+                              float depth)
+{
+    relief_subgrid samples = relief_node_samples(tile->tree.node);
+    int side = (samples.east - samples.west) / BLOCKS;
+    for (int y = 0; y < BLOCKS; y++) {
+        for (int x = 0; x < BLOCKS; x++) {
+            float within = tile->ground.errors[y][x] / window->detail_error;
+            relief_span span = tile->ground.spans[y][x];
+            if (within <= depth || span.high < window->sight->water)
+                continue;
+            int west = samples.west + x * side;
+            int south = samples.south + y * side;
+            float own =
+                depth_of(window, (relief_subgrid){west, south, west + side, south + side}, span);
+            if (within > own)
+                return within / own;
+        }
+    }
+    return 0;
+}
+
+static float find_urgency(void *context, const relief_tree_tile *start)
+{
+    const relief_window *window = context;
+    const relief_detail_tile *tile = (const relief_detail_tile *)start;
+    const relief_field *field = window->terrain->field;
+    float depth = depth_of(window, relief_node_samples(start->node), tile->span);
+    float cell = (float)ldexp(fmax(field->cell_x, field->cell_y), start->node.level);
+    bool unseen = !window->streamed->streaming->store.source.read_tile &&
+                  tile->span.high >= window->sight->water;
+    float assumed = cell * (tile->has_rim ? RIM_ERROR : unseen ? UNSEEN_ERROR : 0);
+    float urgency = assumed / (window->detail_error * depth);
+    if (urgency > 1 || tile->error <= window->detail_error * depth)
+        return urgency;
+    return find_rough_block(window, tile, depth);
+}
+
+/* Has the next settling share its borders, and first gather its inside if that has changed. */
+static void mark(relief_window *window, relief_tree_tile *tile, bool inside)
+{
+    if (!tile)
+        return;
+    ((relief_detail_tile *)tile)->changed_inside |= inside;
+    if (tile->listed)
+        return;
+    tile->listed = true;
+    tile->next = window->stale[tile->node.level];
+    window->stale[tile->node.level] = tile;
+}
+
+static void unmark(relief_window *window, const relief_tree_tile *tile)
+{
+    if (!tile->listed)
+        return;
+    relief_tree_tile **link = &window->stale[tile->node.level];
+    while (*link != tile)
+        link = &(*link)->next;
+    *link = tile->next;
+}
+
+static void mark_neighbors(relief_window *window, const relief_tree_tile *tile)
+{
+    for (int side = 0; side < 4; side++)
+        mark(window, relief_tile_neighbor(&window->detail, tile, sides[side][0], sides[side][1]),
+             false);
+}
+
+static void after_split(void *context, relief_tree_tile *tile)
+{
+    relief_window *window = context;
+    mark(window, tile, true);
+    for (int k = 0; k < 4; k++) {
+        mark(window, tile->children[k], false);
+        if (tile->children[k])
+            mark_neighbors(window, tile->children[k]);
+    }
+    relief_window_tell(window, RELIEF_CHANGE_DETAIL, tile->node, 0, 0);
+}
+
+static void before_merge(void *context, relief_tree_tile *tile)
+{
+    after_split(context, tile);
+    for (int k = 0; k < 4; k++)
+        if (tile->children[k])
+            unmark(context, tile->children[k]);
+}
+
+const relief_tile_kind relief_detail_kind = {sizeof(relief_detail_tile), read_tile, find_urgency,
+                                             after_split, before_merge};
+
+void relief_detail_refresh(relief_window *window, relief_tree_tile *tile)
+{
+    read_ground(window, (relief_detail_tile *)tile);
+    mark(window, tile, true);
+}
+
+static void gather_again(relief_window *window, relief_detail_tile *tile)
+{
+    relief_diamond before[4][RELIEF_TILE_SQUARES];
+    memcpy(before, tile->borders, sizeof before);
+    gather(window, tile);
+    for (int side = 0; side < 4; side++)
+        if (memcmp(before[side], tile->borders[side], sizeof before[side]) != 0)
+            mark(window,
+                 relief_tile_neighbor(&window->detail, &tile->tree, sides[side][0], sides[side][1]),
+                 false);
+}
+
+/* Returns whether any center has changed. */
+static bool share(const relief_window *window, relief_detail_tile *tile)
+{
+    relief_node node = tile->tree.node;
+    relief_subgrid on_map = relief_tile_tree_level(&window->detail, node.level);
+    const relief_detail_tile *neighbors[4];
+    bool open[4];
+    for (int side = 0; side < 4; side++) {
+        const int *toward = sides[side];
+        neighbors[side] = (const relief_detail_tile *)relief_tile_neighbor(
+            &window->detail, &tile->tree, toward[0], toward[1]);
+        open[side] = !relief_subgrid_has(on_map, node.column + toward[0], node.row + toward[1]);
+    }
+    return RELIEF_PICK_KERNEL(&window->job, relief_detail_share)(tile, neighbors, open);
+}
+
+void relief_detail_settle(relief_window *window)
+{
+    for (int level = 0; level <= window->detail.top; level++) {
+        /* The neighbors that this marks go to the head of the list, and need no gathering. */
+        for (relief_tree_tile *tile = window->stale[level]; tile; tile = tile->next)
+            if (((relief_detail_tile *)tile)->changed_inside)
+                gather_again(window, (relief_detail_tile *)tile);
+        for (relief_tree_tile *start = window->stale[level]; start; start = start->next) {
+            relief_detail_tile *tile = (relief_detail_tile *)start;
+            if (share(window, tile) || tile->changed_inside)
+                mark(window, start->parent, true);
+            start->listed = tile->changed_inside = false;
+        }
+        window->stale[level] = NULL;
+    }
+}
