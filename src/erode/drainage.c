@@ -168,8 +168,9 @@ static void choose_band(void *context, int band, int worker)
         int rows = relief_mini(own.end_row - y, WINDOW_HEIGHT);
         for (int x = 0; x < field->width; x += WINDOW_WIDTH) {
             int count = relief_mini(field->width - x, WINDOW_WIDTH);
-            relief_window_read(field, (relief_window){x - 1, y - 1, count + 2, rows + 2, STRIDE},
-                               all->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_SLOPE, heights);
+            relief_erosion_window_read(
+                field, (relief_erosion_window){x - 1, y - 1, count + 2, rows + 2, STRIDE},
+                all->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_SLOPE, heights);
             for (int row = 0; row < rows; row++)
                 RELIEF_PICK_KERNEL(all->job, relief_choose_courses)
             (all, &heights[(row + 1) * STRIDE + 1], STRIDE, x, y + row, count, choice->seed);

@@ -41,7 +41,7 @@ static int count_of_parity(int tiles, int parity)
     return (tiles + 1 - parity) / 2;
 }
 
-static void add_change(const rainfall *rain, relief_window window, const float *before,
+static void add_change(const rainfall *rain, relief_erosion_window window, const float *before,
                        const float *after)
 {
     const relief_field *field = rain->field;
@@ -88,13 +88,13 @@ static void rain_on_tile(void *context, int item, int worker)
     if (batch.count == 0)
         return;
     enum { MARGIN = RELIEF_DROPLET_MARGIN };
-    relief_window window = {x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN,
-                            RELIEF_DROPLET_STRIDE};
+    relief_erosion_window window = {x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN,
+                                    RELIEF_DROPLET_STRIDE};
     float *before = rain->windows + (size_t)worker * 2 * WINDOW_FLOATS;
     float *after = before + WINDOW_FLOATS;
     relief_beyond beyond = rain->rule->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL;
-    relief_window_read(field, window, beyond, before);
-    relief_window_read(field, window, beyond, after);
+    relief_erosion_window_read(field, window, beyond, before);
+    relief_erosion_window_read(field, window, beyond, after);
     RELIEF_PICK_KERNEL(rain->job, relief_droplet_batch_fall)(&batch, after);
     add_change(rain, window, before, after);
 }

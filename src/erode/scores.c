@@ -53,8 +53,9 @@ static void mark_slopes(void *context, int first, int end, int worker)
         float along = all->by_row_cell ? (float)(all->field->cell_y / cell[1]) : 1;
         for (int x = 0; x < all->field->width; x += PIECE) {
             int count = relief_mini(all->field->width - x, PIECE);
-            relief_window_read(all->field, (relief_window){x - 1, y - 1, count + 2, 3, PIECE + 2},
-                               all->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL, (float *)h);
+            relief_erosion_window_read(
+                all->field, (relief_erosion_window){x - 1, y - 1, count + 2, 3, PIECE + 2},
+                all->wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL, (float *)h);
             uint8_t *marks = row_of(all, all->marks, y) + x;
             float step = all->step;
 #pragma omp simd

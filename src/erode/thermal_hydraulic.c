@@ -30,17 +30,18 @@ typedef struct pass {
     float *tiles; /* `layers` for each worker. */
 } pass;
 
-static void read_tile(const pass *run, relief_window window, float *const tile[LAYERS])
+static void read_tile(const pass *run, relief_erosion_window window, float *const tile[LAYERS])
 {
     bool wrap = run->rule->wrap;
     /* Water must be able to leave the map; ground must not. */
     relief_beyond edge = run->layers > WATER ? RELIEF_BEYOND_SLOPE : RELIEF_BEYOND_MIRROR;
-    relief_window_read(&run->from[GROUND], window, wrap ? RELIEF_BEYOND_WRAP : edge, tile[GROUND]);
+    relief_erosion_window_read(&run->from[GROUND], window, wrap ? RELIEF_BEYOND_WRAP : edge,
+                               tile[GROUND]);
     if (run->layers > WATER && run->first)
         memset(tile[WATER], 0, (size_t)window.height * RELIEF_EROSION_TILE_STRIDE * sizeof(float));
     else if (run->layers > WATER)
-        relief_window_read(&run->from[WATER], window,
-                           wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL, tile[WATER]);
+        relief_erosion_window_read(&run->from[WATER], window,
+                                   wrap ? RELIEF_BEYOND_WRAP : RELIEF_BEYOND_LEVEL, tile[WATER]);
 }
 
 static void erode_tile(void *context, int item, int worker)
@@ -55,8 +56,8 @@ static void erode_tile(void *context, int item, int worker)
     float *own =
         run->tiles + (size_t)worker * run->layers * TILE_FLOATS + RELIEF_EROSION_TILE_STRIDE;
     float *const tile[LAYERS] = {own, own + (size_t)(run->layers - 1) * TILE_FLOATS};
-    relief_window window = {x - MARGIN, y - reach, width + 2 * MARGIN, height + 2 * reach,
-                            RELIEF_EROSION_TILE_STRIDE};
+    relief_erosion_window window = {x - MARGIN, y - reach, width + 2 * MARGIN, height + 2 * reach,
+                                    RELIEF_EROSION_TILE_STRIDE};
     read_tile(run, window, tile);
 
     relief_erosion_tile work = {tile[GROUND],

@@ -35,7 +35,7 @@ static void read_row(const relief_field *field, int y, int x, int count, relief_
         copy[k] = beyond_row(row, field->width, x + k, beyond);
 }
 
-static void continue_slope(const relief_field *field, int mirrored, relief_window window,
+static void continue_slope(const relief_field *field, int mirrored, relief_erosion_window window,
                            float *copy)
 {
     enum { PIECE = 64 };
@@ -48,8 +48,8 @@ static void continue_slope(const relief_field *field, int mirrored, relief_windo
     }
 }
 
-void relief_window_read(const relief_field *field, relief_window window, relief_beyond beyond,
-                        float *copy)
+void relief_erosion_window_read(const relief_field *field, relief_erosion_window window,
+                                relief_beyond beyond, float *copy)
 {
     for (int y = window.y; y < window.y + window.height; y++, copy += window.stride) {
         int source = source_of(y, field->height, beyond);

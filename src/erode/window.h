@@ -12,11 +12,11 @@ typedef enum relief_beyond {
     RELIEF_BEYOND_SLOPE   /* The ground goes on as it came, mirrored through the edge. */
 } relief_beyond;
 
-typedef struct relief_window {
+typedef struct relief_erosion_window {
     int x, y; /* The south-west sample, which may be off the grid. */
     int width, height;
     int stride; /* Floats from one row of the copy to the next. */
-} relief_window;
+} relief_erosion_window;
 
 /* Asks for memory that will soon be used. Processors do not foresee a jump to the next row. */
 static inline void relief_prefetch(const float *first, int count)
@@ -25,7 +25,7 @@ static inline void relief_prefetch(const float *first, int count)
         __builtin_prefetch(first + k, 0, 2);
 }
 
-void relief_window_read(const relief_field *field, relief_window window, relief_beyond beyond,
-                        float *copy);
+void relief_erosion_window_read(const relief_field *field, relief_erosion_window window,
+                                relief_beyond beyond, float *copy);
 
 #endif

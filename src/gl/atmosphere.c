@@ -41,7 +41,7 @@ void relief_atmosphere_show(const float linear[3], float shown[3])
 static bool is_submerged(const relief_frame *frame)
 {
     relief_vec3 eye = frame->view->eye;
-    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
+    const relief_field *field = relief_terrain_field(frame->terrain);
     return eye.z < frame->look->water && !isnan(relief_field_height(field, eye.x, eye.y));
 }
 
@@ -55,13 +55,16 @@ static void find_horizon(const relief_frame *frame, float shown[4])
     shown[3] = frame->submerged ? 0 : light.glow;
 }
 
+/* An endless terrain has the air of one that is this many times as wide as its overview. */
+enum { ENDLESS_EXTENTS = 6 };
+
 /* A small terrain gets thicker air than is true, so that its far side still looks far. */
 static relief_haze find_haze(const relief_frame *frame)
 {
-    const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
-    const relief_field *field = relief_pyramid_field(pyramid);
-    relief_span span = relief_lod_terrain(frame->lod)->painting.span;
+    const relief_field *field = relief_terrain_field(relief_lod_terrain(frame->lod));
+    relief_span span = frame->terrain->painting.span;
     double extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field));
+    extent *= relief_field_is_endless(field) ? ENDLESS_EXTENTS : 1;
     double reach = fmax(290 * pow(extent, 0.39), extent / 6);
     double low = fmax(span.low, frame->look->water);
     double thinning = 1 / fmax(fmin(1.6 * (span.high - low), reach / 7), reach / 13);

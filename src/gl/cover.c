@@ -71,7 +71,7 @@ float relief_least_open_rise(const relief_frame *frame)
         frame->options->lod.method != RELIEF_LOD_ADAPTIVE ||
         relief_terrain_has_holes(frame->terrain))
         return none;
-    const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
+    const relief_pyramid *pyramid = relief_terrain_pyramid(frame->terrain);
     const relief_field *field = relief_pyramid_field(pyramid);
     relief_vec3 corner = {relief_field_extent_x(field), relief_field_extent_y(field),
                           fmax(relief_pyramid_span(pyramid).low, frame->look->water)};

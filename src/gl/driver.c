@@ -23,6 +23,7 @@ bool relief_driver_ask(relief_driver *driver, relief_error *error)
                            "drawing needs a current OpenGL 3.3 context");
     bool software = relief_gl_is_software();
     *driver = (relief_driver){.on_gpu = !software,
+                              .is_software = software,
                               .has_clip_control = epoxy_has_gl_extension("GL_ARB_clip_control"),
                               .anisotropy = 1};
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &driver->most_side);

@@ -8,6 +8,7 @@ typedef struct relief_driver {
     /* Triangles and pixels are cheap and the processor's time is not. The variable RELIEF_TUNING,
      * "gpu" or "software", overrides what the driver's name says. */
     bool on_gpu;
+    bool is_software; /* Whatever that variable says. */
     bool has_clip_control;
     float anisotropy;           /* That its own filter is asked for: 1 if it has none to use. */
     int most_side, most_layers; /* Of a texture. */

@@ -33,7 +33,7 @@ static void set_row(float matrix[16], int row, relief_vec3 weights, double const
 static void choose_depth_range(relief_frame *frame)
 {
     const relief_view *view = frame->view;
-    const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
+    const relief_pyramid *pyramid = relief_terrain_pyramid(frame->terrain);
     const relief_field *field = relief_pyramid_field(pyramid);
     relief_span span = relief_pyramid_span(pyramid);
     /* Well inside the clearance: the picture's corners look aslant, and characters stand up. */
@@ -90,7 +90,7 @@ bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t fi
 {
     /* A GPU would only lose time by waiting. A part holds whole lines as well as whole triangles.
      */
-    bool slow = count > 3 * (size_t)RELIEF_LONG_MESH && relief_gl_is_software();
+    bool slow = count > 3 * (size_t)RELIEF_LONG_MESH && frame->driver->is_software;
     size_t part = slow ? 3 * (size_t)RELIEF_LONG_MESH / 4 : count;
     for (size_t done = 0; done < count; done += part) {
         size_t size = count - done < part ? count - done : part;

@@ -41,13 +41,18 @@ typedef struct relief_distances {
 } relief_distances;
 
 typedef struct relief_frame {
+    /* Once the frame has begun, this and all its places are counted from the south-west sample of
+     * `terrain`. That is at `origin` in the caller's space, where figures and models stand. */
     const relief_view *view;
+    const relief_view *given_view;
+    relief_vec3 origin;
+    relief_view held_view;
     const relief_draw_options *options;
     const relief_look *look;       /* On the grid: see relief_look_on_grid. */
     const relief_look *given_look; /* Before that. */
     const relief_job *job;
     const relief_driver *driver;
-    relief_terrain *terrain;
+    relief_terrain *terrain; /* What the lod holds. */
     relief_lod *lod;
     bool more_to_come; /* Frames will follow, so it pays to work ahead. */
     bool only_depth;   /* Its colors will not be looked at. */

@@ -3,6 +3,7 @@
 #include <relief/vec3.h>
 
 #include "gl/program.h"
+#include "lod/held.h"
 #include "terrain/terrain.h"
 
 #include <float.h>
@@ -24,14 +25,20 @@ static bool suits_chunks(const relief_frame *frame)
            !options->detail_view && frame->look->colors != RELIEF_COLORS_LEVELS;
 }
 
-bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, relief_error *error)
+bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, bool *settled,
+                            relief_error *error)
 {
     const relief_draw_options *options = frame->options;
     relief_lod_options detail = relief_frame_detail(frame);
     relief_draw_options chosen = *options;
     chosen.quality = relief_driver_quality(frame->driver, options);
     detail.pixel_error = frame->pixel_error = relief_draw_pixel_error(&chosen);
-    if (!relief_lod_check(frame->view, &detail, error))
+    relief_view view = options->detail_view ? *options->detail_view : *frame->given_view;
+    view.eye = relief_vec3_sub(view.eye, frame->origin);
+    relief_loading loading = {.shaded = true, .complete = options->complete};
+    if (!relief_lod_check(frame->view, &detail, error) ||
+        !relief_lod_check(&view, &detail, error) ||
+        !relief_lod_load(frame->lod, &view, &detail, loading, settled, frame->job, error))
         return false;
     frame->geometry = geometry;
     frame->tolerance = relief_lod_tolerance(frame->view, &detail);
@@ -43,9 +50,7 @@ bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, reli
         frame->mesh = &geometry->no_mesh;
         return relief_chunk_tree_select(&geometry->chunks, frame, error);
     }
-    frame->mesh =
-        relief_lod_select(frame->lod, options->detail_view ? options->detail_view : frame->view,
-                          &detail, frame->job, error);
+    frame->mesh = relief_lod_select_held(frame->lod, &view, &detail, frame->job, error);
     if (!frame->mesh)
         return false;
     relief_vec3 offset = relief_vec3_sub(frame->mesh->origin, frame->view->eye);
@@ -70,7 +75,8 @@ bool relief_geometry_sees(const relief_frame *frame, relief_box box)
 {
     if (!frame->has_chunks)
         return relief_lod_sees(frame->lod, box);
-    relief_bounds bounds = relief_bounds_fallen(box, frame->view->eye, frame->frustum.curvature);
+    relief_bounds bounds =
+        relief_bounds_fallen(box, frame->given_view->eye, frame->frustum.curvature);
     return !relief_bounds_are_beyond(&bounds, frame->frustum.farthest) &&
            relief_frustum_clip(&frame->frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN;
 }
@@ -142,7 +148,8 @@ bool relief_geometry_draw(const relief_frame *frame, GLuint program, relief_erro
     relief_geometry *geometry = frame->geometry;
     if (frame->has_chunks) {
         begin_chunks(frame, program);
-        draw_pass(frame, program, PASS_GROUND, false, SKIRT_LENGTH * frame->tolerance);
+        draw_pass(frame, program, PASS_GROUND, false,
+                  SKIRT_LENGTH * frame->tolerance * geometry->chunks.excess);
         /* Level chunks leave only the pinholes of T-junctions, and curved ones their sag. */
         double sag = frame->curvature > 0 ? frame->tolerance / 2 : 0;
         draw_pass(frame, program, PASS_WATER, true, 0.1 / frame->view->focal + sag);

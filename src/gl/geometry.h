@@ -16,8 +16,9 @@ struct relief_geometry {
 /* Goes before a program's own piece, after relief_geometry_defines. */
 extern const char relief_mesh_glsl[];
 
-/* Sets the frame's geometry, mesh and bound. */
-bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, relief_error *error);
+/* Sets the frame's geometry, mesh and bound. Clears `settled` if more ground is being loaded. */
+bool relief_geometry_select(relief_geometry *geometry, relief_frame *frame, bool *settled,
+                            relief_error *error);
 
 void relief_geometry_release(relief_geometry *geometry);
 
@@ -28,7 +29,7 @@ static inline const char *relief_geometry_defines(const relief_frame *frame)
 
 size_t relief_geometry_triangles(const relief_frame *frame);
 
-/* False if the box is proved to be out of view, or behind a hill. */
+/* False if a box in the caller's space is proved to be out of view, or behind a hill. */
 bool relief_geometry_sees(const relief_frame *frame, relief_box box);
 
 /* Draws the ground and the water with the current program, which has relief_mesh_glsl. */

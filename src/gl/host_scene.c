@@ -133,7 +133,7 @@ static void set_light(GLuint program, int unit, relief_axes axes, const relief_s
                       const relief_frame *frame)
 {
     const relief_model_shadows *models = frame->model_shadows;
-    relief_vec3 eye = frame->view->eye;
+    relief_vec3 eye = frame->given_view->eye;
     host_view host = {.eye = {(float)eye.x, (float)eye.y, (float)eye.z},
                       .is_y_up = axes == RELIEF_Y_UP,
                       .ceiling_sharpness = terrain->sharpness,

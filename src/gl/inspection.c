@@ -92,7 +92,7 @@ static void draw_axes(relief_inspection *lines, const relief_frame *frame)
     const relief_pyramid *pyramid = relief_lod_pyramid(frame->lod);
     const relief_field *field = relief_pyramid_field(pyramid);
     double length = fmax(relief_field_extent_x(field), relief_field_extent_y(field)) / 3;
-    relief_vec3 origin = {0, 0, relief_pyramid_span(pyramid).low};
+    relief_vec3 origin = {-frame->origin.x, -frame->origin.y, relief_pyramid_span(pyramid).low};
     int pieces = frame->curvature > 0 ? CURVED_PIECES : 1;
     glDisable(GL_DEPTH_TEST);
     for (int axis = 0; axis < 3; axis++) {

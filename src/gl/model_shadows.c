@@ -49,7 +49,8 @@ void relief_model_shadows_matrix(const relief_frame *frame, float matrix[16])
 {
     const relief_model_shadows *shadows = frame->model_shadows;
     if (shadows)
-        set_matrix(matrix, shadows->axes, relief_model_shadows_locate(shadows, frame->view->eye));
+        set_matrix(matrix, shadows->axes,
+                   relief_model_shadows_locate(shadows, frame->given_view->eye));
     else
         memset(matrix, 0, sizeof(float[16]));
 }

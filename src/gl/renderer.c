@@ -4,6 +4,7 @@
 #include "gl/atmosphere.h"
 #include "gl/backdrop.h"
 #include "gl/program.h"
+#include "lod/held.h"
 
 enum { SMOOTH_SAMPLES = 4 };
 enum { MANY_TRIANGLES = 100000 }; /* Fewer fit in the room that the driver is always left. */
@@ -70,8 +71,7 @@ void relief_renderer_exaggerate(relief_renderer *renderer, double factor)
     relief_shading_reset(renderer->shading);
     relief_lod_exaggerate(renderer->lod, factor, &renderer->job);
     relief_terrain *terrain = relief_lod_terrain(renderer->lod);
-    if (relief_view_look_follow(&renderer->look, terrain))
-        renderer->has_look = false;
+    relief_renderer_follow_look(renderer);
     relief_look look = renderer->look.look;
     look.exaggeration *= factor;
     bool own = renderer->look.own; /* One that follows the terrain's look goes on doing so. */
@@ -109,7 +109,13 @@ bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
                                  relief_error *error)
 {
     frame->lod = renderer->lod;
-    frame->terrain = relief_lod_terrain(renderer->lod);
+    frame->terrain = relief_lod_held(renderer->lod);
+    if (!frame->given_view)
+        frame->given_view = frame->view;
+    frame->origin = relief_lod_follow(renderer->lod, frame->given_view->eye);
+    frame->held_view = *frame->given_view;
+    frame->held_view.eye = relief_vec3_sub(frame->given_view->eye, frame->origin);
+    frame->view = &frame->held_view;
     frame->driver = &renderer->driver;
     frame->job = &renderer->job;
     frame->look = relief_renderer_follow_look(renderer);
@@ -119,7 +125,7 @@ bool relief_renderer_begin_frame(relief_renderer *renderer, relief_frame *frame,
         frame->model_shadows = &renderer->model_shadows;
     renderer->has_look =
         renderer->has_look || relief_shading_set_look(renderer->shading, look, error);
-    frame->farthest = frame->options->lod.farthest;
+    frame->farthest = relief_lod_farthest(frame->terrain, frame->view, &frame->options->lod);
     relief_lod_options detail = relief_frame_detail(frame);
     frame->frustum = relief_lod_frustum(frame->terrain, frame->view, &detail);
     frame->curvature = frame->frustum.curvature;
@@ -131,7 +137,7 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
                                 relief_draw_stats *stats, relief_error *error)
 {
     if (!relief_renderer_begin_frame(renderer, frame, error) ||
-        !relief_geometry_select(&renderer->geometry, frame, error))
+        !relief_geometry_select(&renderer->geometry, frame, &stats->settled, error))
         return false;
     if (relief_frame_is_linear(frame))
         glEnable(GL_FRAMEBUFFER_SRGB);
@@ -141,7 +147,7 @@ bool relief_renderer_draw_frame(relief_renderer *renderer, relief_frame *frame,
         !relief_figures_prepare(&renderer->figures, renderer->shading, frame, error))
         return false;
     size_t triangles = relief_geometry_triangles(frame);
-    if (triangles > MANY_TRIANGLES && relief_gl_is_software() &&
+    if (triangles > MANY_TRIANGLES && renderer->driver.is_software &&
         !relief_gl_check_room(triangles, "drawing", error))
         return false;
     if (!frame->in_scene) {

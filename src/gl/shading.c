@@ -8,6 +8,7 @@
 #include "gl/shadow_overlay.h"
 #include "gl/tiles.h"
 #include "terrain/painting.h"
+#include "terrain/terrain.h"
 
 #include <math.h>
 
@@ -88,7 +89,8 @@ bool relief_shading_prepare(relief_shading *shading, relief_frame *frame, bool *
         shading->source = FROM_DECAL;
         shading->painter = NULL;
     }
-    shading->shadows_on_gpu = shading->source == FROM_PIXEL_SHADER && frame->driver->on_gpu;
+    shading->shadows_on_gpu =
+        shading->source == FROM_PIXEL_SHADER && frame->driver->on_gpu && !frame->terrain->window;
     if (!prepare_ground(shading, frame, settled, error))
         return false;
     bool island = shading->painter && relief_painter_is_island(shading->painter);

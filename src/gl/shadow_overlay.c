@@ -41,7 +41,7 @@ static bool may_be_shaded(const relief_frame *frame, const uint32_t corners[3])
 /* Smooth, as the painted light is. Water is level, and so is ground beside a hole or the border. */
 static relief_lod_vertex normal_at(const relief_frame *frame, relief_vec3 at)
 {
-    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
+    const relief_field *field = relief_terrain_field(frame->terrain);
     double east = relief_field_height(field, at.x + field->cell_x, at.y) -
                   relief_field_height(field, at.x - field->cell_x, at.y);
     double north = relief_field_height(field, at.x, at.y + field->cell_y) -

@@ -19,12 +19,12 @@ void relief_texture_bind(GLuint *texture, relief_texture_unit unit, GLint filter
 void relief_texture_assign_units(GLuint program)
 {
     static const char *const samplers[TEXTURE_UNITS] = {
-        [UNIT_SOURCE] = "source",          [UNIT_CASTERS] = "casters",
-        [UNIT_CLEARANCES] = "clearances",  [UNIT_DRAPE] = "drape",
-        [UNIT_TILE_PAGES] = "tile_pages",  [UNIT_TILE_HEIGHTS] = "tile_heights",
-        [UNIT_TILE_MAPS] = "tile_maps",    [UNIT_TILE_PAINT] = "tile_paint",
-        [UNIT_PATTERNS] = "patterns",      [UNIT_LAYER_IMAGES] = "layer_images",
-        [UNIT_LAYER_MASKS] = "layer_masks"};
+        [UNIT_SOURCE] = "source",           [UNIT_CASTERS] = "casters",
+        [UNIT_CLEARANCES] = "clearances",   [UNIT_DRAPE] = "drape",
+        [UNIT_TILE_PAGES] = "tile_pages",   [UNIT_TILE_HEIGHTS] = "tile_heights",
+        [UNIT_TILE_MAPS] = "tile_maps",     [UNIT_TILE_PAINT] = "tile_paint",
+        [UNIT_PATTERNS] = "patterns",       [UNIT_LAYER_IMAGES] = "layer_images",
+        [UNIT_LAYER_MASKS] = "layer_masks", [UNIT_TILE_SHADOWS] = "tile_shadows"};
     glUseProgram(program);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++)
         if (samplers[unit])

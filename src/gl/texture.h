@@ -18,6 +18,7 @@ typedef enum relief_texture_unit {
     UNIT_PATTERNS,
     UNIT_LAYER_IMAGES,
     UNIT_LAYER_MASKS,
+    UNIT_TILE_SHADOWS,
     TEXTURE_UNITS
 } relief_texture_unit;
 

@@ -100,8 +100,7 @@ static void store_entry(void *context, int level, int column, int row, uint32_t 
 static bool create_ground(relief_tiles *tiles, const relief_frame *frame, const relief_job *job,
                           relief_error *error)
 {
-    tiles->ground =
-        relief_ground_create_on(relief_lod_terrain(frame->lod), frame->given_look, job, error);
+    tiles->ground = relief_ground_create_on(frame->terrain, frame->given_look, job, error);
     if (!tiles->ground)
         return false;
     int rows = relief_ground_get_layout(tiles->ground).level_count * RELIEF_PAGE_SIDE;
@@ -179,7 +178,7 @@ static void use_program(relief_tiles *tiles, const relief_frame *frame, int kind
     bind_texture(&tiles->atlas, 0);
     glUniform1i(glGetUniformLocation(program, "pages"), 1);
 
-    const relief_field *field = relief_pyramid_field(relief_lod_pyramid(frame->lod));
+    const relief_field *field = relief_terrain_field(frame->terrain);
     const relief_view *view = frame->view;
     relief_ground_layout layout = relief_ground_get_layout(tiles->ground);
     double per_metre = 1 / (layout.texel * RELIEF_TILE_STEP);

@@ -64,6 +64,7 @@ static bool follow_sun(relief_ground *ground, bool at_once, const relief_job *jo
     bool usable = painter->lit && (relief_same_sun(state->sun, ground->shown_sun) ||
                                    is_own_sun(ground, state->sun));
     bool blocked = state->update.running && !is_own_sun(ground, state->update.sun);
+    at_once |= painter->paged != NULL; /* Its tiles have only one light. */
     if ((at_once || !usable || blocked) && !relief_painter_need_shadows(painter, job, error))
         return false;
     relief_painter_mend_shadows(painter, job);

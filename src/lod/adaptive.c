@@ -9,6 +9,7 @@
 #include "lod/methods.h"
 
 #include "lod/curve.h"
+#include "terrain/detail_tile.h"
 
 #define MORPH 0.03F
 /* Makes each parent's reach strictly more than its children's, whatever the rounding. */
@@ -37,7 +38,7 @@ typedef struct refinement {
 
 /* A vertex that a triangle may be split at. */
 typedef struct vertex {
-    const relief_diamond *diamond; /* NULL for half a cell, which has none. */
+    const relief_diamond *diamond; /* NULL for half a cell of the finest tile that is there. */
     const float *height;
 } vertex;
 
@@ -121,7 +122,7 @@ static inline float find_morph_weight(const refinement *refine, vertex middle, i
     float depth = least_depth(refine, level_depth, *span);
     if (needed_within <= (1 - MORPH) * depth || span->high < refine->water)
         return 0;
-    if (own.high < refine->water &&
+    if (own.high < refine->water && !refine->pyramid->pager &&
         relief_pyramid_is_below(refine->pyramid, block_level(rank), cells, refine->water))
         return 0;
     if (needed_within >= (1 + MORPH) * depth)
@@ -150,11 +151,10 @@ typedef struct home_tile {
 /* (i, j) is a sample in the tile, and not on its eastern or northern border. */
 static inline home_tile find_tile(const refinement *refine, int level, int i, int j)
 {
-    const relief_pyramid_level *tiles = &refine->pyramid->levels[level];
     int shift = level + RELIEF_TILE_SHIFT;
-    size_t index = relief_tile_index(tiles, i >> shift, j >> shift);
-    return (home_tile){refine->diamonds->levels[level] + index, tiles->tiles[index], level,
-                       i >> shift << shift, j >> shift << shift};
+    relief_tile_detail tile =
+        relief_diamonds_find(refine->diamonds, (relief_node){level, i >> shift, j >> shift});
+    return (home_tile){tile.errors, tile.points, level, i >> shift << shift, j >> shift << shift};
 }
 
 /* The vertex between two corners. Drawing empties the caches between frames, so this asks early
@@ -184,13 +184,15 @@ static inline void find_children(const refinement *refine, int rank, const relie
                                  const relief_lod_corner *right, const relief_lod_corner *left,
                                  vertex *on_right, vertex *on_left)
 {
-    if (rank == 0) {
+    home_tile tile = {0};
+    if (rank > 0)
+        tile =
+            find_tile(refine, (rank - 1) / 2, relief_mini(relief_mini(apex->i, right->i), left->i),
+                      relief_mini(relief_mini(apex->j, right->j), left->j));
+    if (!tile.errors) {
         *on_right = *on_left = (vertex){NULL, NULL};
         return;
     }
-    home_tile tile =
-        find_tile(refine, (rank - 1) / 2, relief_mini(relief_mini(apex->i, right->i), left->i),
-                  relief_mini(relief_mini(apex->j, right->j), left->j));
     *on_right = find_vertex(&tile, apex, right);
     *on_left = find_vertex(&tile, apex, left);
 }
@@ -206,7 +208,7 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
         return;
     int i = (right->i + left->i) >> 1;
     int j = (right->j + left->j) >> 1;
-    bool is_half_cell = !splitting->diamond;
+    bool is_half_cell = !splitting->diamond || *splitting->diamond == RELIEF_LONE_EDGE;
     float morph_weight =
         is_half_cell ? 0 : find_morph_weight(refine, *splitting, rank, i, j, &span);
     if (refine->is_curved && !is_half_cell && morph_weight < 1 &&
@@ -215,6 +217,7 @@ static void split(const refinement *refine, int rank, relief_lod_corner *apex,
     if (is_half_cell || !(morph_weight > 0)) {
         /* A diamond that borders on a hole is always split. */
         bool by_hole = builder->has_holes && is_half_cell;
+        builder->cell_step = by_hole ? 1 << (rank + 1) / 2 : 1;
         if (relief_builder_cull(builder, apex, right, left, 0, by_hole, planes) != RELIEF_HIDDEN)
             relief_builder_add(builder, apex, right, left);
         return;
@@ -307,11 +310,13 @@ void relief_select_adaptive(const relief_selection *selection)
 
     int side = 2 << top;
     relief_lod_corner corners[4]; /* South-west, south-east, north-west, north-east. */
-    for (int k = 0; k < 4; k++)
-        corners[k] = relief_builder_corner(
-            builder, k % 2 * side, k / 2 * side,
-            relief_builder_height(builder, k % 2 * side, k / 2 * side), (float)top + 1);
     home_tile tile = find_tile(&refine, top, 0, 0);
+    for (ptrdiff_t k = 0; k < 4; k++) {
+        float height = tile.points.heights[k / 2 * 2 * tile.points.stride + k % 2 * 2];
+        corners[k] =
+            relief_builder_corner(builder, (int)k % 2 * side, (int)k / 2 * side,
+                                  (float)(height - builder->culling.origin.z), (float)top + 1);
+    }
     vertex center = find_vertex(&tile, &corners[0], &corners[3]);
     bool northern_first = relief_culling_left_of(&builder->culling, &corners[0].at, &corners[3].at);
     for (int k = 0; k < 2; k++) {

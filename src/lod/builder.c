@@ -36,6 +36,7 @@ void relief_builder_begin(relief_builder *builder, const relief_view *view, int 
         }
     }
     builder->cuts[0] = builder->cuts[1] = NAN;
+    builder->cell_step = 1;
     builder->inner_west = builder->facing[0][0];
     builder->inner_south = builder->facing[1][0];
     builder->inner_east = builder->facing[0][1] ? columns - 1 : INT_MAX;
@@ -171,6 +172,9 @@ static inline bool is_hole(const relief_builder *builder, int i, int j)
     const relief_field *field = builder->field;
     if (i < 0 || j < 0 || i >= builder->last_i || j >= builder->last_j)
         return false;
+    if (relief_field_pager(field))
+        return isnan(
+            relief_field_height(field, (i + 0.5) * field->cell_x, (j + 0.5) * field->cell_y));
     if (builder->last_i == field->width - 1 && builder->last_j == field->height - 1)
         return relief_cell_is_hole(relief_field_cell(field, i, j));
     static const double probes[][2] = {{0.5, 0.5}, {0, 0}, {1, 0}, {0, 1}, {1, 1}};
@@ -187,8 +191,9 @@ static bool is_in_hole(const relief_builder *builder, const relief_lod_corner *a
 {
     int i = relief_mini(relief_mini(a->i, b->i), c->i);
     int j = relief_mini(relief_mini(a->j, b->j), c->j);
-    return relief_maxi(relief_maxi(a->i, b->i), c->i) == i + 1 &&
-           relief_maxi(relief_maxi(a->j, b->j), c->j) == j + 1 && is_hole(builder, i, j);
+    return relief_maxi(relief_maxi(a->i, b->i), c->i) == i + builder->cell_step &&
+           relief_maxi(relief_maxi(a->j, b->j), c->j) == j + builder->cell_step &&
+           is_hole(builder, i, j);
 }
 
 /* Notes a triangle's edge among the cuts if a hole is on its right, and the eye too. Along a hole,
@@ -198,7 +203,7 @@ static inline bool find_cut(relief_builder *builder, const relief_lod_corner *fr
 {
     int east = to->i - from->i;
     int north = to->j - from->j;
-    if (abs(east) + abs(north) != 1 ||
+    if ((east != 0 && north != 0) || abs(east + north) != builder->cell_step ||
         !is_hole(builder, relief_mini(from->i, to->i) - (north < 0),
                  relief_mini(from->j, to->j) - (east > 0)) ||
         relief_culling_left_of(&builder->culling, &from->at, &to->at))

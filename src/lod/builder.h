@@ -33,6 +33,7 @@ typedef struct relief_builder {
     relief_culling culling;
     const relief_field *field;
     bool has_holes, cull_hidden;
+    int cell_step; /* Of the lattice's cells, across one of the finest at the triangle in hand. */
     double spacing_x, spacing_y;                          /* The lattice's, in metres. */
     int last_i, last_j;                                   /* Its eastern column and northern row. */
     int inner_west, inner_east, inner_south, inner_north; /* Between these it has no rim. */

@@ -20,6 +20,7 @@ typedef struct building {
     relief_terrain_shape shape;
     int level, west, south; /* The node's, and its first sample. */
     int last_i, last_j;     /* The map's last column and row, in samples from there. */
+    bool is_finest;         /* Of the tiles that are there. */
     float threshold;
     float sag[SPLITS]; /* Its error, by the splits that would be left. */
     relief_chunk *chunk;
@@ -109,8 +110,8 @@ static void close_edge(building *build, const relief_lod_corner *from, const rel
     int line = east == 0 ? from->i : from->j;
     bool on_border = line == 0 || line == CELLS << build->level;
     /* Along a hole, edges are one cell long. */
-    bool may_end =
-        on_border || line == (east == 0 ? build->last_i : build->last_j) || abs(east + north) == 1;
+    bool may_end = on_border || line == (east == 0 ? build->last_i : build->last_j) ||
+                   (build->is_finest && abs(east + north) == 1 << build->level);
     const relief_lod_corner *ends[2] = {from, to};
     if (may_end && is_missing(build, relief_mini(from->i, to->i) - (north < 0),
                               relief_mini(from->j, to->j) - (east > 0)))
@@ -201,7 +202,7 @@ static void split(building *build, int splits, int apex, int right, int left)
     uint32_t c = build->marks[left];
     bool irregular = (a | b | c) & IRREGULAR;
     if (irregular || ((a & b) | (b & c) | (c & a)) & ON_BORDER)
-        add_with_care(build, apex, right, left, irregular, splits == 0 && build->level == 0);
+        add_with_care(build, apex, right, left, irregular, splits == 0 && build->is_finest);
     else
         put_triangle(chunk, a, b, c);
 }
@@ -234,6 +235,7 @@ void relief_chunk_build(const relief_terrain *terrain, relief_node node, float t
     build.terrain = terrain;
     build.shape = relief_terrain_get_shape(terrain);
     build.level = node.level;
+    build.is_finest = !relief_node_has_children(terrain, node);
     build.west = node.column * CELLS << node.level;
     build.south = node.row * CELLS << node.level;
     build.last_i = build.shape.width - 1 - build.west;

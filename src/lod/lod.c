@@ -1,15 +1,21 @@
 #include <relief/lod.h>
+#include <relief/vec3.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "lod/held.h"
 #include "lod/methods.h"
 #include "terrain/terrain.h"
+#include "terrain/window.h"
 
 #define DEFAULT_PIXEL_ERROR 2
 
 struct relief_lod {
     relief_terrain *terrain;
     bool owns_terrain;
+    relief_window *window; /* If the terrain is streamed. */
+    relief_terrain *held;
+    relief_vec3 origin;                     /* Of that. */
     relief_builder builders[RELIEF_STRIPS]; /* The first ends up with the whole mesh. */
     relief_lod_mesh mesh;
 };
@@ -28,8 +34,17 @@ relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error)
 {
     relief_job job = {.allocator = terrain->allocator};
     relief_lod *lod = relief_job_allocate_zeroed(&job, 1, sizeof *lod, error);
-    if (lod)
-        lod->terrain = terrain;
+    if (!lod)
+        return NULL;
+    lod->terrain = lod->held = terrain;
+    if (!terrain->streaming)
+        return lod;
+    lod->window = relief_window_create(terrain, error);
+    if (!lod->window) {
+        relief_free(lod);
+        return NULL;
+    }
+    lod->held = lod->window->terrain;
     return lod;
 }
 
@@ -51,6 +66,7 @@ void relief_lod_destroy(relief_lod *lod)
         return;
     for (int k = 0; k < RELIEF_STRIPS; k++)
         relief_builder_release(&lod->builders[k]);
+    relief_window_destroy(lod->window);
     if (lod->owns_terrain)
         relief_terrain_destroy(lod->terrain);
     relief_free(lod);
@@ -101,10 +117,14 @@ double relief_lod_tolerance(const relief_view *view, const relief_lod_options *o
 static double hidden_beyond(const relief_terrain *terrain, relief_vec3 eye, double water,
                             double curvature)
 {
-    if (relief_terrain_has_holes(terrain) ||
-        !(eye.z > relief_field_height(terrain->field, eye.x, eye.y)))
-        return INFINITY;
     relief_span span = relief_pyramid_span(terrain->pyramid);
+    /* What a window loads must not depend on what it has. */
+    bool is_outside = terrain->window
+                          ? eye.z > span.low
+                          : !relief_terrain_has_holes(terrain) &&
+                                eye.z > relief_field_height(terrain->field, eye.x, eye.y);
+    if (!is_outside)
+        return INFINITY;
     double low = water < eye.z ? fmax(span.low, water) : span.low;
     return sqrt((eye.z - low) / curvature) + sqrt(fmax(span.high - low, 0) / curvature);
 }
@@ -119,7 +139,7 @@ relief_frustum relief_lod_frustum(const relief_terrain *terrain, const relief_vi
                         ? hidden_beyond(terrain, view->eye, options->water, curvature)
                         : INFINITY;
     frustum.curvature = (float)curvature;
-    frustum.farthest = (float)fmin(options->farthest, hidden);
+    frustum.farthest = (float)fmin(relief_lod_farthest(terrain, view, options), hidden);
     return frustum;
 }
 
@@ -138,7 +158,7 @@ static void select_strip(void *context, int strip, int worker)
     const relief_view *view = asked->view;
     const relief_lod_options *options = asked->options;
     relief_lod *lod = asked->lod;
-    const relief_field *field = lod->terrain->field;
+    const relief_field *field = lod->held->field;
     bool on_grid = options->method == RELIEF_LOD_GRID;
     /* A hill hides what is behind it only from an eye outside the solid ground. */
     bool occlude = options->cull_hidden && !on_grid && view->eye.z > asked->base &&
@@ -146,15 +166,15 @@ static void select_strip(void *context, int strip, int worker)
 
     relief_builder *builder = &lod->builders[strip];
     builder->field = field;
-    builder->has_holes = relief_terrain_has_holes(lod->terrain);
+    builder->has_holes = relief_terrain_has_holes(lod->held);
     builder->cull_hidden = options->cull_hidden;
     relief_culling_begin(&builder->culling, view, &asked->frustum, options->water, occlude);
     relief_builder_begin(builder, view, on_grid ? options->grid : field->width - 1,
                          on_grid ? options->grid : field->height - 1,
-                         relief_pyramid_span(lod->terrain->pyramid), asked->base);
+                         relief_pyramid_span(lod->held->pyramid), asked->base);
     relief_selection selection = {builder,
-                                  lod->terrain->pyramid,
-                                  &lod->terrain->diamonds,
+                                  lod->held->pyramid,
+                                  &lod->held->diamonds,
                                   view,
                                   options,
                                   relief_lod_tolerance(view, options)};
@@ -166,14 +186,32 @@ static void select_strip(void *context, int strip, int worker)
     }
 }
 
-const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *view,
-                                         const relief_lod_options *options, const relief_job *job,
-                                         relief_error *error)
+relief_terrain *relief_lod_held(const relief_lod *lod)
 {
-    if (!relief_lod_check(view, options, error))
-        return NULL;
-    double base = relief_terrain_base(lod->terrain);
-    request asked = {lod, view, options, base, relief_lod_frustum(lod->terrain, view, options)};
+    return lod->held;
+}
+
+relief_vec3 relief_lod_follow(relief_lod *lod, relief_vec3 eye)
+{
+    if (lod->window)
+        lod->origin = relief_window_follow(lod->window, eye);
+    return lod->origin;
+}
+
+bool relief_lod_load(relief_lod *lod, const relief_view *view, const relief_lod_options *options,
+                     relief_loading loading, bool *settled, const relief_job *job,
+                     relief_error *error)
+{
+    return !lod->window ||
+           relief_window_load(lod->window, view, options, loading, settled, job, error);
+}
+
+const relief_lod_mesh *relief_lod_select_held(relief_lod *lod, const relief_view *view,
+                                              const relief_lod_options *options,
+                                              const relief_job *job, relief_error *error)
+{
+    double base = relief_terrain_base(lod->held);
+    request asked = {lod, view, options, base, relief_lod_frustum(lod->held, view, options)};
     int strips = options->method == RELIEF_LOD_ADAPTIVE ? RELIEF_STRIPS : 1;
     relief_builder *builder = lod->builders;
     for (int k = 0; k < strips; k++)
@@ -200,7 +238,26 @@ const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *vie
     return &lod->mesh;
 }
 
+const relief_lod_mesh *relief_lod_select(relief_lod *lod, const relief_view *view,
+                                         const relief_lod_options *options, const relief_job *job,
+                                         relief_error *error)
+{
+    if (!relief_lod_check(view, options, error))
+        return NULL;
+    relief_view held = *view;
+    held.eye = relief_vec3_sub(view->eye, relief_lod_follow(lod, view->eye));
+    bool settled = true;
+    if (!relief_lod_load(lod, &held, options, (relief_loading){.complete = true}, &settled, job,
+                         error) ||
+        !relief_lod_select_held(lod, &held, options, job, error))
+        return NULL;
+    lod->mesh.origin = view->eye;
+    return &lod->mesh;
+}
+
 bool relief_lod_sees(const relief_lod *lod, relief_box box)
 {
+    box =
+        (relief_box){relief_vec3_sub(box.low, lod->origin), relief_vec3_sub(box.high, lod->origin)};
     return relief_culling_sees(&lod->builders[0].culling, box);
 }

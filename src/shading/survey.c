@@ -79,7 +79,7 @@ static level_survey survey_level(const relief_painter *painter, int level, doubl
     }
     const relief_grid *grid = &painter->heights.levels[level];
     surveyed whole = {&painter->heights, &painter->given, 0, SURVEY_SIDE};
-    if (!paged && (level == 0 || grid->values || grid->read))
+    if (!paged && (grid->values || grid->read))
         tally_level(&tally, painter->field, &whole, level, metre);
     double total = fmax(tally.total, 1);
     return (level_survey){tally.rise / total, tally.bend / metre / total,

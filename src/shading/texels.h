@@ -18,6 +18,10 @@ void relief_painter_texels(const relief_painter *painter, const relief_patch *pa
                            const relief_job *job, relief_canvas *canvas, float *heights,
                            uint8_t *texels);
 
+/* The clearances of its shadows, a byte each. */
+void relief_shadow_texels(const relief_painter *painter, const relief_patch *patch,
+                          const relief_job *job, relief_canvas *canvas, uint8_t *texels);
+
 void relief_mipmap_texels(const relief_texel_source sources[4], const relief_patch *patch,
                           const relief_job *job, relief_canvas *canvas, uint8_t *texels);
 

@@ -28,14 +28,9 @@ typedef struct relief_detail_tile {
     relief_diamond borders[4][RELIEF_TILE_SQUARES];
 } relief_detail_tile;
 
-static inline relief_span relief_detail_span(const relief_detail_tile *tile)
-{
-    relief_span span = {INFINITY, -INFINITY};
-    for (int y = 0; y < RELIEF_TILE_BLOCKS; y++)
-        for (int x = 0; x < RELIEF_TILE_BLOCKS; x++)
-            span = relief_span_join(span, tile->spans[y][x]);
-    return span;
-}
+/* In place of an edge's error, on a border with no tile beyond it: a view's mesh must not split it.
+ * As a float it is NaN, so a chunk, which has skirts, always does. */
+enum { RELIEF_LONE_EDGE = 0xffff };
 
 /* A tile of any terrain but a streamed one. Its errors are NULL if a window lacks it. */
 typedef struct relief_tile_detail {
@@ -62,8 +57,8 @@ static inline relief_tile_detail relief_diamonds_find(const relief_diamonds *all
 RELIEF_DECLARE_KERNEL(void, relief_detail_gather,
                       (relief_detail_tile * tile, int cells_x, int cells_y));
 
-/* Shares its border's edges with its neighbors, which are in the order of a square's parts. With
- * none, a border is never split, unless it is `open`. Returns whether any center has changed. */
+/* Shares its border's edges with its neighbors, which are in the order of a square's parts. A
+ * border with none has lone edges, unless it is `open`. Returns whether any center has changed. */
 RELIEF_DECLARE_KERNEL(bool, relief_detail_share,
                       (relief_detail_tile * tile, const relief_detail_tile *const neighbors[4],
                        const bool open[4]));

@@ -157,6 +157,6 @@ bool RELIEF_KERNEL(relief_detail_share)(relief_detail_tile *tile,
     errors->worst = relief_largest_diamond(errors->worst_in_row);
     for (int side = 0; side < 4; side++)
         for (int k = 0; k < SQUARES && !neighbors[side] && !open[side]; k++)
-            *border_edge(errors, side, k) = 0;
+            *border_edge(errors, side, k) = RELIEF_LONE_EDGE;
     return changed;
 }

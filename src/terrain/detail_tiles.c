@@ -97,6 +97,7 @@ static float find_urgency(void *context, const relief_tree_tile *start)
     bool unseen = !window->streamed->streaming->store.source.read_tile &&
                   tile->span.high >= window->sight->water;
     float assumed = cell * (tile->has_rim ? RIM_ERROR : unseen ? UNSEEN_ERROR : 0);
+    assumed += ldexpf(window->sight->sag, 2 * start->node.level);
     float urgency = assumed / (window->detail_error * depth);
     if (urgency > 1 || tile->error <= window->detail_error * depth)
         return urgency;

@@ -57,12 +57,23 @@ void relief_terrain_refit_look(relief_terrain *terrain)
                               (relief_change){{0, 0, shape.width, shape.height}, .heights = true});
 }
 
+static bool check_stretched(const relief_field *field, const relief_look *look, relief_error *error)
+{
+    bool stretches = look->texture || look->splats[0] || look->splats[1];
+    for (int k = 0; k < look->layer_count; k++)
+        stretches |= look->layers[k].mask != NULL;
+    return !stretches || !relief_field_is_endless(field) ||
+           relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                       "an endless terrain has no edges to stretch a texture, a splat map or a "
+                       "mask between");
+}
+
 /* A painter that is in use takes the look at once, and so lets go of the last one's images. */
 static bool take_look(relief_painting *painting, const relief_look *look, const relief_job *job,
                       relief_error *error)
 {
     relief_painter *painter = painting->painter;
-    if (!relief_look_check(look, error))
+    if (!relief_look_check(look, error) || !check_stretched(painter->field, look, error))
         return false;
     bool done = true;
     if (painter->heights.level_count)

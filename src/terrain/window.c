@@ -395,8 +395,6 @@ bool relief_window_update(relief_window *window, const relief_sight *sight, bool
         return false;
     }
     relief_detail_settle(window);
-    window->pager.span = relief_span_join(
-        window->pager.span, relief_detail_span((const relief_detail_tile *)window->detail.root));
     *settled = count_requests(window) == 0;
     return true;
 }

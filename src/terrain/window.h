@@ -23,6 +23,7 @@ typedef struct relief_sight {
     const void *context;
     /* Metres at a depth of one: the vertical error allowed, and a pixel's width. */
     float tolerance, pixel;
+    float sag;     /* The error that the earth's curve gives a cell of level 0. */
     float water;   /* Its level, or -INFINITY. */
     bool shaded;   /* It needs light, and not only a mesh. */
     bool complete; /* It waits for all that it needs, and then holds nothing else. */

@@ -62,15 +62,12 @@ static bool read_ground_and_characters(relief_world *world, relief_error *error)
     if (world->solo) {
         if (!relief_world_read_characters(world, error))
             return false;
-        world->field = relief_solo_floor(&world->groups->clip->body, scene, &world->job, error);
-        return world->field;
+        world->ground.field =
+            relief_solo_floor(&world->groups->clip->body, scene, &world->job, error);
+        return world->ground.field;
     }
-    relief_scene_terrain terrain;
-    if (!relief_scene_open_terrain(scene, RELIEF_VOIDS_CUT, true, &terrain, &world->description,
-                                   &world->job, error))
-        return false;
-    world->field = relief_scene_terrain_take_field(&terrain, error);
-    if (!world->field)
+    if (!relief_scene_open_terrain(scene, RELIEF_VOIDS_CUT, true, &world->ground,
+                                   &world->description, &world->job, error))
         return false;
     if (scene->terrain_count > 0)
         relief_description_note(&world->description, scene->terrain[0], &world->job);
@@ -99,13 +96,27 @@ static void return_images(relief_world *world)
             scene->look.splats[k] = loaded->splats[k];
 }
 
+static bool make_terrain(relief_world *world, relief_error *error)
+{
+    const relief_scene_terrain *ground = &world->ground;
+    double megabytes = relief_read_memory(&world->scene->reading);
+    world->terrain = ground->field
+                         ? relief_terrain_create(ground->field, &world->job, error)
+                         : relief_terrain_stream(&ground->source, megabytes, &world->job, error);
+    if (!world->terrain)
+        return false;
+    world->field = relief_terrain_field(world->terrain);
+    world->lod = relief_lod_create_on(world->terrain, error);
+    return world->lod;
+}
+
 static bool load(relief_world *world, relief_error *error)
 {
     if (!check_counts(world->scene, error) || !read_ground_and_characters(world, error))
         return false;
     world->framed_water = relief_look_water(&world->scene->look);
-    world->lod = relief_lod_create(world->field, &world->job, error);
-    if (!world->lod || !relief_scene_load_images(world->scene, world->field, &world->job, error))
+    if (!make_terrain(world, error) ||
+        !relief_scene_load_images(world->scene, world->field, &world->job, error))
         return false;
     share_look(world);
     return relief_world_start_characters(world, error);
@@ -165,7 +176,8 @@ void relief_world_destroy(relief_world *world)
     relief_world_release_characters(world);
     relief_camera_path_destroy(world->aim.path);
     relief_lod_destroy(world->lod);
-    relief_field_destroy(world->field);
+    relief_terrain_destroy(world->terrain);
+    relief_scene_terrain_release(&world->ground);
     relief_description_release(&world->description);
     return_images(world);
     relief_scene_release(&world->own_scene);
@@ -186,7 +198,7 @@ relief_look *relief_world_look(const relief_world *world)
 
 relief_terrain *relief_world_terrain(const relief_world *world)
 {
-    return relief_lod_terrain(world->lod);
+    return world->terrain;
 }
 
 const relief_field *relief_world_field(const relief_world *world)

@@ -2,6 +2,7 @@
 #ifndef RELIEF_WORLD_WORLD_H
 #define RELIEF_WORLD_WORLD_H
 
+#include "io/scene/contents.h"
 #include <relief/world.h>
 
 typedef struct relief_group {
@@ -33,7 +34,9 @@ struct relief_world {
     relief_pool *pool; /* For jobs that have no task system. */
 
     relief_description description;
-    relief_field *field;
+    relief_scene_terrain ground; /* What its terrain is made from. */
+    relief_terrain *terrain;
+    const relief_field *field; /* The terrain's. */
     relief_lod *lod;
     double framed_water; /* Its level on loading, among the field's heights: frames an island. */
     relief_aim aim;

@@ -131,7 +131,7 @@ static void find_sightings(const pass *work, relief_figure *figure)
 {
     const relief_frame *frame = work->frame;
     const relief_view *view =
-        frame->options->detail_view ? frame->options->detail_view : frame->view;
+        frame->options->detail_view ? frame->options->detail_view : frame->given_view;
     relief_sun_view sun = sun_view(figure, frame);
     for (size_t k = 0; k < figure->placement_count; k++) {
         const relief_placement *at = &figure->placements[k];
@@ -141,8 +141,10 @@ static void find_sightings(const pass *work, relief_figure *figure)
                         (view->ortho ? at->height : at->height / fmax(fabs(depth), at->height / 4));
         if (isfinite(depth) && pixels >= LEAST_PIXELS &&
             relief_geometry_sees(frame, box_of(figure, &sun, at)))
-            figure->seen[figure->seen_count++] = (relief_sighting){
-                at, pixels, relief_shading_exposure(work->shading, middle.x, middle.y)};
+            figure->seen[figure->seen_count++] =
+                (relief_sighting){at, pixels,
+                                  relief_shading_exposure(work->shading, middle.x - frame->origin.x,
+                                                          middle.y - frame->origin.y)};
     }
     qsort(figure->seen, figure->seen_count, sizeof *figure->seen, compare_sightings);
     for (size_t k = 0; k < figure->seen_count && figure->seen[k].pixels >= SHADOW_PIXELS; k++) {
@@ -362,7 +364,7 @@ bool relief_figures_prepare(relief_figures *figures, relief_shading *shading,
                                 figure->placement_count, sizeof *figure->instance_data, error))
             return false;
         find_sightings(&work, figure);
-        send_instances(figure, frame->view);
+        send_instances(figure, frame->given_view);
         if (figure->outline_count > 0 && !draw_outlines_aside(&work, figure))
             return false;
     }

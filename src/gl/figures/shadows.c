@@ -75,13 +75,13 @@ static relief_shadow_vertex make_vertex(const patch *plan, const relief_sun_view
                                       relief_vec3_make(sun->away.y, -sun->away.x, 0),
                                       (2 * u - 1) * plan->half_width);
     p.z = p.x * at->slope[0] + p.y * at->slope[1];
+    relief_vec3 feet = relief_vec3_sub(at->feet, frame->origin);
     double ground =
-        relief_field_height(relief_pyramid_field(relief_lod_pyramid(frame->lod)),
-                            at->feet.x + p.x * at->height, at->feet.y + p.y * at->height);
+        relief_terrain_height(frame->terrain, feet.x + p.x * at->height, feet.y + p.y * at->height);
     if (plan->rows > 1 && !isnan(ground))
         p.z = (fmax(ground, relief_look_water(frame->look)) - at->feet.z) / at->height;
     relief_vec3 position =
-        relief_vec3_along(relief_vec3_sub(at->feet, frame->view->eye), p, at->height);
+        relief_vec3_along(relief_vec3_sub(feet, frame->view->eye), p, at->height);
     relief_vec3 normal = relief_vec3_unit(relief_vec3_make(-at->slope[0], -at->slope[1], 1));
     bool outlined = plan->cell >= 0;
     return (relief_shadow_vertex){

@@ -26,6 +26,8 @@ enum { ERROR_STEP_BITS = 22 };
 /* Water with no shore errs only by its sag, which errors overstate by more than this. */
 #define OPEN_WATER_SLACK 2
 
+#define MOST_EXCESS 1e4F /* Skirts then reach the base. */
+
 struct relief_chunk_node {
     relief_span span;
     float error; /* NaN until it is measured. */
@@ -55,12 +57,6 @@ static relief_node root_of(relief_terrain_shape shape)
     while (CELLS << root.level < relief_maxi(shape.width, shape.height) - 1)
         root.level++;
     return root;
-}
-
-static relief_node child_of(relief_node place, int quarter)
-{
-    return (relief_node){place.level - 1, 2 * place.column + quarter % 2,
-                         2 * place.row + quarter / 2};
 }
 
 static bool add_nodes(walk *work, size_t count)
@@ -110,7 +106,7 @@ static void forget_changed(relief_chunk_tree *tree, int index, relief_node place
     node->error = NAN;
     node->chunk = NONE;
     for (int k = 0; place.level > 0 && node->children != NONE && k < 4; k++)
-        forget_changed(tree, node->children + k, child_of(place, k), rect);
+        forget_changed(tree, node->children + k, relief_node_child(place, k), rect);
 }
 
 static inline int find_chunk(const relief_chunk_tree *tree, int node, float threshold)
@@ -192,12 +188,16 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
     float allowed = work->tolerance * relief_frustum_depths(&frame->frustum, &bounds).low;
     bool only_water = drowned && !has_sides && node.error < INFINITY;
     allowed *= only_water ? OPEN_WATER_SLACK : 1;
-    if (place.level > 0 && node.error > allowed && (!only_water || curvature > 0)) {
+    bool too_coarse = place.level > 0 && node.error > allowed && (!only_water || curvature > 0);
+    if (too_coarse && !relief_node_has_children(frame->terrain, place)) {
+        work->tree->excess = relief_clampf(node.error / allowed, work->tree->excess, MOST_EXCESS);
+    } else if (too_coarse) {
         int children = children_of(work, index);
         int nearest = (eye.x > (place.column + 0.5) * side * shape->cell_x) |
                       (eye.y > (place.row + 0.5) * side * shape->cell_y) << 1;
         for (int k = 0; k < 4 && !work->failed; k++)
-            visit(work, children + (nearest ^ k), child_of(place, nearest ^ k), node.error, planes);
+            visit(work, children + (nearest ^ k), relief_node_child(place, nearest ^ k), node.error,
+                  planes);
         return;
     }
     float threshold = threshold_for(allowed, node.error, parent_error);
@@ -306,7 +306,7 @@ static void visit_ahead(walk *work, int index, relief_node place, float parent_e
         return;
     int children = children_of(work, index);
     for (int k = 0; k < 4 && !work->failed; k++)
-        visit_ahead(work, children + k, child_of(place, k), node.error);
+        visit_ahead(work, children + k, relief_node_child(place, k), node.error);
 }
 
 static int compare_travel(const void *first, const void *second)
@@ -372,11 +372,13 @@ bool relief_chunk_tree_select(relief_chunk_tree *tree, const relief_frame *frame
         return false;
     relief_change change;
     while (relief_terrain_next_change(frame->terrain, &tree->seen_changes, &change))
-        if (change.heights)
+        if (change.heights || change.kind == RELIEF_CHANGE_DETAIL)
             forget_changed(tree, 0, root, change.rect);
-    if (frame->more_to_come && !frame->view->ortho && !tree->stocked && !stock(&work, root))
+    bool ahead = frame->more_to_come && !frame->view->ortho && !frame->terrain->window;
+    if (ahead && !tree->stocked && !stock(&work, root))
         return false;
     tree->request_count = 0;
+    tree->excess = 1;
     visit(&work, 0, root, INFINITY, RELIEF_ALL_PLANES);
     return !work.failed && build_missing(&work, SIZE_MAX) && list_draws(&work);
 }

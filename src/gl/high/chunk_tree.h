@@ -20,6 +20,8 @@ typedef struct relief_chunk_request relief_chunk_request;
 typedef struct relief_chunk_tree {
     relief_chunk_store store;
     uint64_t seen_changes;
+    float
+        excess; /* 1, or more while a chunk stands in for finer ones: its error over the allowed. */
     bool stocked;    /* It has built ahead for the views to come. */
     float curvature; /* Whose sag the errors of its nodes and chunks include. */
     relief_chunk_node *nodes;

@@ -6,12 +6,18 @@
 /* Texels. The border serves the cubic filter. */
 enum { BORDER = 2, STEP = TILE_TEXELS - 2 * BORDER };
 
+/* Past this many tiles, those with no slot are forgotten. */
+enum { KEPT_TILES = 4096 };
+
 typedef struct walk {
     relief_height_levels *levels;
     const relief_painter *painter;
     const relief_frame *frame;
     relief_terrain_shape shape;
     float texels_per_depth; /* Of level 0, across the widest texel that a pixel may read. */
+    relief_subgrid needed[MIPMAP_LEVELS];
+    bool failed;
+    relief_error *error;
 } walk;
 
 static walk begin_walk(relief_height_levels *levels, const relief_frame *frame)
@@ -22,10 +28,25 @@ static walk begin_walk(relief_height_levels *levels, const relief_frame *frame)
                   .shape = relief_terrain_get_shape(frame->terrain)};
 }
 
-static relief_height_tile *tile_at(const relief_height_levels *levels, int level, int column,
-                                   int row)
+/* NULL if memory runs out. */
+static relief_height_tile *tile_at(walk *work, int level, int column, int row)
 {
-    return &levels->tiles[levels->starts[level] + row * levels->columns[level] + column];
+    relief_tile_map *tiles = &work->levels->tiles;
+    const relief_job *job = work->frame->job;
+    relief_node node = {level, column, row};
+    relief_height_tile *tile = relief_tile_map_find(tiles, node);
+    if (tile || work->failed)
+        return tile;
+    if (relief_tile_map_reserve(tiles, 1, job, work->error) &&
+        relief_job_reserve(job, (void *)&work->levels->needed, &work->levels->needed_capacity,
+                           tiles->count + 1, sizeof(relief_height_tile *), work->error))
+        tile = relief_job_allocate(job, 1, sizeof *tile, work->error);
+    work->failed = !tile;
+    if (!tile)
+        return NULL;
+    *tile = (relief_height_tile){level, column, row, .slots = {NO_SLOT, NO_SLOT}};
+    relief_tile_map_add(tiles, node, tile);
+    return tile;
 }
 
 static int tiles_along(int samples, int level)
@@ -33,34 +54,34 @@ static int tiles_along(int samples, int level)
     return (int)(ldexp(samples - 0.5, -level) + 0.501) / STEP + 1;
 }
 
-bool relief_height_levels_lay_out(relief_height_levels *levels, const relief_frame *frame,
-                                  relief_error *error)
+void relief_height_levels_lay_out(relief_height_levels *levels, const relief_frame *frame)
 {
     walk work = begin_walk(levels, frame);
     levels->level_count = work.painter->heights.level_count;
     for (int level = 0; level < levels->level_count; level++) {
         levels->columns[level] = tiles_along(work.shape.width, level);
         levels->rows[level] = tiles_along(work.shape.height, level);
-        levels->starts[level + 1] =
-            levels->starts[level] + levels->columns[level] * levels->rows[level];
+        levels->tile_count += (double)levels->columns[level] * levels->rows[level];
     }
-    size_t count = (size_t)levels->starts[levels->level_count];
-    levels->tiles = relief_job_allocate(frame->job, count, sizeof *levels->tiles, error);
-    levels->needed = relief_job_allocate(frame->job, count, sizeof *levels->needed, error);
-    if (!levels->tiles || !levels->needed)
-        return false;
-    for (int level = 0; level < levels->level_count; level++)
-        for (int row = 0; row < levels->rows[level]; row++)
-            for (int column = 0; column < levels->columns[level]; column++)
-                *tile_at(levels, level, column, row) = (relief_height_tile){
-                    .level = level, .column = column, .row = row, .slots = {NO_SLOT, NO_SLOT}};
-    return true;
 }
 
 void relief_height_levels_release(relief_height_levels *levels)
 {
-    relief_free(levels->tiles);
-    relief_free(levels->needed);
+    for (size_t k = 0; k < levels->tiles.capacity; k++)
+        relief_free(levels->tiles.slots[k].value);
+    relief_tile_map_release(&levels->tiles);
+    relief_free((void *)levels->needed);
+}
+
+static void forget_unused(relief_tile_map *tiles)
+{
+    for (size_t k = 0; k < tiles->capacity; k++) {
+        relief_height_tile *tile = tiles->slots[k].value;
+        if (!tile || tile->slots[PART_GROUND] != NO_SLOT || tile->slots[PART_PAINT] != NO_SLOT)
+            continue;
+        relief_tile_map_remove(tiles, (relief_node){tile->level, tile->column, tile->row});
+        relief_free(tile);
+    }
 }
 
 relief_patch relief_height_tile_patch(const relief_height_tile *tile, int index,
@@ -110,27 +131,40 @@ uint16_t relief_height_tile_patches(const relief_height_tile *tile, const relief
 
 static void mark_stale(const walk *work, relief_change change)
 {
-    relief_height_levels *levels = work->levels;
-    relief_tile_part part = change.heights ? PART_GROUND : PART_PAINT;
+    const relief_height_levels *levels = work->levels;
+    bool is_paint = change.kind == RELIEF_CHANGE_EDIT && !change.heights;
+    bool is_light = change.kind == RELIEF_CHANGE_LIGHT;
+    double cell = fmax(work->shape.cell_x, work->shape.cell_y);
+    relief_subgrid boxes[MIPMAP_LEVELS] = {0};
     for (int level = 0; level < levels->level_count; level++) {
-        double step = fmax(work->shape.cell_x, work->shape.cell_y) * (1 << level);
-        double reach = change.heights ? relief_painter_reach(work->painter, step) : 0;
-        relief_subgrid box = texels_near(work, change.rect, reach, level);
-        int last_column = relief_mini((box.east + BORDER) / STEP, levels->columns[level] - 1);
-        int last_row = relief_mini((box.north + BORDER) / STEP, levels->rows[level] - 1);
-        for (int row = relief_maxi(box.south - BORDER, 0) / STEP; row <= last_row; row++) {
-            for (int column = relief_maxi(box.west - BORDER, 0) / STEP; column <= last_column;
-                 column++) {
-                relief_height_tile *tile = tile_at(levels, level, column, row);
-                tile->stale[part] |= patches_in(tile, box);
-                tile->measured = false;
-            }
-        }
+        double step = ldexp(cell, level);
+        double reach = is_paint ? 0
+                       : is_light
+                           ? relief_painter_filter_reach(work->painter, change.coarsest_level, step)
+                           : relief_painter_reach(work->painter, step);
+        if (!is_light || (level >= change.finest_level && level <= change.coarsest_level))
+            boxes[level] = texels_near(work, change.rect, reach, level);
+    }
+    for (size_t k = 0; k < levels->tiles.capacity; k++) {
+        relief_height_tile *tile = levels->tiles.slots[k].value;
+        if (!tile)
+            continue;
+        int west = tile->column * STEP - BORDER;
+        int south = tile->row * STEP - BORDER;
+        relief_subgrid box = boxes[tile->level];
+        if (relief_subgrid_is_empty(
+                relief_subgrid_within(box, west, south, TILE_TEXELS, TILE_TEXELS)))
+            continue;
+        if (change.kind != RELIEF_CHANGE_DETAIL)
+            tile->stale[is_paint ? PART_PAINT : PART_GROUND] |= patches_in(tile, box);
+        tile->measured = false;
     }
 }
 
 void relief_height_levels_follow(relief_height_levels *levels, const relief_frame *frame)
 {
+    if (levels->tiles.count > KEPT_TILES)
+        forget_unused(&levels->tiles);
     walk work = begin_walk(levels, frame);
     relief_change change = {{0, 0, work.shape.width, work.shape.height}, .heights = true};
     if (levels->survey_count != work.painter->survey_count)
@@ -139,7 +173,8 @@ void relief_height_levels_follow(relief_height_levels *levels, const relief_fram
     while (relief_terrain_next_change(frame->terrain, &levels->seen_changes, &change)) {
         mark_stale(&work, change);
         /* A view that fell behind has missed paint too. */
-        if (change.rect.width == work.shape.width && change.rect.height == work.shape.height)
+        if (change.kind == RELIEF_CHANGE_EDIT && change.rect.width == work.shape.width &&
+            change.rect.height == work.shape.height)
             mark_stale(&work, (relief_change){change.rect, .heights = !change.heights});
     }
 }
@@ -161,21 +196,30 @@ static relief_box outline_of(const walk *work, const relief_height_tile *tile)
 static void measure(const walk *work, relief_height_tile *tile)
 {
     relief_box box = outline_of(work, tile);
-    tile->span = relief_pyramid_bounds(relief_lod_pyramid(work->frame->lod), box.low.x, box.low.y,
-                                       box.high.x, box.high.y);
+    tile->span = relief_pyramid_bounds(relief_terrain_pyramid(work->frame->terrain), box.low.x,
+                                       box.low.y, box.high.x, box.high.y);
     tile->painted =
         relief_painter_is_painted(work->painter, box.low.x, box.low.y, box.high.x, box.high.y);
     tile->measured = true;
 }
 
-static void need(relief_height_levels *levels, relief_height_tile *tile)
+static void need(walk *work, relief_height_tile *tile)
 {
+    relief_height_levels *levels = work->levels;
+    if (!tile || tile->frame == levels->frame)
+        return;
     tile->frame = levels->frame;
-    levels->needed[levels->needed_count++] = (int)(tile - levels->tiles);
+    levels->needed[levels->needed_count++] = tile;
+    relief_subgrid *all = &work->needed[tile->level];
+    *all = relief_subgrid_join(
+        *all, (relief_subgrid){tile->column, tile->row, tile->column + 1, tile->row + 1});
+    levels->wraps |= relief_maxi(all->east - all->west, all->north - all->south) > PAGE_SIDE;
 }
 
-static void visit(const walk *work, relief_height_tile *tile, int planes)
+static void visit(walk *work, relief_height_tile *tile, int planes)
 {
+    if (!tile)
+        return;
     const relief_height_levels *levels = work->levels;
     const relief_frame *frame = work->frame;
     if (!tile->measured)
@@ -195,49 +239,57 @@ static void visit(const walk *work, relief_height_tile *tile, int planes)
     relief_span depths = relief_frustum_depths(&frame->frustum, &bounds);
     float texel = (float)(1 << tile->level) / work->texels_per_depth;
     bool is_read = tile->level == 0 || depths.high > (0.99F - LEVEL_BLEND) * texel;
-    if (is_read && depths.low < 2.01F * texel && tile->frame != levels->frame)
-        need(work->levels, tile);
+    if (is_read && depths.low < 2.01F * texel)
+        need(work, tile);
     for (int k = 0; k < 4 && tile->level > 0 && depths.low < 1.01F * texel; k++) {
         int column = 2 * tile->column + k % 2;
         int row = 2 * tile->row + k / 2;
         if (column < levels->columns[tile->level - 1] && row < levels->rows[tile->level - 1])
-            visit(work, tile_at(levels, tile->level - 1, column, row), planes);
+            visit(work, tile_at(work, tile->level - 1, column, row), planes);
     }
 }
 
-void relief_height_levels_find(relief_height_levels *levels, const relief_frame *frame,
-                               float coarsening)
+bool relief_height_levels_find(relief_height_levels *levels, const relief_frame *frame,
+                               float coarsening, relief_error *error)
 {
     walk work = begin_walk(levels, frame);
+    work.error = error;
     work.texels_per_depth =
         coarsening * WIDEST_TEXEL /
         (float)(frame->view->focal * sqrt(work.shape.cell_x * work.shape.cell_y));
     levels->frame++;
     levels->needed_count = 0;
-    relief_height_tile *top = tile_at(levels, levels->level_count - 1, 0, 0);
-    need(levels, top);
+    levels->wraps = false;
+    relief_height_tile *top = tile_at(&work, levels->level_count - 1, 0, 0);
+    need(&work, top);
     visit(&work, top, RELIEF_ALL_PLANES);
+    return !work.failed;
 }
 
-void relief_height_levels_stock(relief_height_levels *levels, int most)
+bool relief_height_levels_stock(relief_height_levels *levels, const relief_frame *frame, int most,
+                                relief_error *error)
 {
-    int end = levels->starts[levels->level_count];
+    walk work = begin_walk(levels, frame);
+    work.error = error;
     for (int level = levels->level_count - 1; level >= 0; level--) {
-        int lacking = 0;
-        for (int k = levels->starts[level]; k < end; k++)
-            lacking += levels->tiles[k].frame != levels->frame;
-        if (levels->needed_count + lacking > most)
-            return;
-        for (int k = levels->starts[level]; k < end; k++)
-            if (levels->tiles[k].frame != levels->frame)
-                need(levels, &levels->tiles[k]);
+        int count = levels->columns[level] * levels->rows[level];
+        int lacking = count;
+        for (int k = 0; k < levels->needed_count; k++)
+            lacking -= levels->needed[k]->level == level;
+        if (levels->needed_count + lacking > most ||
+            relief_maxi(levels->columns[level], levels->rows[level]) > PAGE_SIDE)
+            break;
+        for (int k = 0; k < count; k++)
+            need(&work,
+                 tile_at(&work, level, k % levels->columns[level], k / levels->columns[level]));
     }
+    return !work.failed;
 }
 
 int relief_height_levels_count_painted(const relief_height_levels *levels)
 {
     int count = 0;
     for (int k = 0; k < levels->needed_count; k++)
-        count += levels->tiles[levels->needed[k]].painted;
+        count += levels->needed[k]->painted;
     return count;
 }

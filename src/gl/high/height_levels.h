@@ -3,6 +3,7 @@
 #ifndef RELIEF_GL_HIGH_HEIGHT_LEVELS_H
 #define RELIEF_GL_HIGH_HEIGHT_LEVELS_H
 
+#include "field/tile_map.h"
 #include "gl/frame.h"
 #include "shading/ground_painter.h"
 
@@ -10,6 +11,9 @@
 enum { TILE_PATCHES = 4, TILE_TEXELS = TILE_PATCHES * PATCH_SIDE };
 
 enum { NO_SLOT = -1 };
+
+/* Entries along a level of the page table, at most. On a wider map it wraps around. */
+enum { PAGE_SIDE = 128 };
 
 /* The most pixels that a texel spans. */
 #define WIDEST_TEXEL 1.5F
@@ -31,15 +35,18 @@ typedef struct relief_height_tile {
 
 /* Starts zeroed. */
 typedef struct relief_height_levels {
-    relief_height_tile *tiles;
-    int level_count, columns[MIPMAP_LEVELS], rows[MIPMAP_LEVELS], starts[MIPMAP_LEVELS + 1];
-    int *needed, needed_count; /* Indices of the frame's tiles. */
+    relief_tile_map tiles; /* Those that frames have met. */
+    int level_count, columns[MIPMAP_LEVELS], rows[MIPMAP_LEVELS];
+    double tile_count;           /* Of the whole map. */
+    relief_height_tile **needed; /* The frame's. */
+    size_t needed_capacity;
+    int needed_count;
+    bool wraps; /* Two of those have one entry of the page table. */
     uint32_t frame, survey_count;
     uint64_t seen_changes;
 } relief_height_levels;
 
-bool relief_height_levels_lay_out(relief_height_levels *levels, const relief_frame *frame,
-                                  relief_error *error);
+void relief_height_levels_lay_out(relief_height_levels *levels, const relief_frame *frame);
 void relief_height_levels_release(relief_height_levels *levels);
 
 /* Marks the patches that edits, paint or a new look have made stale. */
@@ -47,11 +54,12 @@ void relief_height_levels_follow(relief_height_levels *levels, const relief_fram
 
 /* Lists the frame's tiles, with texels `coarsening` times as wide as usual. The last level's one
  * tile is always among them, for what lacks a finer one. */
-void relief_height_levels_find(relief_height_levels *levels, const relief_frame *frame,
-                               float coarsening);
+bool relief_height_levels_find(relief_height_levels *levels, const relief_frame *frame,
+                               float coarsening, relief_error *error);
 
 /* Adds whole levels to the list, coarsest first, as far as it stays within `most`. */
-void relief_height_levels_stock(relief_height_levels *levels, int most);
+bool relief_height_levels_stock(relief_height_levels *levels, const relief_frame *frame, int most,
+                                relief_error *error);
 
 int relief_height_levels_count_painted(const relief_height_levels *levels);
 

@@ -26,17 +26,21 @@ typedef struct loading {
     relief_error *error;
 } loading;
 
+static int page_rows(const relief_height_tiles *tiles)
+{
+    return relief_mini(tiles->levels.rows[0], PAGE_SIDE);
+}
+
 static bool lay_out(const loading *work)
 {
     relief_height_tiles *tiles = work->tiles;
     const relief_job *job = work->frame->job;
-    if (!relief_height_levels_lay_out(&tiles->levels, work->frame, work->error))
-        return false;
+    relief_height_levels_lay_out(&tiles->levels, work->frame);
     size_t workers = (size_t)relief_mini(relief_job_threads(job), BATCH);
     tiles->patches = relief_job_allocate(job, BATCH, sizeof *tiles->patches, work->error);
     tiles->canvases = relief_job_allocate_zeroed(job, workers, sizeof(relief_canvas), work->error);
-    int columns = tiles->levels.columns[0];
-    int rows = tiles->levels.rows[0] * tiles->levels.level_count;
+    int columns = relief_mini(tiles->levels.columns[0], PAGE_SIDE);
+    int rows = page_rows(tiles) * tiles->levels.level_count;
     int32_t *empty =
         relief_job_allocate_zeroed(job, (size_t)columns * (size_t)rows, sizeof *empty, work->error);
     bool laid = tiles->patches && tiles->canvases && empty;
@@ -54,18 +58,33 @@ static void store_entry(const relief_height_tiles *tiles, const relief_height_ti
                         ? 0
                         : (tile->slots[PART_PAINT] + 1) << 16 | (tile->slots[PART_GROUND] + 1);
     relief_texture_use(tiles->pages, UNIT_TILE_PAGES);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, tile->column, tile->level * tiles->levels.rows[0] + tile->row,
-                    1, 1, GL_RED_INTEGER, GL_INT, &entry);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, tile->column % PAGE_SIDE,
+                    tile->level * page_rows(tiles) + tile->row % PAGE_SIDE, 1, 1, GL_RED_INTEGER,
+                    GL_INT, &entry);
 }
 
 static void free_slot(relief_height_tiles *tiles, relief_tile_part part, int slot)
 {
-    int *holder = &tiles->slots[part].holders[slot];
-    if (*holder == NO_SLOT)
+    relief_height_tile *holder = tiles->slots[part].holders[slot];
+    if (!holder)
         return;
-    tiles->levels.tiles[*holder].slots[part] = NO_SLOT;
-    store_entry(tiles, &tiles->levels.tiles[*holder]);
-    *holder = NO_SLOT;
+    holder->slots[part] = NO_SLOT;
+    store_entry(tiles, holder);
+    tiles->slots[part].holders[slot] = NULL;
+}
+
+/* Takes the slots from any other tile that has the same entry of the page table. */
+static void claim_entry(relief_height_tiles *tiles, const relief_height_tile *tile)
+{
+    for (int part = 0; part < TILE_PARTS; part++) {
+        for (int slot = 0; slot < tiles->slots[part].count; slot++) {
+            const relief_height_tile *other = tiles->slots[part].holders[slot];
+            if (other && other != tile && other->level == tile->level &&
+                (other->column - tile->column) % PAGE_SIDE == 0 &&
+                (other->row - tile->row) % PAGE_SIDE == 0)
+                free_slot(tiles, part, slot);
+        }
+    }
 }
 
 /* Slots are taken in turn, which spares the newest, passing over those in use. */
@@ -77,20 +96,22 @@ static void take_slot(const loading *work, relief_height_tile *tile, relief_tile
     do {
         slot = slots->next;
         slots->next = (slot + 1) % slots->count;
-    } while (slots->holders[slot] != NO_SLOT &&
-             tiles->levels.tiles[slots->holders[slot]].frame == tiles->levels.frame);
+    } while (slots->holders[slot] && slots->holders[slot]->frame == tiles->levels.frame);
     free_slot(tiles, part, slot);
-    slots->holders[slot] = (int)(tile - tiles->levels.tiles);
+    claim_entry(tiles, tile);
+    slots->holders[slot] = tile;
     tile->slots[part] = slot;
     tile->stale[part] = relief_height_tile_patches(tile, work->frame);
     store_entry(tiles, tile);
 }
 
-static void make_array(GLuint *texture, relief_texture_unit unit, bool floats, int layers)
+/* `format` is GL_R32F, GL_RGBA8 or GL_R8. */
+static void make_array(GLuint *texture, relief_texture_unit unit, GLint format, int layers)
 {
+    bool floats = format == GL_R32F;
     relief_texture_bind(texture, unit, floats ? GL_NEAREST : GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, floats ? GL_R32F : GL_RGBA8, TILE_TEXELS, TILE_TEXELS,
-                 layers, 0, floats ? GL_RED : GL_RGBA, floats ? GL_FLOAT : GL_UNSIGNED_BYTE, NULL);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, format, TILE_TEXELS, TILE_TEXELS, layers, 0,
+                 format == GL_RGBA8 ? GL_RGBA : GL_RED, floats ? GL_FLOAT : GL_UNSIGNED_BYTE, NULL);
 }
 
 /* Makes a part's textures anew, and empty. */
@@ -100,18 +121,19 @@ static bool resize(const loading *work, relief_tile_part part, int count)
     relief_tile_slots *slots = &tiles->slots[part];
     for (int slot = 0; slot < slots->count; slot++)
         free_slot(tiles, part, slot);
-    relief_free(slots->holders);
-    *slots = (relief_tile_slots){
-        .holders = relief_job_allocate(work->frame->job, (size_t)count, sizeof(int), work->error)};
+    relief_free((void *)slots->holders);
+    *slots = (relief_tile_slots){.holders = (relief_height_tile **)relief_job_allocate_zeroed(
+                                     work->frame->job, (size_t)count, sizeof(void *), work->error)};
     if (!slots->holders)
         return false;
-    for (; slots->count < count; slots->count++)
-        slots->holders[slots->count] = NO_SLOT;
+    slots->count = count;
     if (part == PART_GROUND) {
-        make_array(&tiles->heights, UNIT_TILE_HEIGHTS, true, count);
-        make_array(&tiles->maps, UNIT_TILE_MAPS, false, count);
+        make_array(&tiles->heights, UNIT_TILE_HEIGHTS, GL_R32F, count);
+        make_array(&tiles->maps, UNIT_TILE_MAPS, GL_RGBA8, count);
+        if (work->painter->paged)
+            make_array(&tiles->shadows, UNIT_TILE_SHADOWS, GL_R8, count);
     } else {
-        make_array(&tiles->paint, UNIT_TILE_PAINT, false, PAINT_LAYERS * count);
+        make_array(&tiles->paint, UNIT_TILE_PAINT, GL_RGBA8, PAINT_LAYERS * count);
     }
     return relief_gl_check("making room for the ground", work->error);
 }
@@ -126,6 +148,8 @@ static void make_patch(void *context, int item, int worker)
     if (made->part == PART_GROUND) {
         relief_painter_texels(painter, &patch, work->frame->job, canvas, made->heights,
                               made->texels[0]);
+        if (painter->paged)
+            relief_shadow_texels(painter, &patch, work->frame->job, canvas, made->texels[1]);
         return;
     }
     for (size_t layer = 0; layer < PAINT_LAYERS; layer++) {
@@ -159,6 +183,10 @@ static void load_patches(loading *work)
             store_patch(made, slot, GL_RED, GL_FLOAT, made->heights);
             relief_texture_use(tiles->maps, UNIT_TILE_MAPS);
             store_patch(made, slot, GL_RGBA, GL_UNSIGNED_BYTE, made->texels[0]);
+            if (tiles->shadows) {
+                relief_texture_use(tiles->shadows, UNIT_TILE_SHADOWS);
+                store_patch(made, slot, GL_RED, GL_UNSIGNED_BYTE, made->texels[1]);
+            }
             continue;
         }
         relief_texture_use(tiles->paint, UNIT_TILE_PAINT);
@@ -191,19 +219,21 @@ static bool plan(const loading *work)
     relief_height_levels *levels = &tiles->levels;
     const relief_frame *frame = work->frame;
     int most = frame->driver->most_layers;
-    tiles->coarsening = 1;
-    relief_height_levels_find(levels, frame, 1);
-    while (levels->needed_count > most ||
-           PAINT_LAYERS * relief_height_levels_count_painted(levels) > most) {
-        tiles->coarsening *= 1.2F;
-        relief_height_levels_find(levels, frame, tiles->coarsening);
+    for (tiles->coarsening = 1;; tiles->coarsening *= 1.2F) {
+        if (!relief_height_levels_find(levels, frame, tiles->coarsening, work->error))
+            return false;
+        if (levels->needed_count <= most && !levels->wraps &&
+            PAINT_LAYERS * relief_height_levels_count_painted(levels) <= most)
+            break;
     }
     bool ahead = frame->more_to_come && frame->driver->on_gpu;
     int room =
         relief_maxi(levels->needed_count + levels->needed_count / 2, ahead ? STOCKED_TILES : 0);
-    room = relief_mini(relief_mini(room, levels->starts[levels->level_count]), most);
-    if (ahead && !tiles->stocked && relief_height_levels_count_painted(levels) == 0) {
-        relief_height_levels_stock(levels, room);
+    room = relief_mini((int)fmin(room, levels->tile_count), most);
+    if (ahead && !tiles->stocked && !work->painter->paged &&
+        relief_height_levels_count_painted(levels) == 0) {
+        if (!relief_height_levels_stock(levels, frame, room, work->error))
+            return false;
         tiles->stocked = true;
     }
     if (levels->needed_count > tiles->slots[PART_GROUND].count && !resize(work, PART_GROUND, room))
@@ -227,7 +257,7 @@ bool relief_height_tiles_prepare(relief_height_tiles *tiles, const relief_painte
         return false;
     }
     for (int k = 0; k < tiles->levels.needed_count; k++) {
-        relief_height_tile *tile = &tiles->levels.tiles[tiles->levels.needed[k]];
+        relief_height_tile *tile = tiles->levels.needed[k];
         load(&work, tile, PART_GROUND);
         if (tile->painted)
             load(&work, tile, PART_PAINT);
@@ -246,12 +276,14 @@ void relief_height_tiles_use(const relief_height_tiles *tiles, const relief_fram
     relief_texture_use(tiles->pages, UNIT_TILE_PAGES);
     if (tiles->paint)
         relief_texture_use(tiles->paint, UNIT_TILE_PAINT);
+    if (tiles->shadows)
+        relief_texture_use(tiles->shadows, UNIT_TILE_SHADOWS);
     relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
     relief_vec3 eye = frame->view->eye;
     int sample[2];
     relief_frame_eye_sample(frame, sample);
     glUniform4i(glGetUniformLocation(program, "tile_grid"), sample[0], sample[1],
-                tiles->levels.level_count - 1, tiles->levels.rows[0]);
+                tiles->levels.level_count - 1, page_rows(tiles));
     glUniform4f(glGetUniformLocation(program, "tile_cells"), (float)(1 / shape.cell_x),
                 (float)(1 / shape.cell_y), (float)(eye.x / shape.cell_x - sample[0]),
                 (float)(eye.y / shape.cell_y - sample[1]));
@@ -263,10 +295,11 @@ void relief_height_tiles_use(const relief_height_tiles *tiles, const relief_fram
 
 void relief_height_tiles_release(relief_height_tiles *tiles)
 {
-    const GLuint textures[] = {tiles->heights, tiles->maps, tiles->paint, tiles->pages};
+    const GLuint textures[] = {tiles->heights, tiles->maps, tiles->paint, tiles->pages,
+                               tiles->shadows};
     glDeleteTextures(RELIEF_COUNT_OF(textures), textures);
     for (int part = 0; part < TILE_PARTS; part++)
-        relief_free(tiles->slots[part].holders);
+        relief_free((void *)tiles->slots[part].holders);
     relief_height_levels_release(&tiles->levels);
     relief_free(tiles->canvases);
     relief_free(tiles->patches);

@@ -6,13 +6,14 @@
 #include "gl/high/height_levels.h"
 
 typedef struct relief_tile_slots {
-    int *holders; /* A tile for each, or NO_SLOT. */
+    relief_height_tile **holders; /* A tile for each, or NULL. */
     int count, next;
 } relief_tile_slots;
 
 /* Starts zeroed. */
 typedef struct relief_height_tiles {
     GLuint heights, maps, paint, pages;
+    GLuint shadows; /* Of a streamed terrain, which has no one grid of them. */
     relief_height_levels levels;
     relief_tile_slots slots[TILE_PARTS];
     bool stocked;     /* It has loaded ahead for the views to come. */

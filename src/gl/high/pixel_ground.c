@@ -42,6 +42,7 @@ static void list_defines(const relief_pixel_ground *ground, const relief_frame *
                {true, relief_geometry_defines(frame)},
                {true, relief_drape_defines(frame)},
                {true, relief_frame_defines(frame)},
+               {frame->terrain->window != NULL, "#define TILE_SHADOWS\n"},
                {frame->model_shadows != NULL, "#define MODEL_SHADOWS\n"},
                {is_deferred(frame), "#define DEFERRED\n"},
                {frame->driver->anisotropy > 1, "#define ANISOTROPIC\n"},
@@ -100,7 +101,7 @@ bool relief_pixel_ground_prepare(relief_pixel_ground *ground, relief_drape *drap
         !relief_look_textures_prepare(&ground->textures, painter, frame, error) ||
         !relief_drape_prepare(drape, frame, error) ||
         !relief_height_tiles_prepare(&ground->tiles, painter, frame, error) ||
-        !relief_sun_shadows_prepare(&ground->shadows, painter, frame, error))
+        (!painter->paged && !relief_sun_shadows_prepare(&ground->shadows, painter, frame, error)))
         return false;
     relief_look_block_prepare(&ground->block, painter, &ground->textures, frame);
     return choose_program(ground, frame, error);
@@ -114,7 +115,8 @@ static void use_program(const relief_pixel_ground *ground, const relief_drape *d
     relief_height_tiles_use(&ground->tiles, frame, program);
     relief_look_textures_use(&ground->textures);
     relief_look_block_use(&ground->block, frame, program);
-    relief_sun_shadows_use(&ground->shadows, frame, program);
+    if (!frame->terrain->window)
+        relief_sun_shadows_use(&ground->shadows, frame, program);
     relief_model_shadows_use(frame, program, UNIT_CASTERS);
     if (frame->look->texture)
         relief_drape_use(drape, frame, program);

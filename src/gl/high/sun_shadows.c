@@ -4,6 +4,7 @@
 #include "gl/atmosphere.h"
 #include "gl/program.h"
 #include "terrain/terrain.h"
+#include <string.h>
 
 const char relief_sunlight_glsl[] = {
 #include "sunlight.glsl.inc"
@@ -20,8 +21,12 @@ enum { LAST_LEVEL = 3 };
 
 enum { MOST_COARSE_SAMPLES = 520 * 520 };
 
+enum { NEARBY_LEVEL = 2, NEARBY_SIDE = 512, NEARBY_STEP = NEARBY_SIDE / 4 };
+
 static int choose_level(const relief_sun_shadows *shadows, const relief_painter *painter)
 {
+    if (painter->paged)
+        return relief_mini(NEARBY_LEVEL, painter->heights.level_count - 1);
     int level = painter->shadow_level;
     const relief_grid *grids = painter->heights.levels;
     while (shadows->coarse &&
@@ -33,6 +38,13 @@ static int choose_level(const relief_sun_shadows *shadows, const relief_painter 
 static relief_terrain_grid find_casters(const relief_sun_shadows *shadows,
                                         const relief_painter *painter)
 {
+    if (painter->paged) {
+        relief_terrain_grid terrain = relief_heights_level(&painter->heights, shadows->level);
+        terrain.grid =
+            (relief_grid){relief_mini(terrain.grid.width, NEARBY_SIDE),
+                          relief_mini(terrain.grid.height, NEARBY_SIDE), .values = shadows->nearby};
+        return terrain;
+    }
     return shadows->level == painter->shadow_level
                ? relief_painter_casters(painter)
                : relief_heights_level(&painter->heights, shadows->level);
@@ -40,7 +52,7 @@ static relief_terrain_grid find_casters(const relief_sun_shadows *shadows,
 
 static bool has_passes(const relief_sun_shadows *shadows, const relief_frame *frame)
 {
-    return frame->driver->on_gpu || shadows->coarse;
+    return frame->driver->on_gpu || shadows->coarse || frame->terrain->window;
 }
 
 /* Sends a box of a grid to the same place in the active texture. */
@@ -130,10 +142,8 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
                                               frame->look->water, NULL);
     float drop = sweep.drops[0];
     float open = relief_maxf(painter->height_state.ever.low, sweep.floor) - 1 / sweep.sharpness[0];
-    /* The sweep runs away from the sun, along rows or along columns. */
-    bool along_rows = sweep.rows_forward == 0;
-    double forward = sweep.forward > 0 ? -1 : 1;
-    double sideways = sweep.sideways > 0 ? -sweep.shear : sweep.shear;
+    double sunward[2];
+    relief_sweep_sunward(&sweep, sunward);
 
     relief_offscreen_begin(&shadows->passes, terrain.grid.width, terrain.grid.height);
     GLuint program = shadows->programs[0];
@@ -147,9 +157,8 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
          span *= RADIX) {
         relief_offscreen_target(&shadows->framebuffers[turn], shadows->ceilings[turn]);
         relief_texture_use(source, UNIT_SOURCE);
-        glUniform3f(glGetUniformLocation(program, "stride"),
-                    (float)(span * (along_rows ? forward : sideways)),
-                    (float)(span * (along_rows ? sideways : forward)), (float)span * drop);
+        glUniform3f(glGetUniformLocation(program, "stride"), (float)(span * sunward[0]),
+                    (float)(span * sunward[1]), (float)span * drop);
         glUniform1i(glGetUniformLocation(program, "first"), span == 1);
         relief_offscreen_fill(&shadows->passes);
         source = shadows->ceilings[turn];
@@ -177,6 +186,58 @@ static bool cast_on_gpu(relief_sun_shadows *shadows, const relief_painter *paint
     return true;
 }
 
+/* Of the square around the eye. */
+static void find_corner(const relief_frame *frame, int level, int corner[2])
+{
+    const relief_grid *grid = &relief_terrain_painter(frame->terrain)->heights.levels[level];
+    const int sizes[2] = {grid->width, grid->height};
+    relief_frame_eye_sample(frame, corner);
+    for (int axis = 0; axis < 2; axis++) {
+        int middle = ((corner[axis] >> level) + NEARBY_STEP / 2) / NEARBY_STEP * NEARBY_STEP;
+        corner[axis] =
+            relief_maxi(relief_mini(middle - NEARBY_SIDE / 2, sizes[axis] - NEARBY_SIDE), 0);
+    }
+}
+
+/* Counts the changes that it looks at in `seen`. */
+static bool is_nearby_current(const relief_sun_shadows *shadows, const relief_frame *frame,
+                              uint64_t *seen)
+{
+    int corner[2];
+    find_corner(frame, shadows->level, corner);
+    bool current = shadows->cast && relief_same_sun(shadows->sun, relief_sun_of(frame->look)) &&
+                   memcmp(corner, shadows->corner, sizeof corner) == 0;
+    relief_change change;
+    while (relief_terrain_next_change(frame->terrain, seen, &change))
+        current &= !change.heights &&
+                   !(change.kind == RELIEF_CHANGE_LIGHT && change.coarsest_level >= shadows->level);
+    return current;
+}
+
+static bool cast_nearby(relief_sun_shadows *shadows, const relief_painter *painter,
+                        const relief_frame *frame, relief_error *error)
+{
+    if (is_nearby_current(shadows, frame, &shadows->seen_changes))
+        return true;
+    shadows->cast = false;
+    if (!shadows->nearby)
+        shadows->nearby =
+            relief_job_allocate(frame->job, NEARBY_SIDE, NEARBY_SIDE * sizeof(float), error);
+    if (!shadows->nearby)
+        return false;
+    find_corner(frame, shadows->level, shadows->corner);
+    relief_grid grid = find_casters(shadows, painter).grid;
+    for (int j = 0; j < grid.height; j++)
+        relief_grid_run(&painter->heights.levels[shadows->level], shadows->corner[1] + j,
+                        shadows->corner[0], grid.width,
+                        shadows->nearby + (ptrdiff_t)j * grid.width);
+    relief_texture_use(shadows->casters, UNIT_CASTERS);
+    send_box(&grid, grid.values, relief_grid_whole(&grid), 0, GL_RED_INTEGER, GL_UNSIGNED_INT);
+    shadows->sun = relief_sun_of(frame->look);
+    shadows->cast = cast_on_gpu(shadows, painter, frame, error);
+    return shadows->cast;
+}
+
 bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *painter,
                                 const relief_frame *frame, relief_error *error)
 {
@@ -189,9 +250,11 @@ bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *pai
             relief_sun_shadows_release(shadows);
             return false;
         }
-        if (on_gpu)
+        if (on_gpu && !painter->paged)
             send_casters(shadows, painter, (relief_rect){0, 0, shape.width, shape.height});
     }
+    if (painter->paged)
+        return cast_nearby(shadows, painter, frame, error);
     bool current = shadows->cast && relief_same_sun(shadows->sun, relief_sun_of(frame->look));
     relief_change change;
     while (relief_terrain_next_change(frame->terrain, &shadows->seen_changes, &change)) {
@@ -209,6 +272,8 @@ bool relief_sun_shadows_prepare(relief_sun_shadows *shadows, relief_painter *pai
 bool relief_sun_shadows_are_current(const relief_sun_shadows *shadows, const relief_frame *frame)
 {
     uint64_t seen = shadows->seen_changes;
+    if (frame->terrain->window)
+        return is_nearby_current(shadows, frame, &seen);
     relief_change change;
     return shadows->cast && relief_same_sun(shadows->sun, relief_sun_of(frame->look)) &&
            !relief_terrain_next_change(frame->terrain, &seen, &change);
@@ -222,8 +287,8 @@ void relief_sun_shadows_place(const relief_sun_shadows *shadows, const relief_fr
     relief_vec3 eye = frame->view->eye;
     grid[0] = (float)(1 / terrain.step_x);
     grid[1] = (float)(1 / terrain.step_y);
-    grid[2] = (float)((eye.x - painter->heights.west) / terrain.step_x);
-    grid[3] = (float)((eye.y - painter->heights.south) / terrain.step_y);
+    grid[2] = (float)((eye.x - painter->heights.west) / terrain.step_x - shadows->corner[0]);
+    grid[3] = (float)((eye.y - painter->heights.south) / terrain.step_y - shadows->corner[1]);
 }
 
 void relief_sun_shadows_use(const relief_sun_shadows *shadows, const relief_frame *frame,
@@ -247,5 +312,6 @@ void relief_sun_shadows_release(relief_sun_shadows *shadows)
     glDeleteProgram(shadows->programs[0]);
     glDeleteProgram(shadows->programs[1]);
     relief_offscreen_release(&shadows->passes);
+    relief_free(shadows->nearby);
     *shadows = (relief_sun_shadows){.coarse = shadows->coarse};
 }

@@ -15,6 +15,10 @@ typedef struct relief_sun_shadows {
      * enough for a software renderer. */
     bool coarse;
     int level; /* Of the painter's heights. */
+    /* On a streamed terrain they cover a square around the eye, and are for a host's models alone:
+     * its first value, and its heights. */
+    int corner[2];
+    float *nearby;
     GLuint clearances, casters, ceilings[2];
     GLuint framebuffers[3]; /* Of the two ceilings and the clearances. */
     GLuint programs[2];

@@ -178,7 +178,11 @@ vec4 shade_ground(vec3 position, vec3 path)
 #else
     Albedo albedo = find_albedo(site, footprint, share, false);
 #endif
+#ifdef TILE_SHADOWS
+    float clearance = site.clearance;
+#else
     float clearance = ground_clearance(position.xy, pixel);
+#endif
     float past_models = model_sunlight(position);
     vec3 white = find_light(site, albedo, clearance, past_models);
     vec3 lit = albedo.color * white;

@@ -1,13 +1,13 @@
 // What the height tiles say of a place: see high/height_tiles.h.
 
-uniform sampler2DArray tile_heights, tile_maps, tile_paint;
+uniform sampler2DArray tile_heights, tile_maps, tile_paint, tile_shadows;
 uniform isampler2D tile_pages;
 uniform ivec4 tile_grid; // The sample nearest the eye, the last level, and a level's rows of pages.
 uniform vec4 tile_cells; // Cells a metre, then the eye's place from that sample.
 uniform vec2 last_sample;
 uniform vec2 tile_levels; // Pixels across the widest texel; 1 over the octaves in which two blend.
 
-const int TILE_STEP = 252;
+const int TILE_STEP = 252, PAGE_SIDE = 128;
 const float TILE_SIDE = 256.0;
 
 struct Site {
@@ -16,6 +16,7 @@ struct Site {
     vec4 maps;   // As relief_painter_texels makes them, from 0 to 1.
     float exact; // The height of the surface's own triangle, at level 0.
     float steepening;
+    float clearance; // With TILE_SHADOWS: see ground_clearance.
 #ifdef PAINT
     vec4 paint[3]; // Eight layers' weights, and a color.
 #endif
@@ -51,6 +52,19 @@ float facet_height(vec2 south, vec2 north, ivec2 corner, vec2 t)
                    : h.x + u * (h.w - h.z) + t.y * (h.z - h.x);
 }
 
+float fetch_clearance(vec3 place, vec2 t)
+{
+    vec2 back, ahead, upper;
+    find_spline_taps(t, back, ahead, upper);
+    vec3 low = place - vec3(back / TILE_SIDE, 0.0);
+    vec3 high = place + vec3(ahead / TILE_SIDE, 0.0);
+    float south = mix(textureLod(tile_shadows, low, 0.0).r,
+                      textureLod(tile_shadows, vec3(high.x, low.yz), 0.0).r, upper.x);
+    float north = mix(textureLod(tile_shadows, vec3(low.x, high.yz), 0.0).r,
+                      textureLod(tile_shadows, high, 0.0).r, upper.x);
+    return 255.0 * mix(south, north, upper.y);
+}
+
 // Adds a share of one level, or of the next coarser one that is there. `place` is in cells from the
 // sample nearest the eye.
 void add_level(inout Site site, vec2 place, int wanted, float blur, float share)
@@ -68,7 +82,8 @@ void add_level(inout Site site, vec2 place, int wanted, float blur, float share)
         t = fract(rest);
         texel = max(whole + ivec2(floor(rest)), 0);
         tile = ivec2((vec2(texel) + 0.5) / float(TILE_STEP));
-        entry = texelFetch(tile_pages, tile + ivec2(0, level * tile_grid.w), 0).r;
+        entry =
+            texelFetch(tile_pages, (tile & (PAGE_SIDE - 1)) + ivec2(0, level * tile_grid.w), 0).r;
     } while (entry == 0 && level < tile_grid.z);
 
     ivec3 first = ivec3(texel - tile * TILE_STEP, (entry & 0xffff) - 1);
@@ -87,6 +102,9 @@ void add_level(inout Site site, vec2 place, int wanted, float blur, float share)
     site.steepening += share * steepening[level].x;
     vec2 inside = (vec2(first.xy) + 1.5 + t) / TILE_SIDE;
     site.maps += share * textureLod(tile_maps, vec3(inside, first.z), 0.0);
+#ifdef TILE_SHADOWS
+    site.clearance += share * fetch_clearance(vec3(inside, first.z), t);
+#endif
 #ifdef PAINT
     if (entry > 0xffff)
         for (int k = 0; k < 3; k++)
@@ -113,7 +131,7 @@ Site find_site(vec2 position, float pixel)
     float blur = max(relief_cubic_blur(cells), 0.25);
 
     Site site;
-    site.height = site.exact = site.steepening = 0.0;
+    site.height = site.exact = site.steepening = site.clearance = 0.0;
     site.rise = vec2(0.0);
     site.maps = vec4(0.0);
 #ifdef PAINT
