@@ -69,7 +69,7 @@ static void want_split(relief_tile_tree *tree, relief_tree_tile *tile, float urg
 
 static void visit(relief_tile_tree *tree, relief_tree_tile *tile)
 {
-    float urgency = tile->node.level > 0 ? tree->kind->urgency(tree->context, tile) : 0;
+    float urgency = tile->node.level > tree->finest ? tree->kind->urgency(tree->context, tile) : 0;
     if (!(urgency > 1))
         return;
     want_split(tree, tile, urgency);

@@ -55,6 +55,7 @@ struct relief_tile_tree {
     relief_subgrid cells;  /* The map's. */
     int top;
 
+    int finest; /* No round wants tiles below this level. */
     relief_tree_tile *root;
     relief_tile_map tiles;
     uint32_t round;

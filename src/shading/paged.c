@@ -162,8 +162,8 @@ bool relief_paged_take_heights(relief_painter *painter, const relief_job *job, r
 {
     relief_paged *paged = painter->paged;
     const relief_field *field = painter->field;
-    relief_span span = relief_field_pager(paged->streamed)->span;
-    painter->height_state = (relief_height_state){.first = span, .ever = span};
+    painter->height_state =
+        (relief_height_state){*paged->fitted, .ever = relief_field_pager(paged->streamed)->span};
     painter->sky_level = painter->shadow_level = 0;
     relief_paged_lay(painter, PLANE_HEIGHTS, &painter->heights);
 

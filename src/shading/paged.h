@@ -65,6 +65,7 @@ typedef struct relief_paged {
     /* The owner sets these. Both functions get the tree's context. */
     relief_tile_tree tree;
     const relief_field *streamed;
+    const relief_span *fitted; /* The heights to which looks are fitted. */
     bool (*read_site)(void *context, relief_rect samples, float *heights); /* On any thread. */
     void (*tell)(void *context, const relief_tree_tile *tile); /* Of new light; NULL for all. */
     bool has_stale_tiles;

@@ -109,6 +109,7 @@ void relief_light_connect(relief_window *window)
 {
     relief_paged *paged = &window->paged;
     paged->streamed = window->streamed->field;
+    paged->fitted = &window->streamed->painting.span;
     paged->read_site = read_site;
     paged->tell = tell_of_new_light;
 }

@@ -14,7 +14,12 @@
 
 /* A small budget first takes that share up to the whole, then blurs the light as far, and only then
  * breaks the bound. */
-enum { STEPS_AN_OCTAVE = 4, LAST_STEP_IN_BOUND = 2 * STEPS_AN_OCTAVE, LAST_STEP = 100 };
+enum {
+    STEPS_AN_OCTAVE = 4,
+    LAST_STEP_IN_BOUND = 2 * STEPS_AN_OCTAVE,
+    SKETCH_STEP = 5 * STEPS_AN_OCTAVE,
+    LAST_STEP = 100
+};
 
 /* Between frames that do not wait: the most merges, and the rounds for which a tile is spared. */
 enum { MERGES_A_FRAME = RELIEF_LOADER_SLOTS, SPARED_ROUNDS = 300 };
@@ -336,10 +341,10 @@ static bool load_requests(relief_tile_tree *tree, const relief_job *job, relief_
     return done;
 }
 
-static bool load_all(relief_window *window, const relief_job *job, relief_error *error)
+static bool load_all(relief_window *window, int economy, const relief_job *job, relief_error *error)
 {
     await_painting(window);
-    for (int economy = 0; plan(window, economy, error); economy = window->economy) {
+    for (; plan(window, economy, error); economy = window->economy) {
         if (count_requests(window) == 0 || is_over_budget(window))
             prune(window, 1, INT_MAX);
         if (count_requests(window) == 0)
@@ -353,9 +358,22 @@ static bool load_all(relief_window *window, const relief_job *job, relief_error 
     return false;
 }
 
-static bool load_some(relief_window *window, const relief_job *job, relief_error *error)
+/* So that the first frame has something to show. It reads nothing finer than an index. */
+static bool load_sketch(relief_window *window, const relief_job *job, relief_error *error)
 {
-    if (!take_loaded(window, error) || !plan(window, relief_maxi(window->economy - 1, 0), error))
+    const relief_terrain_source *source = &window->streamed->streaming->store.source;
+    window->detail.finest = window->paged.tree.finest =
+        source->read_tile ? source->indexed_level : 0;
+    bool done = load_all(window, SKETCH_STEP, job, error);
+    window->detail.finest = window->paged.tree.finest = window->economy = 0;
+    return done;
+}
+
+static bool load_some(relief_window *window, bool is_new, const relief_job *job,
+                      relief_error *error)
+{
+    if ((is_new && !load_sketch(window, job, error)) || !take_loaded(window, error) ||
+        !plan(window, relief_maxi(window->economy - 1, 0), error))
         return false;
     prune(window, is_over_budget(window) ? 1 : SPARED_ROUNDS, MERGES_A_FRAME);
     relief_tile_tree *const trees[] = {&window->detail, &window->paged.tree};
@@ -386,9 +404,11 @@ bool relief_window_update(relief_window *window, const relief_sight *sight, bool
 {
     window->sight = sight;
     follow_edits(window);
+    bool is_new = !window->detail.root;
     bool done = relief_tile_tree_plant(&window->detail, error) &&
                 relief_tile_tree_plant(&window->paged.tree, error) &&
-                (sight->complete ? load_all : load_some)(window, job, error) &&
+                (sight->complete ? load_all(window, 0, job, error)
+                                 : load_some(window, is_new, job, error)) &&
                 report(window, job, error);
     if (!done) {
         start_afresh(window);

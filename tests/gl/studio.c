@@ -29,21 +29,43 @@ relief_field *studio_place(relief_field *field)
     return field;
 }
 
-studio studio_open(relief_field *field, const relief_look *look)
+static studio add_renderer(studio set, const relief_look *look)
 {
     relief_error error;
-    studio set = {field, relief_lod_create(field, NULL, &error), NULL};
-    assert_ok(set.lod, error);
     set.renderer = relief_renderer_create(set.lod, NULL, &error);
     assert_ok(set.renderer && (!look || relief_renderer_set_look(set.renderer, look, &error)),
               error);
     return set;
 }
 
+studio studio_open(relief_field *field, const relief_look *look)
+{
+    relief_error error;
+    studio set = {field, .lod = relief_lod_create(field, NULL, &error)};
+    assert_ok(set.lod, error);
+    return add_renderer(set, look);
+}
+
+studio studio_open_streamed(relief_field *field, const relief_look *look)
+{
+    studio set = {field, .source = calloc(1, sizeof(test_streamed))};
+    require(set.source, "no memory");
+    set.source->field = field;
+    relief_terrain_source source = test_streamed_source(set.source, true);
+    relief_error error;
+    relief_terrain *terrain = relief_terrain_stream(&source, 200, NULL, &error);
+    set.lod = terrain ? relief_lod_create_on(terrain, &error) : NULL;
+    assert_ok(set.lod, error);
+    return add_renderer(set, look);
+}
+
 void studio_close(studio *set)
 {
+    relief_terrain *streamed = set->source ? relief_lod_terrain(set->lod) : NULL;
     relief_renderer_destroy(set->renderer);
     relief_lod_destroy(set->lod);
+    relief_terrain_destroy(streamed);
+    free(set->source);
     relief_field_destroy(set->field);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }

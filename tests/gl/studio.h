@@ -2,7 +2,7 @@
 #ifndef TESTS_STUDIO_H
 #define TESTS_STUDIO_H
 
-#include "support/testing.h"
+#include "support/sources.h"
 
 #include <epoxy/gl.h>
 
@@ -12,6 +12,7 @@ typedef struct studio {
     relief_field *field;
     relief_lod *lod;
     relief_renderer *renderer;
+    test_streamed *source; /* If the terrain is streamed from the field. */
 } studio;
 
 /* cmocka group set-up and tear-down: one context, with a framebuffer of the size above. */
@@ -23,6 +24,7 @@ relief_field *studio_place(relief_field *field);
 
 /* Takes over the field. `look` may be NULL. */
 studio studio_open(relief_field *field, const relief_look *look);
+studio studio_open_streamed(relief_field *field, const relief_look *look);
 void studio_close(studio *set);
 
 /* An RGBA picture and, if `depth` is not NULL, its depth. The caller destroys them. */

@@ -137,7 +137,7 @@ static shot aim(const relief_terrain *terrain, double water, relief_vec3 target,
 }
 
 /* Returns the number of pixels that show the terrain. */
-static int check_shot(studio sets[WAYS], const shot *taken, int number)
+static int check_shot(studio *whole, studio sets[WAYS], const shot *taken, int number)
 {
     relief_draw_options full = way_options(WAY_FAST);
     full.lod.method = RELIEF_LOD_FULL;
@@ -145,14 +145,14 @@ static int check_shot(studio sets[WAYS], const shot *taken, int number)
     relief_vec3 eye = taken->view.eye;
     full.lod.cull_hidden =
         taken->curvature == 0 || isnan(relief_terrain_height(taken->terrain, eye.x, eye.y));
-    relief_image *exact = capture_depth(&sets[WAY_FAST], taken, &full);
+    relief_image *exact = capture_depth(whole, taken, &full);
     int cover = 0;
     for (way which = 0; which < WAYS; which++) {
         relief_draw_options options = way_options(which);
         options.lod.pixel_error = (double[]){NAN, 0.3, NAN, 6, NAN}[number % 5];
         options.lod.cull_hidden = number % 11 != 10;
-        options.lod.host_curves = true;
-        if (taken->curvature > 0 && which == WAY_SOFTWARE && number % 4 == 0)
+        options.lod.host_curves = options.complete = true;
+        if (taken->curvature > 0 && !sets[which].source && which == WAY_SOFTWARE && number % 4 == 0)
             options.lod.method = RELIEF_LOD_BLOCKS;
         bool hosted = number % 7 < 3 && taken->nearest > taken->farthest / 500;
         relief_image *depth = hosted ? depth_in_scene(&sets[which], taken, &options, number % 7)
@@ -172,31 +172,65 @@ static int check_shot(studio sets[WAYS], const shot *taken, int number)
     return cover / WAYS;
 }
 
+/* Makes the last edit on `streamed` too, and fills its holes on both: there the rim of a hole is
+ * only as fine as a pixel. */
+static void repeat_edit(relief_terrain *terrain, relief_terrain *streamed, uint64_t seen)
+{
+    enum { MOST = 40 * 40 };
+    relief_change change;
+    if (!relief_terrain_next_change(terrain, &seen, &change))
+        return;
+    float heights[MOST];
+    relief_terrain_read(terrain, change.rect, heights);
+    for (int k = 0; k < change.rect.width * change.rect.height; k++)
+        heights[k] = isnan(heights[k]) ? 0 : heights[k];
+    assert_true(relief_terrain_write(terrain, change.rect, heights, NULL) &&
+                relief_terrain_write(streamed, change.rect, heights, NULL));
+}
+
 /* Takes over the field. The first shots are of the ground as it is, and each later one of an edit.
  */
-static void check_terrain(relief_field *field, double water, int shots, uint64_t seed)
+static void check_held(relief_field *field, bool streamed, double water, int shots, uint64_t seed)
 {
     relief_look look = relief_look_defaults();
     look.colors = RELIEF_COLORS_PLAIN;
     look.water = water;
     look.background.kind = RELIEF_BACKGROUND_TRANSPARENT;
     studio set = studio_open(field, &look);
+    studio drawn = streamed ? studio_open_streamed(relief_field_copy(field, NULL), &look) : set;
     studio sets[WAYS];
     for (way which = 0; which < WAYS; which++)
-        sets[which] = way_open(which, &set, &look);
+        sets[which] = way_open(which, &drawn, &look);
     relief_terrain *terrain = relief_lod_terrain(set.lod);
     relief_vec3 target = {relief_field_extent_x(field) / 2, relief_field_extent_y(field) / 2, 0};
     int cover = 0;
     for (int number = 0; number < shots; number++) {
+        uint64_t seen = terrain->changes.count;
         if (number >= shots / 4)
             target = edit_at_random(terrain, &seed);
+        if (streamed)
+            repeat_edit(terrain, relief_lod_terrain(drawn.lod), seen);
         shot taken = aim(terrain, water, target, number % SHOT_KINDS, &seed);
-        cover += check_shot(sets, &taken, number);
+        cover += check_shot(&set, sets, &taken, number);
     }
     assert_true(cover > shots * WIDTH * HEIGHT / 100);
     for (way which = 0; which < WAYS; which++)
         relief_renderer_destroy(sets[which].renderer);
+    if (streamed)
+        studio_close(&drawn);
     studio_close(&set);
+}
+
+static void check_terrain(relief_field *field, double water, int shots, uint64_t seed)
+{
+    check_held(field, false, water, shots, seed);
+}
+
+TEST(it_holds_on_streamed_ground)
+{
+    check_held(test_hills(700, 530, 2, 250, 11), true, 60, 18, 11);
+    check_held(studio_place(test_hills(513, 600, 1000, 3000, 12)), true, 1400, 12, 12);
+    check_held(test_hills(7, 66, 1, 5, 6), true, NAN, 4, 6);
 }
 
 TEST(it_holds_on_hills_of_an_odd_size)
@@ -264,6 +298,7 @@ TEST(it_holds_on_a_curved_plain_and_an_ocean)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_holds_on_streamed_ground),
         cmocka_unit_test(it_holds_on_hills_of_an_odd_size),
         cmocka_unit_test(it_holds_on_water_and_oblong_cells),
         cmocka_unit_test(it_holds_on_a_smooth_plain),

@@ -262,6 +262,11 @@ static int collect_programs(void **state)
         relief_renderer_destroy(tuned.renderer);
         studio_close(&set);
     }
+    studio streamed = studio_open_streamed(island(false), NULL);
+    relief_look look = relief_look_defaults();
+    relief_draw_options high = way_options(WAY_SOFTWARE);
+    draw(&streamed, &look, &high, outside);
+    studio_close(&streamed);
     glEndConditionalRender();
     compile_lit_model();
     keep_program((char *[]){read_text(RELIEF_SOURCE "/app/viewer/canvas.vert.glsl"),

@@ -9,7 +9,8 @@ studio way_open(way which, const studio *set, const relief_look *look)
 {
     relief_error error;
     setenv("RELIEF_TUNING", which == WAY_GPU ? "gpu" : "software", 1);
-    studio made = {set->field, set->lod, relief_renderer_create(set->lod, NULL, &error)};
+    studio made = *set;
+    made.renderer = relief_renderer_create(set->lod, NULL, &error);
     assert_ok(made.renderer && (!look || relief_renderer_set_look(made.renderer, look, &error)),
               error);
     return made;

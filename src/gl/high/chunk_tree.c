@@ -191,6 +191,7 @@ static void visit(walk *work, int index, relief_node place, float parent_error, 
     bool too_coarse = place.level > 0 && node.error > allowed && (!only_water || curvature > 0);
     if (too_coarse && !relief_node_has_children(frame->terrain, place)) {
         work->tree->excess = relief_clampf(node.error / allowed, work->tree->excess, MOST_EXCESS);
+        node.error = 0; /* Its roughest part may be out of view, so the rest must do what it can. */
     } else if (too_coarse) {
         int children = children_of(work, index);
         int nearest = (eye.x > (place.column + 0.5) * side * shape->cell_x) |
