@@ -37,7 +37,7 @@ static void copy_run(const relief_light_tile *tile, relief_paged_plane plane, in
 }
 
 /* Values of `level`, from a tile that is coarser, or at the top finer. */
-static void enlarge_run(const relief_light_tile *tile, const relief_paged_level *wanted, int row,
+static void enlarge_run(const relief_light_tile *tile, const relief_plane_level *wanted, int row,
                         int first, int count, float *out)
 {
     relief_node node = tile->tree.node;
@@ -65,7 +65,7 @@ static void enlarge_run(const relief_light_tile *tile, const relief_paged_level 
 
 static void read_level(const void *context, int row, int first, int count, float *out)
 {
-    const relief_paged_level *wanted = context;
+    const relief_plane_level *wanted = context;
     const relief_tile_tree *tree = &wanted->painter->paged->tree;
     relief_subgrid on_map = relief_tile_tree_level(tree, wanted->level);
     relief_node node = {wanted->level, 0, relief_mini(row / CELLS, on_map.north - 1)};
@@ -98,8 +98,8 @@ void relief_paged_lay(relief_painter *painter, relief_paged_plane plane, relief_
                               .step_x = field->cell_x,
                               .step_y = field->cell_y};
     for (int level = 0; level <= painter->paged->tree.top + 1; level++) {
-        relief_paged_level *wanted = &painter->paged->levels[plane][level];
-        *wanted = (relief_paged_level){painter, plane, level};
+        relief_plane_level *wanted = &painter->paged->levels[plane][level];
+        *wanted = (relief_plane_level){painter, plane, level};
         mipmap->levels[mipmap->level_count++] =
             (relief_grid){((field->width - 1) >> level) + 1, ((field->height - 1) >> level) + 1,
                           .read = read_level, .context = wanted};

@@ -47,11 +47,11 @@ typedef enum relief_paged_plane {
     PAGED_PLANES
 } relief_paged_plane;
 
-typedef struct relief_paged_level {
+typedef struct relief_plane_level {
     const relief_painter *painter;
     relief_paged_plane plane;
     int level;
-} relief_paged_level;
+} relief_plane_level;
 
 /* Samples along a side of a place that is surveyed, and the most such places. */
 enum { RELIEF_SITE_SIDE = 128, RELIEF_MOST_SITES = 36 };
@@ -72,7 +72,7 @@ typedef struct relief_paged {
 
     relief_sun sun; /* That the tiles are lit for. */
     float sky_widening;
-    relief_paged_level levels[PAGED_PLANES][MIPMAP_LEVELS];
+    relief_plane_level levels[PAGED_PLANES][MIPMAP_LEVELS];
     relief_site sites[RELIEF_MOST_SITES];
     int site_count;
 } relief_paged;

@@ -51,9 +51,10 @@ typedef struct walk {
     relief_error *error;
 } walk;
 
-static relief_node root_of(relief_terrain_shape shape)
+/* A window may hold no tile but its top one. */
+static relief_node root_of(const relief_terrain *terrain, relief_terrain_shape shape)
 {
-    relief_node root = {0};
+    relief_node root = {.level = terrain->window ? terrain->pyramid->top : 0};
     while (CELLS << root.level < relief_maxi(shape.width, shape.height) - 1)
         root.level++;
     return root;
@@ -360,7 +361,7 @@ bool relief_chunk_tree_select(relief_chunk_tree *tree, const relief_frame *frame
                  .water = water < frame->view->eye.z ? (float)water : -INFINITY,
                  .base = (float)frame->mesh->base,
                  .error = error};
-    relief_node root = root_of(work.shape);
+    relief_node root = root_of(frame->terrain, work.shape);
     /* Chunks serve for less curvature than their own, as the eye draws back and the map unrolls. */
     float curvature = frame->frustum.curvature;
     bool reshaped = curvature > tree->curvature || (curvature == 0 && tree->curvature > 0);
