@@ -1,5 +1,6 @@
-/* Generators: fBm beside stb_perlin in 2D, each method at two sizes, and Olsen's scores beside his.
- * RELIEF_ONLY=fbm, methods or scores runs that part. */
+/* Generators: fBm beside stb_perlin in 2D, each method at three sizes, an endless world's tiles at
+ * each level, and Olsen's scores beside his. RELIEF_ONLY=fbm, methods, levels or scores runs that
+ * part. */
 #include "support/bench.h"
 
 #include "base/simd.h"
@@ -127,9 +128,9 @@ static void time_methods(void)
 {
     static const char *const names[] = {"mountains", "island",         "fbm",   "ridged",
                                         "voronoi",   "diamond-square", "fault", "deposit",
-                                        "olsen",     "waves",          "flat"};
+                                        "olsen",     "waves",          "flat",  "wilds"};
     printf("\n%-16s %10s %10s %10s\n", "ms", "257x257", "1025x1025", "4097x4097");
-    for (int method = 0; method <= RELIEF_GENERATOR_FLAT; method++) {
+    for (int method = 0; method <= RELIEF_GENERATOR_WILDS; method++) {
         printf("%-16s", names[method]);
         for (int side = 257; side <= 4097; side = 4 * side - 3) {
             order wanted = order_of((relief_generator)method, side);
@@ -137,6 +138,51 @@ static void time_methods(void)
         }
         putchar('\n');
     }
+}
+
+enum { LARGEST_TILE = 259, TILES = 8, TOP_LEVEL = 12 };
+
+typedef struct tiling {
+    relief_terrain_source source;
+    int level, side;
+} tiling;
+
+static void read_tiles(void *context)
+{
+    const tiling *tiles = context;
+    static float heights[LARGEST_TILE * LARGEST_TILE];
+    for (int k = 0; k < TILES; k++) {
+        relief_rect rect = {k * tiles->side, k * tiles->side, tiles->side, tiles->side};
+        relief_error error;
+        bench_require(
+            tiles->source.read(tiles->source.context, tiles->level, rect, heights, &error), &error);
+    }
+}
+
+static void time_tiles(const char *name, relief_generator method, int side)
+{
+    relief_generate_options options = order_of(method, 0).options;
+    relief_error error;
+    relief_endless *world = relief_endless_create(&options, NULL, &error);
+    bench_require(world, &error);
+    printf("\n%-7s %3dx%-3d", name, side, side);
+    for (int level = 0; level <= TOP_LEVEL; level++) {
+        tiling tiles = {relief_endless_source(world), level, side};
+        printf(" %5.1f", TILES * side * side / bench_time(read_tiles, &tiles, 9) / 1e6);
+    }
+    relief_endless_destroy(world);
+}
+
+static void time_levels(void)
+{
+    printf("\nMillions of samples a second, on one thread\n%-15s", "Level");
+    for (int level = 0; level <= TOP_LEVEL; level++)
+        printf(" %5d", level);
+    for (int side = 67; side <= LARGEST_TILE; side = 4 * side - 9) {
+        time_tiles("wilds", RELIEF_GENERATOR_WILDS, side);
+        time_tiles("ridged", RELIEF_GENERATOR_RIDGED, side);
+    }
+    putchar('\n');
 }
 
 static relief_scores mean_scores(order wanted, bool eroded)
@@ -195,6 +241,8 @@ int main(void)
     bool holds = !bench_wants("fbm") || compare_fbm();
     if (bench_wants("methods"))
         time_methods();
+    if (bench_wants("levels"))
+        time_levels();
     holds &= !bench_wants("scores") || compare_scores();
     return holds ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,11 +1,29 @@
 /* Noise on the slopes. Gullies are waves whose crests lie along the fall line, each octave turned
  * by the sides of the last, so that they branch: the idea of the "erosion filter" of clayjohn,
  * Fewes and Rune Skovbo Johansen. */
-#include "generate/wilds/slopes.h"
-
-#include "base/scalar.h"
+#include "generate/wilds/ground.h"
 
 #include <math.h>
+
+#define BEND_REACH 0.15F /* In squares of its octave. */
+#define BEND_GAIN 0.75F  /* Of each octave past the least, over the one before. */
+#define WAVES_A_SQUARE 1.15F
+#define GULLY_SIDE 0.68F   /* The slope of the widest gullies' sides. */
+#define GULLY_GAIN 0.8F    /* Each octave's over that of the one before. */
+#define BRANCHING 1.2F     /* How far a gully's sides turn the next, over their due. */
+#define LEVEL_GROUND 0.15F /* The squared slope at which gullies have half their depth. */
+/* The summed waves swing by up to a quarter. Where they cancel to WEAK_WAVE, gullies fade. */
+#define WEAK_WAVE 0.13F
+#define CREASE_WAVE 0.06F /* Over this much, a gully's one side turns into its other. */
+#define ON_CREASE 0.35F   /* The depth of the next octave there. */
+
+/* An octave of bends also lifts the ground, by a share of its size and up to a limit. */
+#define SWELL_SLOPE 0.006F
+#define HIGHEST_SWELL 0.0012F
+#define CRAG_SLOPE 0.17F
+#define HIGHEST_CRAG 0.06F
+#define MEAN_FOLD 0.55F /* Crags are the difference of two noises, folded into crests. */
+#define FOLD_ROUNDING 0.02F
 
 typedef struct corners {
     uint32_t south_west, south_east, north_west, north_east;
@@ -54,20 +72,35 @@ static inline float value_noise(square at, int shift)
                  relief_wilds_signed(at.hashes.north_east, shift));
 }
 
-void RELIEF_KERNEL(relief_wilds_bend)(const relief_wilds_slopes *slopes, relief_wilds_batch *batch,
+void RELIEF_KERNEL(relief_wilds_bend)(const relief_wilds_ground *ground, relief_wilds_batch *batch,
                                       int count)
 {
     for (int k = 0; k < RELIEF_WILDS_ROOM; k++)
-        batch->bend_x[k] = batch->bend_y[k] = 0;
-    for (int index = 0; index < RELIEF_WILDS_BENDS; index++) {
-        relief_wilds_octave octave = slopes->bends[index];
-        float reach = 0.16F * octave.size;
+        batch->bend_x[k] = batch->bend_y[k] = batch->swell[k] = batch->crags[k] = 0;
+    float strength = 1;
+    for (int index = 0; index < ground->bend_count; index++) {
+        relief_wilds_octave octave = ground->bends[index];
+        float size = octave.size * strength;
+        float reach = BEND_REACH * size;
+        float swell = relief_minf(SWELL_SLOPE * size, HIGHEST_SWELL);
+        float crag = relief_minf(CRAG_SLOPE * size, HIGHEST_CRAG);
+        strength *= index + 1 < RELIEF_WILDS_LEAST_BENDS ? 1 : BEND_GAIN;
 #pragma omp simd
         for (int k = 0; k < count; k++) {
             square at = find_square(octave, batch->x[k], batch->y[k]);
-            batch->bend_x[k] += reach * value_noise(at, 0);
-            batch->bend_y[k] += reach * value_noise(at, 10);
+            float east = value_noise(at, 0);
+            float north = value_noise(at, 10);
+            batch->crags[k] +=
+                crag * (MEAN_FOLD - sqrtf((east - north) * (east - north) + FOLD_ROUNDING));
+            batch->swell[k] += swell * east;
+            batch->bend_x[k] += reach * east;
+            batch->bend_y[k] += reach * north;
         }
+    }
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        batch->x[k] += (uint32_t)(int32_t)(batch->bend_x[k] * (1 << RELIEF_WILDS_PLACE_BITS));
+        batch->y[k] += (uint32_t)(int32_t)(batch->bend_y[k] * (1 << RELIEF_WILDS_PLACE_BITS));
     }
 }
 
@@ -82,9 +115,8 @@ static inline float wave(uint32_t phase)
 typedef struct waves {
     _Alignas(64) float across_x[RELIEF_WILDS_ROOM], across_y[RELIEF_WILDS_ROOM]; /* The contour. */
     float cosine[RELIEF_WILDS_ROOM], sine[RELIEF_WILDS_ROOM];
+    float mask[RELIEF_WILDS_ROOM]; /* Low on the creases of wider gullies, which stay clean. */
 } waves;
-
-#define WAVES_A_CELL 1.1F
 
 static void find_contours(const relief_wilds_batch *batch, int count, waves *restrict out)
 {
@@ -92,7 +124,7 @@ static void find_contours(const relief_wilds_batch *batch, int count, waves *res
     for (int k = 0; k < count; k++) {
         float x = batch->slope_x[k];
         float y = batch->slope_y[k];
-        float per_slope = 1 / sqrtf(x * x + y * y + 0.002F);
+        float per_slope = 1 / sqrtf(x * x + y * y + LEVEL_GROUND);
         out->across_x[k] = -y * per_slope;
         out->across_y[k] = x * per_slope;
     }
@@ -114,7 +146,7 @@ static void sum_waves(relief_wilds_octave octave, const relief_wilds_batch *batc
                       waves *restrict out)
 {
     float scale =
-        WAVES_A_CELL / sqrtf((float)(octave.cosine * octave.cosine + octave.sine * octave.sine));
+        WAVES_A_SQUARE / sqrtf((float)(octave.cosine * octave.cosine + octave.sine * octave.sine));
     float cosine = (float)octave.cosine * scale;
     float sine = (float)octave.sine * scale;
 #pragma omp simd
@@ -131,37 +163,42 @@ static void sum_waves(relief_wilds_octave octave, const relief_wilds_batch *batc
     }
 }
 
-static void cut_octave(relief_wilds_octave octave, float strength, relief_wilds_batch *batch,
+/* `side` is the slope of the gullies' sides. */
+static void cut_octave(float size, float side, waves *made, relief_wilds_batch *restrict batch,
                        int count)
 {
-    waves made;
-    find_contours(batch, count, &made);
-    sum_waves(octave, batch, count, &made);
-    float amplitude = strength * octave.size / (4 * WAVES_A_CELL);
+    float quarter_wave = size / (4 * WAVES_A_SQUARE);
 #pragma omp simd
     for (int k = 0; k < count; k++) {
-        float depth = batch->depth[k];
-        float mask = batch->mask[k];
-        float re = made.cosine[k], im = made.sine[k];
-        float tri = re / (fabsf(re) + fabsf(im) + 0.06F);
-        float sg = im / (fabsf(im) + 0.04F);
-        float val = relief_mixf(batch->level[k], tri, mask);
-        batch->height[k] += val * depth * amplitude;
-        batch->level[k] = val * 0.5F;
-        float turn = sg * depth * mask * strength * 1.0F;
-        batch->slope_x[k] -= turn * made.across_x[k];
-        batch->slope_y[k] -= turn * made.across_y[k];
-        batch->mask[k] =
-            (1 - (1 - mask) * (1 - 0.6F * mask)) * relief_wilds_unit(fabsf(sg) * 1.3F + 0.2F);
+        float across_x = made->across_x[k];
+        float across_y = made->across_y[k];
+        float mask = made->mask[k];
+        float sloping = across_x * across_x + across_y * across_y;
+        float steepness = side * batch->upland[k] * mask * sloping;
+        /* Near a triangle wave and its slope: straight sides, with sharp beds and spurs. */
+        float sine = made->sine[k];
+        float profile = made->cosine[k] / (fabsf(made->cosine[k]) + fabsf(sine) + WEAK_WAVE);
+        float flank = sine / (fabsf(sine) + CREASE_WAVE);
+        float turn = BRANCHING * steepness * flank;
+        batch->height[k] += steepness * quarter_wave * profile;
+        batch->slope_x[k] -= turn * across_x;
+        batch->slope_y[k] -= turn * across_y;
+        float clear = relief_wilds_unit(ON_CREASE + 2.5F * (1 - fabsf(profile)) * fabsf(flank));
+        made->mask[k] = mask * (2 - mask) * clear;
     }
 }
 
-void RELIEF_KERNEL(relief_wilds_cut_gullies)(const relief_wilds_slopes *slopes,
+void RELIEF_KERNEL(relief_wilds_cut_gullies)(const relief_wilds_ground *ground,
                                              relief_wilds_batch *batch, int count)
 {
-    float strength = 1;
-    for (int index = 0; index < slopes->gully_count; index++) {
-        cut_octave(slopes->gullies[index], strength, batch, count);
-        strength *= 0.8F;
+    waves made;
+    for (int k = 0; k < RELIEF_WILDS_ROOM; k++)
+        made.mask[k] = 1;
+    float side = GULLY_SIDE;
+    for (int index = 0; index < ground->gully_count; index++) {
+        find_contours(batch, count, &made);
+        sum_waves(ground->gullies[index], batch, count, &made);
+        cut_octave(ground->gullies[index].size, side, &made, batch, count);
+        side *= GULLY_GAIN;
     }
 }

@@ -2,7 +2,10 @@
 #include "generate/wilds/network.h"
 
 /* A reach is known only where the node's neighbors are, so each window has a rim of one cell. */
-enum { RIM = 1, PARENT_WINDOW = 3 };
+enum { RIM = 1 };
+
+/* A child needs its parent, and the one on its other side. */
+enum { PARENT_WINDOW = 2 };
 
 /* Lists `width` cells from `first`, less those that the last run has already, and returns the
  * index of the first. `run` is the index at which the last run starts. */
@@ -26,15 +29,16 @@ static void pad(relief_wilds_cells *list)
         list->cells[k] = 0;
 }
 
-static void list_parents(relief_wilds_cells *children, relief_wilds_cells *parents)
+static void list_parents(relief_wilds_cells *children, relief_wilds_cells *parents, int rim)
 {
-    const int before = PARENT_WINDOW / 2 + RIM;
     int run = 0;
     parents->count = 0;
     for (int k = 0; k < children->count; k++) {
         int32_t cell = children->cells[k];
-        int at = list_window(parents, &run, (cell >> 1) - before, PARENT_WINDOW + 2 * RIM);
-        children->halves[k] = 2 * (at + before) + (cell & 1);
+        int second = cell & 1;
+        int before = rim + 1 - second;
+        int at = list_window(parents, &run, (cell >> 1) - before, PARENT_WINDOW + 2 * rim);
+        children->halves[k] = 2 * (at + before) + second;
     }
     pad(parents);
 }
@@ -49,9 +53,12 @@ void relief_wilds_axis_list(relief_wilds_axis *axis)
         int32_t first = (int32_t)((uint32_t)(axis->places[k] >> 32) - before);
         axis->windows[k] = list_window(lists, &run, first, RELIEF_WILDS_WINDOW + 2 * RIM) + RIM;
     }
+    for (int k = axis->count; k < relief_wilds_padded(axis->count); k++)
+        axis->windows[k] = axis->windows[k - 1];
     pad(lists);
     for (int lattice = 1; lattice < RELIEF_WILDS_LATTICES; lattice++)
-        list_parents(&lists[lattice - 1], &lists[lattice]);
+        list_parents(&lists[lattice - 1], &lists[lattice],
+                     lattice <= RELIEF_WILDS_FIRST_RIVERS ? RIM : 0);
 }
 
 bool relief_wilds_block_fits(const relief_wilds_axis *columns, const relief_wilds_axis *rows)

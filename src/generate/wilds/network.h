@@ -15,10 +15,11 @@
 #include <string.h>
 
 enum {
-    RELIEF_WILDS_LANES = 16,   /* Kernels run over multiples of this. */
-    RELIEF_WILDS_POINTS = 80,  /* The most along a side of a block. */
-    RELIEF_WILDS_WINDOW = 4,   /* Cells a side whose reaches shape a point. */
-    RELIEF_WILDS_LATTICES = 9, /* Lattice 0 is the finest. */
+    RELIEF_WILDS_LANES = 16,       /* Kernels run over multiples of this. */
+    RELIEF_WILDS_POINTS = 80,      /* The most along a side of a block. */
+    RELIEF_WILDS_WINDOW = 4,       /* Cells a side whose reaches shape a point. */
+    RELIEF_WILDS_LATTICES = 9,     /* Lattice 0 is the finest. */
+    RELIEF_WILDS_FIRST_RIVERS = 4, /* The lattice whose beds are the lie of the land itself. */
     /* One point never needs more than 9 cells along a side of any lattice. */
     RELIEF_WILDS_CELLS = 9 * RELIEF_WILDS_POINTS,
     RELIEF_WILDS_NODES = 12288
@@ -46,6 +47,22 @@ static inline float relief_wilds_unit(float value)
     return value;
 }
 
+/* A point, from the nearest place on a reach. */
+typedef struct relief_wilds_foot {
+    float x, y, squared; /* The way from there, and its length squared. */
+    float along;         /* From 0 at the reach's node to 1 at its end. */
+} relief_wilds_foot;
+
+/* `x` and `y` are from the node. */
+static inline relief_wilds_foot relief_wilds_foot_of(float x, float y, float run_x, float run_y,
+                                                     float per_run)
+{
+    float along = relief_wilds_unit((x * run_x + y * run_y) * per_run);
+    x -= along * run_x;
+    y -= along * run_y;
+    return (relief_wilds_foot){x, y, x * x + y * y, along};
+}
+
 /* The cells that a block needs along one axis of a lattice, in runs of neighbors. */
 typedef struct relief_wilds_cells {
     int count;
@@ -59,9 +76,14 @@ typedef struct relief_wilds_cells {
 typedef struct relief_wilds_axis {
     int count;
     uint64_t places[RELIEF_WILDS_POINTS]; /* In cells × 2^32. A node belongs at a whole number. */
+    float shares[RELIEF_WILDS_POINTS];    /* What a place has over a whole number. */
     int windows[RELIEF_WILDS_POINTS];     /* The index of each one's first cell in lattice 0. */
     relief_wilds_cells lattices[RELIEF_WILDS_LATTICES];
 } relief_wilds_axis;
+
+/* What varies smoothly from place to place. The rivers' landscape is buried up to the sediment,
+ * multiplied by the uplift, which is 1 in a high range, and set on the base. */
+enum { RELIEF_REGION_SEDIMENT, RELIEF_REGION_UPLIFT, RELIEF_REGION_BASE, RELIEF_REGION_VALUES };
 
 /* What a node has, each as an array of rows. */
 typedef enum relief_node_value {
@@ -72,11 +94,11 @@ typedef enum relief_node_value {
     RELIEF_NODE_RUN_Y,
     RELIEF_NODE_FALL,    /* What the bed loses on the way. */
     RELIEF_NODE_PER_RUN, /* 1 over the run's squared length. */
-    RELIEF_NODE_BASE,    /* The height of the land with no valleys and no hills. */
-    RELIEF_NODE_UPLIFT,  /* What multiplies those: near 0 on a plain, and 1 in a high range. */
+    RELIEF_REACH_VALUES,
+    RELIEF_NODE_REGION = RELIEF_REACH_VALUES, /* The first of them. */
     /* Three noises, on the coarse lattices: land or sea; the ranges, which follow this one's zeros;
      * and how high they are. */
-    RELIEF_NODE_LAND,
+    RELIEF_NODE_LAND = RELIEF_NODE_REGION + RELIEF_REGION_VALUES,
     RELIEF_NODE_FOLD,
     RELIEF_NODE_VIGOR,
     RELIEF_NODE_VALUES
@@ -92,7 +114,7 @@ typedef struct relief_wilds_nodes {
 #define RELIEF_NODE_ROW(nodes, value, row)                                                         \
     ((nodes)->storage[value] + RELIEF_WILDS_LANES + (ptrdiff_t)(row) * (nodes)->stride)
 
-/* Fills in the rest of an axis that has its count and places. */
+/* Fills in the rest of an axis that has its count, places and shares. */
 void relief_wilds_axis_list(relief_wilds_axis *axis);
 
 /* Whether the nodes of a block fit. Those of one row of points always do. */

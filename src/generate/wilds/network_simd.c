@@ -2,26 +2,28 @@
 #include "generate/wilds/network.h"
 
 #include "base/random.h"
-#include "base/scalar.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     TOP = RELIEF_WILDS_LATTICES - 1,
-    FIRST_RIVERS = 3, /* The lattice whose beds are the lie of the land itself. */
-    LAST_NOISES = 2,  /* Finer lattices only interpolate the uplift. */
+    FIRST_RIVERS = RELIEF_WILDS_FIRST_RIVERS,
+    LAST_NOISES = 2, /* Finer lattices only interpolate the regions. */
     NOISES = RELIEF_NODE_VALUES - RELIEF_NODE_LAND
 };
 
 /* What each lattice adds to each noise. */
 static const float noise_strengths[RELIEF_WILDS_LATTICES][NOISES] = {
-    [8] = {0.8F, 0, 0.4F},     [7] = {0.8F, 0.5F, 0.5F},    [6] = {0.6F, 0.9F, 0.6F},
-    [5] = {0.35F, 0.6F, 0.5F}, [4] = {0.15F, 0.25F, 0.35F}, [3] = {0, 0.12F, 0.25F},
-    [2] = {0, 0.05F, 0.12F}};
+    [8] = {0.7F, 0.5F, 0.2F},   [7] = {0.7F, 1.1F, 0.35F},  [6] = {0.65F, 0.8F, 0.55F},
+    [5] = {0.5F, 0.4F, 0.65F},  [4] = {0.28F, 0.2F, 0.55F}, [3] = {0.12F, 0.1F, 0.3F},
+    [2] = {0.04F, 0.04F, 0.12F}};
 
-/* The rise of a lattice's new tributaries over one of its cells, at an uplift of 1. */
-#define tributary_rises ((const float[]){0.4F, 0.43F, 0.42F, 0.3F})
+/* The rise of a lattice's new tributaries over one of its cells. */
+static const float tributary_rises[FIRST_RIVERS] = {0.44F, 0.5F, 0.42F, 0.28F};
+
+/* The share of that which is left with no uplift. Small streams are gentle among hills, and so have
+ * valleys with steep sides even there. */
+static const float lowland_rises[FIRST_RIVERS] = {0, 0.1F, 0.5F, 1};
 
 /* One lattice in the making. */
 typedef struct refining {
@@ -84,32 +86,41 @@ static void refine_noises(const refining *step, int row)
     }
 }
 
+/* From 0 at `from` to 1 at `to`. */
 static inline float ramp(float value, float from, float to)
 {
     return relief_smoothstepf(relief_wilds_unit((value - from) * (1 / (to - from))));
 }
 
-/* Sets the uplift from the noises, and the bed as the first rivers have it. */
-static void raise_land(const refining *step, int row)
+/* Sets the region from the noises, and the bed as the first rivers have it: high in ranges, and low
+ * in basins and seas. Each noise is mostly within ±1. */
+static void draw_regions(const refining *step, int row)
 {
-    const float *lands = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_LAND, row);
-    const float *folds = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_FOLD, row);
-    const float *vigors = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_VIGOR, row);
-    float *uplifts = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_UPLIFT, row);
-    float *bases = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BASE, row);
-    float *beds = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BED, row);
-    int count = step->nodes->stride;
+    relief_wilds_nodes *nodes = step->nodes;
+    const float *lands = RELIEF_NODE_ROW(nodes, RELIEF_NODE_LAND, row);
+    const float *folds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_FOLD, row);
+    const float *vigors = RELIEF_NODE_ROW(nodes, RELIEF_NODE_VIGOR, row);
+    float *sediments = RELIEF_NODE_ROW(nodes, RELIEF_NODE_REGION + RELIEF_REGION_SEDIMENT, row);
+    float *uplifts = RELIEF_NODE_ROW(nodes, RELIEF_NODE_REGION + RELIEF_REGION_UPLIFT, row);
+    float *bases = RELIEF_NODE_ROW(nodes, RELIEF_NODE_REGION + RELIEF_REGION_BASE, row);
+    float *beds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_BED, row);
+    int count = nodes->stride;
 #pragma omp simd
     for (int k = 0; k < count; k++) {
-        float land = lands[k] + 0.12F;
-        float ashore = ramp(land, -0.45F, 0.0F);
-        float range = ramp(fabsf(folds[k]), 0.36F, 0) * ramp(vigors[k], -0.7F, 0.4F);
-        float hills = ramp(vigors[k], -0.3F, 0.7F);
-        float uplift = 0.025F + ashore * relief_mixf(0.3F * hills, 1, range);
+        float inland = lands[k] + 0.16F;
+        float shelf = ramp(inland, -0.45F, 0);
+        float range = ramp(fabsf(folds[k]), 0.45F, 0.04F) * ramp(vigors[k], -1, 0.2F);
+        float hills = relief_mixf(0.22F, 0.62F, ramp(vigors[k], -0.6F, 0.8F));
+        /* A range has its plain on one side, and hills on the other. */
+        float basin = ramp(folds[k] - 0.6F * vigors[k], -0.45F, 1);
+        float uplift = 0.05F + shelf * relief_mixf(hills, 1, range);
+        float sediment = basin * relief_mixf(1.35F, 0.7F, range) - 0.05F;
+        float continent = inland * (inland < 0 ? 0.5F : 0.15F);
+        float base = continent + 0.14F * uplift * uplift - 0.02F;
+        sediments[k] = sediment * relief_mixf(uplift, 1, 0.55F);
         uplifts[k] = uplift;
-        float height = land * (land < 0 ? 0.5F : 0.15F);
-        bases[k] = height + 0.15F * uplift * uplift - 0.04F;
-        beds[k] = 0.3F * (bases[k] + 0.3F * uplift);
+        bases[k] = base;
+        beds[k] = 0.3F * base + 0.1F * (uplift - sediment / 2);
     }
 }
 
@@ -121,7 +132,7 @@ static void scatter(const refining *step, int row)
     float *xs = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_X, row);
     float *ys = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_Y, row);
     float least = step->lattice ? 0.1F : 0;
-    float spread = step->lattice ? 0.3F : 0.42F;
+    float spread = step->lattice ? 0.19F : 0.4F;
     int count = step->nodes->stride;
 #pragma omp simd
     for (int k = 0; k < count; k++) {
@@ -133,12 +144,14 @@ static void scatter(const refining *step, int row)
     }
 }
 
-/* The reach that suits a child best so far. Lengths are in the parents' cells. */
+/* A reach for a child to drain to. Lengths are in the parents' cells. */
 typedef struct outlet {
     float cost, bed, squared_distance;
 } outlet;
 
-#define ON_RIVER (0.25F * 0.25F) /* Half of a child's cell, squared. */
+#define ON_RIVER (0.255F * 0.255F) /* Just over half of a child's cell, squared. */
+#define RIVER_TOLL (-8.0F)
+#define DISTANCE_TOLL 3.0F /* The height of bed that is worth a squared cell of way. */
 
 /* `x` and `y` are the child's middle, from that of the cell at `at`. A reach that passes the child
  * is best, and of several the lowest. */
@@ -146,16 +159,16 @@ static inline outlet try_reach(const relief_wilds_nodes *parents, ptrdiff_t at, 
 {
     float run_x = RELIEF_NODE_ROW(parents, RELIEF_NODE_RUN_X, 0)[at];
     float run_y = RELIEF_NODE_ROW(parents, RELIEF_NODE_RUN_Y, 0)[at];
-    x -= RELIEF_NODE_ROW(parents, RELIEF_NODE_X, 0)[at];
-    y -= RELIEF_NODE_ROW(parents, RELIEF_NODE_Y, 0)[at];
     float per_run = RELIEF_NODE_ROW(parents, RELIEF_NODE_PER_RUN, 0)[at];
-    float along = relief_wilds_unit((x * run_x + y * run_y) * per_run);
-    x -= along * run_x;
-    y -= along * run_y;
-    float squared = x * x + y * y;
+    relief_wilds_foot foot = relief_wilds_foot_of(
+        x - RELIEF_NODE_ROW(parents, RELIEF_NODE_X, 0)[at],
+        y - RELIEF_NODE_ROW(parents, RELIEF_NODE_Y, 0)[at], run_x, run_y, per_run);
     float bed = RELIEF_NODE_ROW(parents, RELIEF_NODE_BED, 0)[at] -
-                along * RELIEF_NODE_ROW(parents, RELIEF_NODE_FALL, 0)[at];
-    return (outlet){squared < ON_RIVER ? bed - 8 : bed + 2.5F * squared, bed, squared};
+                foot.along * RELIEF_NODE_ROW(parents, RELIEF_NODE_FALL, 0)[at];
+    /* A slanting reach passes as few children as a line has pixels, or it would split in two. */
+    float slant = relief_minf(run_x * run_x, run_y * run_y) * per_run;
+    float toll = foot.squared < ON_RIVER * (1 - slant) ? RIVER_TOLL : DISTANCE_TOLL * foot.squared;
+    return (outlet){bed + toll, bed, foot.squared};
 }
 
 static inline outlet better_of(outlet a, outlet b)
@@ -173,7 +186,9 @@ static void join_children(const refining *step, int parent_row, int east, int no
     const relief_wilds_nodes *parents = step->parents;
     ptrdiff_t count = parents->stride;
     ptrdiff_t first = parent_row * count;
+    const float *uplifts = RELIEF_NODE_ROW(parents, RELIEF_NODE_REGION + RELIEF_REGION_UPLIFT, 0);
     float rise = 2 * tributary_rises[step->lattice];
+    float kept = lowland_rises[step->lattice];
     float x = 0.25F * (float)east;
     float y = 0.25F * (float)north;
 #pragma omp simd
@@ -185,7 +200,8 @@ static void join_children(const refining *step, int parent_row, int east, int no
             better_of(try_reach(parents, beyond, x, -3 * y),
                       try_reach(parents, beyond + east, -3 * x, -3 * y)));
         /* On a river the rise only breaks ties. */
-        float slope = best.squared_distance < ON_RIVER ? 1e-5F : rise;
+        bool on_river = best.cost < best.bed;
+        float slope = on_river ? 1e-5F : rise * relief_mixf(uplifts[own], 1, kept);
         beds[k] = best.bed + slope * sqrtf(best.squared_distance);
     }
 }
@@ -206,20 +222,19 @@ static void join_rivers(const refining *step, int row)
     pick_halves(step->columns, both, RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BED, row));
 }
 
-/* Each node's reach goes down to a neighbor, and a near one before a steeper one. */
-static void find_reaches(relief_wilds_nodes *nodes)
+/* Each node's reach goes to the neighbor that is most steeply below it, if there is one. */
+static void find_reaches(relief_wilds_nodes *nodes, int row)
 {
-    const float *xs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_X, 1);
-    const float *ys = RELIEF_NODE_ROW(nodes, RELIEF_NODE_Y, 1);
-    const float *beds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_BED, 1);
-    float *runs_x = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_X, 1);
-    float *runs_y = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_Y, 1);
-    float *per_runs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_PER_RUN, 1);
-    float *falls = RELIEF_NODE_ROW(nodes, RELIEF_NODE_FALL, 1);
+    const float *xs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_X, row);
+    const float *ys = RELIEF_NODE_ROW(nodes, RELIEF_NODE_Y, row);
+    const float *beds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_BED, row);
+    float *runs_x = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_X, row);
+    float *runs_y = RELIEF_NODE_ROW(nodes, RELIEF_NODE_RUN_Y, row);
+    float *per_runs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_PER_RUN, row);
+    float *falls = RELIEF_NODE_ROW(nodes, RELIEF_NODE_FALL, row);
     ptrdiff_t stride = nodes->stride;
-    ptrdiff_t count = stride * (nodes->rows - 2);
 #pragma omp simd
-    for (ptrdiff_t k = 0; k < count; k++) {
+    for (ptrdiff_t k = 0; k < stride; k++) {
         float best_pull = 0;
         float best_x = 0;
         float best_y = 0;
@@ -232,7 +247,7 @@ static void find_reaches(relief_wilds_nodes *nodes)
             float x = xs[at] - xs[k] + (float)across;
             float y = ys[at] - ys[k] + (float)up;
             float fall = beds[k] - beds[at];
-            float pull = fall / (x * x + y * y);
+            float pull = fall * fabsf(fall) / (x * x + y * y);
             bool better = pull > best_pull;
             best_pull = relief_maxf(pull, best_pull);
             best_x = better ? x : best_x;
@@ -246,6 +261,11 @@ static void find_reaches(relief_wilds_nodes *nodes)
     }
 }
 
+static bool is_within_run(const relief_wilds_cells *list, int index)
+{
+    return (uint32_t)list->cells[index + 1] - (uint32_t)list->cells[index - 1] == 2;
+}
+
 static void refine(const refining *step)
 {
     step->nodes->stride = relief_wilds_padded(step->columns->count);
@@ -256,17 +276,20 @@ static void refine(const refining *step)
         if (step->lattice > FIRST_RIVERS)
             continue;
         if (step->lattice >= LAST_NOISES) {
-            raise_land(step, row);
+            draw_regions(step, row);
         } else {
-            interpolate(step, RELIEF_NODE_BASE, row);
-            interpolate(step, RELIEF_NODE_UPLIFT, row);
+            for (int value = 0; value < RELIEF_REGION_VALUES; value++)
+                interpolate(step, RELIEF_NODE_REGION + value, row);
         }
         scatter(step, row);
         if (step->lattice < FIRST_RIVERS)
             join_rivers(step, row);
     }
-    if (step->lattice <= FIRST_RIVERS)
-        find_reaches(step->nodes);
+    if (step->lattice > FIRST_RIVERS)
+        return;
+    for (int row = 1; row < step->rows->count - 1; row++)
+        if (is_within_run(step->rows, row))
+            find_reaches(step->nodes, row);
 }
 
 void RELIEF_KERNEL(relief_wilds_network)(uint32_t seed, const relief_wilds_axis *columns,
