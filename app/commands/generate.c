@@ -120,7 +120,8 @@ const command generate_command = {
     .usage = "[METHOD] -o FILE",
     .summary = "Make a terrain",
     .details = "mountains and island are raised and carved by rivers; an island's shore is at "
-               "height 0. fbm, ridged, voronoi and waves are endless: tiles made apart with "
+               "height 0. wilds has ranges, plains and coasts. Like it, fbm, ridged, voronoi and "
+               "waves are endless: tiles made apart with "
                "--offset fit exactly. The same options give the same file on any machine.",
     .word = &method,
     .most_operands = 1,

@@ -120,9 +120,8 @@ static const char *find_fault(const relief_generate_options *o, bool streamed)
     if (o->wrap && o->method == RELIEF_GENERATOR_WILDS)
         return "`wrap`: wilds does not repeat; mountains makes a seamless tile with valleys";
     if ((o->offset[0] || o->offset[1]) && (o->wrap || methods[o->method].kind != ENDLESS))
-        return "`offset`: needs an endless world: wilds, fbm, ridged, voronoi, waves or flat, with "
-               "no "
-               "wrap";
+        return "`offset`: needs an endless world: wilds, fbm, ridged, voronoi, waves or flat, "
+               "with no wrap";
     return NULL;
 }
 

@@ -160,9 +160,9 @@ static void sweep_each(const char *format, const char *words, const char *only)
 TEST(making_and_exporting)
 {
     write_inputs();
-    sweep_each("generate * --size 33 -o out/o.png", "fbm deposit waves flat", NULL);
+    sweep_each("generate * --size 33 -o out/o.png", "fbm deposit waves flat wilds", NULL);
     sweep_each("erode t.r32 --method * -o out/o.r32", "natural thermal hydraulic droplets", NULL);
-    sweep_each("info --generate * --samples 33 --json", "fbm deposit waves flat",
+    sweep_each("info --generate * --samples 33 --json", "fbm deposit waves flat wilds",
                " seed cell range octaves wavelength warp wrap offset ");
     sweep_each("convert t.r32 -o out/o.*", "r32", NULL);
     sweep_each("convert t.r32 --for * --json -o out/o.raw", "unity", NULL);

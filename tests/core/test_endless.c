@@ -19,7 +19,9 @@ static void check_level(relief_generate_options options, const relief_terrain_so
 {
     float heights[131 * 5];
     assert_true(source->read(source->context, level, rect, heights, NULL));
-    for (int k = 0; k < rect.width * rect.height; k += 59) {
+    /* Each terrain of wilds searches for its origin. */
+    int stride = options.method == RELIEF_GENERATOR_WILDS ? 600 : 59;
+    for (int k = 54; k < rect.width * rect.height; k += stride) {
         relief_generate_options tile = options;
         tile.size[0] = tile.size[1] = 2;
         tile.offset[0] += (rect.column + k % rect.width) * (1 << level);

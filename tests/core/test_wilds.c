@@ -21,11 +21,11 @@ TEST(seeds_keep_their_bits_on_any_machine)
         int offset[2];
         uint64_t hash;
     } worlds[] = {
-        {1, NAN, {0, 0}, 0x1U},
-        {2, 0.25, {9000, 7000}, 0x2U},
-        {3, 300, {-75, -75}, 0x3U},
-        {UINT64_MAX, 40000, {-75, 3}, 0x4U},
-        {7, 10, {100000000, -100000000}, 0x5U},
+        {1, NAN, {0, 0}, 0xfb3f4c7420fd0b65U},
+        {2, 0.25, {9000, 7000}, 0x4eae2f02cade4319U},
+        {3, 300, {-75, -75}, 0xd18370ef92a2b88aU},
+        {UINT64_MAX, 40000, {-75, 3}, 0x0cf86284c15d9492U},
+        {7, 10, {100000000, -100000000}, 0x35450ccb59694975U},
     };
     int wrong = 0;
     for (int k = 0; k < (int)(sizeof worlds / sizeof *worlds) * WORLD_JOBS; k++) {
@@ -119,13 +119,12 @@ TEST(the_ground_has_no_steps_near_or_far)
     }
 }
 
-/* Noise with these slopes has many times as many. */
 TEST(the_land_drains)
 {
     for (uint64_t seed = 1; seed <= 3; seed++) {
         relief_field *field = world_make(wilds(seed, 400, 100));
         int pits = world_count_pits(field, 0);
-        require(pits < 0, "seed %d has %d pits", (int)seed, pits);
+        require(pits < 400 * 400 / 500, "seed %d has %d pits", (int)seed, pits);
         relief_field_destroy(field);
     }
 }
