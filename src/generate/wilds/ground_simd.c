@@ -74,8 +74,7 @@ void RELIEF_KERNEL(relief_wilds_shape)(const relief_wilds_ground *ground, relief
     for (int k = 0; k < RELIEF_WILDS_WINDOW; k++)
         block->reaches[k].row = -1;
     relief_wilds_batch *batch = &block->batch;
-    *batch = (relief_wilds_batch){0}; /* For the lanes past its last point. */
-    memset(batch, 0, sizeof *batch);  /* For the lanes past the last point. */
+    memset(batch, 0, sizeof *batch); /* For the lanes past the last point. */
     int width = block->columns.count;
     int most_rows = RELIEF_WILDS_BATCH / width;
     for (int first = 0; first < block->rows.count; first += most_rows) {
