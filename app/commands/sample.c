@@ -98,13 +98,13 @@ static bool locate(sampler *all, relief_points *points)
 static bool answer(sampler *all, relief_points *points)
 {
     invocation *call = all->call;
-    double *heights = points->x;
+    /* The heights take the place of x. */
     if (!locate(all, points) ||
         !relief_terrain_source_heights(&all->terrain.source, points->x, points->y, points->count,
-                                       heights, &call->job, &call->error))
+                                       points->x, &call->job, &call->error))
         return false;
     for (size_t k = 0; k < points->count; k++) {
-        double height = heights[k];
+        double height = points->x[k];
         if (call->json)
             report_append(call, "heights", isnan(height) ? json_null() : json_real(height));
         else if (isnan(height))

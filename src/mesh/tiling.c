@@ -45,7 +45,7 @@ bool relief_tiling_create(relief_tiling *tiling, const relief_tiling_frame *fram
     relief_tile *tile =
         relief_job_allocate(job, (size_t)columns * (size_t)rows, sizeof *tile, error);
     *tiling = tile ? (relief_tiling){tile, columns, rows} : (relief_tiling){0};
-    for (int row = 0; row < tiling->rows; row++) {
+    for (int row = 0; tile && row < rows; row++) {
         for (int column = 0; column < columns; column++, tile++) {
             relief_subgrid piece = relief_piece_cells(frame, column / across, row / along);
             relief_tiling_frame within = {{piece.east - piece.west, piece.north - piece.south},

@@ -163,7 +163,9 @@ static void march_overview(const box_work *work, relief_band_run run, int line,
     const relief_sweep *sweep = work->sweep;
     double least_stride = lighting->overview->cell_x / lighting->source.cell_x / 2;
     double sunk = 0; /* Steps, each times its row's scale. */
-    for (double back = 0, stride = 0; back < run.first; back += stride) {
+    double back = 0;
+    double stride = 0;
+    while (back < run.first) {
         double at[2];
         relief_band_point(sweep, run.band, line, run.first - 1 - back, at);
         int row = (int)fmin(fmax(at[1] + 0.5, 0), plan->terrain.grid.height - 1);
@@ -178,6 +180,7 @@ static void march_overview(const box_work *work, relief_band_run run, int line,
             shadows[k][line] =
                 relief_maxf((float)(height - sunk * sweep->drops[k]), shadows[k][line]);
         stride = fmax(least_stride, back * FAR_GROWTH);
+        back += stride;
     }
 }
 
