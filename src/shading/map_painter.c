@@ -50,7 +50,7 @@ static bool holds_sky(const relief_map_painter *painting, const relief_terrain_s
 {
     const relief_painter *painter = painting->painter;
     int level = relief_heights_level_within(&painter->heights, painter->most_sky_samples);
-    return level >= painting->paged.held_level &&
+    return level >= painting->windowed.held_level &&
            count_values(source, level) * SKY_SAMPLE_BYTES <= megabytes * 1e6;
 }
 
@@ -87,16 +87,16 @@ static bool make_painter(relief_map_painter *painting, const relief_terrain_sour
                          relief_field_stats stats, const relief_job *job, relief_error *error)
 {
     const relief_field *field = &painting->grid;
-    bool paged = painting->paged.held_level > 0;
-    if (!paged)
+    bool windowed = painting->windowed.held_level > 0;
+    if (!windowed)
         field = relief_terrain_source_field(source);
     if (!field)
         field = painting->held = relief_terrain_source_crop(
             source, relief_rect_of(relief_source_whole(source)), job, error);
     painting->painter = field ? relief_painter_create(field, job, error) : NULL;
     return painting->painter &&
-           (!paged ||
-            relief_paged_heights_lend(&painting->paged, stats, painting->painter, job, error));
+           (!windowed || relief_windowed_heights_lend(&painting->windowed, stats, painting->painter,
+                                                      job, error));
 }
 
 bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_order *order,
@@ -114,14 +114,14 @@ bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_o
         all_fits ? 0 : choose_held_level(painting, source, stats.voids > 0, HELD_SHARE * megabytes);
     int side =
         relief_source_window_side(WINDOW_SHARE * megabytes, WINDOW_SAMPLE_BYTES, MOST_WINDOW_SIDE);
-    painting->paged = (relief_paged_heights){*source, held, side, .overview = NULL};
-    bool windowed = held > painting->level;
+    painting->windowed = (relief_windowed_heights){*source, held, side, .overview = NULL};
+    bool in_windows = held > painting->level;
     bool lit = relief_map_is_lit(order);
-    painting->side = windowed && cells > 1 ? relief_maxi((int)(side / cells), PATCH_INNER) : side;
+    painting->side = in_windows && cells > 1 ? relief_maxi((int)(side / cells), PATCH_INNER) : side;
     if (!make_painter(painting, source, stats, job, error) ||
-        !relief_map_prepare_painter(painting->painter, order, lit && !windowed, job, error))
+        !relief_map_prepare_painter(painting->painter, order, lit && !in_windows, job, error))
         return false;
-    if (!lit || !windowed)
+    if (!lit || !in_windows)
         return true;
     if (!prepare_lighting(painting, source, stats, LIGHT_SHARE * megabytes, job, error))
         return false;
@@ -136,7 +136,7 @@ void relief_map_painter_release(relief_map_painter *painting)
     relief_lighting_release(&painting->sun);
     relief_lighting_release(&painting->sky);
     relief_resampler_destroy(painting->resampler);
-    relief_paged_heights_release(&painting->paged, painting->painter);
+    relief_windowed_heights_release(&painting->windowed, painting->painter);
     relief_painter_destroy(painting->painter);
     relief_field_destroy(painting->held);
 }
@@ -185,19 +185,20 @@ static bool move_to(relief_map_painter *painting, const relief_map_part *part,
                     const relief_job *job, relief_error *error)
 {
     relief_painter *painter = painting->painter;
-    relief_paged_heights *paged = &painting->paged;
-    relief_subgrid box = samples_under(part, relief_map_painted_box(part->box), &paged->source, 0);
+    relief_windowed_heights *windowed = &painting->windowed;
+    relief_subgrid box =
+        samples_under(part, relief_map_painted_box(part->box), &windowed->source, 0);
     int coarsest = relief_maxi(painting->level + 1, relief_curvature_levels[CURVATURE_SCALES - 1]);
     return (!painter->lit || (find_light(&painting->sun, part, &painter->shadows, job, error) &&
                               find_light(&painting->sky, part, &painter->sky, job, error))) &&
-           relief_paged_heights_move(paged, box, coarsest, job, error);
+           relief_windowed_heights_move(windowed, box, coarsest, job, error);
 }
 
 bool relief_map_painter_paint(relief_map_painter *painting, const relief_map_part *part,
                               const relief_job *job, relief_error *error)
 {
     bool weights = painting->order->map == RELIEF_MAP_SPLAT;
-    if ((painting->paged.held_level > painting->level && !move_to(painting, part, job, error)) ||
+    if ((painting->windowed.held_level > painting->level && !move_to(painting, part, job, error)) ||
         !relief_map_paint(painting->painter, part, weights, job, error))
         return false;
     if (!weights && part->images[0]->channels == 4)

@@ -5,7 +5,7 @@
 #include "field/resampler.h"
 #include "shading/lighting.h"
 #include "shading/map_parts.h"
-#include "shading/paged_heights.h"
+#include "shading/windowed_heights.h"
 
 /* It must not be moved. */
 typedef struct relief_map_painter {
@@ -13,7 +13,7 @@ typedef struct relief_map_painter {
     relief_painter *painter;
     relief_field grid;
     relief_field *held; /* The heights, if they fit and had to be read. */
-    relief_paged_heights paged;
+    relief_windowed_heights windowed;
     int level; /* Of the heights: the one that suits the map's pixels. */
     int side;  /* Pixels of a part that is painted at once. */
 
