@@ -197,6 +197,47 @@ TEST(of_runs_at_once_only_one_makes_the_index)
     assert_int_equal(passes, 1);
 }
 
+TEST(a_table_that_was_zeroed_does_not_pass_for_voids)
+{
+    char entry[256];
+    struct stat status;
+    write_hills("t.r32", 1);
+    assert_true(open_and_check("t.r32", streaming()));
+    assert_true(count_matches("cache/relief/*.index", entry) == 1 && stat(entry, &status) == 0);
+    enum { FIRST_TABLE = 40 };
+    int descriptor = open(entry, O_WRONLY);
+    assert_true(descriptor >= 0 && pwrite(descriptor, (char[16]){0}, 16, FIRST_TABLE) == 16);
+    futimens(descriptor, (const struct timespec[]){status.st_atim, status.st_mtim});
+    close(descriptor);
+    opened found = {0};
+    relief_read_options options = streaming();
+    open_dataset(&found, "t.r32", &options, true);
+    relief_terrain_tile tile;
+    assert_false(found.source.read_tile(found.source.context, found.source.indexed_level, 0, 0,
+                                        &tile, NULL));
+    close_dataset(&found);
+    assert_true(open_and_check("t.r32", streaming()));
+}
+
+TEST(a_file_that_changes_under_a_run_is_not_read_as_before)
+{
+    write_hills("t.r32", 1);
+    relief_read_options options = streaming();
+    for (int drawn = 0; drawn < 2; drawn++) {
+        opened found = {0};
+        open_dataset(&found, "t.r32", &options, drawn);
+        close_dataset(&found);
+        open_dataset(&found, "t.r32", &options, drawn); /* With no blocks in memory. */
+        utimensat(AT_FDCWD, "t.r32", (const struct timespec[]){{drawn, 0}, {drawn, 0}}, 0);
+        float height = 0;
+        bool done = found.source.read(found.source.context, 0, (relief_rect){5, 5, 1, 1}, &height,
+                                      &found.error);
+        assert_true(drawn ? done && isnan(height) : !done);
+        assert_contains(drawn ? found.notes : found.error.message, "t.r32: it has changed");
+        close_dataset(&found);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +248,8 @@ int main(void)
         cache_test(a_run_that_stops_leaves_nothing_for_long),
         cache_test(without_a_cache_the_index_lasts_for_the_run),
         cache_test(of_runs_at_once_only_one_makes_the_index),
+        cache_test(a_table_that_was_zeroed_does_not_pass_for_voids),
+        cache_test(a_file_that_changes_under_a_run_is_not_read_as_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

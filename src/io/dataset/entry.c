@@ -25,7 +25,7 @@ struct relief_entry {
     char *path, *unfinished; /* The name that it is to have, and that it has; each or NULL. */
 };
 
-/* A row of a table. All zero is an empty piece. */
+/* A row of a table. An empty piece has the row's own offset, so that zeros do not pass for one. */
 typedef struct slot {
     uint64_t offset;
     uint32_t size, checksum;
@@ -151,19 +151,6 @@ void relief_entry_close(relief_entry *entry)
     relief_free(entry);
 }
 
-static bool resize(relief_entry *entry, uint64_t size, relief_error *error)
-{
-    entry->end = size;
-    return ftruncate(entry->descriptor, (off_t)size) == 0 || refuse_to_write(entry, error);
-}
-
-bool relief_entry_add_table(relief_entry *entry, uint64_t count, uint64_t *table,
-                            relief_error *error)
-{
-    *table = entry->end;
-    return resize(entry, *table + count * sizeof(slot), error);
-}
-
 bool relief_entry_check_room(const relief_entry *entry, double bytes, relief_error *error)
 {
     struct statvfs disk;
@@ -176,9 +163,27 @@ bool relief_entry_check_room(const relief_entry *entry, double bytes, relief_err
                        ceil(bytes / 1e6), error->message);
 }
 
+bool relief_entry_add_table(relief_entry *entry, uint64_t count, uint64_t *table,
+                            relief_error *error)
+{
+    enum { RUN = 1024 };
+    *table = atomic_fetch_add(&entry->end, count * sizeof(slot));
+    for (uint64_t first = 0; first < count; first += RUN) {
+        slot rows[RUN];
+        size_t length = count - first < RUN ? (size_t)(count - first) : RUN;
+        for (size_t k = 0; k < length; k++)
+            rows[k] = (slot){.offset = *table + (first + k) * sizeof(slot)};
+        if (!relief_entry_write(entry, entry->descriptor, *table + first * sizeof(slot), rows,
+                                length * sizeof(slot), error))
+            return false;
+    }
+    return true;
+}
+
 bool relief_entry_drop_table(relief_entry *entry, uint64_t table, relief_error *error)
 {
-    return resize(entry, table, error);
+    entry->end = table;
+    return ftruncate(entry->descriptor, (off_t)table) == 0 || refuse_to_write(entry, error);
 }
 
 static bool put_at(relief_entry *entry, uint64_t at, const void *bytes, size_t size,
@@ -202,7 +207,7 @@ static bool get_at(const relief_entry *entry, uint64_t at, void *bytes, size_t *
         return false;
     *size = row.size;
     if (row.size == 0)
-        return row.offset == 0 && row.checksum == 0;
+        return row.offset == at && row.checksum == 0;
     return read_bytes(entry, row.offset, bytes, row.size) &&
            checksum(at, bytes, row.size) == row.checksum;
 }

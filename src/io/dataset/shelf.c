@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "io/lookup.h"
 #include "io/raster/tiff_file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define SHARE_FOR_BLOCKS (1.0 / 7) /* Of the memory. */
 #define LEAST_ROOM 2e6
@@ -56,6 +58,13 @@ void relief_shelf_release(relief_shelf *shelf)
     pthread_cond_destroy(&shelf->decoded);
 }
 
+static uint64_t version_of(const struct stat *status)
+{
+    uint64_t nanoseconds =
+        (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
+    return nanoseconds ^ (uint64_t)status->st_size << 24;
+}
+
 bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_file *header,
                       relief_error *error)
 {
@@ -63,7 +72,10 @@ bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_f
     if (!relief_job_reserve(shelf->job, &shelf->files, &shelf->file_capacity, count + 1,
                             sizeof *shelf->files, error))
         return false;
-    shelf->files[count] = (relief_shelved_file){.header = *header};
+    struct stat status = {0};
+    if (!relief_job_has_files(shelf->job))
+        stat(path, &status);
+    shelf->files[count] = (relief_shelved_file){.header = *header, .version = version_of(&status)};
     return relief_lines_add(&shelf->paths, error, "%s", path);
 }
 
@@ -143,6 +155,10 @@ static bool read_block(const relief_shelf *shelf, relief_handle *handle, relief_
                        relief_rectangle part, void *pixels)
 {
     reader->source = &handle->source;
+    struct stat status;
+    if (fstat(handle->source.descriptor, &status) == 0 &&
+        version_of(&status) != shelf->files[handle->file].version)
+        return relief_fail(reader->error, RELIEF_ERROR_DATA, "it has changed since it was opened");
     if (reader->access.kind == RELIEF_ACCESS_PLAIN)
         return relief_plain_read(reader, part, pixels);
     if (reader->access.kind == RELIEF_ACCESS_TIFF)

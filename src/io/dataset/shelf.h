@@ -11,7 +11,8 @@
 typedef struct relief_shelved_file {
     relief_tile_file header;
     uint64_t spool; /* The table of the entry that has its blocks; 0 if the file itself is read. */
-    bool named;     /* As damaged. */
+    uint64_t version; /* Of the file on disk, when its header was read. */
+    bool named;       /* As damaged. */
 } relief_shelved_file;
 
 typedef struct relief_block relief_block;
