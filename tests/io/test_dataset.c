@@ -249,6 +249,53 @@ TEST(what_needs_the_whole_map_says_how_much_memory_it_takes)
                     "`despike` needs the whole terrain in memory: give `memory = 7`");
 }
 
+/* As Terrarium, 64 pixels a side, from that south-west sample. */
+static void write_web_tile(const relief_field *field, int column, int row, int zoom, int x, int y)
+{
+    uint8_t pixels[64][64][3] = {0};
+    for (int j = 0; j < 64; j++) {
+        for (int i = 0; i < 64; i++) {
+            int value = 32768 + (int)relief_field_row(field, row + 63 - j)[column + i];
+            pixels[j][i][0] = (uint8_t)(value >> 8);
+            pixels[j][i][1] = (uint8_t)value;
+        }
+    }
+    char path[64];
+    snprintf(path, sizeof path, "web/%d/%d", zoom, x);
+    run_tool("mkdir", "-p", path);
+    snprintf(path, sizeof path, "web/%d/%d/%d.png", zoom, x, y);
+    relief_image image = {64, 64, 3, RELIEF_PIXEL_U8, .pixels = pixels};
+    assert_true(relief_image_write(&image, path, NULL, NULL));
+}
+
+TEST(a_web_maps_tree_is_placed_by_its_deepest_zoom)
+{
+    const double half = M_PI * 6378137;
+    relief_field *field = placed_hills(192, 128, 6);
+    for (int from_south = 0; from_south < 2; from_south++) {
+        run_tool("rm", "-rf", "web");
+        write_web_tile(field, 0, 0, 11, 1100, 600);
+        for (int k = 0; k < 6; k++) {
+            div_t at = div(k, 3);
+            write_web_tile(field, 64 * at.rem, 64 * at.quot, 12, 2200 + at.rem,
+                           from_south ? 2752 + at.quot : 1343 - at.quot);
+        }
+        test_write_text("web/metadata.json", "{}");
+        relief_field *found = read_terrain("web", NULL);
+        assert_memory_equal(found->heights, field->heights,
+                            relief_field_samples(field) * sizeof(float));
+        assert_string_equal(found->place.crs, "EPSG:3857");
+        assert_near(found->place.x, (2200 + 0.5 / 64) / 2048 * half - half, 1e-6);
+        assert_near(found->place.y, (2752 + 0.5 / 64) / 2048 * half - half, 1e-6);
+        assert_near(found->cell_x, 93.3, 0.3); /* At 52.5 degrees north. */
+        relief_field_destroy(found);
+        expect_streamed_whole("web", streaming());
+    }
+    write_web_tile(field, 0, 0, 12, 2203, 2752);
+    expect_streamed_whole("web", streaming());
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +310,7 @@ int main(void)
         cache_test(tiles_that_a_folder_lacks_are_a_sea_or_missing_land),
         cache_test(a_damaged_tile_is_named_and_only_drawing_goes_on),
         cache_test(what_needs_the_whole_map_says_how_much_memory_it_takes),
+        cache_test(a_web_maps_tree_is_placed_by_its_deepest_zoom),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,6 +150,36 @@ TEST(any_local_format_of_gdals_opens)
     expect_refusal("service.xml", NULL, RELIEF_ERROR_DATA, "not a terrain format");
 }
 
+TEST(a_folder_of_folders_gives_their_tiles)
+{
+    run_tool("mkdir", "-p", "set/a/extra", "set/b");
+    write_halves("set/a/a_dem.tif", "set/b/b_dem.tif");
+    run_tool("gdal_translate", "-scale", "set/a/a_dem.tif", "set/a/extra/a_msk.tif");
+    test_write_text("set/README.txt", "Two tiles,\nof 10 m\n");
+    assert_int_equal(expect_summit("set", NULL, 1, 0, 10), 0);
+    write_summit("set/own.tif", 1, 50, NULL);
+    expect_summit("set", NULL, 1, 50, 10);
+}
+
+TEST(gzipped_sidecars_count)
+{
+    write_summit("t.tif", 1, 0, NULL);
+    run_tool("mkdir", "set");
+    run_tool("gdal_translate", "--config", "GDAL_PAM_ENABLED", "NO", "t.tif", "set/dem.asc");
+    run_tool("gzip", "set/dem.prj");
+    expect_refusal("set/dem.asc", NULL, RELIEF_ERROR_DATA, "unpack set/dem.prj.gz");
+    run_tool("gzip", "set/dem.asc");
+    static const char *const paths[] = {"set", "set/dem.asc.gz"};
+    for (int k = 0; k < 2; k++) {
+        relief_field *field = read_terrain(paths[k], NULL);
+        assert_non_null(field->place.crs);
+        assert_contains(field->place.crs, "UTM");
+        relief_field_destroy(field);
+    }
+    assert_int_equal(truncate("set/dem.prj.gz", 60), 0);
+    expect_refusal("set", NULL, RELIEF_ERROR_DATA, "dem.prj.gz: an archive that is damaged");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +189,8 @@ int main(void)
         scratch_test(a_zipped_srtm_tile_needs_no_plugin),
         scratch_test(names_lay_out_tiles_from_either_end_with_or_without_shared_borders),
         scratch_test(any_local_format_of_gdals_opens),
+        scratch_test(a_folder_of_folders_gives_their_tiles),
+        scratch_test(gzipped_sidecars_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,10 +3,12 @@
 #include "base/memory.h"
 #include "io/paths.h"
 #include "io/raster/raster.h"
+#include "io/raster/sidecars.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -235,5 +237,43 @@ bool relief_archive_unpack(const char *path, const char *folder, const double *b
     bool done =
         all.piece && (kind == GZIP ? unpack_with_zlib(&all) : unpack_with_libarchive(&all, kind));
     relief_free(all.piece);
+    return done;
+}
+
+/* One that the archive has itself stays, and one that is plain outranks its compressed copy. */
+static bool bring_sidecar(const char *beside, const char *folder, const relief_job *go_on,
+                          relief_error *error)
+{
+    char plain[PATH_MAX];
+    char inside[PATH_MAX];
+    bool compressed = relief_path_ends_with(beside, ".gz");
+    snprintf(plain, PATH_MAX, "%.*s", compressed ? relief_path_stem_length(beside) : PATH_MAX,
+             beside);
+    if (snprintf(inside, PATH_MAX, "%s/%s", folder, basename(plain)) >= PATH_MAX ||
+        faccessat(AT_FDCWD, inside, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
+        return true;
+    char target[PATH_MAX];
+    if (realpath(plain, target))
+        return symlink(target, inside) == 0 || relief_fail_file(error, inside);
+    return !compressed || relief_archive_unpack(beside, folder, NULL, go_on, error) ||
+           relief_fail_in(error, beside);
+}
+
+bool relief_archive_bring_sidecars(const char *path, const char *folder, const relief_job *go_on,
+                                   relief_error *error)
+{
+    const char *name = basename(path);
+    size_t stem = strcspn(name, ".");
+    DIR *listing = relief_path_open_folder(path);
+    bool done = true;
+    for (const struct dirent *entry; done && listing && (entry = readdir(listing));) {
+        char beside[PATH_MAX];
+        if (strncmp(entry->d_name, name, stem + 1) == 0 && relief_sidecar_named(entry->d_name) &&
+            snprintf(beside, PATH_MAX, "%.*s%s", relief_path_folder_length(path), path,
+                     entry->d_name) < PATH_MAX)
+            done = bring_sidecar(beside, folder, go_on, error);
+    }
+    if (listing)
+        closedir(listing);
     return done;
 }

@@ -12,4 +12,9 @@ bool relief_archive_recognized(const char *path, const relief_job *job);
 bool relief_archive_unpack(const char *path, const char *folder, const double *bounds,
                            const relief_job *go_on, relief_error *error);
 
+/* Puts in that folder the sidecars that lie beside the archive, as dem.prj or dem.prj.gz does
+ * beside dem.asc.gz. Errors name the sidecar. */
+bool relief_archive_bring_sidecars(const char *path, const char *folder, const relief_job *go_on,
+                                   relief_error *error);
+
 #endif

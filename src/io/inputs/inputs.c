@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEEPEST_ARCHIVE = 3, DEEPEST_FOLDER = 16 };
+enum { DEEPEST_ARCHIVE = 3, DEEPEST_FOLDER = 16, DEEPEST_TREE = 2 };
 
 static bool is_folder(const char *path, const relief_job *job)
 {
@@ -37,24 +37,27 @@ static bool is_shown(const char *name)
     return name[0] != '.' && strcmp(name, "__MACOSX") != 0;
 }
 
-/* Goes `depth` folders further down. */
-static bool list_folder(const char *folder, int depth, relief_lines *files, const relief_job *job,
-                        relief_error *error)
+/* Goes `depth` folders further down. `entered` gets each folder that is listed, and may be NULL. */
+static bool list_folder(const char *folder, int depth, relief_lines *files, relief_lines *entered,
+                        const relief_reader *reader)
 {
+    const relief_job *job = reader->job;
+    relief_error *error = reader->error;
     char path[PATH_MAX];
     if (find_mark(folder, path, job))
         return relief_lines_add(files, error, "%s", path);
     if (depth < 0)
         return true;
     relief_lines names = {0};
-    bool done = relief_job_list(job, folder, &names, error);
+    bool done = relief_job_list(job, folder, &names, error) &&
+                (!entered || relief_lines_add(entered, error, "%s", folder));
     const char *slash = relief_path_ends_with(folder, "/") ? "" : "/";
     for (size_t k = 0; done && k < names.count; k++) {
         if (!is_shown(names.items[k]))
             continue;
         snprintf(path, sizeof path, "%s%s%s", folder, slash, names.items[k]);
         if (is_folder(path, job))
-            done = list_folder(path, depth - 1, files, job, error);
+            done = list_folder(path, depth - 1, files, entered, reader);
         else if (!relief_sidecar_named(path))
             done = relief_lines_add(files, error, "%s", path);
     }
@@ -82,27 +85,6 @@ static bool make_scratch(relief_inputs *inputs, relief_error *error)
                     strerror(errno));
     relief_free(scratch);
     return false;
-}
-
-/* The sidecars of dem.asc.gz lie beside it, and not in it. */
-static void link_sidecars(const char *archive, const char *folder)
-{
-    const char *name = basename(archive);
-    size_t stem = strcspn(name, ".");
-    DIR *listing = relief_path_open_folder(archive);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        char beside[PATH_MAX];
-        char target[PATH_MAX];
-        char link[PATH_MAX];
-        if (strncmp(entry->d_name, name, stem + 1) == 0 && relief_sidecar_named(entry->d_name) &&
-            snprintf(beside, PATH_MAX, "%.*s%s", relief_path_folder_length(archive), archive,
-                     entry->d_name) < PATH_MAX &&
-            snprintf(link, PATH_MAX, "%s/%s", folder, entry->d_name) < PATH_MAX &&
-            realpath(beside, target) && symlink(target, link) != 0)
-            continue; /* The archive has one of its own. */
-    }
-    if (listing)
-        closedir(listing);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -158,7 +140,7 @@ static void unpack_one(void *context, int item, int worker)
     else if (!relief_archive_unpack(archive, folder, all->bounds, &watch, &error))
         relief_fail_in(&error, archive);
     else
-        link_sidecars(archive, folder);
+        relief_archive_bring_sidecars(archive, folder, &watch, &error);
     bool lost = all->lost && error.status == RELIEF_ERROR_DATA;
     if (lost) {
         remove_folder(folder);
@@ -216,16 +198,32 @@ static bool unpack_all(relief_inputs *inputs, relief_reader *reader, const char 
     return !all.failure.status;
 }
 
+/* A folder's own files; or if they are only documents, those of the folders in it too. */
+static bool list_tree(const relief_reader *reader, const char *folder, relief_lines *files)
+{
+    if (!list_folder(folder, 0, files, NULL, reader))
+        return false;
+    bool suffices = false;
+    for (size_t k = 0; k < files->count && !suffices; k++)
+        suffices = is_archive(reader, files->items[k]);
+    if (!suffices && !relief_members_find_raster(reader, files, &suffices))
+        return false;
+    if (suffices)
+        return true;
+    relief_lines_release(files);
+    return list_folder(folder, DEEPEST_TREE, files, reader->files, reader);
+}
+
 /* Adds a folder's files to `members`, and those of the archives among them. */
 static bool gather(relief_inputs *inputs, relief_reader *reader, const char *folder, int nesting,
                    relief_lines *members)
 {
     relief_lines files = {0};
     size_t next = inputs->archives.count;
-    bool done =
-        list_folder(folder, nesting > 0 ? DEEPEST_FOLDER : 0, &files, reader->job, reader->error) &&
-        (nesting == DEEPEST_ARCHIVE ||
-         unpack_all(inputs, reader, (const char *const *)files.items, files.count));
+    bool done = (nesting > 0 ? list_folder(folder, DEEPEST_FOLDER, &files, NULL, reader)
+                             : list_tree(reader, folder, &files)) &&
+                (nesting == DEEPEST_ARCHIVE ||
+                 unpack_all(inputs, reader, (const char *const *)files.items, files.count));
     for (size_t k = 0, end = inputs->archives.count; done && k < files.count; k++) {
         char inner[PATH_MAX];
         if (next < end && strcmp(inputs->archives.items[next], files.items[k]) == 0) {
@@ -265,6 +263,21 @@ bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char
         reader->band = NULL;
     return done && (inputs->rasters.count > 0 ||
                     relief_fail(reader->error, RELIEF_ERROR_DATA, "%s", reader->lost->items[0]));
+}
+
+bool relief_inputs_unpack_member(relief_inputs *inputs, relief_reader *reader, const char *archive,
+                                 const char *member, char path[PATH_MAX])
+{
+    size_t count = inputs->archives.count;
+    bool is_last = count > 0 && strcmp(inputs->archives.items[count - 1], archive) == 0;
+    if (!is_last && !unpack_all(inputs, reader, &archive, 1))
+        return false;
+    if (!is_last && inputs->archives.count == count)
+        return relief_fail(reader->error, RELIEF_ERROR_DATA, "%s: not an archive", archive);
+    folder_of(inputs, inputs->archives.count - 1, path);
+    size_t length = strlen(path);
+    snprintf(path + length, PATH_MAX - length, "/%s", member);
+    return true;
 }
 
 bool relief_inputs_unpacked(const relief_inputs *inputs, const char *path)

@@ -16,6 +16,11 @@ typedef struct relief_inputs {
 bool relief_inputs_open(relief_inputs *inputs, relief_reader *reader, const char *const *paths,
                         int count);
 
+/* Sets `path` to where a member of a further archive is unpacked. An archive's members must be
+ * asked for one after another. */
+bool relief_inputs_unpack_member(relief_inputs *inputs, relief_reader *reader, const char *archive,
+                                 const char *member, char path[PATH_MAX]);
+
 /* Whether the file lasts only until they are closed. */
 bool relief_inputs_unpacked(const relief_inputs *inputs, const char *path);
 
@@ -30,7 +35,15 @@ void relief_inputs_close(relief_inputs *inputs, relief_error *failure);
 bool relief_members_choose(relief_reader *reader, const char *name, const relief_lines *members,
                            relief_lines *chosen);
 
-/* Whether the file's name has a tile's column and row, as in "land_x1_y0.png" or "r0_c1.png". */
+/* Sets `found` if any of them is a raster, even a damaged one. */
+bool relief_members_find_raster(const relief_reader *reader, const relief_lines *members,
+                                bool *found);
+
+/* Whether the path has a tile's column and row, as in "land_x1_y0.png" and "r0_c1.png", or in a web
+ * map's "12/2200/1343.png". */
 bool relief_tile_named(const char *path, int index[2]);
+
+/* The zoom of such a web map's tile; otherwise -1. */
+int relief_tile_zoom(const char *path);
 
 #endif

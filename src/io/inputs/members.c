@@ -5,12 +5,11 @@
 
 #include "base/memory.h"
 #include "base/naming.h"
+#include "base/scalar.h"
 #include "io/decimal.h"
 #include "io/gis/gis.h"
 #include "io/paths.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <strings.h>
 
 #define COVERED 0.95 /* The share of a raster that a rival must cover. */
@@ -35,37 +34,6 @@ typedef struct prober {
     relief_reader reader;
     member *found;
 } prober;
-
-static bool find_number(const char *name, const char *const *labels, int *number)
-{
-    for (const char *at = name; *at; at++) {
-        for (const char *const *label = labels; *label; label++) {
-            size_t length = strlen(*label);
-            if ((at > name && isalpha((unsigned char)at[-1])) ||
-                strncasecmp(at, *label, length) != 0)
-                continue;
-            const char *digits = at + length + (at[length] == '_');
-            if (relief_is_digit(digits[*digits == '-'])) {
-                *number = (int)fmax(fmin((double)strtol(digits, NULL, 10), 1e9), -1e9);
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-bool relief_tile_named(const char *path, int index[2])
-{
-    static const char *const labels[][2][4] = {{{"x"}, {"y"}},
-                                               {{"column", "col", "c"}, {"row", "r"}}};
-    char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%.*s", relief_path_stem_length(basename(path)), basename(path));
-    for (size_t k = 0; k < RELIEF_COUNT_OF(labels); k++)
-        if (find_number(name, labels[k][0], &index[0]) &&
-            find_number(name, labels[k][1], &index[1]))
-            return true;
-    return false;
-}
 
 static bool note_header(relief_reader *reader, int width, int height)
 {
@@ -238,11 +206,8 @@ static bool check_failures(relief_reader *reader, const char *name, const member
         if (!relief_lines_add(reader->lost, reader->error, "%s", one->failure.message))
             return false;
     }
-    return best ||
-           relief_fail(
-               reader->error, RELIEF_ERROR_DATA,
-               "%s: it holds no raster that relief knows; of a folder, only its own files are read",
-               name);
+    return best || relief_fail(reader->error, RELIEF_ERROR_DATA,
+                               "%s: it holds no raster that relief knows", name);
 }
 
 /* If `band` is part of some files' names, it picks those and no band in them. */
@@ -256,9 +221,29 @@ static void pick_by_name(relief_reader *reader, member *all, size_t count)
     reader->band_found |= any;
 }
 
+/* Each zoom of a web map has the same ground again. */
+static bool pick_deepest_zoom(relief_reader *reader, member *all, size_t count)
+{
+    int deepest = -1;
+    for (size_t k = 0; k < count; k++)
+        deepest = relief_maxi(relief_tile_zoom(all[k].path), deepest);
+    bool any = false;
+    for (size_t k = 0; k < count; k++) {
+        int zoom = relief_tile_zoom(all[k].path);
+        bool coarser = zoom >= 0 && zoom < deepest;
+        all[k].dropped |= coarser;
+        any |= coarser;
+    }
+    return !any ||
+           relief_reader_assume(reader, "it reads zoom %d; name the folder of another to read that",
+                                deepest);
+}
+
 static bool choose(relief_reader *reader, const char *name, member *all, size_t count)
 {
     pick_by_name(reader, all, count);
+    if (!pick_deepest_zoom(reader, all, count))
+        return false;
     for (size_t k = 0; k < count; k++)
         if (!all[k].dropped && !probe(reader, all, count, k))
             return false;
@@ -287,4 +272,17 @@ bool relief_members_choose(relief_reader *reader, const char *name, const relief
             done = relief_lines_add(chosen, reader->error, "%s", all[k].path);
     relief_free(all);
     return done;
+}
+
+bool relief_members_find_raster(const relief_reader *reader, const relief_lines *members,
+                                bool *found)
+{
+    *found = false;
+    for (size_t k = 0; k < members->count && !*found; k++) {
+        member one = {.path = members->items[k]};
+        if (!probe(reader, &one, 1, 0))
+            return false;
+        *found = !one.unrecognized;
+    }
+    return true;
 }

@@ -40,9 +40,12 @@ const char *const relief_sidecar_endings[] = {".aux.xml",
 
 bool relief_sidecar_named(const char *name)
 {
-    for (const char *const *ending = relief_sidecar_endings; *ending; ending++)
-        if (relief_path_ends_with(name, *ending))
+    size_t length = strlen(name) - (relief_path_ends_with(name, ".gz") ? strlen(".gz") : 0);
+    for (const char *const *ending = relief_sidecar_endings; *ending; ending++) {
+        size_t size = strlen(*ending);
+        if (size <= length && strncasecmp(name + length - size, *ending, size) == 0)
             return true;
+    }
     return false;
 }
 
@@ -146,8 +149,13 @@ static bool read_projection(relief_reader *reader, relief_raster *raster, char *
 {
     char path[PATH_MAX];
     bool wanted = !raster->place.crs || (raster->from_gdal && !raster->unit[0]);
-    if (!wanted || raster->place.step_x == 0 || !find_projection(reader->source, path))
+    if (!wanted || raster->place.step_x == 0)
         return true;
+    if (!find_projection(reader->source, path))
+        return raster->place.crs ||
+               !relief_source_find_sidecar(reader->source, false, ".prj.gz", path) ||
+               relief_fail(reader->error, RELIEF_ERROR_DATA,
+                           "its coordinate system is compressed, and it is not: unpack %s", path);
     char *text = read_text(reader, path, LARGEST_NOTE);
     if (!text)
         return false;

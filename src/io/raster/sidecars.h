@@ -11,7 +11,7 @@ extern const char *const relief_sidecar_endings[];
  * raster may then borrow `crs`, which starts as NULL and which the caller frees. */
 bool relief_sidecars_read(relief_reader *reader, relief_raster *raster, char **crs);
 
-/* Whether the name is that of a file which only describes another. */
+/* Whether the name is that of a file which only describes another, gzipped or not. */
 bool relief_sidecar_named(const char *name);
 
 #endif

@@ -9,13 +9,16 @@
 
 #include <string.h>
 
+#define WEB_MAP_SIDE (2 * M_PI * 6378137) /* Metres. */
+
 bool relief_named_tiles_plan(relief_reading *reading, const relief_lines *paths)
 {
     int low[2] = {INT_MAX, INT_MAX};
     int high[2] = {INT_MIN, INT_MIN};
     for (size_t k = 0; k < paths->count; k++) {
         int index[2];
-        if (!relief_tile_named(paths->items[k], index))
+        if (!relief_tile_named(paths->items[k], index) ||
+            relief_tile_zoom(paths->items[k]) != relief_tile_zoom(paths->items[0]))
             return false;
         for (int axis = 0; axis < 2; axis++) {
             low[axis] = relief_mini(low[axis], index[axis]);
@@ -128,6 +131,39 @@ static bool measure_seams(const relief_reading *reading, const matching *all, in
     return done;
 }
 
+/* Whether all tiles are squares of one size, whose cells are a power of two. */
+static bool are_web_sized(const relief_reading *reading)
+{
+    int side = reading->lines[0].starts[1];
+    int cells = side - reading->shared;
+    bool sized = (cells & (cells - 1)) == 0;
+    for (int axis = 0; axis < 2; axis++)
+        for (int k = 1; k <= reading->lines[axis].count; k++)
+            sized &= reading->lines[axis].starts[k] == k * side;
+    return sized;
+}
+
+static bool place_on_web_map(relief_reading *reading, int zoom)
+{
+    relief_terrain_header *whole = &reading->whole;
+    relief_error *error = reading->reader.error;
+    const relief_tile_line *columns = &reading->lines[0];
+    const relief_tile_line *rows = &reading->lines[1];
+    double tile = ldexp(WEB_MAP_SIDE, -zoom);
+    double step = tile / (columns->starts[1] - reading->shared);
+    double corner = (reading->shared ? 0 : step / 2) - WEB_MAP_SIDE / 2;
+    int tiles_south = reading->from_south ? rows->first : (1 << zoom) - rows->first - rows->count;
+    relief_free(whole->place.crs);
+    whole->place = (relief_place){corner + columns->first * tile, corner + tiles_south * tile, step,
+                                  step, .crs = relief_format(error, "EPSG:3857")};
+    return whole->place.crs &&
+           relief_gis_describe(whole->place.crs, NULL, NULL, 0, &whole->facts, error) &&
+           relief_reading_assume(reading,
+                                 "the tiles are placed as a Web Mercator map's z/x/y, with y "
+                                 "counted from the %s",
+                                 reading->from_south ? "south" : "north");
+}
+
 bool relief_named_tiles_match(relief_reading *reading, const relief_terrain_source *side_by_side)
 {
     relief_terrain_header *whole = &reading->whole;
@@ -151,6 +187,9 @@ bool relief_named_tiles_match(relief_reading *reading, const relief_terrain_sour
     whole->width -= reading->shared * (reading->lines[0].count - 1);
     whole->height -= reading->shared * (reading->lines[1].count - 1);
     reading->loaded = (relief_rectangle){0, 0, whole->width, whole->height};
+    int zoom = relief_tile_zoom(reading->inputs.rasters.items[0]);
+    if (zoom >= 0 && are_web_sized(reading))
+        return place_on_web_map(reading, zoom);
     return relief_reading_assume(
         reading,
         "the tiles have no place, and are laid out by the numbers in their "
@@ -184,7 +223,7 @@ bool relief_named_tiles_join(relief_reading *reading)
     if (!relief_named_tiles_match(reading, &loaded))
         return false;
     if (!reading->from_south && !reading->shared)
-        return true;
+        return relief_reading_place(reading, reading->loaded, &reading->field->place);
     relief_field *joined = relief_reading_create(reading, reading->loaded);
     if (!joined)
         return false;

@@ -214,7 +214,7 @@ bool relief_named_tiles_lay_out(relief_reading *reading);
 void relief_named_tile_corner(const relief_reading *reading, const char *path, int corner[2]);
 
 /* From the tiles side by side, finds the order of rows in which they fit and whether they share
- * their borders. That sets the size of the whole, and `loaded`. */
+ * their borders. That sets the size of the whole, `loaded`, and the place of a web map's. */
 bool relief_named_tiles_match(relief_reading *reading, const relief_terrain_source *side_by_side);
 
 /* Matches the loaded tiles, and makes them one surface. */
