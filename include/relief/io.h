@@ -91,7 +91,8 @@ typedef struct relief_read_options {
     /* Reprojects to "EPSG:N", or to "local": a true-scale projection about the centre. NULL keeps
      * the file's system. Borrowed. */
     const char *crs;
-    /* Without a `crs`, projects a terrain whose cell varies by over 5%, and says so. */
+    /* Without a `crs`, projects a terrain whose cell varies by over 5% or whose map counts
+     * westward, and says so. */
     bool even_cells;
     /* Asked before the pass over a terrain that does not fit, with its size in samples. If it fills
      * `error` and returns false, so does the opening. May be NULL. */

@@ -80,6 +80,14 @@ static bool counts_down(OGRSpatialReferenceH system)
     return orientation == OAO_Down;
 }
 
+static bool counts_west(OGRSpatialReferenceH system)
+{
+    OGRAxisOrientation orientations[2] = {OAO_Other, OAO_Other};
+    for (int axis = 0; axis < 2 && OSRIsProjected(system); axis++)
+        OSRGetAxis(system, NULL, axis, &orientations[axis]);
+    return orientations[0] == OAO_West || orientations[1] == OAO_West;
+}
+
 /* The degrees that a system is based on, or NULL. The caller releases them. */
 static OGRSpatialReferenceH globe_of(OGRSpatialReferenceH system)
 {
@@ -115,6 +123,7 @@ bool crs_describe(const char *crs, double *x, double *y, size_t count, relief_cr
     facts->height_unit =
         OSRIsVertical(system) ? OSRGetTargetLinearUnits(system, "VERT_CS", NULL) : 0;
     facts->counts_down = counts_down(system);
+    facts->counts_west = counts_west(system);
     const char *name = OSRGetName(system);
     snprintf(facts->name, sizeof facts->name, "%s", name ? name : "unnamed");
     OGRSpatialReferenceH globe = globe_of(system);

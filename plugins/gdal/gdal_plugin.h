@@ -67,7 +67,8 @@ bool file_survey(relief_gis_file *file, relief_error *error);
 /* The folder from which a VRT's relative names count. The caller frees it with CPLFree. */
 char *mosaic_folder(const char *name);
 
-/* Whether a source's name is a file's path, and none of GDAL's ways into an archive or a server. */
+/* Whether a source's name is the path of a file or of a ZIP's member, and none of GDAL's other
+ * ways. */
 bool mosaic_is_path(const char *name);
 
 bool mosaic_list_sources(const char *path, relief_gis_sources *sources, relief_error *error);

@@ -21,7 +21,9 @@ char *mosaic_folder(const char *name)
 
 bool mosaic_is_path(const char *name)
 {
-    return !STARTS_WITH_CI(name, "/vsi") && !strchr(name, ':');
+    char archive[PATH_MAX];
+    const char *file = relief_gis_zip_member(name, archive) ? archive : name;
+    return !STARTS_WITH_CI(file, "/vsi") && !strchr(name, ':');
 }
 
 /* `names` has a space before and after each. */

@@ -84,7 +84,9 @@ static bool survey_dataset(survey *all, GDALDatasetH dataset, int depth);
 static bool lose(const survey *all, const char *name, const char *cause)
 {
     relief_lines *lost = all->file->request.lost;
-    return lost && mosaic_is_path(name) && report(all, name) &&
+    char archive[PATH_MAX];
+    return lost && mosaic_is_path(name) &&
+           report(all, relief_gis_zip_member(name, archive) ? archive : name) &&
            relief_lines_add(lost, all->error, "%s: %s", name, cause);
 }
 

@@ -76,6 +76,10 @@ static void write_by_hand(void)
     assert_int_equal(mkdir("named", S_IRWXU), 0);
     test_write_text("named/x0_y0.pgm", "P2 2 2 9 0 1 4 9\n");
     test_write_text("named/x1_y0.pgm", "P2 2 2 9 1 2 9 5\n");
+    assert_int_equal(PROCESS_RUN("mkdir", "-p", "web/0/0", "web/1/0", "web/1/1").status, 0);
+    test_write_text("web/0/0/0.pgm", "P2 2 2 9 0 2 4 5\n");
+    test_write_text("web/1/0/0.pgm", "P2 2 2 9 0 1 4 9\n");
+    test_write_text("web/1/1/0.pgm", "P2 2 2 9 1 2 9 5\n");
     test_write_text("keys.txt", "0 0 0 200 100 100 0\n2 300 0 200 100 100 0\n");
     test_write_text("world.ini", "terrain = gray.pgm\ncell = 300\npath = keys.txt\n"
                                  "[character boxes]\nmodel = model.obj\n");
@@ -111,6 +115,11 @@ static void write_rasters(const inputs *all)
     assert_int_equal(
         PROCESS_RUN("gdal_translate", "-outsize", "20", "20", "east.tif", "coarse.tif").status, 0);
     assert_int_equal(PROCESS_RUN("gdalbuildvrt", "mosaic.vrt", "west.tif", "east.tif").status, 0);
+    assert_int_equal(
+        PROCESS_RUN("cmake", "-E", "tar", "c", "east.zip", "--format=zip", "east.tif").status, 0);
+    assert_int_equal(
+        PROCESS_RUN("gdalbuildvrt", "zipped.vrt", "west.tif", "/vsizip/east.zip/east.tif").status,
+        0);
 }
 
 inputs inputs_create(void)

@@ -380,6 +380,8 @@ static const scenario scenarios[] = {
     FILE_JOB(read_hosted_terrain, PLAIN, PAK "labeled.bil"),
     FILE_JOB(project_terrain, 0, "coarse.tif"),
     STREAM(PROJECTED, "mosaic.vrt"),
+    STREAM(PLAIN, "zipped.vrt"),
+    FILE_JOB(read_terrain, PLAIN, "web"),
 #endif
     STREAM(MENDED, "survey.png"),
     STREAM(PLAIN, "tiles.tgz"),

@@ -305,6 +305,58 @@ TEST(a_globe_keeps_its_own_map_or_takes_one_that_is_named)
     expect_streamed_whole("t.tif", options);
 }
 
+TEST(a_vrt_of_zipped_tiles_streams_and_may_lose_one)
+{
+    relief_field *field = placed_hills(900, 300, 2);
+    write_part(field, 0, 0, 300, 300, "a.tif");
+    write_part(field, 300, 0, 300, 300, "b.tif");
+    write_part(field, 600, 0, 300, 300, "c.tif");
+    relief_field_destroy(field);
+    run_tool("cmake", "-E", "tar", "c", "west.zip", "--format=zip", "a.tif", "b.tif");
+    run_tool("cmake", "-E", "tar", "c", "east.zip", "--format=zip", "c.tif");
+    run_tool("gdalbuildvrt", "-q", "m.vrt", "/vsizip/west.zip/a.tif", "/vsizip/east.zip/c.tif",
+             "/vsizip/west.zip/b.tif");
+    relief_read_options options = streaming();
+    assert_int_equal(rename("east.zip", "away"), 0);
+    opened found = {0};
+    open_dataset(&found, "m.vrt", &options, true);
+    assert_ok(found.dataset, found.error);
+    assert_contains(found.notes, "east.zip/c.tif: it is missing");
+    assert_int_equal(rename("west.zip", "aside"), 0);
+    field = read_stream(&found); /* From the cache's copy. */
+    assert_int_equal(relief_field_measure(field, NULL).voids, 300 * 300);
+    relief_field_destroy(field);
+    close_dataset(&found);
+    assert_true(rename("away", "east.zip") == 0 && rename("aside", "west.zip") == 0);
+    expect_streamed_whole("m.vrt", options);
+    memcpy(options.crop, (int[]){350, 10, 400, 200}, sizeof options.crop);
+    expect_streamed_whole("m.vrt", options);
+}
+
+TEST(a_map_that_counts_westward_is_drawn_upright)
+{
+    write_tilted("t.tif", 300, 200,
+                 (relief_place){28.9, -26, 0.001, 0.001, .crs = (char *)"EPSG:4326"});
+    run_tool("gdalwarp", "-q", "-r", "bilinear", "-t_srs", "EPSG:2053", "t.tif", "lo.tif");
+    relief_read_options options = streaming();
+    for (int run = 0; run < 4; run++) {
+        bool drawn = run >= 2;
+        options.memory = run % 2 ? 100 : TINY_MEMORY;
+        opened found = {0};
+        open_dataset(&found, "lo.tif", &options, drawn);
+        assert_ok(found.dataset, found.error);
+        relief_field *field =
+            run % 2 ? relief_dataset_take_field(found.dataset) : read_stream(&found);
+        assert_contains(found.description.assumptions.items[0],
+                        drawn ? "so it is projected" : "north is not at the top");
+        assert_near(fabs(field->place.north), drawn ? 0 : 180, 0.5);
+        float rise = relief_field_row(field, 150)[100] - relief_field_row(field, 50)[100];
+        assert_true((rise > 0) == (drawn == (tilted(29, -25.9) > tilted(29, -26))));
+        relief_field_destroy(field);
+        close_dataset(&found);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +369,8 @@ int main(void)
         cache_test(a_projection_agrees_with_gdalwarp),
         cache_test(drawing_projects_an_uneven_cell_and_leaves_the_corners_missing),
         cache_test(a_globe_keeps_its_own_map_or_takes_one_that_is_named),
+        cache_test(a_vrt_of_zipped_tiles_streams_and_may_lose_one),
+        cache_test(a_map_that_counts_westward_is_drawn_upright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,7 +178,7 @@ static bool find_ground(const survey *all, relief_reading *trial, relief_field_s
     if (!relief_reading_place(trial, trial->window, &stream->ground.place) ||
         !relief_reading_scale_by(trial, stats, lie))
         return false;
-    stream->facts.uneven = !trial->options.crs && relief_cell_is_uneven(&stream->ground.place);
+    stream->facts.uneven = !trial->options.crs && relief_projection_cause(trial);
     return all->use == RELIEF_STREAM_TO_LOAD ||
            relief_projection_plan(trial, &stream->projected, &stream->projection);
 }

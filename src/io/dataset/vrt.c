@@ -31,20 +31,41 @@ static bool is_listed(const relief_lines *lost, const char *path)
     return false;
 }
 
+/* GDAL would inflate a ZIP's member again for each block, so it is unpacked. */
+static bool find_on_disk(relief_reading *reading, const char *name, char path[PATH_MAX])
+{
+    char archive[PATH_MAX];
+    const char *member = relief_gis_zip_member(name, archive);
+    snprintf(path, PATH_MAX, "%s", name);
+    /* The reading's list of files has the archive already, and is stamped. */
+    relief_reader unlisted = {.job = reading->reader.job, .error = reading->reader.error};
+    return !member ||
+           relief_inputs_unpack_member(&reading->inputs, &unlisted, archive, member, path);
+}
+
+static bool lose_source(const relief_shelf *shelf, relief_reading *reading)
+{
+    relief_error *error = reading->reader.error;
+    return shelf->tolerant && relief_is_damage(error) &&
+           relief_lines_add(&reading->lost, error, "%s", error->message);
+}
+
 /* Sets `file` to its index on the shelf, LOST or FOREIGN. Its values mean what the VRT's do. */
-static bool shelve_source(relief_shelf *shelf, relief_reading *reading, const char *path, int *file)
+static bool shelve_source(relief_shelf *shelf, relief_reading *reading, const char *name, int *file)
 {
     relief_error *error = reading->reader.error;
     *file = LOST;
-    if (is_listed(&reading->lost, path))
+    if (is_listed(&reading->lost, name))
         return true;
+    char path[PATH_MAX];
+    if (!find_on_disk(reading, name, path))
+        return error->status == RELIEF_ERROR_DATA && lose_source(shelf, reading);
     source_probe probe = {
         .reader = {
             .begin = note_format, .job = reading->reader.job, .error = error, .heights = true}};
     bool sound = relief_reader_run_file(&probe.reader, path);
     if (!sound && probe.stored_alike)
-        return shelf->tolerant && relief_is_damage(error) &&
-               relief_lines_add(&reading->lost, error, "%s", error->message);
+        return lose_source(shelf, reading);
     if (!sound && !relief_is_damage(error))
         return false;
     const relief_raster *raster = &probe.reader.raster;
@@ -129,6 +150,26 @@ static bool add_sources(relief_mosaic *mosaic, relief_reading *reading,
     return done;
 }
 
+/* Those that the window does not reach need not be opened, or unpacked. */
+static void drop_distant_sources(const relief_reading *reading, relief_gis_sources *sources)
+{
+    relief_rectangle loaded = reading->loaded;
+    size_t kept = 0;
+    for (size_t k = 0; k < sources->paths.count; k++) {
+        relief_rectangle to = sources->placings[k].to;
+        relief_rect part = relief_window_overlap(
+            (relief_rect){to.column, to.row, to.width, to.height},
+            (relief_rect){loaded.column, loaded.row, loaded.width, loaded.height});
+        if (part.width == 0 && reading->turn == 0) {
+            relief_free(sources->paths.items[k]);
+            continue;
+        }
+        sources->placings[kept] = sources->placings[k];
+        sources->paths.items[kept++] = sources->paths.items[k];
+    }
+    sources->paths.count = kept;
+}
+
 bool relief_mosaic_take_sources(relief_mosaic *mosaic, relief_reading *reading, float *background)
 {
     const relief_tile_file *vrt = reading->files;
@@ -139,6 +180,8 @@ bool relief_mosaic_take_sources(relief_mosaic *mosaic, relief_reading *reading, 
     const relief_gis_plugin *plugin = relief_gis_load(error);
     relief_gis_sources sources = {0};
     bool listed = plugin && plugin->list_sources(reading->inputs.rasters.items[0], &sources, error);
+    if (listed)
+        drop_distant_sources(reading, &sources);
     bool done = listed ? sources.paths.count == 0 || add_sources(mosaic, reading, &sources)
                        : error->status == RELIEF_ERROR_UNSUPPORTED;
     /* Where it has no source, a VRT reads as its nodata value, or else as 0. */

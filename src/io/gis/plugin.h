@@ -5,8 +5,11 @@
 
 #include "io/raster/raster.h"
 
+#include <stdio.h>
+#include <string.h>
+
 /* The plug-in's one export. Its number changes whenever these structs or a raster's do. */
-#define RELIEF_GIS_PLUGIN relief_gis_plugin_4
+#define RELIEF_GIS_PLUGIN relief_gis_plugin_5
 
 typedef struct relief_crs_facts {
     char name[128];
@@ -16,6 +19,7 @@ typedef struct relief_crs_facts {
     double flattening;
     double height_unit; /* In metres, if the system has a vertical part; or 0. */
     bool counts_down;   /* That part measures depths. */
+    bool counts_west;   /* An axis does, so a grid along the axes has no north at its top. */
 } relief_crs_facts;
 
 static inline bool relief_is_earth(double radius)
@@ -58,6 +62,21 @@ typedef struct relief_gis_placing {
     relief_rectangle to; /* In the VRT. */
     bool skips_voids;
 } relief_gis_placing;
+
+#define RELIEF_GIS_ZIP_PREFIX "/vsizip/"
+
+/* Splits GDAL's name of a ZIP's member into `archive` and the member. NULL for any other name. */
+static inline const char *relief_gis_zip_member(const char *name, char archive[PATH_MAX])
+{
+    size_t prefix = strlen(RELIEF_GIS_ZIP_PREFIX);
+    bool zipped = strncmp(name, RELIEF_GIS_ZIP_PREFIX, prefix) == 0 && name[prefix] != '{';
+    const char *ending = zipped ? strcasestr(name + prefix, ".zip/") : NULL;
+    if (!ending)
+        return NULL;
+    const char *slash = ending + strlen(".zip");
+    snprintf(archive, PATH_MAX, "%.*s", (int)(slash - name - prefix), name + prefix);
+    return slash + 1;
+}
 
 /* The sources of a VRT that only copies samples, in the order in which they cover one another. The
  * caller releases the paths and frees the placings. */

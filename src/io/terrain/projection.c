@@ -18,7 +18,7 @@
 
 enum { STEP_DIGITS = 4 };
 
-bool relief_cell_is_uneven(const relief_place *place)
+static bool is_uneven(const relief_place *place)
 {
     bool uneven = false;
     for (int axis = 0; axis < 2; axis++) {
@@ -31,6 +31,16 @@ bool relief_cell_is_uneven(const relief_place *place)
         uneven |= most > MOST_CELL_VARIATION * least;
     }
     return uneven;
+}
+
+const char *relief_projection_cause(const relief_reading *reading)
+{
+    const relief_place *place = &reading->field->place;
+    if (!place->crs || isnan(reading->description->latitude))
+        return NULL;
+    if (reading->whole.facts.counts_west)
+        return "its map counts westward";
+    return is_uneven(place) ? "its cell varies by over 5%" : NULL;
 }
 
 /* The most degrees of arc from the centre to a corner or to the middle of a side. */
@@ -99,9 +109,11 @@ static bool choose_local(relief_reading *reading, char **crs)
             reading, "it covers too much of the globe for one true scale, and keeps its own map; "
                      "`crs` names another, and `bounds` takes a part");
     *crs = spell_local(reading);
-    return *crs && (asked || relief_reading_assume(
-                                 reading, "its cell varies by over 5%%, so it is projected about "
-                                          "its centre; `crs` names another map, or its own"));
+    return *crs &&
+           (asked || relief_reading_assume(reading,
+                                           "%s, so it is projected about "
+                                           "its centre; `crs` names another map, or its own",
+                                           relief_projection_cause(reading)));
 }
 
 /* Leaves `crs` NULL if the terrain stays as it is. */
@@ -110,8 +122,12 @@ static bool choose_system(relief_reading *reading, char **crs)
     relief_reader *reader = &reading->reader;
     const relief_place *place = &reading->field->place;
     const char *asked = reading->options.crs;
-    if (!asked && !(reading->options.even_cells && place->crs && relief_cell_is_uneven(place)))
-        return true;
+    const char *cause = relief_projection_cause(reading);
+    if (!asked && !(reading->options.even_cells && cause))
+        return !reading->whole.facts.counts_west ||
+               relief_reading_assume(reading,
+                                     "its map counts westward, so north is not at the top; "
+                                     "`crs = local` turns it upright");
     if (!place->crs || isnan(reading->description->latitude))
         return relief_fail(
             reader->error, RELIEF_ERROR_ARGUMENT,
@@ -119,8 +135,8 @@ static bool choose_system(relief_reading *reading, char **crs)
     /* A plain SRTM tile needs no plug-in, and can be drawn without it. */
     relief_error missing;
     if (!asked && !relief_gis_load(&missing))
-        return relief_reading_assume(
-            reading, "its cell varies by over 5%%, but it is not projected: %s", missing.message);
+        return relief_reading_assume(reading, "%s, but it is not projected: %s", cause,
+                                     missing.message);
     if (!asked || strcasecmp(asked, "local") == 0)
         return choose_local(reading, crs);
     long code = strtol(asked + strlen("EPSG:"), NULL, 10);

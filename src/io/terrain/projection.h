@@ -5,8 +5,8 @@
 #include "io/gis/warp.h"
 #include "io/terrain/reading.h"
 
-/* Whether the cell varies enough for `even_cells` to count. */
-bool relief_cell_is_uneven(const relief_place *place);
+/* Why `even_cells` would project the reading's field, or NULL if it would not. */
+const char *relief_projection_cause(const relief_reading *reading);
 
 /* Sets the size, the cell and the place of `target`, which start as 0, and the warp that draws it
  * from the reading's field; and tells the description. Leaves them if no projection is called for.
