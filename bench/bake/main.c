@@ -126,14 +126,7 @@ static bool compare_suns(relief_field *field)
 static bool measure(const char *path)
 {
     relief_error error;
-    relief_generate_options ridges = relief_generate_defaults();
-    ridges.method = RELIEF_GENERATOR_RIDGED;
-    ridges.size[0] = ridges.size[1] = SIDE;
-    relief_read_options reading = relief_read_defaults();
-    reading.voids = RELIEF_VOIDS_FILL;
-    relief_field *source = path ? relief_field_read(&path, 1, &reading, NULL, &error)
-                                : relief_generate(&ridges, NULL, &error);
-    bench_require(source, &error);
+    relief_field *source = path ? bench_read(path) : bench_generate(RELIEF_GENERATOR_RIDGED, SIDE);
     relief_field *field = relief_field_resample(source, SIDE, SIDE, NULL, &error);
     bench_require(field, &error);
     relief_field_destroy(source);

@@ -32,21 +32,15 @@ static bool race(const char *name)
     return bench_at_most("  its size over GDAL's", growth, 1.1) && met;
 }
 
-/* By way of a COG, so that whole metres stay integers. */
-static bool race_on_file(const char *path)
-{
-    BENCH_COMMAND(1, RELIEF_PROGRAM, "convert", path, "--cog", "-o", "ours.tif");
-    BENCH_COMMAND(1, "gdal_translate", "-q", "-co", "TILED=YES", "ours.tif", "input.tif");
-    return race(basename(path));
-}
-
 int main(int argc, char **argv)
 {
     BENCH_COMMAND(1, RELIEF_PROGRAM, "generate", "ridged", "--size", "4097", "-o", "input.tif");
     bool met = race("ridged, 4097² floats");
     BENCH_COMMAND(1, RELIEF_PROGRAM, "generate", "mountains", "--size", "4097", "-o", "input.tif");
     met &= race("mountains, 4097² floats");
-    for (int k = 1; k < argc; k++)
-        met &= race_on_file(argv[k]);
+    for (int k = 1; k < argc; k++) {
+        bench_write_plain_tiff(argv[k], "input.tif");
+        met &= race(basename(argv[k]));
+    }
     return !met;
 }

@@ -235,14 +235,7 @@ static bool compare_with_fastscape(const relief_field *ground)
 static relief_field *load(const char *path)
 {
     relief_error error;
-    relief_generate_options noise = relief_generate_defaults();
-    noise.method = RELIEF_GENERATOR_FBM;
-    noise.size[0] = noise.size[1] = SIDE;
-    relief_read_options reading = relief_read_defaults();
-    reading.voids = RELIEF_VOIDS_FILL;
-    relief_field *source = path ? relief_field_read(&path, 1, &reading, NULL, &error)
-                                : relief_generate(&noise, NULL, &error);
-    bench_require(source, &error);
+    relief_field *source = path ? bench_read(path) : bench_generate(RELIEF_GENERATOR_FBM, SIDE);
     relief_field *field = relief_field_resample(source, SIDE, SIDE, NULL, &error);
     bench_require(field, &error);
     field->cell_x = field->cell_y = CELL;

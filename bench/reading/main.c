@@ -1,11 +1,12 @@
 /* Reading, converting and querying terrains, beside GDAL's programs. Each argument is a further
- * terrain file to convert. */
+ * terrain to convert and query. */
 #include "support/bench.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LARGE = 4097, RUNS = 5, QUERIES = 1 << 22, RAYS = 1 << 17 };
 
@@ -34,9 +35,8 @@ static bool memory(const char *what, const char *small, const char *large)
 }
 
 /* Both stretch the same heights over 16 bits. */
-static bool to_png(const char *path)
+static bool to_png(const char *name, const char *path)
 {
-    const char *name = basename(path);
     process_result ours = BENCH_COMMAND(3, RELIEF_PROGRAM, "convert", path, "-o", "ours.png");
     process_result alone =
         BENCH_COMMAND(3, RELIEF_PROGRAM, "convert", path, "-o", "ours.png", "--threads", "1");
@@ -63,11 +63,16 @@ typedef struct queries {
     double sum;
 } queries;
 
+static double shorter_extent(const relief_field *field)
+{
+    return fmin(relief_field_extent_x(field), relief_field_extent_y(field));
+}
+
 /* A spiral across the map, in steps of about a tenth of a cell. */
 static void query_heights(void *context)
 {
     queries *all = context;
-    double middle = relief_field_extent_x(all->field) / 2;
+    double middle = shorter_extent(all->field) / 2;
     double x = middle * 0.99;
     double y = 0;
     const double turn = 1e-4;
@@ -93,7 +98,7 @@ static void cast_rays(void *context)
 static double ray_rate(queries *all, double above, double steepest)
 {
     unsigned short seed[3] = {1, 2, 3};
-    double extent = relief_field_extent_x(all->field);
+    double extent = shorter_extent(all->field);
     for (int k = 0; k < RAYS; k++) {
         double x = erand48(seed) * extent;
         double y = erand48(seed) * extent;
@@ -109,8 +114,8 @@ static double ray_rate(queries *all, double above, double steepest)
 static bool query(const char *path)
 {
     relief_error error = {RELIEF_ERROR_MEMORY, "not enough memory"};
-    relief_field *field = relief_field_read(&path, 1, NULL, NULL, &error);
-    relief_pyramid *pyramid = field ? relief_pyramid_create(field, NULL, &error) : NULL;
+    relief_field *field = bench_read(path);
+    relief_pyramid *pyramid = relief_pyramid_create(field, NULL, &error);
     relief_vec3 *vectors = calloc(2 * (size_t)RAYS, sizeof *vectors);
     bench_require(pyramid && vectors, &error);
     queries all = {field, pyramid, vectors, vectors + RAYS, 0};
@@ -161,6 +166,20 @@ static void make_inputs(void)
                       "whole-metres.tif");
 }
 
+/* GDAL reads no folder, so both sides get its tiles as one file. */
+static bool measure_given(const char *given)
+{
+    const char *path = given;
+    struct stat status;
+    if (stat(given, &status) == 0 && S_ISDIR(status.st_mode)) {
+        path = "joined.tif";
+        bench_write_plain_tiff(given, path);
+    }
+    bool met = to_png(basename(given), path);
+    met &= resample("  resampled to 1500²", path, "1500", "bilinear");
+    return query(given) && met;
+}
+
 int main(int argc, char **argv)
 {
     make_inputs();
@@ -168,12 +187,12 @@ int main(int argc, char **argv)
     met &= memory("bytes a sample, reading PNG", "small.png", "large.png");
     met &= memory("bytes a sample, reading GeoTIFF", "small.tif", "large.tif");
     met &= memory("bytes a sample, reading through GDAL", "small.bt", "large.bt");
-    met &= to_png("large.tif");
-    met &= to_png("whole-metres.tif");
-    for (int k = 1; k < argc; k++)
-        met &= to_png(argv[k]);
+    met &= to_png("large.tif", "large.tif");
+    met &= to_png("whole-metres.tif", "whole-metres.tif");
     met &= resample("shrinking 4097² to 1500²", "large.tif", "1500", "bilinear");
     met &= resample("enlarging 257² to 4097²", "small.tif", LARGE_SIDE, "cubic");
     met &= query("large.tif");
+    for (int k = 1; k < argc; k++)
+        met &= measure_given(argv[k]);
     return !met;
 }

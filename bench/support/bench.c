@@ -73,6 +73,34 @@ double bench_file_bytes(const char *path)
     return stat(path, &status) == 0 ? (double)status.st_size : NAN;
 }
 
+relief_field *bench_read(const char *path)
+{
+    relief_read_options options = relief_read_defaults();
+    options.voids = RELIEF_VOIDS_FILL;
+    relief_error error;
+    relief_field *field = relief_field_read(&path, 1, &options, NULL, &error);
+    bench_require(field, &error);
+    return field;
+}
+
+relief_field *bench_generate(relief_generator method, int side)
+{
+    relief_generate_options options = relief_generate_defaults();
+    options.method = method;
+    options.size[0] = options.size[1] = side;
+    relief_error error;
+    relief_field *field = relief_generate(&options, NULL, &error);
+    bench_require(field, &error);
+    return field;
+}
+
+void bench_write_plain_tiff(const char *path, const char *tiff)
+{
+    BENCH_COMMAND(1, RELIEF_PROGRAM, "convert", path, "--cog", "-o", "packed.tif");
+    BENCH_COMMAND(1, "gdal_translate", "-q", "-co", "TILED=YES", "packed.tif", tiff);
+    remove("packed.tif");
+}
+
 void bench_require(bool done, const relief_error *error)
 {
     if (!done) {

@@ -1,7 +1,7 @@
 /* What all benchmarks share: timing, and results beside their targets.
  *
  * bench/run starts each benchmark in build/bench-data, where it may keep inputs and peers from one
- * run to the next. Its arguments are absolute paths of real data files. */
+ * run to the next. Its arguments are absolute paths of real data: files, or folders of tiles. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
@@ -31,6 +31,14 @@ process_result bench_command(const char *const *words, int runs);
 
 /* NaN if it is missing. */
 double bench_file_bytes(const char *path);
+
+/* A terrain with its voids filled, and a generated one. Each ends the benchmark if it fails. */
+relief_field *bench_read(const char *path);
+relief_field *bench_generate(relief_generator method, int side);
+
+/* Writes a terrain as one uncompressed, tiled GeoTIFF, for a peer that reads no folder. Whole
+ * metres stay integers. */
+void bench_write_plain_tiff(const char *path, const char *tiff);
 
 /* Ends the benchmark with the error's message unless `done`. */
 void bench_require(bool done, const relief_error *error);
