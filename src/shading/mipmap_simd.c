@@ -21,21 +21,35 @@ static int fold(relief_mipmap_edge edge, int index, int size)
                                : relief_clampi(index, 0, size - 1);
 }
 
-/* A run of the level that would follow `finer`, which has floats. */
+/* The pairs that a run of the next level is made from. An odd side keeps its slope past its end. */
+static const float *read_pairs(const relief_grid *finer, int row, int first, int count,
+                               float *spare)
+{
+    int stored = relief_mini(2 * count, finer->width - 2 * first);
+    const float *run = relief_grid_run(finer, row, 2 * first, stored, spare);
+    if (stored == 2 * count)
+        return run;
+    memmove(spare, run, (size_t)stored * sizeof *spare);
+    spare[stored] = 2 * spare[stored - 1] - relief_grid_float(finer, finer->width - 2, row);
+    return spare;
+}
+
+/* A run of the level that would follow `finer`, which has floats, as it would be stored. */
 static void average_run(const relief_grid *finer, int row, int first, int count, float zero,
                         float *restrict out)
 {
     float spares[2][2 * WINDOW_SIDE];
-    int wanted = relief_mini(2 * count, finer->width - 2 * first);
-    const float *south = relief_grid_run(finer, 2 * row, 2 * first, wanted, spares[0]);
-    const float *north = relief_grid_run(finer, relief_mini(2 * row + 1, finer->height - 1),
-                                         2 * first, wanted, spares[1]);
-    size_t pairs = (size_t)relief_mini(count, finer->width / 2 - first);
-    for (size_t k = 0; k < pairs; k++)
+    bool at_end = 2 * row + 1 == finer->height;
+    const float *south = read_pairs(finer, 2 * row, first, count, spares[0]);
+    const float *north = read_pairs(finer, 2 * row + (at_end ? -1 : 1), first, count, spares[1]);
+    if (at_end) {
+        for (int k = 0; k < 2 * count; k++)
+            spares[1][k] = 2 * south[k] - north[k];
+        north = spares[1];
+    }
+    for (size_t k = 0; k < (size_t)count; k++)
         out[k] =
             0.25F * ((south[2 * k] + north[2 * k]) + (south[2 * k + 1] + north[2 * k + 1])) - zero;
-    if (pairs < (size_t)count)
-        out[pairs] = 0.5F * (south[2 * pairs] + north[2 * pairs]) - zero;
 }
 
 static void load_blocks(const relief_grid *grid, int row, int first, int count, float zero,

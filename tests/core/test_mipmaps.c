@@ -58,9 +58,7 @@ TEST(a_lean_mipmap_reads_like_a_whole_one)
             relief_patch patch = {side - 63 * step, side - 63 * step, step, step};
             sample(&whole, patch, expected);
             sample(&lean, patch, averaged);
-            /* The last value of an odd side is held, not carried on. */
-            for (int k = 0; k < PATCH_AREA; k++)
-                assert_near(averaged[k], expected[k], side % 2);
+            assert_memory_equal(averaged, expected, PATCH_AREA * sizeof(float));
         }
         relief_mipmap_release(&whole);
         relief_mipmap_release(&lean);
