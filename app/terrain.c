@@ -1,4 +1,5 @@
 #include "terrain.h"
+#include "field/size.h"
 
 #include <math.h>
 
@@ -50,12 +51,45 @@ typedef struct whole_check {
     bool generated;
 } whole_check;
 
+static bool is_resized(const whole_job *job)
+{
+    return job->size && job->size[0] > 0;
+}
+
+static const char *way_out(const whole_check *check)
+{
+    if (is_resized(&check->job))
+        return "give a smaller --size";
+    if (check->generated)
+        return "give fewer --samples";
+    return check->job.size ? "take a part with --crop, or give a smaller --size"
+                           : "take a part with --crop";
+}
+
+static double megabytes_of(int width, int height, double sample_bytes)
+{
+    return ceil((double)width * height * sample_bytes / 1e6);
+}
+
+enum { DEMAND_SIZE = 160 };
+
+static const char *word_demand(const whole_job *job, int width, int height, char text[DEMAND_SIZE])
+{
+    snprintf(text, DEMAND_SIZE, "%s needs the whole map, which takes %s%.0f MB at %dx%d samples",
+             job->name, job->least_bytes < job->most_bytes ? "up to " : "",
+             megabytes_of(width, height, job->most_bytes), width, height);
+    return text;
+}
+
 static bool check_whole(void *context, int width, int height, relief_error *error)
 {
     const whole_check *check = context;
     const whole_job *job = &check->job;
-    double least = ceil((double)width * height * job->least_bytes / 1e6);
-    double most = ceil((double)width * height * job->most_bytes / 1e6);
+    if (is_resized(job))
+        relief_field_fit_size(&(relief_field){.width = width, .height = height}, job->size, &width,
+                              &height);
+    double least = megabytes_of(width, height, job->least_bytes);
+    double most = megabytes_of(width, height, job->most_bytes);
     double allowed = relief_whole_job_memory(check->given);
     bool too_long = width > RELIEF_MAX_SIDE || height > RELIEF_MAX_SIDE;
     if (least <= allowed && !too_long)
@@ -68,34 +102,51 @@ static bool check_whole(void *context, int width, int height, relief_error *erro
     else
         snprintf(cause, sizeof cause, "this machine has %.0f: give --memory %.0f to try anyway, or",
                  allowed, most);
-    return relief_fail(
-        error, RELIEF_ERROR_LIMIT,
-        "%s needs the whole map, which takes %s%.0f MB at %dx%d samples, and %s %s%s%s", job->name,
-        least < most ? "up to " : "", most, width, height, cause,
-        check->generated ? "give fewer --samples" : "take a part with --crop",
-        job->way_out ? ", or " : "", job->way_out ? job->way_out : "");
+    char demand[DEMAND_SIZE];
+    return relief_fail(error, RELIEF_ERROR_LIMIT, "%s, and %s %s",
+                       word_demand(job, width, height, demand), cause, way_out(check));
+}
+
+static bool open_checked(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                         whole_check *check, double memory)
+{
+    relief_read_options *reading = &call->scene.reading;
+    relief_read_options given = *reading;
+    reading->memory = memory;
+    reading->may_stream = check_whole;
+    reading->context = check;
+    bool opened = terrain_open_quietly(call, voids, terrain);
+    *reading = given;
+    return opened;
+}
+
+bool terrain_open_to_resize(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                            whole_job job)
+{
+    whole_check check = {job, call->scene.reading.memory, call->input_count == 0};
+    return open_checked(call, voids, terrain, &check, check.given) &&
+           check_whole(&check, terrain->source.width, terrain->source.height, &call->error);
 }
 
 bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
                         whole_job job)
 {
-    relief_read_options *reading = &call->scene.reading;
-    relief_read_options given = *reading;
-    whole_check check = {job, given.memory, call->input_count == 0};
+    whole_check check = {job, call->scene.reading.memory, call->input_count == 0};
     const int *size = call->scene.generating.size;
     *terrain = (relief_scene_terrain){0};
     if (check.generated && !check_whole(&check, size[0], size[1] ? size[1] : size[0], &call->error))
         return false;
     /* Files are then read whole only if the job fits. */
     double share = check.generated ? 1 : fmin(RELIEF_RESIDENT_BYTES / job.least_bytes, 1);
-    reading->memory = relief_whole_job_memory(given.memory) * share;
-    reading->may_stream = check_whole;
-    reading->context = &check;
-    bool opened = terrain_open_quietly(call, voids, terrain);
-    *reading = given;
+    double memory = relief_whole_job_memory(check.given) * share;
     relief_terrain_source *source = &terrain->source;
-    if (!opened || !check_whole(&check, source->width, source->height, &call->error))
+    if (!open_checked(call, voids, terrain, &check, memory) ||
+        !check_whole(&check, source->width, source->height, &call->error))
         return false;
+    char demand[DEMAND_SIZE];
+    if (megabytes_of(source->width, source->height, job.most_bytes) >
+        relief_read_memory(&call->scene.reading))
+        relief_job_note(&call->job, "%s", word_demand(&job, source->width, source->height, demand));
     if (!terrain->field)
         terrain->field = relief_terrain_source_crop(
             source, (relief_rect){0, 0, source->width, source->height}, &call->job, &call->error);

@@ -21,13 +21,19 @@ bool terrain_measure(invocation *call, const relief_scene_terrain *terrain,
 typedef struct whole_job {
     const char *name;
     double least_bytes, most_bytes; /* For each sample, its height included. */
-    const char *way_out;            /* Beside more memory and less ground; or NULL. */
+    const int *size;                /* The job's --size, if it has that option; or NULL. */
 } whole_job;
 
 /* As terrain_open_quietly, and the terrain has a field. If the job cannot fit, this tells what it
- * takes, and where it can before the samples are read. */
+ * takes, and where it can before the samples are read. So it does, in a note, if the job fits
+ * but may pass the budget of other jobs. */
 bool terrain_open_whole(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
                         whole_job job);
+
+/* As terrain_open_quietly, for a job on a whole copy at its --size, so the terrain may be streamed.
+ * If the copy cannot fit, this tells what the job takes before the samples are read. */
+bool terrain_open_to_resize(invocation *call, relief_voids voids, relief_scene_terrain *terrain,
+                            whole_job job);
 
 /* Tells what terrain_open_quietly has left untold. */
 void terrain_note(invocation *call, const relief_scene_terrain *terrain);

@@ -156,15 +156,17 @@ static bool bake(invocation *call, const bake_settings *own, const relief_scene_
 static bool open_terrain(invocation *call, const bake_settings *own, relief_scene_terrain *terrain)
 {
     /* Voids and water take more. */
-    static const whole_job flow = {"a map of flow", 12, 32, "give a smaller --size"};
-    static const whole_job walkable = {"a map of walkable ground", 8, 17, "give a smaller --size"};
+    whole_job flow = {"a map of flow", 12, 32, own->baking.size};
+    whole_job walkable = {"a map of walkable ground", 8, 17, own->baking.size};
     /* A JPEG has no way to mark a void. */
     bool jpeg =
         relief_path_ends_with(call->output, ".jpg") || relief_path_ends_with(call->output, ".jpeg");
     relief_voids voids = jpeg ? RELIEF_VOIDS_FILL : RELIEF_VOIDS_KEEP;
-    if (!needs_whole_map(own) || own->baking.size[0] > 0)
+    if (!needs_whole_map(own))
         return terrain_open(call, voids, terrain);
-    if (!terrain_open_whole(call, voids, terrain, own->map == RELIEF_MAP_FLOW ? flow : walkable))
+    whole_job job = own->map == RELIEF_MAP_FLOW ? flow : walkable;
+    if (!(job.size[0] > 0 ? terrain_open_to_resize(call, voids, terrain, job)
+                          : terrain_open_whole(call, voids, terrain, job)))
         return false;
     terrain_note(call, terrain);
     return true;

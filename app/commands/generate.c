@@ -33,9 +33,9 @@ static const relief_option options[] = {
 
 static const relief_option_group generate_options = {"Generating", options};
 
-static bool is_endless(const void *call)
+static bool is_endless(const invocation *call)
 {
-    const generate_settings *settings = ((const invocation *)call)->settings;
+    const generate_settings *settings = call->settings;
     return relief_generator_is_endless(settings->world.method) && !settings->world.wrap;
 }
 
@@ -48,8 +48,9 @@ static const relief_option large_options[] = {
     {"tiles", "CxR", &relief_option_size, offsetof(generate_settings, tiles),
      "Cut into tiles that share their borders, as convert does", .min = 1, .max = RELIEF_MAX_TILES},
     {"memory", "MB", &relief_option_numbers, offsetof(generate_settings, writing.memory),
-     "The most to hold; a larger world is made in bands (default: a quarter of the machine's)",
-     .min = 1, .max = 1e9, .needs = RELIEF_TEST("an endless method and no --wrap", is_endless)},
+     "The most to hold. An endless method then works in bands (default: a quarter of the "
+     "machine's), and any other says what it takes (default: all of it)",
+     .min = 1, .max = 1e9},
     {0},
 };
 
@@ -64,6 +65,9 @@ static void set_defaults(void *settings)
 static bool write_whole(invocation *call, const relief_export_options *exporting)
 {
     const generate_settings *settings = call->settings;
+    double allowed = relief_whole_job_memory(settings->writing.memory);
+    if (!relief_generate_check_memory(&settings->world, 0, allowed, &call->job, &call->error))
+        return false;
     relief_field *field = relief_generate(&settings->world, &call->job, &call->error);
     if (!field)
         return false;

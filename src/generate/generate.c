@@ -43,6 +43,7 @@ typedef struct method {
     const char *name;
     relief_method_fn *make;
     enum { ENDLESS, WHOLE, LANDSCAPE } kind;
+    int bytes; /* For each sample while a field is made, its height included. */
     /* The defaults. An option whose default is UNUSED has no effect. */
     int octaves;
     double wavelength; /* In longer sides; for an endless method, in ENDLESS_WAVELENGTH. */
@@ -50,27 +51,28 @@ typedef struct method {
     double relief; /* The range's span, in the same unit as the wavelength. */
 } method;
 
-enum { UNUSED = -1 };
+enum { UNUSED = -1, WARPING_BYTES = 12 };
 
 static const method methods[] = {
-    [RELIEF_GENERATOR_MOUNTAINS] = {"mountains", relief_make_landscape, LANDSCAPE, UNUSED,
+    [RELIEF_GENERATOR_MOUNTAINS] = {"mountains", relief_make_landscape, LANDSCAPE, 15, UNUSED,
                                     RELIEF_MOUNTAINS_WAVELENGTH, 0.3, 0.1},
-    [RELIEF_GENERATOR_ISLAND] = {"island", relief_make_landscape, LANDSCAPE, UNUSED,
+    [RELIEF_GENERATOR_ISLAND] = {"island", relief_make_landscape, LANDSCAPE, 15, UNUSED,
                                  RELIEF_ISLAND_WAVELENGTH, 0.3, 0.078125},
-    [RELIEF_GENERATOR_FBM] = {"fbm", relief_make_endless, ENDLESS, 8, 1, 0, 0.4},
-    [RELIEF_GENERATOR_RIDGED] = {"ridged", relief_make_endless, ENDLESS, 8, 1.5, 0, 0.4},
-    [RELIEF_GENERATOR_VORONOI] = {"voronoi", relief_make_endless, ENDLESS, 1, 0.5, 0, 0.2},
-    [RELIEF_GENERATOR_DIAMOND_SQUARE] = {"diamond-square", relief_make_diamond_square, WHOLE,
+    [RELIEF_GENERATOR_FBM] = {"fbm", relief_make_endless, ENDLESS, 4, 8, 1, 0, 0.4},
+    [RELIEF_GENERATOR_RIDGED] = {"ridged", relief_make_endless, ENDLESS, 4, 8, 1.5, 0, 0.4},
+    [RELIEF_GENERATOR_VORONOI] = {"voronoi", relief_make_endless, ENDLESS, 4, 1, 0.5, 0, 0.2},
+    [RELIEF_GENERATOR_DIAMOND_SQUARE] = {"diamond-square", relief_make_diamond_square, WHOLE, 12,
                                          RELIEF_MAX_OCTAVES, 0.25, 0, 0.125},
-    [RELIEF_GENERATOR_FAULT] = {"fault", relief_make_faults, WHOLE, RELIEF_MAX_OCTAVES, 0.25, 0,
+    [RELIEF_GENERATOR_FAULT] = {"fault", relief_make_faults, WHOLE, 6, RELIEF_MAX_OCTAVES, 0.25, 0,
                                 0.125},
-    [RELIEF_GENERATOR_DEPOSIT] = {"deposit", relief_make_deposits, WHOLE, UNUSED, 0.25, 0, 0.1},
-    [RELIEF_GENERATOR_OLSEN] = {"olsen", relief_make_olsen, WHOLE, RELIEF_MAX_OCTAVES, 1, 0.25,
+    [RELIEF_GENERATOR_DEPOSIT] = {"deposit", relief_make_deposits, WHOLE, 14, UNUSED, 0.25, 0, 0.1},
+    [RELIEF_GENERATOR_OLSEN] = {"olsen", relief_make_olsen, WHOLE, 16, RELIEF_MAX_OCTAVES, 1, 0.25,
                                 0.125},
-    [RELIEF_GENERATOR_WAVES] = {"waves", relief_make_endless, ENDLESS, UNUSED, 1, UNUSED, 0.125},
-    [RELIEF_GENERATOR_FLAT] = {"flat", relief_make_endless, ENDLESS, UNUSED, UNUSED, UNUSED, 0.125},
+    [RELIEF_GENERATOR_WAVES] = {"waves", relief_make_endless, ENDLESS, 4, UNUSED, 1, UNUSED, 0.125},
+    [RELIEF_GENERATOR_FLAT] = {"flat", relief_make_endless, ENDLESS, 4, UNUSED, UNUSED, UNUSED,
+                               0.125},
     /* Its gullies fit the cell, but its land has one size in metres. */
-    [RELIEF_GENERATOR_WILDS] = {"wilds", relief_make_endless, ENDLESS, UNUSED, 1, UNUSED,
+    [RELIEF_GENERATOR_WILDS] = {"wilds", relief_make_endless, ENDLESS, 4, UNUSED, 1, UNUSED,
                                 RELIEF_WILDS_RELIEF},
 };
 
@@ -177,6 +179,23 @@ bool relief_endless_resolve(relief_generate_options *options, const relief_job *
                             relief_error *error)
 {
     return resolve(options, true, job, error);
+}
+
+bool relief_generate_check_memory(const relief_generate_options *options, double later_bytes,
+                                  double allowed, const relief_job *job, relief_error *error)
+{
+    relief_generate_options o = *options;
+    if (!relief_generate_resolve(&o, job, error))
+        return false;
+    const method *chosen = &methods[o.method];
+    int warping = chosen->kind == WHOLE && o.warp > 0 ? WARPING_BYTES : 0;
+    double bytes = fmax(relief_maxi(chosen->bytes, warping), later_bytes);
+    double megabytes = ceil(bytes * o.size[0] * o.size[1] / 1e6);
+    return megabytes <= allowed ||
+           relief_fail(error, RELIEF_ERROR_LIMIT,
+                       RELIEF_NAMED(job, "%s needs the whole map, which takes %.0f MB at %dx%d "
+                                         "samples; `memory` allows %g"),
+                       chosen->name, megabytes, o.size[0], o.size[1], allowed);
 }
 
 static bool warp_whole(relief_field *field, const relief_generate_options *options,

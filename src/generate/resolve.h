@@ -14,6 +14,11 @@ bool relief_generate_resolve(relief_generate_options *options, const relief_job 
 bool relief_endless_resolve(relief_generate_options *options, const relief_job *job,
                             relief_error *error);
 
+/* Fails, with the megabytes that it takes, unless those `allowed` are enough to make the whole
+ * field and then to use it at `later_bytes` a sample. */
+bool relief_generate_check_memory(const relief_generate_options *options, double later_bytes,
+                                  double allowed, const relief_job *job, relief_error *error);
+
 /* Whether its shore is at height 0, by default. */
 bool relief_generator_has_sea(relief_generator method);
 

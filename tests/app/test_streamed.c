@@ -68,13 +68,18 @@ TEST(info_tells_the_same_and_that_it_streams)
 TEST(jobs_on_the_whole_map_tell_what_they_take)
 {
     run_refused(1, "give --memory 2, or take a part with --crop", "info", STREAMED, "--scores");
+    run_refused(1, "up to 128 MB at 2000x2000", "bake", "flow", STREAMED, "--size", "2000x2000",
+                "-o", "f.png");
+    run_refused(1, "takes 60 MB", "generate", "--size", "2000", "--memory", "59", "-o", "g.png");
     assert_int_equal(test_count_files(), 1); /* No pass has left anything in the cache. */
     assert_contains(run_ok("info", "t.tif", "--memory", "2", "--scores").out, "Scores");
     run_refused(1, "takes 5 MB at 601x430", "erode", STREAMED, "-o", "e.tif");
     run_ok("erode", "t.tif", "--memory", "5", "--iterations", "1", "--droplets", "9", "-o",
            "e.tif");
     run_refused(1, "give a smaller --size", "bake", "flow", STREAMED, "-o", "f.png");
-    run_refused(1, "raise --memory", "bake", "flow", STREAMED, "--size", "500", "-o", "f.png");
+    run_refused(1, "raise --memory", "bake", "flow", STREAMED, "--size", "330", "-o", "f.png");
+    assert_contains(run_ok("bake", "walkable", "t.tif", "--memory", "4", "-o", "w.png").err,
+                    "takes up to 5 MB");
     run_ok("bake", "flow", STREAMED, "--size", "100", "-o", "f.png");
 }
 

@@ -85,23 +85,22 @@ static bool open_generated(const relief_scene *scene, relief_scene_terrain *terr
                            const relief_job *job, relief_error *error)
 {
     relief_generate_options options = world_options(scene);
-    double megabytes = (double)options.size[0] * options.size[1] * RELIEF_RESIDENT_BYTES / 1e6;
-    double allowed = relief_generator_is_endless(options.method)
-                         ? relief_read_memory(&scene->reading)
-                         : relief_whole_job_memory(scene->reading.memory);
-    bool too_long = options.size[0] > RELIEF_MAX_SIDE || options.size[1] > RELIEF_MAX_SIDE;
-    if (options.size[0] != 0 && megabytes <= allowed && !too_long) {
+    const int *size = options.size;
+    bool endless = relief_generator_is_endless(options.method);
+    bool too_long = size[0] > RELIEF_MAX_SIDE || size[1] > RELIEF_MAX_SIDE;
+    if (!endless && too_long)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "only an endless method makes over %d samples a side", RELIEF_MAX_SIDE);
+    double whole = relief_whole_job_memory(scene->reading.memory);
+    if (!endless &&
+        !relief_generate_check_memory(&options, RELIEF_RESIDENT_BYTES, whole, job, error))
+        return false;
+    double megabytes = (double)size[0] * size[1] * RELIEF_RESIDENT_BYTES / 1e6;
+    if (!endless ||
+        (size[0] != 0 && megabytes <= relief_read_memory(&scene->reading) && !too_long)) {
         terrain->field = make_field(scene, &options, job, error);
         return terrain->field;
     }
-    if (!relief_generator_is_endless(options.method) && too_long)
-        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "only an endless method makes over %d samples a side", RELIEF_MAX_SIDE);
-    if (!relief_generator_is_endless(options.method))
-        return relief_fail(error, RELIEF_ERROR_LIMIT,
-                           RELIEF_NAMED(job, "this method needs the whole map, which takes %.0f MB "
-                                             "at %dx%d samples; `memory` allows %g"),
-                           ceil(megabytes), options.size[0], options.size[1], allowed);
     terrain->endless = relief_endless_create(&options, job, error);
     if (!terrain->endless)
         return false;
