@@ -104,6 +104,9 @@ static void note_surprises(const filming *film)
     double ground = relief_field_height(field, eye.x, eye.y);
     if (eye.z < ground)
         relief_job_note(job, "the eye is under the ground, which is at %g m there", ground);
+    else if (film->most_triangles == 0 &&
+             relief_terrain_get_shape(relief_world_terrain(film->scene.world)).endless)
+        relief_job_note(job, "no ground is in view");
     else if (film->most_triangles == 0)
         relief_job_note(job,
                         "no ground is in view: --eye and --look are in metres from the south-west "

@@ -21,7 +21,7 @@ static relief_world *world_of(const characters *self)
 
 static const relief_field *field_of(const characters *self)
 {
-    return relief_world_field(world_of(self));
+    return relief_pyramid_field(self->navigator->ground);
 }
 
 /* The group of the one that is steered, or NULL. */

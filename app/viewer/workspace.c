@@ -107,7 +107,8 @@ static void announce_clip(workspace *self, const relief_clip *clip)
 
 static void announce_world(workspace *self)
 {
-    const relief_field *field = relief_world_field(document_world(&self->document));
+    relief_terrain_shape shape =
+        relief_terrain_get_shape(relief_world_terrain(document_world(&self->document)));
     const char *name = self->document.world->name;
     char title[sizeof self->document.world->name + 16];
     snprintf(title, sizeof title, "relief%s%s", *name ? " - " : "", name);
@@ -119,16 +120,18 @@ static void announce_world(workspace *self)
     if (self->viewport.frames > 0 && first &&
         (self->document.world->solo || self->loader.purpose == LOAD_ADDITION))
         announce_clip(self, first->clip);
+    else if (self->viewport.frames > 0 && shape.endless)
+        messages_announce(&self->messages, "Loaded an endless world");
     else if (self->viewport.frames > 0)
         messages_announce(&self->messages, "Loaded %s: %d×%d samples",
-                          *name ? name : "the demo world", field->width, field->height);
+                          *name ? name : "the demo world", shape.width, shape.height);
 }
 
 static void show_world(workspace *self, world *next, const relief_camera *home)
 {
     world *old = self->document.world;
     self->document.world = next;
-    const relief_pyramid *ground = relief_lod_pyramid(relief_world_lod(next->loaded));
+    const relief_pyramid *ground = relief_lod_shown(relief_world_lod(next->loaded));
     const relief_shot *shot = &document_scene(&self->document)->shot;
     self->messages.can_recover = true;
     messages_dismiss_error(&self->messages);

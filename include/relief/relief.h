@@ -9,6 +9,7 @@
 #include <relief/controls.h>
 #include <relief/crowd.h>
 #include <relief/dataset.h>
+#include <relief/edits.h>
 #include <relief/erode.h>
 #include <relief/export.h>
 #include <relief/field.h>

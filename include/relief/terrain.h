@@ -107,6 +107,7 @@ typedef struct relief_terrain_shape {
     double cell_x, cell_y;     /* Ground metres between them. */
     const relief_place *place; /* The terrain's. */
     relief_span span;          /* Of the heights as they are now. */
+    bool streamed, endless;
 } relief_terrain_shape;
 
 relief_terrain_shape relief_terrain_get_shape(const relief_terrain *terrain);
@@ -125,9 +126,9 @@ bool relief_terrain_cast(const relief_terrain *terrain, relief_axes axes, relief
 void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float *heights);
 
 /* Replaces a rectangle's heights, the southern row first; what lies off the map is left out. NaN
- * makes a hole. Infinite heights are refused, and nothing changes. If memory runs out, the heights
- * are written and their light is left for the next frame. The time that it takes depends on the
- * rectangle, and hardly on the terrain, but for the first hole. */
+ * makes a hole. Infinite heights are refused, and nothing changes. If memory runs out, either
+ * nothing changes, or the heights are written and their light is left for the next frame. The time
+ * that it takes depends on the rectangle, and hardly on the terrain, but for the first hole. */
 bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float *heights,
                           relief_error *error);
 
@@ -157,6 +158,16 @@ bool relief_terrain_paint_color(relief_terrain *terrain, relief_rect rect, relie
 
 bool relief_terrain_erase_paint(relief_terrain *terrain, relief_rect rect, const float *strengths,
                                 relief_error *error);
+
+/* All that has been written and painted, as bytes for a saved game, which the caller releases with
+ * free(). It holds only the squares of 64x64 samples that have changed. */
+void *relief_terrain_pack_edits(const relief_terrain *terrain, size_t *size, relief_error *error);
+
+/* Makes those edits again: their squares replace the terrain's. It is a change, as a write is. If
+ * the bytes are damaged, or were made on other ground, nothing changes. If memory runs out, some
+ * squares have been replaced. */
+bool relief_terrain_unpack_edits(relief_terrain *terrain, const void *bytes, size_t size,
+                                 relief_error *error);
 
 typedef struct relief_layer_weights {
     int count;

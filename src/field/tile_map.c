@@ -60,3 +60,10 @@ void relief_tile_map_release(relief_tile_map *map)
     relief_free(map->slots);
     *map = (relief_tile_map){0};
 }
+
+void relief_tile_map_release_all(relief_tile_map *map)
+{
+    for (size_t k = 0; k < map->capacity; k++)
+        relief_free(map->slots[k].value);
+    relief_tile_map_release(map);
+}

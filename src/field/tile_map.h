@@ -35,6 +35,15 @@ static inline uint64_t relief_node_key(relief_node node)
     return ((uint64_t)node.level << RELIEF_NODE_BITS | column) << RELIEF_NODE_BITS | row;
 }
 
+static inline relief_node relief_node_of_key(uint64_t key)
+{
+    enum { SPAN = 1 << RELIEF_NODE_BITS };
+    int column = (int)(key / SPAN % SPAN);
+    int row = (int)(key % SPAN);
+    return (relief_node){(int)(key / SPAN / SPAN), column < SPAN / 2 ? column : column - SPAN,
+                         row < SPAN / 2 ? row : row - SPAN};
+}
+
 typedef struct relief_tile_slot {
     uint64_t key;
     void *value; /* NULL in an empty slot. */
@@ -75,5 +84,8 @@ void relief_tile_map_add(relief_tile_map *map, relief_node node, void *value);
 void relief_tile_map_remove(relief_tile_map *map, relief_node node);
 
 void relief_tile_map_release(relief_tile_map *map);
+
+/* The same, and frees the values. */
+void relief_tile_map_release_all(relief_tile_map *map);
 
 #endif

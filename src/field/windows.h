@@ -58,6 +58,12 @@ static inline relief_subgrid relief_source_whole(const relief_terrain_source *so
     return (relief_subgrid){0, 0, source->width, source->height};
 }
 
+static inline relief_subgrid relief_subgrid_of(relief_rect rect)
+{
+    return (relief_subgrid){rect.column, rect.row, rect.column + rect.width,
+                            rect.row + rect.height};
+}
+
 static inline relief_rect relief_rect_of(relief_subgrid box)
 {
     return (relief_rect){box.west, box.south, box.east - box.west, box.north - box.south};

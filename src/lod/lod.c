@@ -39,7 +39,7 @@ relief_lod *relief_lod_create_on(relief_terrain *terrain, relief_error *error)
     lod->terrain = lod->held = terrain;
     if (!terrain->streaming)
         return lod;
-    lod->window = relief_window_create(terrain, error);
+    lod->window = relief_window_create(terrain, NULL, error);
     if (!lod->window) {
         relief_free(lod);
         return NULL;
@@ -82,9 +82,16 @@ const relief_pyramid *relief_lod_pyramid(const relief_lod *lod)
     return lod->terrain->pyramid;
 }
 
+const relief_pyramid *relief_lod_shown(const relief_lod *lod)
+{
+    return lod->window ? &lod->window->shown.pyramid : lod->terrain->pyramid;
+}
+
 void relief_lod_exaggerate(relief_lod *lod, double factor, const relief_job *job)
 {
     relief_terrain_exaggerate(lod->terrain, factor, job);
+    if (lod->window) /* A failure is left for the next frame. */
+        relief_window_catch_up(lod->window, NULL);
 }
 
 bool relief_lod_check(const relief_view *view, const relief_lod_options *options,

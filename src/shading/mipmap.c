@@ -4,16 +4,11 @@
 #include "base/parallel.h"
 #include "field/facet.h"
 
-static size_t count_blocks(const relief_grid *grid)
-{
-    return relief_blocks_along(grid->width) * relief_blocks_along(grid->height);
-}
-
 static bool allocate_level(const relief_mipmap *mipmap, relief_grid *level, const relief_job *job,
                            relief_error *error)
 {
     if (mipmap->sparse) {
-        level->blocks = relief_job_allocate_zeroed(job, count_blocks(level), sizeof(void *), error);
+        level->blocks = relief_job_allocate_zeroed(job, 1, sizeof *level->blocks, error);
         return level->blocks;
     }
     level->values = relief_job_allocate(job, (size_t)level->width * (size_t)level->height,
@@ -42,9 +37,9 @@ void relief_mipmap_release(relief_mipmap *mipmap)
 {
     for (int k = mipmap->borrowed; k < mipmap->level_count; k++) {
         relief_grid *level = &mipmap->levels[k];
-        for (size_t block = 0; level->blocks && block < count_blocks(level); block++)
-            relief_free(level->blocks[block]);
-        relief_free((void *)level->blocks);
+        if (level->blocks)
+            relief_tile_map_release_all(level->blocks);
+        relief_free(level->blocks);
         relief_free(level->values);
     }
     *mipmap = (relief_mipmap){0};
@@ -69,9 +64,17 @@ relief_subgrid relief_mipmap_box_at(const relief_mipmap *mipmap, relief_subgrid 
     return box;
 }
 
-static int block_start(int index)
+static bool add_block(relief_tile_map *blocks, relief_node node, const relief_job *job,
+                      relief_error *error)
 {
-    return index - index % BLOCK_SIDE;
+    if (relief_tile_map_find(blocks, node))
+        return true;
+    uint8_t *block = relief_tile_map_reserve(blocks, 1, job, error)
+                         ? relief_job_allocate_zeroed(job, BLOCK_SIDE, BLOCK_SIDE, error)
+                         : NULL;
+    if (block)
+        relief_tile_map_add(blocks, node, block);
+    return block;
 }
 
 bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const relief_job *job,
@@ -79,15 +82,11 @@ bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const r
 {
     for (const relief_grid *grid = mipmap->levels; grid < mipmap->levels + mipmap->level_count;
          box = halve_box(box, grid++)) {
-        for (int row = block_start(box.south); row < box.north; row += BLOCK_SIDE) {
-            for (int column = block_start(box.west); column < box.east; column += BLOCK_SIDE) {
-                uint8_t **block = relief_grid_block(grid, column, row);
-                if (!*block)
-                    *block = relief_job_allocate_zeroed(job, BLOCK_SIDE, BLOCK_SIDE, error);
-                if (!*block)
+        relief_subgrid blocks = relief_subgrid_coarsen(box, BLOCK_SHIFT);
+        for (int row = blocks.south; row < blocks.north; row++)
+            for (int column = blocks.west; column < blocks.east; column++)
+                if (!add_block(grid->blocks, (relief_node){0, column, row}, job, error))
                     return false;
-            }
-        }
     }
     return true;
 }
@@ -95,11 +94,13 @@ bool relief_mipmap_add_blocks(relief_mipmap *mipmap, relief_subgrid box, const r
 bool relief_mipmap_has_blocks(const relief_mipmap *mipmap, relief_subgrid box)
 {
     const relief_grid *grid = mipmap->levels;
-    while (relief_maxi(box.east - box.west, box.north - box.south) > 2 * BLOCK_SIDE)
+    while (grid + 1 < mipmap->levels + mipmap->level_count &&
+           relief_maxi(box.east - box.west, box.north - box.south) > 2 * BLOCK_SIDE)
         box = halve_box(box, grid++);
-    for (int row = block_start(box.south); row < box.north; row += BLOCK_SIDE)
-        for (int column = block_start(box.west); column < box.east; column += BLOCK_SIDE)
-            if (*relief_grid_block(grid, column, row))
+    relief_subgrid blocks = relief_subgrid_coarsen(box, BLOCK_SHIFT);
+    for (int row = blocks.south; row < blocks.north; row++)
+        for (int column = blocks.west; column < blocks.east; column++)
+            if (relief_tile_map_find(grid->blocks, (relief_node){0, column, row}))
                 return true;
     return false;
 }

@@ -8,9 +8,10 @@
 
 #include "base/simd.h"
 #include "field/subgrid.h"
+#include "field/tile_map.h"
 #include "shading/patch.h"
 
-enum { MIPMAP_LEVELS = 22, BLOCK_SIDE = 64 };
+enum { MIPMAP_LEVELS = 23, BLOCK_SHIFT = 6, BLOCK_SIDE = 1 << BLOCK_SHIFT };
 
 /* What lies past a mipmap's edges. The first three are relief_texture_wrap's. */
 typedef enum relief_mipmap_edge {
@@ -30,8 +31,8 @@ typedef enum relief_mipmap_filter {
 typedef struct relief_grid {
     int width, height;
     void *values; /* The southern row first. */
-    /* In place of those in a sparse mipmap: squares of BLOCK_SIDE bytes, NULL where all are 0. */
-    uint8_t **blocks;
+    /* In place of those in a sparse mipmap: squares of BLOCK_SIDE bytes, none where all are 0. */
+    relief_tile_map *blocks;
     /* Or in place of floats: reads a run of a row, on any thread. */
     void (*read)(const void *context, int row, int first, int count, float *out);
     const void *context;
@@ -61,15 +62,10 @@ static inline relief_subgrid relief_grid_whole(const relief_grid *grid)
     return (relief_subgrid){0, 0, grid->width, grid->height};
 }
 
-static inline size_t relief_blocks_along(int values)
+/* How many values of its row a block has from that column on. */
+static inline int relief_block_rest(int column)
 {
-    return ((size_t)values + BLOCK_SIDE - 1) / BLOCK_SIDE;
-}
-
-static inline uint8_t **relief_grid_block(const relief_grid *grid, int column, int row)
-{
-    return grid->blocks + (size_t)row / BLOCK_SIDE * relief_blocks_along(grid->width) +
-           (size_t)column / BLOCK_SIDE;
+    return BLOCK_SIDE - (column & (BLOCK_SIDE - 1));
 }
 
 /* A byte, which its row's next follow to the end of its block; NULL if it has no block. */
@@ -77,9 +73,10 @@ static inline uint8_t *relief_grid_byte(const relief_grid *grid, int column, int
 {
     if (!grid->blocks)
         return (uint8_t *)grid->values + (size_t)row * (size_t)grid->width + (size_t)column;
-    uint8_t *block = *relief_grid_block(grid, column, row);
-    return block ? block + (size_t)row % BLOCK_SIDE * BLOCK_SIDE + (size_t)column % BLOCK_SIDE
-                 : NULL;
+    uint8_t *block = relief_tile_map_find(
+        grid->blocks, (relief_node){0, column >> BLOCK_SHIFT, row >> BLOCK_SHIFT});
+    int within = (row & (BLOCK_SIDE - 1)) * BLOCK_SIDE + (column & (BLOCK_SIDE - 1));
+    return block ? block + within : NULL;
 }
 
 typedef struct relief_mipmap {

@@ -56,7 +56,7 @@ static void load_blocks(const relief_grid *grid, int row, int first, int count, 
                         float *restrict out)
 {
     for (int done = 0, run = 0; done < count; done += run) {
-        run = relief_mini(count - done, BLOCK_SIDE - (first + done) % BLOCK_SIDE);
+        run = relief_mini(count - done, relief_block_rest(first + done));
         static const uint8_t blank[BLOCK_SIDE];
         const uint8_t *bytes = relief_grid_byte(grid, first + done, row);
         bytes = bytes ? bytes : blank;
@@ -146,7 +146,7 @@ void RELIEF_KERNEL(relief_mipmap_halve)(const relief_mipmap *mipmap, int level, 
         for (int column = box.west, count = 0; column < box.east; column += count) {
             count = relief_mini(RUN, box.east - column);
             if (mipmap->sparse)
-                count = relief_mini(count, BLOCK_SIDE - column % BLOCK_SIDE);
+                count = relief_mini(count, relief_block_rest(column));
             load(mipmap, grid - 1, 2 * row, 2 * column, 2 * count, 0, south);
             load(mipmap, grid - 1, 2 * row + 1, 2 * column, 2 * count, 0, north);
             for (size_t k = 0; k < RUN; k++)

@@ -66,7 +66,8 @@ static void enlarge_run(const relief_light_tile *tile, const relief_plane_level 
 static void read_level(const void *context, int row, int first, int count, float *out)
 {
     const relief_plane_level *wanted = context;
-    const relief_tile_tree *tree = &wanted->painter->paged->tree;
+    const relief_paged *paged = wanted->painter->paged;
+    const relief_tile_tree *tree = &paged->tree;
     relief_subgrid on_map = relief_tile_tree_level(tree, wanted->level);
     relief_node node = {wanted->level, 0, relief_mini(row / CELLS, on_map.north - 1)};
     for (int done = 0, run = 0; done < count; done += run) {
@@ -74,7 +75,8 @@ static void read_level(const void *context, int row, int first, int count, float
         int a = first + done - node.column * CELLS;
         run = node.column == on_map.east - 1 ? count - done : relief_mini(count - done, CELLS - a);
         const relief_light_tile *tile =
-            (const relief_light_tile *)relief_tile_tree_nearest(tree, node);
+            paged->fetch ? paged->fetch(tree->context, node)
+                         : (const relief_light_tile *)relief_tile_tree_nearest(tree, node);
         if (!tile)
             memset(out + done, 0, (size_t)run * sizeof *out);
         else if (tile->tree.node.level == node.level)

@@ -62,12 +62,14 @@ typedef struct relief_site {
 } relief_site;
 
 typedef struct relief_paged {
-    /* The owner sets these. Both functions get the tree's context. */
+    /* The owner sets these. The functions get the tree's context. */
     relief_tile_tree tree;
     const relief_field *streamed;
     const relief_span *fitted; /* The heights to which looks are fitted. */
     bool (*read_site)(void *context, relief_rect samples, float *heights); /* On any thread. */
     void (*tell)(void *context, const relief_tree_tile *tile); /* Of new light; NULL for all. */
+    /* If set, it stands in for the tree, and gives any tile's means until its next call. */
+    const relief_light_tile *(*fetch)(void *context, relief_node node);
     bool has_stale_tiles;
 
     relief_sun sun; /* That the tiles are lit for. */

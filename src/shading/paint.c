@@ -1,10 +1,17 @@
 #include "shading/ground_painter.h"
 
+#include "field/pyramid.h"
+
 #include <relief/vec3.h>
 
-static bool make_room(const relief_field *field, relief_mipmap *mipmap, relief_subgrid box,
+#include <string.h>
+
+static bool make_room(relief_painter *painter, relief_mipmap *mipmap, relief_subgrid box,
                       const relief_job *job, relief_error *error)
 {
+    const relief_field *field = painter->field;
+    relief_paint *paint = &painter->paint;
+    paint->bounds = relief_subgrid_join(paint->bounds, box);
     if (!mipmap->level_count) {
         *mipmap = (relief_mipmap){.sparse = true,
                                   .edge = EDGE_CLAMP,
@@ -13,7 +20,8 @@ static bool make_room(const relief_field *field, relief_mipmap *mipmap, relief_s
                                   .south = -field->cell_y / 2,
                                   .step_x = field->cell_x,
                                   .step_y = field->cell_y};
-        if (!relief_mipmap_allocate(mipmap, field->width, field->height, job, error)) {
+        if (!relief_mipmap_allocate(mipmap, paint->undrawn ? 1 : field->width,
+                                    paint->undrawn ? 1 : field->height, job, error)) {
             relief_mipmap_release(mipmap);
             return false;
         }
@@ -64,7 +72,7 @@ static void blend(relief_mipmap *mipmaps, const uint8_t *targets, int count,
     for (int j = box.south; touched_count && j < box.north; j++) {
         size_t row = (size_t)(j - box.south) * stroke->stride;
         for (int i = box.west, run = 0; i < box.east; i += run) {
-            run = relief_mini(box.east - i, BLOCK_SIDE - i % BLOCK_SIDE);
+            run = relief_mini(box.east - i, relief_block_rest(i));
             const float *strengths =
                 stroke->strengths ? stroke->strengths + row + (i - box.west) : NULL;
             uint32_t carries[BLOCK_SIDE];
@@ -81,6 +89,14 @@ static void blend(relief_mipmap *mipmaps, const uint8_t *targets, int count,
         relief_mipmap_reduce_box(&mipmaps[touched[k]], box, job);
 }
 
+/* The default layers have sand only beside water, or once it is painted. */
+static void admit_layer(relief_painter *painter, int layer)
+{
+    if (layer == RELIEF_MATERIAL_SAND &&
+        relief_rules_add_dry_sand(&painter->rules, &painter->look, &painter->survey))
+        painter->revision++;
+}
+
 bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
                            const relief_job *job, relief_error *error)
 {
@@ -89,9 +105,9 @@ bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
     bool colors = stroke->kind == STROKE_COLOR;
     int layer = stroke->kind == STROKE_LAYER ? stroke->layer : -1;
     for (int c = 0; colors && c < 4; c++)
-        if (!make_room(painter->field, &paint->color[c], stroke->box, job, error))
+        if (!make_room(painter, &paint->color[c], stroke->box, job, error))
             return false;
-    if (layer >= 0 && !make_room(painter->field, &paint->layers[layer], stroke->box, job, error))
+    if (layer >= 0 && !make_room(painter, &paint->layers[layer], stroke->box, job, error))
         return false;
 
     uint32_t dither = next_dither(paint);
@@ -102,9 +118,30 @@ bool relief_painter_stroke(relief_painter *painter, const relief_stroke *stroke,
         weights[layer] = 255;
     if (!colors)
         blend(paint->layers, weights, RELIEF_MAX_LAYERS, stroke, dither, job);
-    if (layer == RELIEF_MATERIAL_SAND &&
-        relief_rules_add_dry_sand(&painter->rules, &painter->look, &painter->survey))
-        painter->revision++;
+    admit_layer(painter, layer);
+    return true;
+}
+
+bool relief_painter_put_block(relief_painter *painter, int channel, relief_node block,
+                              const uint8_t *bytes, const relief_job *job, relief_error *error)
+{
+    relief_mipmap *mipmap = relief_paint_channel(&painter->paint, channel);
+    relief_subgrid whole = relief_block_samples(block);
+    relief_subgrid box = relief_subgrid_meet(whole, relief_field_map(painter->field));
+    if (!bytes && !shows(mipmap, box))
+        return true;
+    relief_gate_await_readers(&painter->gate);
+    /* Color is sampled from all four channels, or from none. */
+    for (int c = 0; channel >= RELIEF_MAX_LAYERS && c < 4; c++)
+        if (!make_room(painter, &painter->paint.color[c], box, job, error))
+            return false;
+    if (!make_room(painter, mipmap, box, job, error))
+        return false;
+    static const uint8_t blank[BLOCK_SIDE * BLOCK_SIDE];
+    memcpy(relief_grid_byte(mipmap->levels, whole.west, whole.south), bytes ? bytes : blank,
+           sizeof blank);
+    relief_mipmap_reduce_box(mipmap, box, job);
+    admit_layer(painter, channel);
     return true;
 }
 
@@ -127,8 +164,7 @@ bool relief_painter_is_painted(const relief_painter *painter, double west, doubl
 
 void relief_paint_release(relief_paint *paint)
 {
-    for (int k = 0; k < RELIEF_MAX_LAYERS; k++)
-        relief_mipmap_release(&paint->layers[k]);
-    for (int c = 0; c < 4; c++)
-        relief_mipmap_release(&paint->color[c]);
+    for (int channel = 0; channel < PAINT_CHANNELS; channel++)
+        relief_mipmap_release(relief_paint_channel(paint, channel));
+    paint->bounds = (relief_subgrid){0};
 }

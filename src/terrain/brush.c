@@ -1,10 +1,13 @@
 /* The calls that paint a terrain. */
 #include "shading/ground_painter.h"
+#include "terrain/probe.h"
 #include "terrain/rect.h"
 #include "terrain/terrain.h"
 
 #include <stdio.h>
 #include <strings.h>
+
+#define LARGEST_STREAMED_STROKE 3e8 /* Samples. */
 
 static bool check_strengths(relief_rect rect, relief_rect part, const float *strengths,
                             relief_error *error)
@@ -23,9 +26,17 @@ static bool apply(relief_terrain *terrain, relief_rect rect, relief_stroke strok
     relief_rect part = relief_rect_clip(rect, terrain->field);
     if (!relief_rect_check(rect, error) || !check_strengths(rect, part, strengths, error))
         return false;
-    if (part.width == 0)
-        return true;
     stroke.box = relief_subgrid_of(part);
+    if (stroke.kind == STROKE_ERASE)
+        stroke.box = relief_subgrid_meet(stroke.box, terrain->painting.painter->paint.bounds);
+    if (relief_subgrid_is_empty(stroke.box))
+        return true;
+    part = relief_rect_of(stroke.box);
+    if (terrain->streaming && relief_subgrid_area(stroke.box) > LARGEST_STREAMED_STROKE)
+        return relief_fail(error, RELIEF_ERROR_LIMIT,
+                           "a stroke of %dx%d samples is too large for a streamed terrain, which "
+                           "takes %.0f million at once",
+                           part.width, part.height, LARGEST_STREAMED_STROKE / 1e6);
     stroke.strengths =
         strengths ? strengths + relief_rect_offset(rect, part.column, part.row) : NULL;
     stroke.stride = (size_t)rect.width;
@@ -36,12 +47,15 @@ static bool apply(relief_terrain *terrain, relief_rect rect, relief_stroke strok
 }
 
 /* Returns the layer's index, or else -1. */
-static int find_layer(relief_terrain *terrain, const char *name, relief_error *error)
+static int find_layer(relief_terrain *terrain, relief_rect rect, const char *name,
+                      relief_error *error)
 {
-    relief_painting *painting = &terrain->painting;
-    relief_painter *painter = painting->painter;
-    if (!relief_painter_set_look(painter, &painting->look, &painting->job, error))
+    const relief_field *field = terrain->field;
+    relief_vec3 corner = {rect.column * field->cell_x, rect.row * field->cell_y, 0};
+    const relief_terrain *probed = relief_terrain_probe(terrain, &corner, error);
+    if (!probed)
         return -1;
+    const relief_painter *painter = probed->painting.painter;
     relief_rules rules = painter->rules;
     relief_rules_add_dry_sand(&rules, &painter->look, &painter->survey);
     char known[RELIEF_MAX_LAYERS * (RELIEF_LAYER_NAME_SIZE + 2)] = "";
@@ -60,7 +74,7 @@ static int find_layer(relief_terrain *terrain, const char *name, relief_error *e
 bool relief_terrain_paint_layer(relief_terrain *terrain, relief_rect rect, const char *layer,
                                 const float *strengths, relief_error *error)
 {
-    relief_stroke stroke = {.kind = STROKE_LAYER, .layer = find_layer(terrain, layer, error)};
+    relief_stroke stroke = {.kind = STROKE_LAYER, .layer = find_layer(terrain, rect, layer, error)};
     return stroke.layer >= 0 && apply(terrain, rect, stroke, strengths, error);
 }
 

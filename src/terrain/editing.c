@@ -2,12 +2,10 @@
 #include "terrain/terrain.h"
 
 #include "field/facet.h"
+#include "terrain/edited.h"
 #include "terrain/rect.h"
 #include "terrain/stream.h"
 #include "terrain/tiles.h"
-
-/* Metres. Sums of heights stay finite below this. */
-#define LARGEST_HEIGHT 1e30F
 
 void relief_terrain_read(const relief_terrain *terrain, relief_rect rect, float *heights)
 {
@@ -47,7 +45,7 @@ static bool check_heights(relief_rect rect, relief_subgrid samples, const float 
 {
     for (int j = samples.south; j < samples.north; j++)
         for (int i = samples.west; i < samples.east; i++)
-            if (fabsf(heights[relief_rect_offset(rect, i, j)]) > LARGEST_HEIGHT)
+            if (fabsf(heights[relief_rect_offset(rect, i, j)]) > RELIEF_LARGEST_HEIGHT)
                 return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                                    "the height for column %d, row %d is infinite, or nearly so", i,
                                    j);
@@ -61,6 +59,7 @@ static bool write_streamed(relief_terrain *terrain, relief_rect rect, relief_rec
                                 heights + relief_rect_offset(rect, part.column, part.row),
                                 rect.width, error))
         return false;
+    relief_terrain_note_written(terrain, relief_subgrid_of(part));
     lower_footing(terrain);
     relief_terrain_add_change(terrain, (relief_change){part, .heights = true});
     return true;
@@ -76,10 +75,12 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
     relief_subgrid samples = relief_subgrid_of(part);
     if (part.width == 0)
         return true;
-    if (!check_heights(rect, samples, heights, error))
+    if (!check_heights(rect, samples, heights, error) ||
+        !relief_terrain_note_ground(terrain, samples, error))
         return false;
     if (terrain->streaming)
         return write_streamed(terrain, rect, part, heights, error);
+    relief_terrain_note_written(terrain, samples);
     relief_terrain_before_write(terrain);
     relief_tiles_store(terrain->pyramid, samples,
                        heights + relief_rect_offset(rect, part.column, part.row), rect.width);
@@ -110,5 +111,6 @@ void relief_terrain_exaggerate(relief_terrain *terrain, double factor, const rel
         relief_tiles_scale(terrain->pyramid, factor, job);
         follow_heights(terrain, (relief_subgrid){0, 0, field->width, field->height}, job);
     }
+    terrain->scale *= factor;
     relief_terrain_refit_look(terrain);
 }

@@ -1,6 +1,7 @@
 /* The layers' weights at a point, from a few patches that are weighed as a splat map's are. */
 #include "base/memory.h"
 #include "shading/ground_painter.h"
+#include "terrain/probe.h"
 #include "terrain/terrain.h"
 
 #include <relief/vec3.h>
@@ -111,17 +112,19 @@ bool relief_terrain_layers(relief_terrain *terrain, double x, double y,
 {
     if (isnan(x) || isnan(y))
         return relief_fail(error, RELIEF_ERROR_ARGUMENT, "a point's x or y is not a number");
-    relief_painting *painting = &terrain->painting;
-    relief_gate_lock(&painting->painter->gate);
-    if (!painting->layer_cache)
+    relief_gate *gate = &terrain->painting.painter->gate;
+    relief_gate_lock(gate);
+    relief_vec3 point = {x, y, 0};
+    relief_terrain *probed = relief_terrain_probe(terrain, &point, error);
+    relief_painting *painting = probed ? &probed->painting : NULL;
+    if (painting && !painting->layer_cache)
         painting->layer_cache =
             relief_job_allocate_zeroed(&painting->job, 1, sizeof *painting->layer_cache, error);
-    bool ready = painting->layer_cache &&
-                 relief_painter_set_look(painting->painter, &painting->look, &painting->job, error);
+    bool ready = painting && painting->layer_cache;
     if (ready) {
-        drop_stale_patches(painting->layer_cache, terrain);
-        find_weights(painting, x, y, layers);
+        drop_stale_patches(painting->layer_cache, probed);
+        find_weights(painting, point.x, point.y, layers);
     }
-    relief_gate_unlock(&painting->painter->gate);
+    relief_gate_unlock(gate);
     return ready;
 }

@@ -5,7 +5,7 @@
 
 enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS, MARGIN = RELIEF_LIGHT_MARGIN };
 
-static void read_means(relief_window *window, relief_node node, relief_light_means means)
+void relief_light_read_means(relief_window *window, relief_node node, relief_light_means means)
 {
     float points[RELIEF_LIGHT_POINTS][RELIEF_LIGHT_POINTS];
     int west = node.column * CELLS - MARGIN;
@@ -31,7 +31,7 @@ static void read_span(relief_window *window, relief_light_tile *tile)
 static bool read_tile(void *context, relief_tree_tile *start)
 {
     relief_light_tile *tile = (relief_light_tile *)start;
-    read_means(context, start->node, tile->means);
+    relief_light_read_means(context, start->node, tile->means);
     read_span(context, tile);
     tile->lit = false;
     tile->stale = true;
@@ -73,7 +73,7 @@ void relief_light_refresh(relief_window *window, relief_tree_tile *tile)
 {
     relief_light_tile *light = (relief_light_tile *)tile;
     relief_light_means means;
-    read_means(window, tile->node, means);
+    relief_light_read_means(window, tile->node, means);
     read_span(window, light);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any change of bits will do. */
     if (memcmp(means, light->means, sizeof means) == 0)

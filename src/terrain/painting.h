@@ -4,13 +4,7 @@
 
 #include <relief/terrain.h>
 
-#include "field/subgrid.h"
-
-static inline relief_subgrid relief_subgrid_of(relief_rect rect)
-{
-    return (relief_subgrid){rect.column, rect.row, rect.column + rect.width,
-                            rect.row + rect.height};
-}
+#include "field/windows.h"
 
 /* Guarded by the painter's lock. */
 typedef struct relief_painting {

@@ -30,9 +30,7 @@ void relief_store_init(relief_store *store, const relief_terrain_source *source,
 
 void relief_store_release(relief_store *store)
 {
-    for (size_t k = 0; k < store->tiles.capacity; k++)
-        relief_free(store->tiles.slots[k].value);
-    relief_tile_map_release(&store->tiles);
+    relief_tile_map_release_all(&store->tiles);
     relief_lines_release(&store->faults);
     pthread_cond_destroy(&store->loaded);
     pthread_mutex_destroy(&store->lock);

@@ -3,12 +3,11 @@
 
 #include "base/memory.h"
 #include "base/pinned.h"
-#include "base/random.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "shading/ground_painter.h"
+#include "terrain/probe.h"
 #include "terrain/terrain.h"
-
-#include <string.h>
 
 /* Shares of the budget. The rest is for the source, and for the textures that views draw from. */
 #define STORE_SHARE 0.08
@@ -67,19 +66,6 @@ static void find_overview(const relief_terrain_source *source, int *level, relie
     points->north++;
 }
 
-static uint64_t hash_heights(const relief_field *field)
-{
-    uint64_t hash = 0;
-    for (size_t k = 0; k < relief_field_samples(field); k++) {
-        uint32_t bits = 0;
-        if (!isnan(field->heights[k]))
-            memcpy(&bits, &field->heights[k], sizeof bits);
-        hash ^= bits;
-        hash = relief_random_next(&hash);
-    }
-    return hash;
-}
-
 static bool check_store(relief_store *store, relief_error *error)
 {
     size_t seen = 0;
@@ -111,7 +97,6 @@ static bool survey_source(relief_streaming *streaming, const relief_job *job, re
     if (!isfinite(span.high - span.low))
         return relief_fail(error, RELIEF_ERROR_DATA,
                            "the terrain has no heights, or infinite ones");
-    streaming->fingerprint = hash_heights(overview);
     streaming->pager = (relief_pager){.read = read_samples,
                                       .join = join_blocks,
                                       .context = store,
@@ -144,7 +129,10 @@ static bool start_streaming(relief_terrain *terrain, const relief_terrain_source
     if (!survey_source(streaming, job, error))
         return false;
     terrain->footing = streaming->pager.span.low;
-    return relief_painting_create(terrain, job, error);
+    if (!relief_painting_create(terrain, job, error))
+        return false;
+    terrain->painting.painter->paint.undrawn = true;
+    return true;
 }
 
 relief_terrain *relief_terrain_stream(const relief_terrain_source *source, double megabytes,
@@ -164,6 +152,7 @@ void relief_streaming_destroy(relief_streaming *streaming)
 {
     if (!streaming)
         return;
+    relief_probe_destroy(streaming->probe);
     relief_store_release(&streaming->store);
     relief_field_destroy(streaming->overview);
     relief_free(streaming);

@@ -15,9 +15,9 @@ typedef struct relief_streaming {
     relief_pager pager;
     /* Coarse points of the whole map, or of a wide part of an endless one. */
     relief_field *overview;
-    uint64_t fingerprint; /* Of those, as the source gave them. */
-    double view_bytes;    /* For all its windows together. */
-    atomic_int window_count;
+    double view_bytes; /* For the windows of all its views together. */
+    atomic_int view_count;
+    struct relief_probe *probe; /* Made on first use. Guarded by the painter's lock. */
 } relief_streaming;
 
 void relief_streaming_destroy(relief_streaming *streaming);

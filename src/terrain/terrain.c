@@ -12,7 +12,10 @@
 static relief_terrain *allocate(const relief_job *job, relief_error *error)
 {
     relief_terrain *terrain = relief_job_allocate_zeroed(job, 1, sizeof *terrain, error);
-    if (terrain && job)
+    if (!terrain)
+        return NULL;
+    terrain->scale = 1;
+    if (job)
         terrain->allocator = job->allocator;
     return terrain;
 }
@@ -105,6 +108,7 @@ void relief_terrain_destroy(relief_terrain *terrain)
     relief_painting_release(&terrain->painting);
     relief_free(terrain->diamonds.levels[0]);
     relief_free(terrain->tile_heights);
+    relief_tile_map_release_all(&terrain->edited);
     relief_streaming_destroy(terrain->streaming);
     relief_pyramid_destroy(terrain->pyramid);
     relief_free(terrain->tiled.place.crs);
@@ -124,9 +128,14 @@ const relief_pyramid *relief_terrain_pyramid(const relief_terrain *terrain)
 relief_terrain_shape relief_terrain_get_shape(const relief_terrain *terrain)
 {
     const relief_field *field = terrain->field;
-    return (relief_terrain_shape){field->width,  field->height,
-                                  field->cell_x, field->cell_y,
-                                  &field->place, relief_pyramid_span(terrain->pyramid)};
+    return (relief_terrain_shape){field->width,
+                                  field->height,
+                                  field->cell_x,
+                                  field->cell_y,
+                                  &field->place,
+                                  relief_pyramid_span(terrain->pyramid),
+                                  terrain->streaming != NULL,
+                                  relief_field_is_endless(field)};
 }
 
 double relief_terrain_plinth(const relief_terrain *terrain)

@@ -8,6 +8,9 @@
 #include "terrain/diamonds.h"
 #include "terrain/painting.h"
 
+/* Metres. Sums of heights stay finite below this. */
+#define RELIEF_LARGEST_HEIGHT 1e30F
+
 struct relief_terrain {
     relief_allocator allocator; /* Of the job that made it, for calls that take none. */
     relief_field *field;        /* Borrowed, or else `tiled`. */
@@ -19,6 +22,8 @@ struct relief_terrain {
     struct relief_streaming *streaming;
     struct relief_window *window; /* If it is what one view holds of a streamed terrain. */
     double footing;               /* The height that the solid sides' foot is counted down from. */
+    double scale;                 /* The product of its exaggerations. */
+    relief_tile_map edited;       /* Of relief_edited_square. */
     relief_changes changes;
     relief_painting painting;
 };

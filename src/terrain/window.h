@@ -29,14 +29,24 @@ typedef struct relief_sight {
     bool complete; /* It waits for all that it needs, and then holds nothing else. */
 } relief_sight;
 
+/* For relief_lod_shown. */
+typedef struct relief_shown {
+    relief_field field;
+    relief_pyramid pyramid;
+    relief_pager pager;
+} relief_shown;
+
 typedef struct relief_window {
     relief_terrain *streamed, *terrain;
     relief_job job; /* For its allocator and instruction set, on any thread. */
     int origin[2];  /* Its south-west sample, among the streamed terrain's. */
     relief_pager pager;
+    relief_shown shown;
     relief_tile_tree detail;
     relief_paged paged; /* It has the tree of light. */
     relief_tile_loader loader;
+    struct relief_probe *probe; /* If it serves one, and no view. */
+    bool has_paint;             /* Its painter has a copy of the streamed terrain's. */
 
     /* During an update. */
     const relief_sight *sight;
@@ -51,8 +61,9 @@ typedef struct relief_window {
 
 RELIEF_BEGIN_API
 
-/* Borrows `streamed`, which must outlive it. */
-relief_window *relief_window_create(relief_terrain *streamed, relief_error *error);
+/* Borrows `streamed`, which must outlive it. `probe` is NULL for a view. */
+relief_window *relief_window_create(relief_terrain *streamed, struct relief_probe *probe,
+                                    relief_error *error);
 void relief_window_destroy(relief_window *window);
 
 /* Moves it, if it must, for an eye in the streamed terrain's space. Returns its south-west corner
@@ -65,6 +76,12 @@ bool relief_window_update(relief_window *window, const relief_sight *sight, bool
                           const relief_job *job, relief_error *error);
 
 RELIEF_END_API
+
+/* Drops every tile. */
+void relief_window_start_afresh(relief_window *window);
+
+/* Those of the streamed terrain that it covers. */
+relief_subgrid relief_window_samples(const relief_window *window);
 
 /* The metres that a node's ground covers, with the water over it. */
 relief_box relief_window_box(const relief_window *window, relief_subgrid samples, relief_span span);
@@ -87,6 +104,14 @@ bool relief_window_read_bounds(relief_window *window, relief_node node,
 void relief_window_tell(relief_window *window, relief_change_kind kind, relief_node node,
                         int finest_level, int coarsest_level);
 
+/* window_edits.c */
+
+/* Takes in the streamed terrain's changes. */
+bool relief_window_catch_up(relief_window *window, relief_error *error);
+
+/* Whether the ground under a split has been edited since it was asked for. */
+bool relief_window_is_outdated(const relief_window *window, const relief_split *split);
+
 /* detail_tiles.c */
 
 extern const relief_tile_kind relief_detail_kind;
@@ -101,6 +126,7 @@ void relief_detail_settle(relief_window *window);
 
 extern const relief_tile_kind relief_light_kind;
 
+void relief_light_read_means(relief_window *window, relief_node node, relief_light_means means);
 void relief_light_refresh(relief_window *window, relief_tree_tile *tile);
 
 /* Sets up all of `paged` but its tree. */

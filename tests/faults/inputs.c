@@ -122,6 +122,17 @@ static void write_rasters(const inputs *all)
         0);
 }
 
+static void write_edits(const inputs *all)
+{
+    relief_terrain_source source = test_source(all->hills);
+    relief_terrain *terrain = relief_terrain_stream(&source, 1, NULL, NULL);
+    relief_rect spot = {9, 9, 1, 1};
+    assert_true(relief_terrain_write(terrain, spot, &(float){2}, NULL) &&
+                relief_terrain_paint_color(terrain, spot, (relief_color){0}, NULL, NULL) &&
+                relief_terrain_save_edits(terrain, "hills.edits", NULL, NULL));
+    relief_terrain_destroy(terrain);
+}
+
 inputs inputs_create(void)
 {
     relief_error error;
@@ -148,6 +159,7 @@ inputs inputs_create(void)
 
     write_by_hand();
     write_rasters(&all);
+    write_edits(&all);
     write_characters();
     all.clip = relief_clip_read(&(const char *){"sway"}, 1, NULL, NULL, &error);
     assert_ok(all.clip, error);

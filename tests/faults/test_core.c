@@ -233,6 +233,32 @@ static bool load_tiles(const trial *run)
     return done;
 }
 
+/* Streams a terrain, selects from it, edits it, and makes the edits again. */
+static bool stream_and_edit(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->hills);
+    relief_terrain *terrain = relief_terrain_stream(&source, 1, run->job, run->error);
+    relief_lod *lod = terrain ? relief_lod_create_on(terrain, run->error) : NULL;
+    relief_view view =
+        relief_camera_view(&(relief_camera){{0, 0, 90}, {50, 50, 0}, 60, false}, 64, 48);
+    relief_lod_options options = relief_lod_defaults();
+    relief_rect spot = {5, 5, 1, 1};
+    relief_layer_weights layers;
+    size_t size = 0;
+    void *edits = NULL;
+    if (lod && relief_terrain_write(terrain, spot, &(float){9}, run->error) &&
+        relief_terrain_paint_layer(terrain, spot, "rock", NULL, run->error) &&
+        relief_terrain_layers(terrain, 1, 1, &layers, run->error))
+        edits = relief_terrain_pack_edits(terrain, &size, run->error);
+    bool done = edits && relief_terrain_unpack_edits(terrain, edits, size, run->error) &&
+                relief_lod_select(lod, &view, &options, run->job, run->error) &&
+                relief_terrain_check(terrain, run->error);
+    free(edits);
+    relief_lod_destroy(lod);
+    relief_terrain_destroy(terrain);
+    return done;
+}
+
 /* Paint, a query, a small edit that makes the first hole, and one so large that the sky is swept.
  */
 static bool edit_and_paint(const trial *run)
@@ -436,6 +462,7 @@ static const scenario scenarios[] = {
     JOB(paint_ground, 0),
     JOB(edit_and_paint, 0),
     JOB(load_tiles, 0),
+    BRIEF(stream_and_edit),
     JOB(bake, RELIEF_MAP_COLOR),
     JOB(bake, RELIEF_MAP_BANDS),
     JOB(bake, RELIEF_MAP_HILLSHADE),

@@ -229,6 +229,20 @@ static bool query_source(const trial *run)
     return done;
 }
 
+static bool save_and_load_edits(const trial *run)
+{
+    relief_terrain_source source = test_source(run->inputs->hills);
+    relief_terrain *terrain = relief_terrain_stream(&source, 1, run->job, run->error);
+    const char *path = run->scenario->path;
+    bool saves = strstr(path, OUT) == path;
+    bool done = terrain &&
+                relief_terrain_write(terrain, (relief_rect){5, 5, 1, 1}, &(float){9}, run->error) &&
+                (saves ? relief_terrain_save_edits(terrain, path, run->job, run->error)
+                       : relief_terrain_load_edits(terrain, path, run->job, run->error));
+    relief_terrain_destroy(terrain);
+    return done;
+}
+
 static bool write_mesh(const trial *run)
 {
     relief_mesh_write_options options = relief_mesh_write_defaults();
@@ -433,6 +447,8 @@ static const scenario scenarios[] = {
     {"read_clip GLTF", read_clip, "rising.gltf", GLTF, .retries = true},
     {"read_pose", read_pose, "rising.gltf", GLTF, .retries = true},
     {"read_clip GLB", read_clip, "mesh.glb", GLB, .retries = true},
+    BRIEF_FILE(save_and_load_edits, OUT "hills.edits"),
+    BRIEF_FILE(save_and_load_edits, "hills.edits"),
     BRIEF_FILE(copy_key, OUT "keys.txt"),
     JOB(load_scene, 0),
     BRIEF_FILE(copy_scene, OUT "scene.ini"),

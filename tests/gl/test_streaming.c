@@ -126,6 +126,29 @@ TEST(a_picture_depends_on_no_earlier_one)
     }
 }
 
+TEST(paint_shows_as_it_does_in_memory)
+{
+    for (way which = 0; which < WAYS; which++) {
+        relief_image *pictures[2];
+        for (int streamed = 0; streamed < 2; streamed++) {
+            studio set = (streamed ? studio_open_streamed : studio_open)(hills(), NULL);
+            studio tuned = way_open(which, &set, NULL);
+            relief_terrain *terrain = relief_lod_terrain(set.lod);
+            assert_true(relief_terrain_paint_layer(terrain, (relief_rect){0, 0, 400, 1100}, "sand",
+                                                   NULL, NULL));
+            relief_image *before = capture(&tuned, which, low_view());
+            assert_true(relief_terrain_paint_color(terrain, (relief_rect){400, 0, 300, 700},
+                                                   (relief_color){0, 0, 1}, NULL, NULL));
+            pictures[streamed] = capture(&tuned, which, low_view());
+            assert_true(mean_difference(before, pictures[streamed]) > 8);
+            relief_image_destroy(before);
+            relief_renderer_destroy(tuned.renderer);
+            studio_close(&set);
+        }
+        require_alike(pictures[0], pictures[1], 3, which);
+    }
+}
+
 static int count_background(const relief_image *picture)
 {
     int count = 0;
@@ -200,10 +223,16 @@ TEST(frames_go_on_while_the_source_is_stuck)
     assert_true(relief_renderer_draw(set.renderer, &view, &options, &stats, NULL));
     assert_true(stats.triangles > 100);
     slow.held = true;
-    for (int stuck = 0; stuck<5; stuck += slow.waiting> 0) {
+    for (int stuck = 0; stuck != 5; stuck += slow.waiting != 0) {
         assert_true(relief_renderer_draw(set.renderer, &view, &options, &stats, NULL));
         assert_false(stats.settled);
     }
+    const relief_pyramid *shown = relief_lod_shown(set.lod);
+    relief_hit hit;
+    assert_true(relief_ray_cast(shown, view.eye, view.forward, INFINITY, &hit));
+    assert_near(hit.point.z,
+                relief_field_height(relief_pyramid_field(shown), hit.point.x, hit.point.y), 1e-3);
+    assert_near(hit.point.z, relief_field_height(field, hit.point.x, hit.point.y), 100);
     slow.held = false;
     relief_renderer_destroy(set.renderer);
     relief_lod_destroy(set.lod);
@@ -269,11 +298,20 @@ TEST(a_million_kilometres_out_it_is_as_steady_as_at_home)
             double away = k == 1 ? 10.0 * (1 << 19) * 200 : 0;
             relief_vec3 feet = {away + 3, -away - 2, 0};
             assert_true(relief_terrain_drop(terrain, RELIEF_Z_UP, &feet, NULL));
+            relief_rect spot = {(int)(away / 10) - 1, (int)(-away / 10) - 1, 2, 2};
+            assert_true(
+                relief_terrain_paint_color(terrain, spot, (relief_color){1, 0, 1}, NULL, NULL));
             relief_placement walker = {feet, {0, 1}, .height = 1.8};
             relief_figure_show(figure, &walker, k < 2);
             pictures[k] = capture(&set, which,
                                   view_from(relief_vec3_add(feet, (relief_vec3){1, -3, 4}), feet));
         }
+        relief_hit hits[2];
+        for (int k = 0; k < 2; k++)
+            assert_true(relief_ray_cast((k ? relief_lod_shown : relief_lod_pyramid)(set.lod),
+                                        (relief_vec3){-9, 5, 400}, (relief_vec3){1, -1, -30}, 99,
+                                        &hits[k]));
+        assert_near(hits[1].distance, hits[0].distance, 1e-6);
         assert_true(studio_count_changes(pictures[0], pictures[2], 8) > 300);
         relief_image_destroy(pictures[2]);
         require_alike(pictures[0], pictures[1], 0.01, which);
@@ -318,6 +356,7 @@ int main(void)
         cmocka_unit_test(it_looks_as_it_does_in_memory),
         cmocka_unit_test(shadows_cross_tiles),
         cmocka_unit_test(a_picture_depends_on_no_earlier_one),
+        cmocka_unit_test(paint_shows_as_it_does_in_memory),
         cmocka_unit_test(it_has_no_cracks_while_it_loads_and_then_settles),
         cmocka_unit_test(frames_go_on_while_the_source_is_stuck),
         cmocka_unit_test(a_damaged_tile_is_named_once_and_left_coarse),
