@@ -56,6 +56,7 @@ TEST(parts_make_the_whole)
     expect_parts_to_make_the_whole("convert ../t.tif --tiles 3x2 -o a.png");
     expect_parts_to_make_the_whole("convert ../t.tif --tiles 2 --for unreal -o b.raw");
     expect_parts_to_make_the_whole("convert ../t.tif --tiles 2 --for godot -o c.exr");
+    expect_parts_to_make_the_whole("convert ../t.tif --tiles 2 --cog -o cloud.tif");
     expect_parts_to_make_the_whole("generate ridged --size 99 --tiles 2 -o d.r16");
     expect_parts_to_make_the_whole("generate fault --size 99 --tiles 2 -o e.tif");
 }
@@ -109,6 +110,17 @@ TEST(little_memory_changes_no_byte)
     expect_same_files();
 }
 
+TEST(many_threads_keep_to_the_memory)
+{
+    run_ok("generate", "fbm", "--size", "32768x256", "-o", "wide.r32");
+    double peaks[2];
+    for (int k = 0; k < 2; k++)
+        peaks[k] = run_ok("convert", "wide.r32", "--cog", "--memory", "28", "--threads",
+                          k ? "64" : "2", "-o", "a.tif")
+                       .peak_mb;
+    assert_near(peaks[1], peaks[0], 28);
+}
+
 TEST(a_job_of_one_file_has_no_parts)
 {
     run_refused(2, "--part: a.png", "convert", "t.tif", "--part", "1/2", "-o", "a.png");
@@ -132,6 +144,7 @@ int main(void)
         parts_test(generated_tiles_are_those_that_convert_cuts),
         parts_test(a_tile_of_a_vast_world_is_made_by_itself),
         parts_test(little_memory_changes_no_byte),
+        parts_test(many_threads_keep_to_the_memory),
         parts_test(a_job_of_one_file_has_no_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

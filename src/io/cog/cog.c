@@ -9,9 +9,13 @@
 #include "io/output/scratch.h"
 #include "io/raster/tiff_file.h"
 
+#include <math.h>
 #include <unistd.h>
 
 enum { COPIED_BYTES = 1 << 16 };
+
+/* A tile in three forms, Zstandard's tables, and a share of the overviews that are gathered. */
+enum { THREAD_MEGABYTES = 7 };
 
 /* A scratch file of more gives back its room as it is copied, which first forces it to the disk. */
 enum { FEW_TILES = 2048 };
@@ -118,13 +122,16 @@ static bool assemble(assembly *all, const relief_terrain_source *source, const r
 }
 
 bool relief_cog_encode(const relief_terrain_source *source, const relief_rows *rows,
-                       const char *path, relief_output *output, relief_error *error)
+                       double megabytes, const char *path, relief_output *output,
+                       relief_error *error)
 {
     relief_output model = {0};
     bool done = relief_output_open(output, path, error) && write_model(rows, path, &model, error);
     if (done) {
+        relief_job job = relief_job_pin(rows->job);
+        job.threads = (int)fmax(fmin(megabytes / THREAD_MEGABYTES, job.threads), 1);
         assembly all = {relief_cog_plan(rows->width, rows->height), .file = fileno(output->stream),
-                        .job = rows->job};
+                        .job = &job};
         done = assemble(&all, source, &model, error) || relief_fail_in(error, path);
     }
     relief_output_discard(&model);

@@ -45,8 +45,10 @@ bool relief_cog_compress(relief_cog *cog, const relief_terrain_source *source, i
 uint8_t *relief_cog_header(relief_cog *cog, TIFF *model, size_t *size, const relief_job *job,
                            relief_error *error);
 
-/* As relief_encode_file. Of `rows` it takes all but the samples, which come from `source`. */
+/* As relief_encode_file. Of `rows` it takes all but the samples, which come from `source`. It
+ * uses no more threads than fit in `megabytes`, and at least one. */
 bool relief_cog_encode(const relief_terrain_source *source, const relief_rows *rows,
-                       const char *path, relief_output *output, relief_error *error);
+                       double megabytes, const char *path, relief_output *output,
+                       relief_error *error);
 
 #endif

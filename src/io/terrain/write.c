@@ -226,9 +226,11 @@ static bool encode(source_rows *all, const terrain_format *format,
                write_sidecar(&all->metadata, &outputs[0], &outputs[1], error);
     char *text = relief_metadata_format(&all->metadata, error);
     all->rows.metadata = text;
-    bool done = text && (options->cog ? relief_cog_encode(source, &all->rows, path, outputs, error)
-                                      : relief_encode_file(format->encode, &all->rows, path,
-                                                           outputs, error));
+    bool done =
+        text &&
+        (options->cog ? relief_cog_encode(source, &all->rows, relief_write_share(options), path,
+                                          outputs, error)
+                      : relief_encode_file(format->encode, &all->rows, path, outputs, error));
     relief_free(text);
     return done;
 }
