@@ -42,7 +42,9 @@ static bool may_be_modeled(const void *call)
 
 static bool is_covered(const relief_look *look)
 {
-    return look->texture && relief_image_is_opaque(look->texture);
+    if (look->texture)
+        return relief_image_is_opaque(look->texture);
+    return look->streamed_texture && relief_streamed_texture_source(look->streamed_texture)->opaque;
 }
 
 static bool may_show_ground(const void *call)

@@ -55,6 +55,7 @@ relief_scene viewport_scene(const viewport *self)
     if (self->document->texture_hidden) {
         scene.texture = NULL;
         scene.look.texture = NULL;
+        scene.look.streamed_texture = NULL;
     }
     /* Such a world has a sea unless a level is given. */
     if (relief_scene_has_sea(&scene) && isnan(scene.look.water))

@@ -4,7 +4,7 @@
 #define RELIEF_DATASET_H
 
 #include <relief/io.h>
-#include <relief/terrain.h>
+#include <relief/texture.h>
 
 RELIEF_BEGIN_API
 
@@ -45,6 +45,18 @@ relief_field_stats relief_dataset_stats(const relief_dataset *dataset);
 bool relief_terrain_source_diagnose(const relief_terrain_source *source, relief_field_stats stats,
                                     const relief_description *description, relief_lines *faults,
                                     const relief_job *job, relief_error *error);
+
+/* An image is draped from memory if that has so many bytes for each pixel, as it is and once it is
+ * fitted. */
+#define RELIEF_TEXTURE_BYTES 12.0
+
+/* Opens an image to drape, and sets one of `whole` and `streamed`, for the caller to destroy:
+ * `whole` if it fits `megabytes`. Otherwise it is passed over once, with progress, unless
+ * the user's cache folder has its index. If it and `field`, which may be NULL, have places, it is
+ * laid as relief_image_fit lays it. Keeps a copy of `job`, for its allocator and its files. */
+bool relief_texture_open(const char *path, const relief_field *field, double megabytes,
+                         relief_image **whole, relief_streamed_texture **streamed,
+                         const relief_job *job, relief_error *error);
 
 /* The megabytes (of a million bytes) that the options allow: their `memory`, or else a quarter of
  * the machine's. */

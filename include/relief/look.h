@@ -80,6 +80,8 @@ typedef struct relief_layer {
  * that is too long is cut. */
 relief_layer relief_layer_defaults(const char *name);
 
+typedef struct relief_streamed_texture relief_streamed_texture;
+
 /* Images are 8-bit, with any number of channels. */
 typedef struct relief_look {
     relief_colors colors;
@@ -113,10 +115,16 @@ typedef struct relief_look {
      * layers are set on the ground as it was before that. */
     double exaggeration;
 
-    uint64_t reserved[64];
+    /* Draped as `texture` would be, if that is NULL: see texture.h. Or NULL. Borrowed. */
+    relief_streamed_texture *streamed_texture;
+
+    uint64_t reserved[63];
 } relief_look;
 
 relief_look relief_look_defaults(void);
+
+/* Whether it has a texture, in memory or streamed. */
+bool relief_look_is_draped(const relief_look *look);
 
 /* The water's level among the field's heights, which are exaggerated; NaN for none. */
 double relief_look_water(const relief_look *look);

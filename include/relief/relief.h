@@ -31,6 +31,7 @@
 #include <relief/source.h>
 #include <relief/survey.h>
 #include <relief/terrain.h>
+#include <relief/texture.h>
 #include <relief/vec3.h>
 #include <relief/walk.h>
 #include <relief/world.h>

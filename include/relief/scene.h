@@ -73,7 +73,7 @@ typedef struct relief_scene {
     relief_read_options reading;
     relief_shot shot;
     relief_look look;
-    const char *texture; /* The file of look.texture. */
+    const char *texture; /* The file of look.texture or look.streamed_texture. */
     const char *splats[RELIEF_MAX_LAYERS / 4];
     relief_scene_layer layers[RELIEF_MAX_LAYERS]; /* Loading the images puts them in the look. */
     int layer_count;
@@ -113,8 +113,9 @@ void relief_scene_settle(relief_scene *scene);
  * scene's folder are named from there, and others in full. The file appears whole or not at all. */
 bool relief_scene_write(const relief_scene *scene, const char *path, relief_error *error);
 
-/* Reads the images that the scene names, and puts them and its layers in its look. A georeferenced
- * texture is fitted to `field`. The scene owns the images. */
+/* Reads the images that the scene names, and puts them and its layers in its look. The texture is
+ * opened over `field` by relief_texture_open, with a quarter of the memory. The scene owns them
+ * all. */
 bool relief_scene_load_images(relief_scene *scene, const relief_field *field, const relief_job *job,
                               relief_error *error);
 

@@ -17,6 +17,12 @@ static inline size_t relief_pixel_bytes(const relief_image *image)
     return relief_image_stride(image) / (size_t)image->width;
 }
 
+/* Pixels along a level, each of which is half the last, rounded up. */
+static inline int relief_level_side(int side, int level)
+{
+    return ((side - 1) >> level) + 1;
+}
+
 RELIEF_END_API
 
 #endif

@@ -18,12 +18,17 @@ static bool is_anisotropic(const relief_frame *frame)
 
 const char *relief_drape_defines(const relief_frame *frame)
 {
+    if (frame->look->streamed_texture)
+        return is_anisotropic(frame) ? "#define STREAMED\n#define MOST_TAPS 24\n"
+                                     : "#define STREAMED\n";
     return is_anisotropic(frame) && frame->driver->anisotropy == 1 ? "#define MOST_TAPS 24\n" : "";
 }
 
 void relief_drape_set_look(relief_drape *drape, const relief_look *look)
 {
     const relief_image *image = look->texture;
+    if (drape->streamed.serial && (image || !look->streamed_texture))
+        relief_texture_tiles_release(&drape->streamed);
     if (image && relief_image_same(&drape->source, image) &&
         drape->revision == look->image_revision)
         return;
@@ -102,8 +107,11 @@ static bool send_levels(relief_image image, const relief_job *job, relief_error 
     return sent && relief_gl_check("loading the texture", error);
 }
 
-bool relief_drape_prepare(relief_drape *drape, const relief_frame *frame, relief_error *error)
+bool relief_drape_prepare(relief_drape *drape, const relief_frame *frame, bool *settled,
+                          relief_error *error)
 {
+    if (frame->look->streamed_texture)
+        return relief_texture_tiles_prepare(&drape->streamed, frame, settled, error);
     const relief_image *image = &drape->source;
     if (drape->loaded || !image->pixels)
         return true;
@@ -131,23 +139,30 @@ static float near_zero(double copies, GLint wrap)
     return (float)(wrap == GL_CLAMP_TO_EDGE ? copies : copies - 2 * floor(copies / 2));
 }
 
+static void bind_whole(GLuint texture, const relief_frame *frame, GLint wrap)
+{
+    static const GLint shrinking[2][2] = {{GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
+                                          {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
+    bool nearest = frame->look->texture_filter == RELIEF_FILTER_NEAREST;
+    relief_texture_bind(&texture, UNIT_DRAPE, shrinking[nearest][relief_frame_is_high(frame)],
+                        wrap);
+    if (frame->driver->anisotropy > 1)
+        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
+                        is_anisotropic(frame) ? frame->driver->anisotropy : 1);
+}
+
 void relief_drape_use(const relief_drape *drape, const relief_frame *frame, GLuint program)
 {
     static const GLint wraps[] = {[RELIEF_WRAP_REPEAT] = GL_REPEAT,
                                   [RELIEF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                   [RELIEF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    static const GLint shrinking[2][2] = {{GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
-                                          {GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
     const relief_look *look = frame->look;
-    bool high = relief_frame_is_high(frame);
     /* A single copy must not take color from its far edge. */
     GLint wrap = look->texture_repeat > 1 ? wraps[look->texture_wrap] : GL_CLAMP_TO_EDGE;
-    GLuint texture = drape->texture;
-    relief_texture_bind(&texture, UNIT_DRAPE,
-                        shrinking[look->texture_filter == RELIEF_FILTER_NEAREST][high], wrap);
-    if (frame->driver->anisotropy > 1)
-        glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT,
-                        is_anisotropic(frame) ? frame->driver->anisotropy : 1);
+    if (look->streamed_texture)
+        relief_texture_tiles_use(&drape->streamed, frame, program);
+    else
+        bind_whole(drape->texture, frame, wrap);
     relief_terrain_shape shape = relief_terrain_get_shape(frame->terrain);
     double per_x = look->texture_repeat / ((shape.width - 1) * shape.cell_x);
     double per_y = look->texture_repeat / ((shape.height - 1) * shape.cell_y);
@@ -160,4 +175,5 @@ void relief_drape_use(const relief_drape *drape, const relief_frame *frame, GLui
 void relief_drape_release(relief_drape *drape)
 {
     glDeleteTextures(1, &drape->texture);
+    relief_texture_tiles_release(&drape->streamed);
 }

@@ -85,6 +85,24 @@ void relief_frame_eye_sample(const relief_frame *frame, int sample[2])
     sample[1] = (int)relief_clamp(frame->view->eye.y / shape.cell_y + 0.5, 0, shape.height - 1);
 }
 
+int relief_frame_clip_ground(const relief_frame *frame, relief_box box, relief_span span,
+                             int planes, relief_span *depths)
+{
+    if (span.low > span.high)
+        return RELIEF_HIDDEN;
+    box.low.z = span.low;
+    box.high.z = frame->look->water > span.high ? frame->look->water : span.high;
+    relief_bounds bounds = relief_bounds_fallen(box, frame->view->eye, frame->frustum.curvature);
+    /* The mesh may lie above or below the ground. */
+    bounds.half[2] +=
+        (float)frame->tolerance * relief_frustum_depths(&frame->frustum, &bounds).high;
+    planes = relief_frustum_clip(&frame->frustum, &bounds, planes);
+    if (planes == RELIEF_HIDDEN || relief_bounds_are_beyond(&bounds, frame->frustum.farthest))
+        return RELIEF_HIDDEN;
+    *depths = relief_frustum_depths(&frame->frustum, &bounds);
+    return planes;
+}
+
 bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t first, size_t count,
                                relief_error *error)
 {

@@ -132,6 +132,11 @@ static inline bool relief_frame_is_high(const relief_frame *frame)
 /* The column and row of the sample that is nearest to the eye. */
 void relief_frame_eye_sample(const relief_frame *frame, int sample[2]);
 
+/* As relief_frustum_clip, for whatever is drawn over a box of the map whose ground has that span.
+ * Unless that is hidden, sets `depths` as relief_frustum_depths does. */
+int relief_frame_clip_ground(const relief_frame *frame, relief_box box, relief_span span,
+                             int planes, relief_span *depths);
+
 /* A place in a bound buffer. */
 static inline const void *relief_buffer_offset(size_t bytes)
 {

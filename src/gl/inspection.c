@@ -15,7 +15,7 @@ enum { BOX_EDGES = 12, CURVED_PIECES = 32, BOLD = 4 /* Instances. */ };
 bool relief_inspection_hides_ground(const relief_frame *frame)
 {
     return frame->options->wireframe && frame->look->colors == RELIEF_COLORS_PLAIN &&
-           !frame->look->texture;
+           !relief_look_is_draped(frame->look);
 }
 
 static void set_ink(const relief_inspection *lines, const relief_frame *frame, float red,

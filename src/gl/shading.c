@@ -75,8 +75,8 @@ static bool prepare_ground(relief_shading *shading, const relief_frame *frame, b
         return relief_tiles_prepare(&shading->tiles, frame, shading->job, settled, error);
     relief_tiles_reset(&shading->tiles);
     if (shading->source == FROM_DECAL)
-        return relief_drape_prepare(&shading->drape, frame, error);
-    return relief_pixel_ground_prepare(&shading->pixels, &shading->drape, frame, error);
+        return relief_drape_prepare(&shading->drape, frame, settled, error);
+    return relief_pixel_ground_prepare(&shading->pixels, &shading->drape, frame, settled, error);
 }
 
 bool relief_shading_prepare(relief_shading *shading, relief_frame *frame, bool *settled,

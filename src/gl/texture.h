@@ -8,7 +8,8 @@ typedef enum relief_texture_unit {
     /* The first three are anyone's, for a GL_TEXTURE_2D; the first for an array too. */
     UNIT_SOURCE,
     UNIT_CASTERS,
-    UNIT_CLEARANCES = 3,
+    UNIT_DRAPE_PAGES,
+    UNIT_CLEARANCES,
     UNIT_DRAPE,
     UNIT_TILE_PAGES,
     /* From here on they hold arrays. */

@@ -79,8 +79,9 @@ static void paint_tile(void *context, int item, int worker)
     relief_tile_cache *cache = context;
     background_job *work = &cache->background;
     relief_patch patch = patch_of(&cache->pages, work->tiles[item]);
-    relief_painter_paint(cache->painter, &patch, &work->job, &work->canvases[worker],
-                         work->pixels[item]);
+    if (!relief_painter_paint(cache->painter, &patch, &work->job, &work->canvases[worker],
+                              work->pixels[item]))
+        work->starved = true;
 }
 
 static void run_background_job(relief_tile_cache *cache)
@@ -112,6 +113,16 @@ void relief_tile_cache_collect(relief_tile_cache *cache, const relief_ground_fra
     work->sweeps = false;
 }
 
+/* A tile is put off until its part of a streamed texture has come, and its parent shows meanwhile.
+ */
+static bool can_paint(relief_tile_cache *cache, int index)
+{
+    if (!cache->wishes || index / PAGES_A_LEVEL == cache->pages.layout.level_count - 1)
+        return true;
+    relief_patch patch = patch_of(&cache->pages, index);
+    return relief_painter_has_texels(cache->painter, &patch, &cache->background.job, cache->wishes);
+}
+
 /* Gives the background job up to `budget` needed tiles: the missing, then the stalest. */
 static void choose_tiles(relief_tile_cache *cache, int budget)
 {
@@ -124,9 +135,11 @@ static void choose_tiles(relief_tile_cache *cache, int budget)
             int held = pages->pages[index].slot;
             uint32_t revision = held ? cache->slots[held - 1].revision : 0;
             if (revision != oldest) {
-                next = revision < next ? revision : next;
+                next = revision > oldest && revision < next ? revision : next;
                 continue;
             }
+            if (!can_paint(cache, index))
+                continue;
             find_slot(cache, index);
             cache->slots[pages->pages[index].slot - 1].revision = cache->revision;
             work->tiles[work->tile_count++] = index;
@@ -217,10 +230,12 @@ static void repaint_edited_tiles(relief_tile_cache *cache, const relief_ground_f
         if (!held->edited || page->slot != k + 1)
             continue;
         *held = (slot){held->page, cache->revision, false};
-        if (page->frame == cache->pages.frame)
+        if (page->frame != cache->pages.frame)
+            page->slot = 0;
+        else if (can_paint(cache, held->page))
             work->tiles[work->tile_count++] = held->page;
         else
-            page->slot = 0;
+            held->revision = 0;
         if (work->tile_count == BATCH) {
             run_background_job(cache);
             relief_tile_cache_collect(cache, frame);
@@ -294,9 +309,8 @@ static bool make_canvases(background_job *work, const relief_job *job, relief_er
     return work->canvases;
 }
 
-bool relief_tile_cache_update(relief_tile_cache *cache, const relief_ground_frame *frame,
-                              bool sweeps, bool *settled, const relief_job *job,
-                              relief_error *error)
+static bool update(relief_tile_cache *cache, const relief_ground_frame *frame, bool sweeps,
+                   bool *settled, const relief_job *job, relief_error *error)
 {
     if (!make_canvases(&cache->background, job, error))
         return false;
@@ -319,6 +333,26 @@ bool relief_tile_cache_update(relief_tile_cache *cache, const relief_ground_fram
     relief_pages_find_homes(pages, frame);
     start_background_job(cache, sweeps, settled);
     return true;
+}
+
+bool relief_tile_cache_update(relief_tile_cache *cache, const relief_ground_frame *frame,
+                              bool sweeps, bool *settled, const relief_job *job,
+                              relief_error *error)
+{
+    relief_streamed_texture *texture = cache->painter->look.streamed_texture;
+    if (!texture)
+        return update(cache, frame, sweeps, settled, job, error);
+    relief_texture_wishes wishes = {0};
+    cache->wishes = frame->complete ? NULL : &wishes;
+    bool done = relief_texture_collect(texture, error) &&
+                update(cache, frame, sweeps, settled, job, error) &&
+                relief_texture_ask(texture, &wishes, job, error);
+    cache->wishes = NULL;
+    *settled = done && *settled && wishes.count == 0;
+    if (!atomic_exchange(&cache->background.starved, false))
+        return done;
+    cache->revision++;
+    return relief_fail_memory(error);
 }
 
 void relief_tile_cache_release(relief_tile_cache *cache)

@@ -4,9 +4,10 @@
 #define RELIEF_GROUND_CACHE_H
 
 #include "ground/pages.h"
-#include "shading/ground_painter.h"
+#include "shading/texture_window.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum {
     TILE_BYTES = 4 * RELIEF_TILE_SIDE * RELIEF_TILE_SIDE,
@@ -27,6 +28,7 @@ typedef struct background_job {
     bool sweeps;
     pthread_t thread;
     bool running;
+    atomic_bool starved; /* A tile lacks its streamed texture, for want of memory. */
     relief_canvas *canvases;
     int canvas_count;
     uint8_t pixels[BATCH][TILE_BYTES];
@@ -42,6 +44,9 @@ typedef struct relief_tile_cache {
     int shown_count;
     slot slots[MOST_SLOTS];
     int slot_count, next_slot;
+
+    /* During an update that must not wait: the streamed texture's tiles that are missing. */
+    relief_texture_wishes *wishes;
 
     background_job background;
 } relief_tile_cache;

@@ -37,8 +37,10 @@ bool relief_map_order_settle(relief_map_order *order, const relief_field *grid, 
         return false;
     if (map == RELIEF_MAP_BANDS)
         order->look.colors = RELIEF_COLORS_BANDS;
-    if (map != RELIEF_MAP_COLOR)
+    if (map != RELIEF_MAP_COLOR) {
         order->look.texture = NULL;
+        order->look.streamed_texture = NULL;
+    }
     return true;
 }
 

@@ -35,14 +35,33 @@ static void light_ground(const relief_painter *painter, relief_canvas *canvas)
             canvas->color[c][k] = relief_expose(canvas->color[c][k] * canvas->spare[WHITE + c][k]);
 }
 
+static void sample_drape(const relief_painter *painter, relief_canvas *canvas, int channel,
+                         float *out)
+{
+    if (!painter->look.streamed_texture) {
+        relief_canvas_sample(canvas, &painter->drape.mipmaps[channel], 0, out);
+        return;
+    }
+    const relief_mipmap_window *window = &canvas->texel_window;
+    relief_mipmap fetched = {
+        .edge = EDGE_CLAMP,
+        .filter = painter->streamed_drape.filter,
+        .level_count = 1,
+        .west = window->west,
+        .south = window->south,
+        .step_x = window->step_x,
+        .step_y = window->step_y,
+        .levels[0] = {WINDOW_SIDE, WINDOW_SIDE, .values = canvas->texels[channel]}};
+    relief_canvas_sample(canvas, &fetched, 0, out);
+}
+
 static void drape(const relief_painter *painter, relief_canvas *canvas)
 {
     const relief_look *look = &painter->look;
-    const relief_mipmap *mipmaps = painter->drape.mipmaps;
     float *alpha = canvas->spare[ALPHA];
     float *texel = canvas->spare[SAMPLE];
-    if (mipmaps[3].level_count)
-        relief_canvas_sample(canvas, &mipmaps[3], 0, alpha);
+    if (!relief_painter_drape_is_opaque(painter))
+        sample_drape(painter, canvas, 3, alpha);
     else
         FOR_POINTS (k)
             alpha[k] = 255;
@@ -50,7 +69,7 @@ static void drape(const relief_painter *painter, relief_canvas *canvas)
     bool unlit = look->texture_mode == RELIEF_TEXTURE_MODULATE && !painter->lit;
     int mode = unlit ? DRAPE_DECAL : (int)look->texture_mode;
     for (int c = 0; c < 3; c++) {
-        relief_canvas_sample(canvas, &mipmaps[c], 0, texel);
+        sample_drape(painter, canvas, c, texel);
         float *color = canvas->color[c];
         const float *white = canvas->spare[WHITE + c];
         float target = relief_to_linear(blend[c]);
@@ -233,7 +252,7 @@ void RELIEF_KERNEL(relief_canvas_composite)(const relief_painter *painter, relie
     memset(canvas->gloss, 0, sizeof canvas->gloss);
     if (painter->lit)
         light_ground(painter, canvas);
-    if (painter->drape.source.pixels)
+    if (relief_look_is_draped(&painter->look))
         drape(painter, canvas);
     if (!isnan(painter->look.water))
         flood(painter, canvas);

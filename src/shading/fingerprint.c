@@ -1,6 +1,7 @@
 /* Which changes of a look call for the ground to be colored anew. */
 #include "base/random.h"
 #include "shading/ground_painter.h"
+#include "shading/texture_store.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,6 +52,7 @@ uint64_t relief_look_fingerprint(const relief_look *look)
     ADD_NUMBERS(&hash, look->colors, look->layer_count, look->snow, look->rock,
                 look->image_revision, look->exaggeration, look->fit_exaggerated);
     add_image(&hash, look->texture);
+    add_bits(&hash, look->streamed_texture ? look->streamed_texture->serial : 0);
     ADD_NUMBERS(&hash, look->texture_repeat, look->texture_wrap, look->texture_filter,
                 look->texture_mode, look->blend_color.r, look->blend_color.g, look->blend_color.b);
     if (look->colors != RELIEF_COLORS_NATURAL)

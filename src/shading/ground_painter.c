@@ -1,6 +1,7 @@
 #include "shading/ground_painter.h"
 
 #include "base/memory.h"
+#include "shading/texture_window.h"
 
 #include <math.h>
 #include <string.h>
@@ -159,9 +160,11 @@ relief_exposure relief_painter_exposure(relief_painter *painter, double x, doubl
     return exposure;
 }
 
-void relief_painter_paint(const relief_painter *painter, const relief_patch *patch,
+bool relief_painter_paint(const relief_painter *painter, const relief_patch *patch,
                           const relief_job *job, relief_canvas *canvas, uint8_t *pixels)
 {
+    if (painter->look.streamed_texture && !relief_painter_fetch_texels(painter, patch, job, canvas))
+        return false;
     bool drowned = !RELIEF_PICK_KERNEL(job, relief_canvas_lay)(painter, patch, canvas);
     if (drowned || relief_painter_drape_hides_ground(painter)) {
         memset(canvas->color, 0, sizeof canvas->color);
@@ -173,4 +176,5 @@ void relief_painter_paint(const relief_painter *painter, const relief_patch *pat
         RELIEF_PICK_KERNEL(job, relief_canvas_albedo)(painter, canvas);
     }
     RELIEF_PICK_KERNEL(job, relief_canvas_composite)(painter, canvas, pixels);
+    return true;
 }

@@ -3,6 +3,7 @@
 #define RELIEF_SHADING_GROUND_PAINTER_H
 
 #include <relief/ground.h>
+#include <relief/texture.h>
 
 #include "shading/gate.h"
 #include "shading/heights.h"
@@ -60,6 +61,7 @@ typedef struct relief_painter {
     relief_rules rules;
     relief_channels drape, splats[RELIEF_MAX_LAYERS / 4];
     relief_channels images[RELIEF_MAX_LAYERS], masks[RELIEF_MAX_LAYERS];
+    relief_mipmap streamed_drape; /* How the look's streamed texture lies. It has no values. */
 
     relief_paint paint;
 
@@ -80,10 +82,16 @@ static inline bool relief_painter_is_island(const relief_painter *painter)
     return painter->survey.rim <= painter->look.water;
 }
 
+static inline bool relief_painter_drape_is_opaque(const relief_painter *painter)
+{
+    if (painter->look.streamed_texture)
+        return relief_streamed_texture_source(painter->look.streamed_texture)->opaque;
+    return painter->drape.source.pixels && !painter->drape.mipmaps[3].level_count;
+}
+
 static inline bool relief_painter_drape_hides_ground(const relief_painter *painter)
 {
-    const relief_channels *drape = &painter->drape;
-    return drape->source.pixels && !drape->mipmaps[3].level_count &&
+    return relief_painter_drape_is_opaque(painter) &&
            painter->look.texture_mode != RELIEF_TEXTURE_BLEND;
 }
 
@@ -153,6 +161,8 @@ typedef struct relief_canvas {
     relief_plane gloss;           /* How much of the sky it mirrors. */
     relief_plane clearance, open; /* See horizon.h. */
     relief_plane spare[8];
+    uint8_t texels[4][WINDOW_SIDE][WINDOW_SIDE]; /* Of a streamed texture. */
+    relief_mipmap_window texel_window;
 
     relief_patch patch;
     float base;     /* A height nearby, so that small steps stay exact in floats. */
@@ -190,8 +200,9 @@ RELIEF_DECLARE_KERNEL(void, relief_canvas_albedo,
 RELIEF_DECLARE_KERNEL(void, relief_canvas_composite,
                       (const relief_painter *painter, relief_canvas *canvas, uint8_t *pixels));
 
-/* All four: PATCH_INNER × PATCH_INNER pixels, the southern row first. */
-void relief_painter_paint(const relief_painter *painter, const relief_patch *patch,
+/* All four: PATCH_INNER × PATCH_INNER pixels, the southern row first. It waits for a streamed
+ * texture, and is false if memory for that runs out. */
+bool relief_painter_paint(const relief_painter *painter, const relief_patch *patch,
                           const relief_job *job, relief_canvas *canvas, uint8_t *pixels);
 
 #endif

@@ -44,6 +44,11 @@ static double exaggerate(const relief_look *look, double height)
     return look->exaggeration != 1 && fabs(raised) < FLT_MAX ? (float)raised : raised;
 }
 
+bool relief_look_is_draped(const relief_look *look)
+{
+    return look->texture || look->streamed_texture;
+}
+
 double relief_look_water(const relief_look *look)
 {
     return exaggerate(look, look->water);
@@ -57,6 +62,8 @@ relief_look relief_look_on_grid(const relief_look *look, const relief_field *fie
         for (int end = 0; end < 2; end++)
             laid.layers[k].height[end] = exaggerate(look, look->layers[k].height[end]);
     laid.exaggeration = 1;
+    if (look->texture)
+        laid.streamed_texture = NULL;
     relief_look_sun(look, laid.sun);
     laid.sun[0] += field->place.north;
     return laid;

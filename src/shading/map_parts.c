@@ -53,13 +53,14 @@ static uint8_t *piece_row(const relief_image *image, const piece *at, int j)
            (size_t)(at->column + at->points.west) * image->channels;
 }
 
-static void paint_piece(void *context, int item, int worker)
+static bool paint_piece(void *context, int item, int worker, relief_error *error)
 {
     const painting *work = context;
     piece at = find_piece(work, item);
     uint8_t pixels[PATCH_INNER][PATCH_INNER][4];
-    relief_painter_paint(work->painter, &at.patch, work->job, &work->canvases[worker],
-                         (uint8_t *)pixels);
+    if (!relief_painter_paint(work->painter, &at.patch, work->job, &work->canvases[worker],
+                              (uint8_t *)pixels))
+        return relief_fail_memory(error);
     const relief_image *image = work->part->images[0];
     size_t channels = (size_t)image->channels;
     for (int j = at.points.south; j < at.points.north; j++) {
@@ -67,10 +68,13 @@ static void paint_piece(void *context, int item, int worker)
         for (int i = at.points.west; i < at.points.east; i++, out += channels)
             memcpy(out, pixels[j][i], 3);
     }
+    relief_streamed_texture *texture = work->painter->look.streamed_texture;
+    return !texture || relief_streamed_texture_check(texture, error);
 }
 
-static void weigh_piece(void *context, int item, int worker)
+static bool weigh_piece(void *context, int item, int worker, relief_error *error)
 {
+    (void)error;
     const painting *work = context;
     piece at = find_piece(work, item);
     relief_canvas *canvas = &work->canvases[worker];
@@ -87,6 +91,7 @@ static void weigh_piece(void *context, int item, int worker)
                 *out = weights[layer][i];
         }
     }
+    return true;
 }
 
 bool relief_map_paint(const relief_painter *painter, const relief_map_part *part, bool weights,
@@ -98,8 +103,8 @@ bool relief_map_paint(const relief_painter *painter, const relief_map_part *part
     size_t workers = (size_t)relief_mini(pinned.threads, count);
     work.canvases = relief_job_allocate_zeroed(job, workers, sizeof *work.canvases, error);
     bool done = work.canvases &&
-                relief_parallel_stage(&pinned, weights ? "weighing layers" : "painting", count,
-                                      weights ? weigh_piece : paint_piece, &work, error);
+                relief_parallel_try(&pinned, weights ? "weighing layers" : "painting", count,
+                                    weights ? weigh_piece : paint_piece, &work, error);
     relief_free(work.canvases);
     return done;
 }

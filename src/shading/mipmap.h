@@ -92,6 +92,15 @@ typedef struct relief_mipmap {
     relief_grid levels[MIPMAP_LEVELS];
 } relief_mipmap;
 
+/* The index that stands in for one that may be past the edge. */
+static inline int relief_mipmap_fold(relief_mipmap_edge edge, int index, int size)
+{
+    if (edge == EDGE_REPEAT)
+        return relief_wrap_index(index, size);
+    return edge == EDGE_MIRROR ? relief_mirror_index(index, size)
+                               : relief_clampi(index, 0, size - 1);
+}
+
 /* The most values of a level that lie between two points of a patch. */
 #define WIDEST_STRIDE 1.5
 
@@ -147,6 +156,16 @@ typedef struct relief_mipmap_scratch {
 RELIEF_DECLARE_KERNEL(void, relief_mipmap_sample,
                       (const relief_mipmap *mipmap, const relief_patch *patch, float zero,
                        relief_mipmap_scratch *scratch, float *out));
+
+/* The values that this reads, and how a mipmap of them alone would lie to give the same. */
+typedef struct relief_mipmap_window {
+    int level;
+    relief_subgrid box; /* It may reach past the level's edges. */
+    double west, south, step_x, step_y;
+} relief_mipmap_window;
+
+RELIEF_DECLARE_KERNEL(relief_mipmap_window, relief_mipmap_find_window,
+                      (const relief_mipmap *mipmap, const relief_patch *patch));
 
 /* A patch as seen from the side. */
 typedef struct relief_wall {

@@ -12,15 +12,6 @@ static int whole_vectors(int count)
     return (count + VECTOR - 1) / VECTOR * VECTOR;
 }
 
-/* The index that stands in for one that may be past the edge. */
-static int fold(relief_mipmap_edge edge, int index, int size)
-{
-    if (edge == EDGE_REPEAT)
-        return relief_wrap_index(index, size);
-    return edge == EDGE_MIRROR ? relief_mirror_index(index, size)
-                               : relief_clampi(index, 0, size - 1);
-}
-
 /* The pairs that a run of the next level is made from. An odd side keeps its slope past its end. */
 static const float *read_pairs(const relief_grid *finer, int row, int first, int count,
                                float *spare)
@@ -106,13 +97,14 @@ static void load_columns(const relief_mipmap *mipmap, const relief_grid *grid, i
     for (int k = 0, run = 1; k < count; k += run) {
         int wanted = first + k;
         bool inside = wanted >= 0 && wanted < grid->width;
-        int column = inside ? wanted : fold(mipmap->edge, wanted, grid->width);
+        int column = inside ? wanted : relief_mipmap_fold(mipmap->edge, wanted, grid->width);
         run = inside || mipmap->edge == EDGE_REPEAT ? relief_mini(count - k, grid->width - column)
                                                     : 1;
         load_run(mipmap, grid, row, column, run, zero, out + k);
         if (!inside && mipmap->edge == EDGE_SLOPE) {
             float opposite = 0;
-            load_run(mipmap, grid, row, fold(EDGE_CLAMP, 2 * column - wanted, grid->width), 1, zero,
+            load_run(mipmap, grid, row,
+                     relief_mipmap_fold(EDGE_CLAMP, 2 * column - wanted, grid->width), 1, zero,
                      &opposite);
             out[k] = 2 * out[k] - opposite;
         }
@@ -124,12 +116,12 @@ static void load(const relief_mipmap *mipmap, const relief_grid *grid, int wante
                  int count, float zero, float *out)
 {
     bool inside = wanted >= 0 && wanted < grid->height;
-    int row = inside ? wanted : fold(mipmap->edge, wanted, grid->height);
+    int row = inside ? wanted : relief_mipmap_fold(mipmap->edge, wanted, grid->height);
     load_columns(mipmap, grid, row, first, count, zero, out);
     if (!inside && mipmap->edge == EDGE_SLOPE) {
         float opposite[WINDOW_SIDE] = {0};
-        load_columns(mipmap, grid, fold(EDGE_CLAMP, 2 * row - wanted, grid->height), first, count,
-                     zero, opposite);
+        load_columns(mipmap, grid, relief_mipmap_fold(EDGE_CLAMP, 2 * row - wanted, grid->height),
+                     first, count, zero, opposite);
         FOR_LANES (k, count)
             out[k] = 2 * out[k] - opposite[k];
     }
@@ -199,6 +191,26 @@ static const relief_grid *find_level(const relief_mipmap *mipmap, const relief_p
     *y = find_axis(mipmap->edge, (patch->y - mipmap->south) / mipmap->step_y, step_y,
                    mipmap->levels[0].height, grid->height, level);
     return grid;
+}
+
+relief_mipmap_window RELIEF_KERNEL(relief_mipmap_find_window)(const relief_mipmap *mipmap,
+                                                              const relief_patch *patch)
+{
+    axis x;
+    axis y;
+    int level = (int)(find_level(mipmap, patch, &x, &y) - mipmap->levels);
+    /* One more each way than the taps reach, for rounding. */
+    relief_subgrid box = {(int)floor(x.start) - 2, (int)floor(y.start) - 2,
+                          (int)floor(x.start + (PATCH_SIDE - 1) * x.stride) + TAPS,
+                          (int)floor(y.start + (PATCH_SIDE - 1) * y.stride) + TAPS};
+    double step_x = patch->step_x / x.stride;
+    double step_y = patch->step_y / y.stride;
+    return (relief_mipmap_window){level,
+                                  box,
+                                  patch->x - (x.start - box.west + 0.5) * step_x,
+                                  patch->y - (y.start - box.south + 0.5) * step_y,
+                                  step_x,
+                                  step_y};
 }
 
 /* What each point along an axis reads: four values from `first + offsets[k]` on. */

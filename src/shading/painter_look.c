@@ -1,6 +1,7 @@
 /* How a painter takes a look: its images as mipmaps, and its rules. */
 #include "field/pixels.h"
 #include "shading/ground_painter.h"
+#include "shading/texture_store.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,17 +69,30 @@ static relief_mipmap lay_map(const relief_field *field, const relief_image *imag
     return laid;
 }
 
-static relief_mipmap lay_drape(const relief_field *field, const relief_look *look)
+static relief_mipmap lay_drape(const relief_field *field, const relief_look *look, int width,
+                               int height)
 {
-    const relief_image *image = look->texture;
     relief_mipmap laid = {.filter = (relief_mipmap_filter)look->texture_filter};
-    if (image) {
-        /* A single copy must not take color from its far edge. The first lies in the north-west. */
-        laid.edge = look->texture_repeat > 1 ? (relief_mipmap_edge)look->texture_wrap : EDGE_CLAMP;
-        laid.step_x = relief_field_extent_x(field) / look->texture_repeat / image->width;
-        laid.step_y = relief_field_extent_y(field) / look->texture_repeat / image->height;
-        laid.south = relief_field_extent_y(field) - laid.step_y * image->height;
-    }
+    /* A single copy must not take color from its far edge. The first lies in the north-west. */
+    laid.edge = look->texture_repeat > 1 ? (relief_mipmap_edge)look->texture_wrap : EDGE_CLAMP;
+    laid.step_x = relief_field_extent_x(field) / look->texture_repeat / width;
+    laid.step_y = relief_field_extent_y(field) / look->texture_repeat / height;
+    laid.south = relief_field_extent_y(field) - laid.step_y * height;
+    return laid;
+}
+
+static relief_mipmap lay_streamed_drape(const relief_field *field, const relief_look *look)
+{
+    const relief_streamed_texture *texture = look->streamed_texture;
+    if (!texture)
+        return (relief_mipmap){0};
+    int width = texture->source.width;
+    int height = texture->source.height;
+    relief_mipmap laid = lay_drape(field, look, width, height);
+    laid.level_count = texture->level_count;
+    for (int level = 0; level < laid.level_count; level++)
+        laid.levels[level] = (relief_grid){.width = relief_level_side(width, level),
+                                           .height = relief_level_side(height, level)};
     return laid;
 }
 
@@ -93,7 +107,10 @@ static bool take_images(relief_painter *painter, const relief_look *look, const 
 {
     const relief_field *field = painter->field;
     bool natural = look->colors == RELIEF_COLORS_NATURAL;
-    relief_mipmap laid = lay_drape(field, look);
+    painter->streamed_drape = lay_streamed_drape(field, &painter->look);
+    relief_mipmap laid = {0};
+    if (look->texture)
+        laid = lay_drape(field, look, look->texture->width, look->texture->height);
     bool sheer = look->texture && !relief_image_is_opaque(look->texture);
     bool done = take_image(&painter->drape, look->texture, sheer ? 4 : 3, true, &laid, job, error);
     for (int k = 0; done && k < RELIEF_MAX_LAYERS / 4; k++) {

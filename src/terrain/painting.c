@@ -59,7 +59,7 @@ void relief_terrain_refit_look(relief_terrain *terrain)
 
 static bool check_stretched(const relief_field *field, const relief_look *look, relief_error *error)
 {
-    bool stretches = look->texture || look->splats[0] || look->splats[1];
+    bool stretches = relief_look_is_draped(look) || look->splats[0] || look->splats[1];
     for (int k = 0; k < look->layer_count; k++)
         stretches |= look->layers[k].mask != NULL;
     return !stretches || !relief_field_is_endless(field) ||

@@ -89,8 +89,10 @@ static void return_images(relief_world *world)
 {
     relief_scene *scene = world->scene;
     const relief_look *loaded = &world->loaded_look;
-    if (scene->texture && loaded->texture)
+    if (scene->texture && relief_look_is_draped(loaded)) {
         scene->look.texture = loaded->texture;
+        scene->look.streamed_texture = loaded->streamed_texture;
+    }
     for (int k = 0; k < RELIEF_MAX_LAYERS / 4; k++)
         if (scene->splats[k] && loaded->splats[k])
             scene->look.splats[k] = loaded->splats[k];

@@ -224,19 +224,10 @@ static void visit(walk *work, relief_height_tile *tile, int planes)
     const relief_frame *frame = work->frame;
     if (!tile->measured)
         measure(work, tile);
-    if (tile->span.low > tile->span.high)
+    relief_span depths;
+    planes = relief_frame_clip_ground(frame, outline_of(work, tile), tile->span, planes, &depths);
+    if (planes == RELIEF_HIDDEN)
         return;
-    relief_box box = outline_of(work, tile);
-    box.low.z = tile->span.low;
-    box.high.z = frame->look->water > tile->span.high ? frame->look->water : tile->span.high;
-    relief_bounds bounds = relief_bounds_fallen(box, frame->view->eye, frame->frustum.curvature);
-    /* The mesh may lie above or below the ground. */
-    bounds.half[2] +=
-        (float)frame->tolerance * relief_frustum_depths(&frame->frustum, &bounds).high;
-    planes = relief_frustum_clip(&frame->frustum, &bounds, planes);
-    if (planes == RELIEF_HIDDEN || relief_bounds_are_beyond(&bounds, frame->frustum.farthest))
-        return;
-    relief_span depths = relief_frustum_depths(&frame->frustum, &bounds);
     float texel = (float)(1 << tile->level) / work->texels_per_depth;
     bool is_read = tile->level == 0 || depths.high > (0.99F - LEVEL_BLEND) * texel;
     if (is_read && depths.low < 2.01F * texel)

@@ -219,7 +219,7 @@ static void fit_drape(fitting *work)
     work->data.blend_color[0] = relief_to_linear(look->blend_color.r);
     work->data.blend_color[1] = relief_to_linear(look->blend_color.g);
     work->data.blend_color[2] = relief_to_linear(look->blend_color.b);
-    if (painter->drape.source.pixels)
+    if (relief_look_is_draped(look))
         define(work->block, "#define DRAPE %d\n", (int)look->texture_mode);
     if (relief_painter_drape_hides_ground(painter))
         define(work->block, "#define BARE\n");

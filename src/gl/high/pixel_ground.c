@@ -93,13 +93,13 @@ static bool choose_program(relief_pixel_ground *ground, const relief_frame *fram
 }
 
 bool relief_pixel_ground_prepare(relief_pixel_ground *ground, relief_drape *drape,
-                                 const relief_frame *frame, relief_error *error)
+                                 const relief_frame *frame, bool *settled, relief_error *error)
 {
     relief_painter *painter = relief_terrain_painter(frame->terrain);
     if (!relief_painter_set_look(painter, frame->given_look, frame->job, error) ||
         !relief_painter_need_sky(painter, frame->job, error) ||
         !relief_look_textures_prepare(&ground->textures, painter, frame, error) ||
-        !relief_drape_prepare(drape, frame, error) ||
+        !relief_drape_prepare(drape, frame, settled, error) ||
         !relief_height_tiles_prepare(&ground->tiles, painter, frame, error) ||
         (!painter->paged && !relief_sun_shadows_prepare(&ground->shadows, painter, frame, error)))
         return false;
@@ -118,7 +118,7 @@ static void use_program(const relief_pixel_ground *ground, const relief_drape *d
     if (!frame->terrain->window)
         relief_sun_shadows_use(&ground->shadows, frame, program);
     relief_model_shadows_use(frame, program, UNIT_CASTERS);
-    if (frame->look->texture)
+    if (relief_look_is_draped(frame->look))
         relief_drape_use(drape, frame, program);
     const relief_view *view = frame->view;
     glUniform1f(glGetUniformLocation(program, "eye_height"), (float)view->eye.z);

@@ -27,7 +27,7 @@ typedef struct relief_pixel_ground {
 } relief_pixel_ground;
 
 bool relief_pixel_ground_prepare(relief_pixel_ground *ground, relief_drape *drape,
-                                 const relief_frame *frame, relief_error *error);
+                                 const relief_frame *frame, bool *settled, relief_error *error);
 bool relief_pixel_ground_draw(relief_pixel_ground *ground, const relief_drape *drape,
                               const relief_frame *frame, relief_error *error);
 void relief_pixel_ground_release(relief_pixel_ground *ground);

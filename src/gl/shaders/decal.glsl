@@ -25,7 +25,7 @@ out vec4 color;
 void main()
 {
 #ifdef MOST_TAPS
-    color = fetch_drape(texel, dFdx(texel), dFdy(texel));
+    color = fetch_drape(texel, dFdx(texel), dFdy(texel), 0.0);
 #else
     color = texture(drape, texel);
 #endif

@@ -84,7 +84,7 @@ vec3 lay_drape(vec3 ground, vec3 white, vec3 position, Footprint footprint)
 {
     vec4 texel =
         255.0 * fetch_drape(drape_place(position.xy), footprint.major.xy * drape_placing.xy,
-                            footprint.minor.xy * drape_placing.xy);
+                            footprint.minor.xy * drape_placing.xy, footprint.pixel);
     vec3 draped;
     for (int c = 0; c < 3; c++)
         draped[c] = relief_draped(DRAPE, ground[c], texel[c], texel.a, white[c], blend_color[c]);

@@ -133,9 +133,8 @@ static relief_block *hold_new(relief_shelf *shelf, int file, int column, int row
 
 static void convert_to_voids(relief_reader *reader, const void *pixels, int count, void *elements)
 {
-    (void)reader;
     (void)pixels;
-    relief_heights_set(elements, (size_t)count, NAN);
+    relief_heights_set(elements, (size_t)count, reader->heights ? NAN : 0); /* Or clear pixels. */
 }
 
 static void put_rows(const relief_block *block, relief_reader *reader)

@@ -143,26 +143,22 @@ bool relief_stream_gather_losses(relief_stream *stream, const relief_reading *re
     return done;
 }
 
-/* Leaves the description's files as a later run needs them, and stamps them before they are read.
- */
-static bool stamp(relief_stream *stream, const relief_request *request,
-                  const relief_reading *reading)
+bool relief_stamp_inputs(const char *const *paths, int path_count, const relief_inputs *inputs,
+                         relief_lines *files, uint64_t *stamp, const relief_job *job,
+                         relief_error *error)
 {
-    relief_lines *files = &reading->description->files;
-    relief_error *error = reading->reader.error;
     relief_lines anchored = {0};
     bool done = true;
     for (size_t k = 0; done && k < files->count; k++) {
         char path[PATH_MAX];
         relief_path_anchor(files->items[k], path);
-        done = relief_inputs_unpacked(&reading->inputs, path) ||
-               relief_lines_add(&anchored, error, "%s", path);
+        done =
+            relief_inputs_unpacked(inputs, path) || relief_lines_add(&anchored, error, "%s", path);
     }
     sort_lines(&anchored);
     relief_lines_release(files);
     *files = anchored;
-    return done && relief_stamp_files(request->paths, request->path_count, files,
-                                      &stream->facts.stamp, request->job, error);
+    return done && relief_stamp_files(paths, path_count, files, stamp, job, error);
 }
 
 static bool build(relief_stream *stream, const relief_request *request, relief_reading *reading)
@@ -171,7 +167,9 @@ static bool build(relief_stream *stream, const relief_request *request, relief_r
     bool kept = !relief_job_has_files(request->job);
     char name[NAME_SIZE];
     name_entry(key_of(request), variant_of(request), name);
-    if (kept && !stamp(stream, request, reading))
+    if (kept && !relief_stamp_inputs(request->paths, request->path_count, &reading->inputs,
+                                     &reading->description->files, &stream->facts.stamp,
+                                     request->job, error))
         return false;
     if (kept || request->indexed) {
         stream->mosaic.shelf.entry = relief_entry_create(kept ? name : NULL, request->job, error);
@@ -183,7 +181,7 @@ static bool build(relief_stream *stream, const relief_request *request, relief_r
     return relief_mosaic_lay_out(&stream->mosaic, reading) &&
            relief_stream_survey(stream, reading, use) &&
            relief_stream_gather_losses(stream, reading) &&
-           relief_mosaic_anchor(&stream->mosaic, error) &&
+           relief_shelf_anchor(&stream->mosaic.shelf, error) &&
            (!kept || relief_stream_save(stream, reading->description, request->job, error));
 }
 

@@ -25,4 +25,10 @@ relief_stream *relief_stream_make(const relief_request *request, relief_reading 
 /* Moves the reading's losses to the shelf's, and puts them in order and in the user's terms. */
 bool relief_stream_gather_losses(relief_stream *stream, const relief_reading *reading);
 
+/* Leaves the `files` that were opened as a later run needs them, and stamps them before they are
+ * read. */
+bool relief_stamp_inputs(const char *const *paths, int path_count, const relief_inputs *inputs,
+                         relief_lines *files, uint64_t *stamp, const relief_job *job,
+                         relief_error *error);
+
 #endif

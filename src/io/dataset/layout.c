@@ -2,8 +2,6 @@
 #include "io/dataset/mosaic.h"
 
 #include "base/memory.h"
-#include "io/dataset/stamp.h"
-#include "io/lookup.h"
 
 /* Moves a member from the whole's grid to the loaded part's, once for each turn of the globe that
  * reaches into that. */
@@ -149,22 +147,6 @@ static bool match_named_tiles(relief_mosaic *mosaic, relief_reading *reading)
                                    .read = read_side_by_side, .context = mosaic};
     return relief_named_tiles_match(reading, &tiles) && relief_reading_find_window(reading) &&
            place_files(mosaic, reading) && relief_mosaic_gather(mosaic, reading->reader.error);
-}
-
-bool relief_mosaic_anchor(relief_mosaic *mosaic, relief_error *error)
-{
-    relief_shelf *shelf = &mosaic->shelf;
-    relief_shelf_close_files(shelf); /* They borrow their names. */
-    for (size_t k = 0; k < shelf->paths.count && !relief_job_has_files(shelf->job); k++) {
-        char path[PATH_MAX];
-        relief_path_anchor(shelf->paths.items[k], path);
-        char *anchored = relief_format(error, "%s", path);
-        if (!anchored)
-            return false;
-        relief_free(shelf->paths.items[k]);
-        shelf->paths.items[k] = anchored;
-    }
-    return true;
 }
 
 bool relief_mosaic_lay_out(relief_mosaic *mosaic, relief_reading *reading)

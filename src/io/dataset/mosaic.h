@@ -42,9 +42,6 @@ bool relief_mosaic_lay_out(relief_mosaic *mosaic, relief_reading *reading);
  * Otherwise it adds nothing. The members are on the whole's grid. */
 bool relief_mosaic_take_sources(relief_mosaic *mosaic, relief_reading *reading, float *background);
 
-/* Makes the files' paths hold from any working folder. */
-bool relief_mosaic_anchor(relief_mosaic *mosaic, relief_error *error);
-
 bool relief_mosaic_add(relief_mosaic *mosaic, relief_member member, relief_error *error);
 
 /* Sets `runs`, once the members are there. */

@@ -1,8 +1,10 @@
-/* A stream and its description as the record of an entry. One list of their parts serves for saving
- * and for loading. Structs go as this build lays them out: stamp.c has the format's number. */
+/* A stream and its description, or a picture, as the record of an entry. One list of their parts
+ * serves for saving and for loading. Structs go as this build lays them out: stamp.c has the
+ * format's number. */
 #include "io/dataset/stream.h"
 
 #include "base/memory.h"
+#include "io/dataset/picture.h"
 
 #include <string.h>
 
@@ -158,4 +160,26 @@ bool relief_stream_load(relief_stream *stream, relief_description *description, 
     stream->mosaic.shelf.entry = entry;
     return pass_all(&io, stream, description) && io.at == size &&
            relief_mosaic_gather(&stream->mosaic, NULL);
+}
+
+static bool pass_picture(tape *io, relief_picture *picture)
+{
+    return PASS(io, picture->facts) && pass_grid(io, &picture->grid) &&
+           pass_lines(io, &picture->files) && pass_shelf(io, &picture->shelf);
+}
+
+bool relief_picture_save(relief_picture *picture, const relief_job *job, relief_error *error)
+{
+    tape io = {.job = job, .error = error};
+    bool done = pass_picture(&io, picture) &&
+                relief_entry_finish(picture->shelf.entry, io.bytes, io.at, job, error);
+    relief_free(io.bytes);
+    return done;
+}
+
+bool relief_picture_load(relief_picture *picture, relief_entry *entry, void *record, size_t size)
+{
+    tape io = {.loading = true, .bytes = record, .size = size, .job = &picture->job};
+    picture->shelf.entry = entry;
+    return pass_picture(&io, picture) && io.at == size && picture->shelf.files;
 }

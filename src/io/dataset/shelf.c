@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "io/dataset/stamp.h"
 #include "io/lookup.h"
 #include "io/raster/tiff_file.h"
 
@@ -79,12 +80,27 @@ bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_f
     return relief_lines_add(&shelf->paths, error, "%s", path);
 }
 
+bool relief_shelf_anchor(relief_shelf *shelf, relief_error *error)
+{
+    relief_shelf_close_files(shelf); /* They borrow their names. */
+    for (size_t k = 0; k < shelf->paths.count && !relief_job_has_files(shelf->job); k++) {
+        char path[PATH_MAX];
+        relief_path_anchor(shelf->paths.items[k], path);
+        char *anchored = relief_format(error, "%s", path);
+        if (!anchored)
+            return false;
+        relief_free(shelf->paths.items[k]);
+        shelf->paths.items[k] = anchored;
+    }
+    return true;
+}
+
 relief_reader relief_shelf_reader(const relief_shelf *shelf, int file, relief_error *error)
 {
     const relief_tile_file *header = &shelf->files[file].header;
     relief_reader reader = {.job = shelf->job,
                             .error = error,
-                            .heights = true,
+                            .heights = !shelf->pictures,
                             .band = shelf->band,
                             .access = header->access};
     reader.raster = relief_raster_of("", header->transpose ? header->height : header->width,

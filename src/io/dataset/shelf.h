@@ -27,6 +27,7 @@ typedef struct relief_shelf {
     relief_shelved_file *files; /* One for each path. */
     size_t file_capacity;
     char *band;    /* As a reader's. Owned. */
+    bool pictures; /* Its files are, and not terrains. */
     bool tolerant; /* A block that is damaged reads as voids. */
     size_t room;   /* Bytes, for blocks. */
 
@@ -48,6 +49,9 @@ void relief_shelf_release(relief_shelf *shelf);
 
 bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_file *header,
                       relief_error *error);
+
+/* Makes the files' paths hold from any working folder. */
+bool relief_shelf_anchor(relief_shelf *shelf, relief_error *error);
 
 /* A reader that has the file's header, as if it had just run on it. */
 relief_reader relief_shelf_reader(const relief_shelf *shelf, int file, relief_error *error);

@@ -176,7 +176,7 @@ static bool stage_and_copy(copying *all, const relief_reader *options, const rel
                                  .job = job,
                                  .error = error,
                                  .raw = options->raw,
-                                 .heights = true,
+                                 .heights = !all->shelf->pictures,
                                  .band = options->band},
                       .entry = all->shelf->entry,
                       .expected = all->reader.raster};

@@ -3,6 +3,7 @@
 #include "io/export/mesh_file.h"
 
 #include <relief/bake.h>
+#include <relief/texture.h>
 
 #include "base/scalar.h"
 #include "field/create.h"
@@ -63,6 +64,17 @@ static void cover_voids(relief_image *image)
         spread_colors(pixels + column, image->width, image->height);
 }
 
+/* Along the image's longer side, in all its copies; 0 if there is none. */
+static double count_draped_pixels(const relief_look *look)
+{
+    if (!look || !relief_look_is_draped(look))
+        return 0;
+    if (look->texture)
+        return relief_maxi(look->texture->width, look->texture->height) * look->texture_repeat;
+    const relief_texture_source *source = relief_streamed_texture_source(look->streamed_texture);
+    return relief_maxi(source->width, source->height) * look->texture_repeat;
+}
+
 /* The size of the whole terrain's texture, of which each piece gets the size that was asked for. */
 static void choose_size(const relief_texturing *texturing, int size[2])
 {
@@ -71,11 +83,7 @@ static void choose_size(const relief_texturing *texturing, int size[2])
     int cells[2] = {texturing->source->width - 1, texturing->source->height - 1};
     double piece = fmax((double)cells[0] / tiles[0], (double)cells[1] / tiles[1]);
     double pieces = relief_maxi(cells[0], cells[1]) / piece; /* Along the longer side. */
-    const relief_image *draped = options->look ? options->look->texture : NULL;
-    double side = PIXELS_PER_CELL * piece;
-    if (draped)
-        side = fmax(side, relief_maxi(draped->width, draped->height) *
-                              options->look->texture_repeat / pieces);
+    double side = fmax(PIXELS_PER_CELL * piece, count_draped_pixels(options->look) / pieces);
     const int *asked = options->texture_size;
     side = asked[0] > 0 ? asked[0] : floor(fmin(fmax(side, LEAST_SIDE), MOST_SIDE));
     double gaps[2] = {(side - 1) * (asked[1] > 0 ? tiles[0] : pieces), (asked[1] - 1.0) * tiles[1]};
@@ -130,7 +138,7 @@ static bool bake(relief_mesh_texture *texture, relief_texturing *texturing, cons
                  const relief_job *job, relief_error *error)
 {
     const relief_mesh_write_options *options = texturing->options;
-    const relief_image *draped = options->look ? options->look->texture : NULL;
+    bool draped = options->look && relief_look_is_draped(options->look);
     relief_bake_options baking = relief_bake_defaults();
     choose_size(texturing, baking.size);
     /* A draped image is left for the engine to light, as it is when it needs no baking. */

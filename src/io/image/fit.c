@@ -1,28 +1,26 @@
-/* Redrawing a georeferenced image over a terrain. The projection is worked out on a coarse lattice
- * and interpolated between its nodes. */
-#include "io/gis/gis.h"
-
-#include <relief/terrain.h>
+/* Redrawing a georeferenced image over a terrain. */
+#include "io/image/fit.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/scalar.h"
 #include "field/check.h"
 #include "field/create.h"
+#include "io/gis/gis.h"
 
-enum { CELLS = 64, NODES = CELLS + 1, LONGEST_SIDE = 16384 };
+enum { CELLS = RELIEF_FIT_CELLS, NODES = RELIEF_FIT_NODES };
 
-typedef struct fitting {
+typedef struct drawing {
+    const relief_fitting *fit;
     const relief_image *image;
     relief_image *result;
-    /* For each node, from the terrain's north-west corner: the image's column and row there. */
-    double x[NODES * NODES], y[NODES * NODES];
-} fitting;
+} drawing;
 
-static bool project_lattice(fitting *fit, const relief_field *field, relief_error *error)
+static bool project_lattice(relief_fitting *fit, const relief_image *image,
+                            const relief_field *field, relief_error *error)
 {
     const relief_place *ground = &field->place;
-    const relief_place *place = &fit->image->place;
+    const relief_place *place = &image->place;
     for (int k = 0; k < NODES * NODES; k++) {
         div_t at = div(k, NODES);
         fit->x[k] = ground->x + (field->width - 1) * ground->step_x * at.rem / CELLS;
@@ -37,33 +35,45 @@ static bool project_lattice(fitting *fit, const relief_field *field, relief_erro
     double high[2] = {-INFINITY, -INFINITY};
     for (int k = 0; k < NODES * NODES; k++) {
         fit->x[k] = (fit->x[k] - place->x) / place->step_x;
-        fit->y[k] = fit->image->height - 1 - (fit->y[k] - place->y) / place->step_y;
+        fit->y[k] = image->height - 1 - (fit->y[k] - place->y) / place->step_y;
         low[0] = fmin(low[0], fit->x[k]);
         high[0] = fmax(high[0], fit->x[k]);
         low[1] = fmin(low[1], fit->y[k]);
         high[1] = fmax(high[1], fit->y[k]);
     }
-    return (high[0] > -0.5 && low[0] < fit->image->width - 0.5 && high[1] > -0.5 &&
-            low[1] < fit->image->height - 0.5) ||
+    return (high[0] > -0.5 && low[0] < image->width - 0.5 && high[1] > -0.5 &&
+            low[1] < image->height - 0.5) ||
            relief_fail(error, RELIEF_ERROR_DATA,
                        "the image lies elsewhere on the map than the terrain");
 }
 
 /* The image's pixels across the terrain, going by the middle cell; `pace` leads to the next node.
  */
-static int pixels_across(const fitting *fit, int pace)
+static int pixels_across(const relief_fitting *fit, int pace)
 {
     int middle = NODES * NODES / 2;
     double pixels = CELLS * hypot(fit->x[middle + pace] - fit->x[middle],
                                   fit->y[middle + pace] - fit->y[middle]);
-    return (int)lround(fmin(fmax(pixels, 2), LONGEST_SIDE));
+    return (int)lround(fmin(fmax(pixels, 2), RELIEF_MAX_TEXTURE_SIDE));
 }
 
-/* Bilinear. Beyond the image its edge's color goes on, transparent, so that filtering adds no rim.
- */
-static void sample(const relief_image *image, double x, double y, uint8_t *out)
+relief_fitting *relief_fitting_create(const relief_image *image, const relief_field *field,
+                                      const relief_job *job, relief_error *error)
 {
-    bool inside = x >= -0.5 && x <= image->width - 0.5 && y >= -0.5 && y <= image->height - 0.5;
+    relief_fitting *fit = relief_grid_check(field, RELIEF_MAX_STREAMED_SIDE, error)
+                              ? relief_job_allocate(job, 1, sizeof *fit, error)
+                              : NULL;
+    if (!fit || !project_lattice(fit, image, field, error)) {
+        relief_free(fit);
+        return NULL;
+    }
+    fit->size[0] = pixels_across(fit, 1);
+    fit->size[1] = pixels_across(fit, NODES);
+    return fit;
+}
+
+void relief_image_blend(const relief_image *image, double x, double y, uint8_t *out)
+{
     x = x > 0 ? (x < image->width - 1 ? x : image->width - 1) : 0;
     y = y > 0 ? (y < image->height - 1 ? y : image->height - 1) : 0;
     int i = (int)x;
@@ -77,39 +87,36 @@ static void sample(const relief_image *image, double x, double y, uint8_t *out)
         float lower = relief_mixf(bottom[c], bottom[next + c], (float)(x - i));
         out[c] = (uint8_t)lrintf(relief_mixf(upper, lower, (float)(y - j)));
     }
-    out[3] = inside ? out[3] : 0;
-}
-
-static double between(const double *nodes, double across, double down)
-{
-    double upper = nodes[0] + (nodes[1] - nodes[0]) * across;
-    double lower = nodes[NODES] + (nodes[NODES + 1] - nodes[NODES]) * across;
-    return upper + (lower - upper) * down;
 }
 
 static void draw_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
-    const fitting *fit = context;
-    const relief_image *result = fit->result;
+    const drawing *work = context;
+    const relief_image *image = work->image;
+    const relief_image *result = work->result;
     double pace = (double)CELLS / result->width;
     for (int j = first; j < end; j++) {
         double v = (j + 0.5) * CELLS / result->height;
         uint8_t *out = relief_image_row(result, j);
         for (int i = 0; i < result->width; i++, out += 4) {
-            double u = (i + 0.5) * pace;
-            int node = (int)v * NODES + (int)u;
-            sample(fit->image, between(fit->x + node, u - (int)u, v - (int)v),
-                   between(fit->y + node, u - (int)u, v - (int)v), out);
+            double at[2];
+            relief_fitting_locate(work->fit, (i + 0.5) * pace, v, at);
+            relief_image_blend(image, at[0], at[1], out);
+            /* Beyond the image its edge's color goes on, clear, so that filtering adds no rim. */
+            bool inside = at[0] >= -0.5 && at[0] <= image->width - 0.5 && at[1] >= -0.5 &&
+                          at[1] <= image->height - 0.5;
+            out[3] = inside ? out[3] : 0;
         }
     }
 }
 
-static bool draw(fitting *fit, const relief_field *field, const relief_job *job,
+static bool draw(drawing *work, const relief_field *field, const relief_job *job,
                  relief_error *error)
 {
-    relief_image *result = fit->result = relief_job_create_image(
-        job, pixels_across(fit, 1), pixels_across(fit, NODES), 4, RELIEF_PIXEL_U8, error);
+    relief_image *result = work->result = relief_job_create_image(
+        job, relief_mini(work->fit->size[0], RELIEF_LONGEST_FIT),
+        relief_mini(work->fit->size[1], RELIEF_LONGEST_FIT), 4, RELIEF_PIXEL_U8, error);
     if (!result || !relief_place_copy(&result->place, &field->place, error))
         return false;
     relief_place *place = &result->place;
@@ -118,28 +125,23 @@ static bool draw(fitting *fit, const relief_field *field, const relief_job *job,
     place->x += place->step_x / 2;
     place->y += place->step_y / 2;
     return relief_parallel_rows(job, "fitting the image", result->width, result->height, draw_rows,
-                                fit, error);
+                                work, error);
 }
 
 relief_image *relief_image_fit(const relief_image *image, const relief_field *field,
                                const relief_job *job, relief_error *error)
 {
-    if (!relief_grid_check(field, RELIEF_MAX_STREAMED_SIDE, error))
-        return NULL;
     if (image->channels != 4 || image->type != RELIEF_PIXEL_U8 || image->place.step_x == 0 ||
         field->place.step_x == 0) {
         relief_fail(error, RELIEF_ERROR_ARGUMENT,
                     "fitting takes an 8-bit RGBA image and a terrain, each with a place");
         return NULL;
     }
-    fitting *fit = relief_job_allocate_zeroed(job, 1, sizeof *fit, error);
-    if (!fit)
-        return NULL;
-    fit->image = image;
-    bool done = project_lattice(fit, field, error) && draw(fit, field, job, error);
-    relief_image *result = done ? fit->result : NULL;
+    relief_fitting *fit = relief_fitting_create(image, field, job, error);
+    drawing work = {fit, image, NULL};
+    bool done = fit && draw(&work, field, job, error);
     if (!done)
-        relief_image_destroy(fit->result);
+        relief_image_destroy(work.result);
     relief_free(fit);
-    return result;
+    return done ? work.result : NULL;
 }

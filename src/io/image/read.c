@@ -1,4 +1,4 @@
-#include "io/raster/raster.h"
+#include "io/image/picture.h"
 
 #include "base/scalar.h"
 #include "base/srgb.h"
@@ -8,40 +8,41 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CHUNK = 512, PROBED_PIXELS = 1 << 16 };
+enum { CHUNK = 512 };
 
 #define BRIGHT_SHARE 0.995 /* Of a survey's pixels, this many are no brighter than its white. */
 
-typedef struct picture_reader {
-    relief_reader reader;
+typedef struct whole_reader {
+    relief_picture_reader picture;
     relief_image *image;
-    bool metering; /* This pass only finds each pixel's brightest value, as a float. */
-    double white;  /* The stored value that is shown as white; 0 for the file's own. */
-} picture_reader;
+} whole_reader;
 
-/* A satellite's or a survey's camera stores counts or reflectances, far below the type's white. */
-static bool may_be_counts(const relief_raster *raster)
+bool relief_picture_may_be_counts(const relief_raster *raster)
 {
     bool floats = relief_sample_kinds[raster->type].is_float;
     return raster->place.step_x > 0 && raster->type != RELIEF_SAMPLE_U8 && raster->white == 0 &&
            !raster->metadata && (!floats || raster->channels >= 3);
 }
 
+void relief_picture_note_rotation(const relief_job *job, const char *name)
+{
+    relief_job_note(job,
+                    "%s: it lies turned or warped on its map, so its place is dropped; gdalwarp "
+                    "puts it upright",
+                    name);
+}
+
 static bool begin(relief_reader *reader, int width, int height)
 {
-    picture_reader *picture = (picture_reader *)reader;
-    if (!picture->image && reader->raster.rotated)
-        relief_job_note(
-            reader->job,
-            "%s: it lies turned or warped on its map, so its place is dropped; gdalwarp "
-            "puts it upright",
-            reader->source->name);
-    picture->metering =
-        !picture->image && relief_source_is_file(reader->source) && may_be_counts(&reader->raster);
-    relief_image_destroy(picture->image);
+    whole_reader *whole = (whole_reader *)reader;
+    if (!whole->image && reader->raster.rotated)
+        relief_picture_note_rotation(reader->job, reader->source->name);
+    whole->picture.metering = !whole->image && relief_source_is_file(reader->source) &&
+                              relief_picture_may_be_counts(&reader->raster);
+    relief_image_destroy(whole->image);
     relief_image *image =
         relief_job_create_image(reader->job, width, height, 4, RELIEF_PIXEL_U8, reader->error);
-    picture->image = image;
+    whole->image = image;
     if (!image)
         return false;
     reader->target = (relief_destination){{0, 0, width, height}, image->pixels, width, false};
@@ -90,24 +91,32 @@ static int compare_floats(const void *first, const void *second)
            (*(const float *)first < *(const float *)second);
 }
 
-/* From the metered image, which it spoils. 0 if the type's own white suits. */
-static double find_white(const picture_reader *picture)
+double relief_picture_find_white(float *probed, size_t count, relief_sample_type type)
 {
-    float *values = picture->image->pixels;
-    size_t count = (size_t)picture->image->width * (size_t)picture->image->height;
     size_t kept = 0;
-    for (size_t k = 0; k < count; k += count / PROBED_PIXELS | 1)
-        if (values[k] > 0)
-            values[kept++] = values[k];
-    qsort(values, kept, sizeof *values, compare_floats);
-    double bright = kept > 0 ? values[(size_t)(BRIGHT_SHARE * (double)(kept - 1))] : 0;
-    const relief_sample_kind *kind = &relief_sample_kinds[picture->reader.raster.type];
+    for (size_t k = 0; k < count; k++)
+        if (probed[k] > 0)
+            probed[kept++] = probed[k];
+    qsort(probed, kept, sizeof *probed, compare_floats);
+    double bright = kept > 0 ? probed[(size_t)(BRIGHT_SHARE * (double)(kept - 1))] : 0;
+    const relief_sample_kind *kind = &relief_sample_kinds[type];
     return (kind->is_float ? bright > 2 : bright < kind->white / 2) ? bright : 0;
 }
 
-static void convert(relief_reader *reader, const void *pixels, int count, void *elements)
+/* From the metered image, which it spoils. */
+static double find_white(const whole_reader *whole)
 {
-    const picture_reader *picture = (const picture_reader *)reader;
+    float *values = whole->image->pixels;
+    size_t count = (size_t)whole->image->width * (size_t)whole->image->height;
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k += relief_picture_probe_step(count))
+        values[kept++] = values[k];
+    return relief_picture_find_white(values, kept, whole->picture.reader.raster.type);
+}
+
+void relief_picture_convert(relief_reader *reader, const void *pixels, int count, void *elements)
+{
+    const relief_picture_reader *picture = (const relief_picture_reader *)reader;
     const relief_raster *raster = &reader->raster;
     const relief_job *job = reader->job;
     if (picture->metering) {
@@ -149,14 +158,15 @@ static void convert(relief_reader *reader, const void *pixels, int count, void *
     }
 }
 
-static bool read_file(picture_reader *picture, const char *path)
+static bool read_file(whole_reader *whole, const char *path)
 {
+    relief_picture_reader *picture = &whole->picture;
     relief_reader *reader = &picture->reader;
     relief_inputs inputs = {0};
     bool done = relief_inputs_open(&inputs, reader, &path, 1) &&
                 relief_reader_run_file(reader, inputs.rasters.items[0]);
     if (done && picture->metering) {
-        picture->white = find_white(picture);
+        picture->white = find_white(whole);
         done = relief_reader_run_file(reader, inputs.rasters.items[0]);
     }
     relief_inputs_close(&inputs, done ? NULL : reader->error);
@@ -168,12 +178,13 @@ static relief_image *read_picture(const relief_source *source, const char *path,
                                   const relief_job *job, relief_error *error)
 {
     relief_error unused;
-    picture_reader picture = {
-        .reader = {
-            .begin = begin, .convert = convert, .job = job, .error = error ? error : &unused}};
-    if (source ? relief_reader_run(&picture.reader, source) : read_file(&picture, path))
-        return picture.image;
-    relief_image_destroy(picture.image);
+    whole_reader whole = {.picture.reader = {.begin = begin,
+                                             .convert = relief_picture_convert,
+                                             .job = job,
+                                             .error = error ? error : &unused}};
+    if (source ? relief_reader_run(&whole.picture.reader, source) : read_file(&whole, path))
+        return whole.image;
+    relief_image_destroy(whole.image);
     return NULL;
 }
 

@@ -2,7 +2,11 @@
 
 #include "io/scene/images.h"
 
-#include "base/report.h"
+#include <relief/dataset.h>
+
+#include <math.h>
+
+#define TEXTURE_SHARE 0.25 /* Of the memory. */
 
 /* Reads `path`, if it is not NULL, unless that has been done. */
 static bool load(const char *path, const relief_image **image, const relief_job *job,
@@ -13,19 +17,19 @@ static bool load(const char *path, const relief_image **image, const relief_job 
     return !path || *image;
 }
 
-/* The same for an image that lies over the terrain, and may say where. */
-static bool load_over(const char *path, const relief_field *field, const relief_image **image,
-                      const relief_job *job, relief_error *error)
+static bool load_texture(relief_scene *scene, const relief_field *field, const relief_job *job,
+                         relief_error *error)
 {
-    if (!path || *image)
+    relief_look *look = &scene->look;
+    if (!scene->texture || relief_look_is_draped(look))
         return true;
-    relief_image *read = relief_image_read(path, job, error);
-    *image = read;
-    if (!read || read->place.step_x <= 0 || field->place.step_x <= 0)
-        return read;
-    *image = relief_image_fit(read, field, job, error);
-    relief_image_destroy(read);
-    return *image || relief_fail_in(error, path);
+    relief_image *whole = NULL;
+    double megabytes =
+        fmax(TEXTURE_SHARE * relief_read_memory(&scene->reading), RELIEF_LEAST_TEXTURE_MEMORY);
+    bool done = relief_texture_open(scene->texture, field, megabytes, &whole,
+                                    &look->streamed_texture, job, error);
+    look->texture = whole;
+    return done;
 }
 
 static void release(const char *path, const relief_image **image)
@@ -41,7 +45,7 @@ bool relief_scene_load_images(relief_scene *scene, const relief_field *field, co
 {
     relief_scene_settle(scene);
     relief_look *look = &scene->look;
-    bool done = load_over(scene->texture, field, &look->texture, job, error);
+    bool done = load_texture(scene, field, job, error);
     for (int k = 0; done && k < RELIEF_MAX_LAYERS / 4; k++)
         done = load(scene->splats[k], &look->splats[k], job, error);
     for (int k = 0; done && k < scene->layer_count; k++) {
@@ -57,6 +61,10 @@ bool relief_scene_load_images(relief_scene *scene, const relief_field *field, co
 void relief_scene_release_images(relief_scene *scene)
 {
     release(scene->texture, &scene->look.texture);
+    if (scene->texture) {
+        relief_streamed_texture_destroy(scene->look.streamed_texture);
+        scene->look.streamed_texture = NULL;
+    }
     for (int k = 0; k < RELIEF_MAX_LAYERS / 4; k++)
         release(scene->splats[k], &scene->look.splats[k]);
     for (int k = 0; k < scene->layer_count; k++) {
