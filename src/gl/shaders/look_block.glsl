@@ -37,7 +37,7 @@ layout(std140) uniform Look
     Rule rules[8];
     Detail noises[20]; // Ten for each input, with the weight first among the amounts.
     Laid ripples[3];
-    vec4 steepening[22];
+    vec4 steepening[23];
     vec4 row_scales[33]; // At even steps from south to north: the cell over the true one.
     vec4 belt;           // The tree line, 1 over the metres to the snow line, and the pole.
     vec4 shore;          // The water's level, the depth unit, the shore's reach; 1 on an island.
