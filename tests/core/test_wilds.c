@@ -21,11 +21,11 @@ TEST(seeds_keep_their_bits_on_any_machine)
         int offset[2];
         uint64_t hash;
     } worlds[] = {
-        {1, NAN, {0, 0}, 0xfb3f4c7420fd0b65U},
-        {2, 0.25, {9000, 7000}, 0x4eae2f02cade4319U},
-        {3, 300, {-75, -75}, 0xd18370ef92a2b88aU},
-        {UINT64_MAX, 40000, {-75, 3}, 0x0cf86284c15d9492U},
-        {7, 10, {100000000, -100000000}, 0x35450ccb59694975U},
+        {1, NAN, {0, 0}, 0x7e2ec5a106d8e084U},
+        {2, 0.25, {9000, 7000}, 0x5a8a9f3b15deb0c2U},
+        {3, 300, {-75, -75}, 0x52d3ddaff03ec91fU},
+        {UINT64_MAX, 40000, {-75, 3}, 0x38d5135eabcedaa9U},
+        {7, 10, {100000000, -100000000}, 0x7a49ab1aeb3ef496U},
     };
     int wrong = 0;
     for (int k = 0; k < (int)(sizeof worlds / sizeof *worlds) * WORLD_JOBS; k++) {
@@ -96,7 +96,8 @@ TEST(every_seed_starts_on_gentle_land_with_a_range_and_a_coast)
     }
 }
 
-/* A reach that left the window too soon would leave a step, and lost precision terraces. */
+/* A reach that left the window too soon would leave a step, and lost precision terraces. The walls
+ * of gorges rise by up to 7 in 1. */
 TEST(the_ground_has_no_steps_near_or_far)
 {
     enum { LENGTH = 50000 };
@@ -113,10 +114,32 @@ TEST(the_ground_has_no_steps_near_or_far)
             steepest = relief_maxf(steepest, step);
             level += step == 0;
         }
-        require(steepest < 6 && level < 250, "strip %d: a step of %g m, %d level", k, steepest,
+        require(steepest < 10 && level < 250, "strip %d: a step of %g m, %d level", k, steepest,
                 level);
         relief_field_destroy(strip);
     }
+}
+
+/* If ridges favored the borders of the finest lattice's cells, hills would look woven. */
+TEST(slopes_favor_no_place_in_the_lattice)
+{
+    enum { PERIOD = 10, SIDE = 60 * PERIOD + 1 };
+    relief_field *field = world_make(wilds(2, SIDE, 200));
+    for (int ahead = 1; ahead <= SIDE; ahead += SIDE - 1) {
+        double rises[PERIOD] = {0};
+        double all = 0;
+        for (int at = 0; at + ahead < SIDE * SIDE; at++) {
+            int along = at / ahead % SIDE;
+            double rise = along < SIDE - 1 ? field->heights[at + ahead] - field->heights[at] : 0;
+            rises[along % PERIOD] += rise;
+            all += fabs(rise);
+        }
+        for (int k = 0; k < PERIOD / 2; k++) {
+            double bias = (rises[k] - rises[k + PERIOD / 2]) / (2 * all / PERIOD);
+            require(fabs(bias) < 0.025, "a bias of %.3f, %d tenths into a cell", bias, k);
+        }
+    }
+    relief_field_destroy(field);
 }
 
 /* SRTM of the Himalaya has 4.1 pits in 1000 samples, at 90 m. */
@@ -171,6 +194,7 @@ int main(void)
         cmocka_unit_test(a_sample_is_the_same_in_any_rectangle),
         cmocka_unit_test(every_seed_starts_on_gentle_land_with_a_range_and_a_coast),
         cmocka_unit_test(the_ground_has_no_steps_near_or_far),
+        cmocka_unit_test(slopes_favor_no_place_in_the_lattice),
         cmocka_unit_test(the_land_drains),
         cmocka_unit_test(heights_keep_to_the_range_and_the_shore_to_its_place),
         cmocka_unit_test(the_wavelength_scales_the_world_and_the_cell_only_its_detail),

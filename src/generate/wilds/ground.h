@@ -41,7 +41,7 @@ typedef struct relief_wilds_batch {
     float floor[RELIEF_WILDS_ROOM]; /* Of the valley, to which it is filled. */
     /* The gradient as gullies feel it, blurred across ridges. */
     float slope_x[RELIEF_WILDS_ROOM], slope_y[RELIEF_WILDS_ROOM];
-    float upland[RELIEF_WILDS_ROOM]; /* 0 at a river, which no gully may dam, and soon 1. */
+    float upland[RELIEF_WILDS_ROOM]; /* The gullies' strength: 0 at a river, which none may dam. */
 } relief_wilds_batch;
 
 /* For each column of a block, what it has in one row of its window. */

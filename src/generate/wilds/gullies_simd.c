@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define BEND_REACH 0.15F /* In squares of its octave. */
+#define BEND_REACH 0.17F /* In squares of its octave. */
 #define BEND_GAIN 0.75F  /* Of each octave past the least, over the one before. */
 #define WAVES_A_SQUARE 1.15F
 #define GULLY_SIDE 0.68F   /* The slope of the widest gullies' sides. */

@@ -29,6 +29,18 @@ static void pad(relief_wilds_cells *list)
         list->cells[k] = 0;
 }
 
+static void list_pieces(relief_wilds_cells *list)
+{
+    list->piece_count = 0;
+    for (int k = 0, start = 0; k < list->count; k++) {
+        if (k == 0 || k - start == RELIEF_WILDS_PIECE ||
+            list->halves[k] != list->halves[k - 1] + 1) {
+            start = k;
+            list->pieces[list->piece_count++] = k;
+        }
+    }
+}
+
 static void list_parents(relief_wilds_cells *children, relief_wilds_cells *parents, int rim)
 {
     int run = 0;
@@ -40,6 +52,7 @@ static void list_parents(relief_wilds_cells *children, relief_wilds_cells *paren
         int at = list_window(parents, &run, (cell >> 1) - before, PARENT_WINDOW + 2 * rim);
         children->halves[k] = 2 * (at + before) + second;
     }
+    list_pieces(children);
     pad(parents);
 }
 

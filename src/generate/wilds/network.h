@@ -18,6 +18,7 @@ enum {
     RELIEF_WILDS_LANES = 16,       /* Kernels run over multiples of this. */
     RELIEF_WILDS_POINTS = 80,      /* The most along a side of a block. */
     RELIEF_WILDS_WINDOW = 4,       /* Cells a side whose reaches shape a point. */
+    RELIEF_WILDS_PIECE = 8,        /* Cells whose values are copied at once. */
     RELIEF_WILDS_LATTICES = 9,     /* Lattice 0 is the finest. */
     RELIEF_WILDS_FIRST_RIVERS = 4, /* The lattice whose beds are the lie of the land itself. */
     /* One point never needs more than 9 cells along a side of any lattice. */
@@ -70,6 +71,8 @@ typedef struct relief_wilds_cells {
     /* Twice the index of each one's parent in the lattice above, and 1 more for its second child.
      */
     int halves[RELIEF_WILDS_CELLS];
+    /* The index at which each piece starts: up to RELIEF_WILDS_PIECE halves that follow in turn. */
+    int piece_count, pieces[RELIEF_WILDS_CELLS];
 } relief_wilds_cells;
 
 /* One side of a block of points. */

@@ -35,18 +35,16 @@ typedef struct refining {
 } refining;
 
 /* Values for both children of each parent in a row. */
-typedef float halves[2 * RELIEF_WILDS_CELLS];
+typedef float halves[2 * RELIEF_WILDS_CELLS + RELIEF_WILDS_PIECE];
 
+/* Each piece overwrites what the last copied past its end. */
 static void pick_halves(const relief_wilds_cells *columns, const float *both, float *restrict row)
 {
-    int count = columns->count;
-    int last = relief_wilds_padded(count) - RELIEF_WILDS_LANES;
-    memset(row + last, 0, RELIEF_WILDS_LANES * sizeof *row);
-    if (columns->halves[count - 1] - columns->halves[0] == count - 1)
-        memcpy(row, both + columns->halves[0], (size_t)count * sizeof *row);
-    else
-        for (int k = 0; k < count; k++)
-            row[k] = both[columns->halves[k]];
+    for (int k = 0; k < columns->piece_count; k++) {
+        int start = columns->pieces[k];
+        memcpy(row + start, both + columns->halves[start], RELIEF_WILDS_PIECE * sizeof *row);
+    }
+    memset(row + columns->count, 0, RELIEF_WILDS_LANES * sizeof *row);
 }
 
 /* Chaikin's corner cutting, which tends to a quadratic spline. */
@@ -124,21 +122,28 @@ static void draw_regions(const refining *step, int row)
     }
 }
 
-/* A node keeps near the middle of a child cell, so that the children on its reach form a chain. */
+/* A node of the finest lattice is almost anywhere in its cell, so that ridges favor no place. Any
+ * other keeps near the middle of a child cell, so that the children on its reach form a chain. Its
+ * quarter is on the other diagonal from those of its diagonal neighbors: a reach at just 45° would
+ * stay so through every lattice, as a ruled line. */
 static void scatter(const refining *step, int row)
 {
     const int32_t *columns = step->columns->cells;
     uint32_t y = (uint32_t)step->rows->cells[row];
     float *xs = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_X, row);
     float *ys = RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_Y, row);
-    float least = step->lattice ? 0.1F : 0;
-    float spread = step->lattice ? 0.19F : 0.4F;
+    bool finest = step->lattice == 0;
+    float least = finest ? 0 : 0.18F;
+    float spread = finest ? 0.47F : 0.11F;
+    uint32_t by_columns = (uint32_t)step->lattice % 2;
     int count = step->nodes->stride;
 #pragma omp simd
     for (int k = 0; k < count; k++) {
         uint32_t hash = relief_hash_point((uint32_t)columns[k], y, step->seed);
         float east = relief_wilds_signed(hash, 0);
         float north = relief_wilds_signed(hash, 16);
+        uint32_t odd = ((uint32_t)columns[k] & by_columns) | (y & (1 - by_columns));
+        north = finest ? north : copysignf(north, odd ? east : -east);
         xs[k] = spread * east + copysignf(least, east);
         ys[k] = spread * north + copysignf(least, north);
     }
@@ -222,9 +227,15 @@ static void join_rivers(const refining *step, int row)
     pick_halves(step->columns, both, RELIEF_NODE_ROW(step->nodes, RELIEF_NODE_BED, row));
 }
 
+/* The squared slope to the finest lattice's diagonal neighbors counts for this much more, or most
+ * of its streams would run along the axes. */
+#define DIAGONAL_PULL 2.5F
+
 /* Each node's reach goes to the neighbor that is most steeply below it, if there is one. */
-static void find_reaches(relief_wilds_nodes *nodes, int row)
+static void find_reaches(const refining *step, int row)
 {
+    relief_wilds_nodes *nodes = step->nodes;
+    float diagonal = step->lattice ? 1 : DIAGONAL_PULL;
     const float *xs = RELIEF_NODE_ROW(nodes, RELIEF_NODE_X, row);
     const float *ys = RELIEF_NODE_ROW(nodes, RELIEF_NODE_Y, row);
     const float *beds = RELIEF_NODE_ROW(nodes, RELIEF_NODE_BED, row);
@@ -247,7 +258,7 @@ static void find_reaches(relief_wilds_nodes *nodes, int row)
             float x = xs[at] - xs[k] + (float)across;
             float y = ys[at] - ys[k] + (float)up;
             float fall = beds[k] - beds[at];
-            float pull = fall * fabsf(fall) / (x * x + y * y);
+            float pull = fall * fabsf(fall) * (across && up ? diagonal : 1) / (x * x + y * y);
             bool better = pull > best_pull;
             best_pull = relief_maxf(pull, best_pull);
             best_x = better ? x : best_x;
@@ -289,7 +300,7 @@ static void refine(const refining *step)
         return;
     for (int row = 1; row < step->rows->count - 1; row++)
         if (is_within_run(step->rows, row))
-            find_reaches(step->nodes, row);
+            find_reaches(step, row);
 }
 
 void RELIEF_KERNEL(relief_wilds_network)(uint32_t seed, const relief_wilds_axis *columns,

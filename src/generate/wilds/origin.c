@@ -10,16 +10,19 @@
 
 /* Maps are searched, each from another part of the world, with views of 9×9 of their points. */
 enum { MAP_SIDE = 48, VIEW_SIDE = 9, MOST_MAPS = 256, GULLIES = 4 };
+enum { LEAST_SEA = 4, MOST_SEA = 24 }; /* Points. */
 
 #define CELL 0x1p32
 #define MAP_STEP ((uint64_t)(2.56 * CELL)) /* An eighth of the overview, by default. */
 #define STRIDE ((uint64_t)(0.02 * CELL))   /* Over which a slope is measured: 40 m by default. */
+#define OUTLOOK ((uint64_t)(0.6 * CELL))
 
 #define LOWEST_START 0.003F
 #define HIGHEST_START 0.08F
-#define NEAR_WEIGHT 1.5F       /* The corner by the origin may be lower than the range by this. */
+#define NEAR_WEIGHT 3.0F       /* The corner by the origin may be lower than the range by this. */
 #define STEEPEST_START 0.0012F /* Over a stride: one in five. */
-#define LEAST_GRANDEUR 0.125F
+#define HIGHEST_WALL 0.045F    /* At the outlook: one in four. */
+#define LEAST_GRANDEUR 0.18F
 
 typedef struct search {
     relief_wilds survey;
@@ -37,14 +40,22 @@ static void survey(search *state, uint64_t x, uint64_t y, uint64_t step, int sid
     relief_wilds_fill(world, &(relief_patch){0, {0, 0, side, side}, heights}, state->block);
 }
 
-static bool is_gentle(search *state, uint64_t x, uint64_t y)
+/* Whether the ground at `step` all around is within `rise` of that at the place. */
+static bool is_level(search *state, uint64_t x, uint64_t y, uint64_t step, float rise)
 {
     float around[3 * 3];
-    survey(state, x - STRIDE, y - STRIDE, STRIDE, 3, around);
-    bool gentle = true;
+    survey(state, x - step, y - step, step, 3, around);
+    bool level = true;
     for (int k = 0; k < 3 * 3; k++)
-        gentle &= fabsf(around[k] - around[4]) < STEEPEST_START;
-    return gentle;
+        level &= fabsf(around[k] - around[4]) < rise;
+    return level;
+}
+
+/* Gentle, and not at the foot of a wall that would hide the view and the sun. */
+static bool is_open(search *state, uint64_t x, uint64_t y)
+{
+    return is_level(state, x, y, STRIDE, STEEPEST_START) &&
+           is_level(state, x, y, OUTLOOK, HIGHEST_WALL);
 }
 
 /* Of the land in a rectangle of a view. */
@@ -57,12 +68,13 @@ static float mean_height(const float *corner, relief_rect part)
     return sum / (float)(part.width * part.height);
 }
 
+/* In the southern half, where it shows. */
 static bool has_coast(const float *corner)
 {
     int sea = 0;
-    for (int k = 0; k < VIEW_SIDE * VIEW_SIDE; k++)
+    for (int k = 0; k < VIEW_SIDE * (VIEW_SIDE / 2 + 1); k++)
         sea += corner[k / VIEW_SIDE * MAP_SIDE + k % VIEW_SIDE] < 0;
-    return sea >= VIEW_SIDE - 2 && sea <= 3 * VIEW_SIDE;
+    return sea >= LEAST_SEA && sea <= MOST_SEA;
 }
 
 static void try_view(search *state, const float *corner, uint64_t x, uint64_t y)
@@ -72,10 +84,12 @@ static void try_view(search *state, const float *corner, uint64_t x, uint64_t y)
         corner[half * MAP_SIDE + half] < LOWEST_START)
         return;
     float near = mean_height(corner, (relief_rect){0, 0, 3, 3});
-    float far = mean_height(corner, (relief_rect){0, half + 1, VIEW_SIDE, half});
+    /* The overview looks a little west of north. */
+    float far = mean_height(corner, (relief_rect){0, half + 1, VIEW_SIDE - 2, half});
     float grandeur = relief_minf(NEAR_WEIGHT * near, far);
-    if (grandeur > state->best_grandeur && has_coast(corner) && is_gentle(state, x, y) &&
-        is_gentle(state, x + half * MAP_STEP, y + half * MAP_STEP)) {
+    if (grandeur > state->best_grandeur && has_coast(corner) &&
+        is_level(state, x, y, STRIDE, STEEPEST_START) &&
+        is_open(state, x + half * MAP_STEP, y + half * MAP_STEP)) {
         state->best_grandeur = grandeur;
         state->best_place[0] = x;
         state->best_place[1] = y;

@@ -4,7 +4,14 @@
 
 #include <math.h>
 
-enum { WINDOW = RELIEF_WILDS_WINDOW, POINTS = RELIEF_WILDS_POINTS };
+enum { WINDOW = RELIEF_WILDS_WINDOW, SLOPES = WINDOW * WINDOW, POINTS = RELIEF_WILDS_POINTS };
+
+/* The points that are taken together, which changes no height. */
+#ifdef __AVX512F__
+enum { GROUP = 16 };
+#else
+enum { GROUP = 8 };
+#endif
 
 #define SIDE_SLOPE 0.72F
 #define BED_WIDTH 0.04F /* Over which the two sides of a valley round into each other. */
@@ -20,12 +27,18 @@ enum { WINDOW = RELIEF_WILDS_WINDOW, POINTS = RELIEF_WILDS_POINTS };
 #define CREST_FOOT 0.33F   /* The same for the rounding of ridges. */
 #define CRAG_FOOT 0.6F     /* And for crags. */
 #define SHARP_UPLIFT 0.85F /* Ridges are rounded below this uplift, and sharpened above it. */
+#define HILL_GULLIES 1.6F  /* Their depth with no uplift: hills are more finely cut than ranges. */
+
+static int in_groups(const relief_wilds_axis *columns)
+{
+    return (columns->count + GROUP - 1) / GROUP * GROUP;
+}
 
 static void spread_window(const relief_wilds_axis *columns, const float *row,
                           float out[restrict WINDOW][POINTS])
 {
     float windows[POINTS * WINDOW];
-    int count = relief_wilds_padded(columns->count);
+    int count = in_groups(columns);
     for (ptrdiff_t k = 0; k < count; k++)
         memcpy(&windows[k * WINDOW], row + columns->windows[k], WINDOW * sizeof *row);
 #pragma omp simd
@@ -40,7 +53,7 @@ static void spread_window(const relief_wilds_axis *columns, const float *row,
 static void spread_between(const relief_wilds_axis *columns, const float *row, float *restrict out)
 {
     float pairs[POINTS * 2];
-    int count = relief_wilds_padded(columns->count);
+    int count = in_groups(columns);
     for (ptrdiff_t k = 0; k < count; k++)
         memcpy(&pairs[k * 2], row + columns->windows[k] + 1, 2 * sizeof *row);
 #pragma omp simd
@@ -70,7 +83,7 @@ static const relief_wilds_reaches *spread_reaches(relief_wilds_block *block, int
     for (int value = 0; value < RELIEF_REGION_VALUES; value++)
         spread_between(columns, RELIEF_NODE_ROW(block->nodes, RELIEF_NODE_REGION + value, row),
                        reaches->region[value]);
-    int count = relief_wilds_padded(columns->count);
+    int count = in_groups(columns);
     for (int cell = 0; cell < WINDOW; cell++) {
 #pragma omp simd
         for (int k = 0; k < count; k++) {
@@ -85,95 +98,109 @@ static const relief_wilds_reaches *spread_reaches(relief_wilds_block *block, int
     return reaches;
 }
 
-/* A row of points, as one row of their window sees them. */
+/* One row of the window of a row of points. */
 typedef struct sighting {
     const relief_wilds_reaches *reaches;
-    const float *bend_x, *bend_y;
-    int count;
     float north, toll;
 } sighting;
 
-static inline relief_wilds_foot find_foot(sighting points, int cell, int k)
-{
-    const float(*values)[WINDOW][POINTS] = points.reaches->values;
-    return relief_wilds_foot_of(points.bend_x[k] - values[RELIEF_NODE_X][cell][k],
-                                points.bend_y[k] + points.north - values[RELIEF_NODE_Y][cell][k],
-                                values[RELIEF_NODE_RUN_X][cell][k],
-                                values[RELIEF_NODE_RUN_Y][cell][k],
-                                values[RELIEF_NODE_PER_RUN][cell][k]);
-}
-
+/* The slopes at a group of points. */
 typedef struct slopes {
-    _Alignas(64) float heights[WINDOW * WINDOW][POINTS];
-    float lowest[POINTS];
+    _Alignas(64) float heights[SLOPES][GROUP];
+    float x[SLOPES][GROUP], y[SLOPES][GROUP], along[SLOPES][GROUP]; /* Their feet. */
+    float distances[SLOPES][GROUP];                                 /* Never under BED_WIDTH. */
+    float lowest[GROUP];
 } slopes;
 
-static void raise_slopes(sighting points, int up, slopes *restrict out)
+/* The group starts at `column` of the block, and `at` in the batch. */
+static void raise_slopes(const sighting rows[WINDOW], int column, const relief_wilds_batch *batch,
+                         int at, slopes *restrict out)
 {
-    const float(*values)[WINDOW][POINTS] = points.reaches->values;
+    for (int k = 0; k < GROUP; k++)
+        out->lowest[k] = INFINITY;
+    for (int up = 0; up < WINDOW; up++) {
+        sighting row = rows[up];
+        const float(*values)[WINDOW][POINTS] = row.reaches->values;
 #pragma omp simd
-    for (int k = 0; k < points.count; k++) {
-        float lowest = out->lowest[k];
+        for (ptrdiff_t k = 0; k < GROUP; k++) {
+            ptrdiff_t point = column + k;
+            float lowest = out->lowest[k];
 #pragma GCC unroll 4
-        for (int cell = 0; cell < WINDOW; cell++) {
-            relief_wilds_foot foot = find_foot(points, cell, k);
-            float bed = values[RELIEF_NODE_BED][cell][k] + points.toll -
-                        foot.along * values[RELIEF_NODE_FALL][cell][k];
-            float height = bed + SIDE_SLOPE * sqrtf(foot.squared + BED_WIDTH * BED_WIDTH);
-            out->heights[up * WINDOW + cell][k] = height;
-            lowest = relief_minf(lowest, height);
+            for (int cell = 0; cell < WINDOW; cell++) {
+                relief_wilds_foot foot = relief_wilds_foot_of(
+                    batch->bend_x[at + k] - values[RELIEF_NODE_X][cell][point],
+                    batch->bend_y[at + k] + row.north - values[RELIEF_NODE_Y][cell][point],
+                    values[RELIEF_NODE_RUN_X][cell][point], values[RELIEF_NODE_RUN_Y][cell][point],
+                    values[RELIEF_NODE_PER_RUN][cell][point]);
+                float bed = values[RELIEF_NODE_BED][cell][point] + row.toll -
+                            foot.along * values[RELIEF_NODE_FALL][cell][point];
+                float distance = sqrtf(foot.squared + BED_WIDTH * BED_WIDTH);
+                float height = bed + SIDE_SLOPE * distance;
+                int slope = up * WINDOW + cell;
+                out->heights[slope][k] = height;
+                out->x[slope][k] = foot.x;
+                out->y[slope][k] = foot.y;
+                out->along[slope][k] = foot.along;
+                out->distances[slope][k] = distance;
+                lowest = relief_minf(lowest, height);
+            }
+            out->lowest[k] = lowest;
         }
-        out->lowest[k] = lowest;
     }
 }
 
 /* A bit for each slope that counts at any of the points. If they lie close together, few do. */
-static uint32_t find_near_slopes(const slopes *all, int count)
+static uint32_t find_near_slopes(const slopes *all)
 {
     uint32_t near = 0;
 #pragma omp simd reduction(| : near)
-    for (int k = 0; k < count; k++) {
+    for (int k = 0; k < GROUP; k++) {
         float limit = all->lowest[k] + BLEND;
 #pragma GCC unroll 16
-        for (int slope = 0; slope < WINDOW * WINDOW; slope++)
+        for (int slope = 0; slope < SLOPES; slope++)
             near |= all->heights[slope][k] < limit ? 1U << slope : 0;
     }
     return near;
 }
 
-/* Weighted sums over the slopes. */
+/* Weighted sums over the slopes, for a row of points. */
 typedef struct sums {
     _Alignas(64) float weight[POINTS];
     float floor[POINTS], distance[POINTS], slope_x[POINTS], slope_y[POINTS];
+    float lowest[POINTS]; /* No sum. */
 } sums;
 
 /* Where find_near_slopes finds none, this would add exactly 0. */
-static void add_slope(sighting points, int slope, const slopes *all, sums *restrict sum)
+static void add_slope(const relief_wilds_reaches *reaches, int column, int slope, const slopes *all,
+                      sums *restrict sum)
 {
-    const float(*values)[WINDOW][POINTS] = points.reaches->values;
+    const float(*values)[WINDOW][POINTS] = reaches->values;
     int cell = slope % WINDOW;
 #pragma omp simd
-    for (int k = 0; k < points.count; k++) {
-        relief_wilds_foot foot = find_foot(points, cell, k);
+    for (ptrdiff_t k = 0; k < GROUP; k++) {
+        ptrdiff_t point = column + k;
         float near =
             relief_wilds_unit((all->lowest[k] + BLEND - all->heights[slope][k]) * (1 / BLEND));
         float weight = near * near;
-        float fall = values[RELIEF_NODE_FALL][cell][k];
-        float per_distance = 1 / sqrtf(foot.squared + BED_WIDTH * BED_WIDTH);
-        float beside = relief_wilds_unit(6 * foot.along * (1 - foot.along));
-        float descent = beside * fall * values[RELIEF_NODE_PER_RUN][cell][k];
-        float x = SIDE_SLOPE * per_distance * foot.x - descent * values[RELIEF_NODE_RUN_X][cell][k];
-        float y = SIDE_SLOPE * per_distance * foot.y - descent * values[RELIEF_NODE_RUN_Y][cell][k];
-        sum->weight[k] += weight;
-        sum->floor[k] += weight * (points.reaches->floor[cell][k] - foot.along * fall);
-        sum->distance[k] += weight * per_distance * foot.squared;
-        sum->slope_x[k] += weight * x;
-        sum->slope_y[k] += weight * y;
+        float fall = values[RELIEF_NODE_FALL][cell][point];
+        float per_distance = 1 / all->distances[slope][k];
+        float x = all->x[slope][k];
+        float y = all->y[slope][k];
+        float along = all->along[slope][k];
+        float beside = relief_wilds_unit(6 * along * (1 - along));
+        float descent = beside * fall * values[RELIEF_NODE_PER_RUN][cell][point];
+        float rise = SIDE_SLOPE * per_distance;
+        sum->weight[point] += weight;
+        sum->floor[point] += weight * (reaches->floor[cell][point] - along * fall);
+        sum->distance[point] += weight * per_distance * (x * x + y * y);
+        sum->slope_x[point] +=
+            weight * (rise * x - descent * values[RELIEF_NODE_RUN_X][cell][point]);
+        sum->slope_y[point] +=
+            weight * (rise * y - descent * values[RELIEF_NODE_RUN_Y][cell][point]);
     }
 }
 
-static void take_means(const sums *sum, const float *lowest, int count,
-                       relief_wilds_batch *restrict batch, int first)
+static void take_means(const sums *sum, int count, relief_wilds_batch *restrict batch, int first)
 {
 #pragma omp simd
     for (int k = 0; k < count; k++) {
@@ -186,44 +213,41 @@ static void take_means(const sums *sum, const float *lowest, int count,
             (sum->weight[k] - 1) * (BLEND / 4) * relief_wilds_unit(distance * (1 / CREST_FOOT));
         float exposure = uplift * relief_wilds_unit(distance * (1 / CRAG_FOOT));
         float crags = batch->crags[at] * exposure * exposure;
-        batch->height[at] = lowest[k] + crest * (uplift - SHARP_UPLIFT) + crags;
+        batch->height[at] = sum->lowest[k] + crest * (uplift - SHARP_UPLIFT) + crags;
         batch->floor[at] = sum->floor[k] * per_weight + FLOOR_SLOPE * distance;
         batch->slope_x[at] = sum->slope_x[k] * per_weight;
         batch->slope_y[at] = sum->slope_y[k] * per_weight;
         float upland = relief_wilds_unit(distance * (1 / GULLY_FOOT));
-        batch->upland[at] = upland * (2 - upland);
+        batch->upland[at] = upland * (2 - upland) * relief_mixf(HILL_GULLIES, 1, uplift);
     }
 }
 
 void RELIEF_KERNEL(relief_wilds_raise_valleys)(relief_wilds_block *block, int row, int first)
 {
     relief_wilds_batch *batch = &block->batch;
-    int count = relief_wilds_padded(block->columns.count);
+    int count = in_groups(&block->columns);
     float share = block->rows.shares[row];
-    sighting points[WINDOW];
-    slopes all;
-    for (int k = 0; k < POINTS; k++)
-        all.lowest[k] = INFINITY;
-    for (int up = 0; up < WINDOW; up++) {
-        points[up] = (sighting){.reaches = spread_reaches(block, block->rows.windows[row] + up),
-                                .bend_x = batch->bend_x + first,
-                                .bend_y = batch->bend_y + first,
-                                .count = count,
-                                .north = share - (float)(up - 1),
-                                .toll = toll_of(up, share)};
-        raise_slopes(points[up], up, &all);
-    }
+    sighting rows[WINDOW];
+    for (int up = 0; up < WINDOW; up++)
+        rows[up] = (sighting){.reaches = spread_reaches(block, block->rows.windows[row] + up),
+                              .north = share - (float)(up - 1),
+                              .toll = toll_of(up, share)};
     sums sum = {0};
-    for (uint32_t near = find_near_slopes(&all, count); near; near &= near - 1) {
-        int slope = __builtin_ctz(near);
-        add_slope(points[slope / WINDOW], slope, &all, &sum);
+    for (int column = 0; column < count; column += GROUP) {
+        slopes all;
+        raise_slopes(rows, column, batch, first + column, &all);
+        for (uint32_t near = find_near_slopes(&all); near; near &= near - 1) {
+            int slope = __builtin_ctz(near);
+            add_slope(rows[slope / WINDOW].reaches, column, slope, &all, &sum);
+        }
+        memcpy(sum.lowest + column, all.lowest, sizeof all.lowest);
     }
     for (int value = 0; value < RELIEF_REGION_VALUES; value++) {
-        const float *south = points[1].reaches->region[value];
-        const float *north = points[2].reaches->region[value];
+        const float *south = rows[1].reaches->region[value];
+        const float *north = rows[2].reaches->region[value];
 #pragma omp simd
         for (int k = 0; k < count; k++)
             batch->region[value][first + k] = relief_mixf(south[k], north[k], share);
     }
-    take_means(&sum, all.lowest, count, batch, first);
+    take_means(&sum, count, batch, first);
 }

@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* Sizes are in cells of the finest lattice. */
-#define WIDEST_BEND 1.3
-#define BEND_RATIO 0.42
+#define WIDEST_BEND 2.2
+#define BEND_RATIO 0.39
 #define WIDEST_GULLY 0.64
 #define GULLY_RATIO 0.47
 #define FINEST_GULLY 2.5 /* Samples, unless the octaves are given. */
