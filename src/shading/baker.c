@@ -189,7 +189,7 @@ static bool prepare_painting(relief_baker *baker, bool all_fits, const relief_jo
     if (!relief_map_painter_prepare(painting, &baker->order, &baker->source, baker->stats,
                                     baker->spare, all_fits, job, error))
         return false;
-    baker->side = painting->side;
+    baker->side = relief_maxi(painting->side, painting->sun.side);
     if (baker->order.map == RELIEF_MAP_SPLAT) {
         const relief_rules *rules = &painting->painter->rules;
         baker->layout.layer_count = rules->layer_count;

@@ -39,7 +39,8 @@ static relief_image *create_part(const relief_baker *baker, relief_subgrid box,
                                    whole->type, error);
 }
 
-static bool paint_box(void *context, relief_subgrid box, const relief_job *job, relief_error *error)
+static bool paint_part(void *context, relief_subgrid box, const relief_job *job,
+                       relief_error *error)
 {
     const reading *work = context;
     relief_baker *baker = work->baker;
@@ -59,6 +60,13 @@ static bool paint_box(void *context, relief_subgrid box, const relief_job *job, 
     for (int k = 0; k < part.image_count; k++)
         relief_image_destroy(images[k]);
     return done;
+}
+
+static bool paint_box(void *context, relief_subgrid box, const relief_job *job, relief_error *error)
+{
+    relief_map_painter *painting = &((const reading *)context)->baker->painting;
+    return relief_map_painter_light(painting, box, job, error) &&
+           relief_visit_boxes(box, painting->side, "baking", paint_part, context, job, error);
 }
 
 static bool sweep_window(const relief_baker *baker, relief_subgrid box, relief_image *image,

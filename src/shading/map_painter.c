@@ -9,6 +9,10 @@ enum { MOST_WINDOW_SIDE = 2048, LIGHT_MARGIN = 4 };
 #define WINDOW_SHARE 0.25
 #define LIGHT_SHARE 0.35
 
+/* A copy of the terrain to be lit: its share of the light's memory, and its side over the map's. */
+#define COPY_SHARE 0.7
+#define LEAST_COPY_SCALE 0.5
+
 /* A window has heights, a filled copy, levels, light and pixels. */
 #define WINDOW_SAMPLE_BYTES 22.0
 #define SKY_SAMPLE_BYTES 17.0
@@ -54,22 +58,39 @@ static bool holds_sky(const relief_map_painter *painting, const relief_terrain_s
            count_values(source, level) * SKY_SAMPLE_BYTES <= megabytes * 1e6;
 }
 
+/* Makes `lit` no finer than the map, and takes what that holds off `megabytes`. Light reads each
+ * sample many times, so a copy is held, even if that must be somewhat coarser. */
+static bool shrink_for_light(relief_map_painter *painting, relief_terrain_source *lit,
+                             double *megabytes, const relief_job *job, relief_error *error)
+{
+    const relief_image *map = &painting->order->image;
+    double copy = (double)map->width * map->height * sizeof(float) / 1e6;
+    double scale = fmin(sqrt(COPY_SHARE * *megabytes / copy), 1);
+    int width = relief_maxi((int)(scale * map->width), 2);
+    int height = relief_maxi((int)(scale * map->height), 2);
+    if (scale >= LEAST_COPY_SCALE && relief_maxi(width, height) <= RELIEF_MAX_SIDE) {
+        *megabytes -= copy * scale * scale;
+        painting->copy = relief_terrain_source_resample(lit, width, height, *megabytes, job, error);
+        if (painting->copy)
+            *lit = relief_field_as_source(painting->copy);
+        return painting->copy;
+    }
+    *megabytes /= 2;
+    relief_sampling sampling = relief_sampling_to_size(&painting->grid, map->width, map->height);
+    painting->resampler =
+        relief_resampler_create(lit, map->width, map->height, sampling, *megabytes, job, error);
+    if (painting->resampler)
+        *lit = relief_resampler_source(painting->resampler);
+    return painting->resampler;
+}
+
 static bool prepare_lighting(relief_map_painter *painting, const relief_terrain_source *source,
                              relief_field_stats stats, double megabytes, const relief_job *job,
                              relief_error *error)
 {
-    const relief_image *map = &painting->order->image;
     relief_terrain_source lit = *source;
-    if (painting->level > 0) {
-        megabytes /= 2;
-        relief_sampling sampling =
-            relief_sampling_to_size(&painting->grid, map->width, map->height);
-        painting->resampler = relief_resampler_create(source, map->width, map->height, sampling,
-                                                      megabytes, job, error);
-        if (!painting->resampler)
-            return false;
-        lit = relief_resampler_source(painting->resampler);
-    }
+    if (painting->level > 0 && !shrink_for_light(painting, &lit, &megabytes, job, error))
+        return false;
     relief_painter *painter = painting->painter;
     painting->sun = (relief_lighting){lit, stats, megabytes, .sun = painter->light.direction,
                                       .water = painter->look.water};
@@ -121,14 +142,8 @@ bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_o
     if (!make_painter(painting, source, stats, job, error) ||
         !relief_map_prepare_painter(painting->painter, order, lit && !in_windows, job, error))
         return false;
-    if (!lit || !in_windows)
-        return true;
-    if (!prepare_lighting(painting, source, stats, LIGHT_SHARE * megabytes, job, error))
-        return false;
-    /* Bands sweep far past a small part. */
-    if (painting->level == 0)
-        painting->side = relief_maxi(painting->side, painting->sun.side);
-    return true;
+    return !lit || !in_windows ||
+           prepare_lighting(painting, source, stats, LIGHT_SHARE * megabytes, job, error);
 }
 
 void relief_map_painter_release(relief_map_painter *painting)
@@ -136,32 +151,34 @@ void relief_map_painter_release(relief_map_painter *painting)
     relief_lighting_release(&painting->sun);
     relief_lighting_release(&painting->sky);
     relief_resampler_destroy(painting->resampler);
+    relief_field_destroy(painting->copy);
     relief_windowed_heights_release(&painting->windowed, painting->painter);
     relief_painter_destroy(painting->painter);
     relief_field_destroy(painting->held);
 }
 
 /* The samples of a grid over the same ground that lie around a box of the map's pixels. */
-static relief_subgrid samples_under(const relief_map_part *part, relief_subgrid pixels,
+static relief_subgrid samples_under(const relief_image *map, relief_subgrid pixels,
                                     const relief_terrain_source *grid, int margin)
 {
-    double across = (grid->width - 1.0) / (part->size[0] - 1);
-    double along = (grid->height - 1.0) / (part->size[1] - 1);
+    double across = (grid->width - 1.0) / (map->width - 1);
+    double along = (grid->height - 1.0) / (map->height - 1);
     relief_subgrid box = {(int)(pixels.west * across), (int)(pixels.south * along),
                           (int)((pixels.east - 1) * across) + 2,
                           (int)((pixels.north - 1) * along) + 2};
     return relief_subgrid_widen(box, margin, grid->width, grid->height);
 }
 
-/* Makes `light` a mipmap of one level, which has bytes for a part's pixels. It stays as it is
+/* Makes `light` a mipmap of one level, which has bytes for a box of pixels. It stays as it is
  * if the lighting is not in use. */
-static bool find_light(const relief_lighting *lighting, const relief_map_part *part,
-                       relief_mipmap *light, const relief_job *job, relief_error *error)
+static bool find_light(const relief_lighting *lighting, const relief_image *map,
+                       relief_subgrid pixels, relief_mipmap *light, const relief_job *job,
+                       relief_error *error)
 {
     const relief_terrain_source *grid = &lighting->source;
     if (!grid->read)
         return true;
-    relief_subgrid box = samples_under(part, part->box, grid, LIGHT_MARGIN);
+    relief_subgrid box = samples_under(map, pixels, grid, LIGHT_MARGIN);
     size_t count = (size_t)relief_subgrid_area(box);
     void *values = relief_job_allocate(job, count, lighting->sky ? sizeof(uint16_t) : 1, error);
     relief_mipmap_release(light);
@@ -181,17 +198,22 @@ static bool find_light(const relief_lighting *lighting, const relief_map_part *p
     return true;
 }
 
+bool relief_map_painter_light(relief_map_painter *painting, relief_subgrid pixels,
+                              const relief_job *job, relief_error *error)
+{
+    const relief_image *map = &painting->order->image;
+    return find_light(&painting->sun, map, pixels, &painting->painter->shadows, job, error) &&
+           find_light(&painting->sky, map, pixels, &painting->painter->sky, job, error);
+}
+
 static bool move_to(relief_map_painter *painting, const relief_map_part *part,
                     const relief_job *job, relief_error *error)
 {
-    relief_painter *painter = painting->painter;
     relief_windowed_heights *windowed = &painting->windowed;
-    relief_subgrid box =
-        samples_under(part, relief_map_painted_box(part->box), &windowed->source, 0);
+    relief_subgrid box = samples_under(&painting->order->image, relief_map_painted_box(part->box),
+                                       &windowed->source, 0);
     int coarsest = relief_maxi(painting->level + 1, relief_curvature_levels[CURVATURE_SCALES - 1]);
-    return (!painter->lit || (find_light(&painting->sun, part, &painter->shadows, job, error) &&
-                              find_light(&painting->sky, part, &painter->sky, job, error))) &&
-           relief_windowed_heights_move(windowed, box, coarsest, job, error);
+    return relief_windowed_heights_move(windowed, box, coarsest, job, error);
 }
 
 bool relief_map_painter_paint(relief_map_painter *painting, const relief_map_part *part,

@@ -17,8 +17,9 @@ typedef struct relief_map_painter {
     int level; /* Of the heights: the one that suits the map's pixels. */
     int side;  /* Pixels of a part that is painted at once. */
 
-    /* If that level is not held, light is found for each part, on a grid no finer than the map. */
-    relief_resampler *resampler;
+    /* If that level is not held, light is found for each box, on a grid no finer than the map. */
+    relief_field *copy;          /* That grid, if it fits; */
+    relief_resampler *resampler; /* or else what makes it. */
     relief_lighting sun, sky;
 } relief_map_painter;
 
@@ -30,6 +31,10 @@ bool relief_map_painter_prepare(relief_map_painter *painting, const relief_map_o
                                 relief_error *error);
 void relief_map_painter_release(relief_map_painter *painting);
 
+/* Finds the light for a box of pixels, within which parts may then be painted. Sweeps reach far
+ * past a box, so it should have the sun's side, even if parts are smaller. */
+bool relief_map_painter_light(relief_map_painter *painting, relief_subgrid pixels,
+                              const relief_job *job, relief_error *error);
 bool relief_map_painter_paint(relief_map_painter *painting, const relief_map_part *part,
                               const relief_job *job, relief_error *error);
 

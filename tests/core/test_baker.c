@@ -1,5 +1,5 @@
 /* Maps that are made in windows, beside the same maps made whole. */
-#include "support/testing.h"
+#include "support/sources.h"
 
 #include <math.h>
 
@@ -182,6 +182,28 @@ TEST(color_is_alike_at_any_size)
     }
 }
 
+TEST(a_smaller_color_map_takes_few_passes)
+{
+    enum { SIDE = 2049, PIXELS = 900, MEGABYTES = 8 };
+    test_streamed streamed = {.field = test_hills(SIDE, SIDE, 10, 900, 4)};
+    relief_terrain_source source = test_streamed_source(&streamed, false);
+    relief_bake_options options = relief_bake_defaults();
+    options.size[0] = PIXELS;
+    relief_error error;
+    relief_baker *baker =
+        relief_baker_create(&source, relief_field_measure(streamed.field, NULL), RELIEF_MAP_COLOR,
+                            MEGABYTES, NULL, &options, NULL, &error);
+    assert_ok(baker, error);
+    static uint8_t pixels[PIXELS][PIXELS][3];
+    assert_ok(
+        relief_baker_read(baker, 0, (relief_rect){0, 0, PIXELS, PIXELS}, pixels, NULL, &error),
+        error);
+    /* Three, and the windows' margins. */
+    assert_in_range(streamed.samples_read / SIDE / SIDE, 3, 6);
+    relief_baker_destroy(baker);
+    relief_field_destroy(streamed.field);
+}
+
 TEST(voids_stay_where_they_are)
 {
     const relief_map maps[] = {RELIEF_MAP_HILLSHADE, RELIEF_MAP_SHADOW, RELIEF_MAP_OCCLUSION,
@@ -215,6 +237,7 @@ int main(void)
         cmocka_unit_test(occlusion_has_no_seams),
         cmocka_unit_test(layers_are_fitted_once_to_the_whole_terrain),
         cmocka_unit_test(color_is_alike_at_any_size),
+        cmocka_unit_test(a_smaller_color_map_takes_few_passes),
         cmocka_unit_test(voids_stay_where_they_are),
         cmocka_unit_test(flow_tells_what_it_takes_and_fits_when_smaller),
     };

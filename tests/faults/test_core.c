@@ -316,20 +316,30 @@ static bool bake_in_degrees(const trial *run)
     return done;
 }
 
-static bool bake_in_windows(const trial *run)
+static bool bake_within(const trial *run, int size, double megabytes)
 {
     relief_field *field = run->inputs->survey;
     relief_terrain_source source = test_source(field);
     relief_bake_options options = relief_bake_defaults();
-    options.size[0] = run->scenario->variant == RELIEF_MAP_OCCLUSION ? SMALL : 0;
+    options.size[0] = size;
     relief_baker *baker =
         relief_baker_create(&source, relief_field_measure(field, NULL), run->scenario->variant,
-                            0.001, &run->inputs->look, &options, run->job, run->error);
+                            megabytes, &run->inputs->look, &options, run->job, run->error);
     uint8_t pixels[5][5][4];
     bool done = baker && relief_baker_read(baker, 0, (relief_rect){1, 2, 5, 5}, pixels, run->job,
                                            run->error);
     relief_baker_destroy(baker);
     return done;
+}
+
+static bool bake_in_windows(const trial *run)
+{
+    return bake_within(run, run->scenario->variant == RELIEF_MAP_OCCLUSION ? SMALL : 0, 0.001);
+}
+
+static bool bake_lit_on_a_copy(const trial *run)
+{
+    return bake_within(run, SMALL, 0.02);
 }
 
 static bool bake_splat(const trial *run)
@@ -478,6 +488,7 @@ static const scenario scenarios[] = {
     JOB(bake_in_windows, RELIEF_MAP_NORMAL),
     JOB(bake_in_windows, RELIEF_MAP_OCCLUSION),
     JOB(bake_in_windows, RELIEF_MAP_SPLAT),
+    JOB(bake_lit_on_a_copy, RELIEF_MAP_COLOR),
     JOB(bake_splat, 0),
     JOB(mesh_a_piece, BY_ERROR),
     JOB(mesh_a_piece, BY_COUNT),
