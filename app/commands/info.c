@@ -58,7 +58,7 @@ static void tell_streaming(invocation *call, const relief_scene_terrain *terrain
     double megabytes = (double)source->width * source->height * sizeof(float) / 1e6;
     if (source->endless)
         command_say(call,
-                    "Endless    %.4g km each way from the origin; what follows is of the samples "
+                    "Endless    %.9g km each way from the origin; what follows is of the samples "
                     "that start there",
                     RELIEF_ENDLESS_REACH * fmin(source->cell_x, source->cell_y) / 1e3);
     else if (streamed)

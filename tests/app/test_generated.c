@@ -26,6 +26,24 @@ TEST(it_is_the_terrain_that_generate_writes)
     require_same_terrain("a.r32", "b.r32");
 }
 
+TEST(a_scene_has_wilds_a_million_kilometres_out)
+{
+    test_write_text("a.ini", "generate = wilds\nseed = 4\nsamples = 40\noffset = 100000000,-7\n");
+    run_ok("generate", "wilds", "--seed", "4", "--size", "40", "--offset", "100000000,-7", "-o",
+           "a.r32");
+    run_ok("convert", "a.ini", "-o", "b.r32");
+    require_same_terrain("a.r32", "b.r32");
+    run_ok("bake", "slope", "a.r32", "--water", "0", "-o", "c.r32");
+    run_ok("bake", "slope", "a.ini", "-o", "d.r32");
+    require_same_terrain("c.r32", "d.r32");
+}
+
+TEST(a_job_that_needs_an_edge_says_which_it_took)
+{
+    assert_contains(run_ok("convert", "--generate", "flat", "--size", "9", "-o", "a.r32").err,
+                    "no edge, so this is of the 4097x4097 samples at its origin; --samples");
+}
+
 TEST(a_name_that_the_command_has_too_sets_both)
 {
     run_ok("generate", "fbm", "--size", "40", "--seed", "5", "--wrap", "-o", "a.r32");
@@ -115,6 +133,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(it_is_the_terrain_that_generate_writes),
+        scratch_test(a_scene_has_wilds_a_million_kilometres_out),
+        scratch_test(a_job_that_needs_an_edge_says_which_it_took),
         scratch_test(a_name_that_the_command_has_too_sets_both),
         scratch_test(the_command_line_replaces_a_scenes_terrain),
         scratch_test(what_cannot_be_made_is_refused),

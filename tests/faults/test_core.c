@@ -444,6 +444,7 @@ static const scenario scenarios[] = {
     JOB(generate, RELIEF_GENERATOR_OLSEN),
     JOB(generate, RELIEF_GENERATOR_WAVES),
     JOB(generate, RELIEF_GENERATOR_FLAT),
+    JOB(generate, RELIEF_GENERATOR_WILDS),
     BRIEF(read_endless),
     JOB(generate_from_function, 0),
     JOB(erode, RELIEF_EROSION_NATURAL),
