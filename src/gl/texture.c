@@ -25,7 +25,7 @@ void relief_texture_assign_units(GLuint program)
         [UNIT_TILE_MAPS] = "tile_maps",     [UNIT_TILE_PAINT] = "tile_paint",
         [UNIT_PATTERNS] = "patterns",       [UNIT_LAYER_IMAGES] = "layer_images",
         [UNIT_LAYER_MASKS] = "layer_masks", [UNIT_TILE_SHADOWS] = "tile_shadows",
-        [UNIT_DRAPE_PAGES] = "drape_pages"};
+        [UNIT_DRAPE_TILES] = "drape_tiles"};
     glUseProgram(program);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++)
         if (samplers[unit])

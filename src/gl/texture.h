@@ -8,9 +8,8 @@ typedef enum relief_texture_unit {
     /* The first three are anyone's, for a GL_TEXTURE_2D; the first for an array too. */
     UNIT_SOURCE,
     UNIT_CASTERS,
-    UNIT_DRAPE_PAGES,
-    UNIT_CLEARANCES,
-    UNIT_DRAPE,
+    UNIT_CLEARANCES = 3,
+    UNIT_DRAPE, /* The image, or the page table of one that is streamed. */
     UNIT_TILE_PAGES,
     /* From here on they hold arrays. */
     UNIT_TILE_HEIGHTS,
@@ -20,6 +19,7 @@ typedef enum relief_texture_unit {
     UNIT_LAYER_IMAGES,
     UNIT_LAYER_MASKS,
     UNIT_TILE_SHADOWS,
+    UNIT_DRAPE_TILES,
     TEXTURE_UNITS
 } relief_texture_unit;
 

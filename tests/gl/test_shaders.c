@@ -4,6 +4,7 @@
 #include "gl/program.h"
 #include "gl/renderer.h"
 #include "support/process.h"
+#include "support/textures.h"
 #include "ways.h"
 
 #include <glob.h>
@@ -266,7 +267,16 @@ static int collect_programs(void **state)
     relief_look look = relief_look_defaults();
     relief_draw_options high = way_options(WAY_SOFTWARE);
     draw(&streamed, &look, &high, outside);
+    relief_image *photo = test_photo(2, 2, false);
+    test_texture texture = {0};
+    relief_texture_source source = test_texture_source(&texture, photo);
+    look.streamed_texture = relief_texture_stream(&source, 1, NULL, NULL);
+    draw(&streamed, &look, &high, outside);
+    look.texture_filter = RELIEF_FILTER_NEAREST;
+    draw(&streamed, &look, &high, outside);
     studio_close(&streamed);
+    relief_streamed_texture_destroy(look.streamed_texture);
+    relief_image_destroy(photo);
     glEndConditionalRender();
     compile_lit_model();
     keep_program((char *[]){read_text(RELIEF_SOURCE "/app/viewer/canvas.vert.glsl"),

@@ -9,7 +9,10 @@ enum { TABLE_SIDE = 128 };
 
 enum {
     SIDE = TEXTURE_TILE_SIDE,
-    MOST_COLUMNS = 127,   /* Of slots: an entry has 7 bits for it, and as many for the row. */
+    /* Along a layer of the atlas. As its side is a power of two, all slots round places alike. */
+    LAYER_SLOTS = 4,
+    SLOTS_A_LAYER = LAYER_SLOTS * LAYER_SLOTS,
+    MOST_SLOTS = (1 << 14) - 1,
     PIXELS_A_SLOT = 1500, /* The first atlas has room for most views of its size. */
     BATCH = 64,           /* Tiles that are read at once. */
     BATCHES_A_FRAME = 2   /* That does not wait. */
@@ -26,18 +29,11 @@ typedef struct loading {
     int count;
 } loading;
 
-/* The slot's column and row, counted from 1, and the low bits of the tile's laps around the table.
- */
+/* The slot, counted from 1, and how many laps around the table the tile's column and row are. */
 static int32_t entry_of(const relief_texture_tiles *tiles, const relief_texture_slot *slot)
 {
-    div_t at = div((int)(slot - tiles->slots), tiles->columns);
-    return (at.rem + 1) | (at.quot + 1) << 7 | (slot->node.column / TABLE_SIDE & 255) << 14 |
-           (slot->node.row / TABLE_SIDE & 255) << 22;
-}
-
-static int most_columns(const relief_frame *frame)
-{
-    return relief_mini(frame->driver->most_side / SIDE, MOST_COLUMNS);
+    return ((int)(slot - tiles->slots) + 1) | slot->node.column / TABLE_SIDE << 14 |
+           slot->node.row / TABLE_SIDE << 22;
 }
 
 static int count_tiles(const relief_streamed_texture *texture)
@@ -46,7 +42,7 @@ static int count_tiles(const relief_streamed_texture *texture)
     for (int level = 0; level < texture->level_count; level++)
         count += (double)relief_texture_tiles_along(texture->source.width, level) *
                  relief_texture_tiles_along(texture->source.height, level);
-    return (int)fmin(count, MOST_COLUMNS * MOST_COLUMNS);
+    return (int)fmin(count, MOST_SLOTS);
 }
 
 /* Makes the atlas anew, and empty. */
@@ -57,14 +53,13 @@ static bool resize(relief_texture_tiles *tiles, const relief_frame *frame, int c
     relief_tile_map_release(&tiles->filled);
     tiles->slot_count = count;
     tiles->next_slot = 0;
-    tiles->columns = (int)ceil(sqrt(count));
     tiles->slots =
         relief_job_allocate_zeroed(frame->job, (size_t)count, sizeof *tiles->slots, error);
     if (!tiles->slots || !relief_tile_map_reserve(&tiles->filled, (size_t)count, frame->job, error))
         return false;
-    relief_texture_bind(&tiles->atlas, UNIT_DRAPE, GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, tiles->columns * SIDE,
-                 ((count - 1) / tiles->columns + 1) * SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    relief_texture_bind(&tiles->atlas, UNIT_DRAPE_TILES, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, LAYER_SLOTS * SIDE, LAYER_SLOTS * SIDE,
+                 (count - 1) / SLOTS_A_LAYER + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return relief_gl_check("making room for the texture", error);
 }
 
@@ -72,7 +67,8 @@ static bool resize(relief_texture_tiles *tiles, const relief_frame *frame, int c
 static bool plan(relief_texture_tiles *tiles, const relief_frame *frame, relief_error *error)
 {
     const relief_streamed_texture *texture = frame->look->streamed_texture;
-    int most = (int)fmin(texture->view_bytes / (4 * SIDE * SIDE), pow(most_columns(frame), 2));
+    int most = (int)fmin(texture->view_bytes / (4 * SIDE * SIDE),
+                         SLOTS_A_LAYER * frame->driver->most_layers);
     most = relief_mini(most, count_tiles(texture));
     if (!relief_texture_needs_find(&tiles->needs, frame, (size_t)most, error))
         return false;
@@ -105,10 +101,11 @@ static void store_tile(relief_texture_tiles *tiles, const relief_texture_tile *t
         relief_tile_map_remove(&tiles->filled, slot->node);
     *slot = (relief_texture_slot){tile->tree.node, .filled = true};
     relief_tile_map_add(&tiles->filled, slot->node, slot);
-    div_t at = div((int)(slot - tiles->slots), tiles->columns);
-    relief_texture_use(tiles->atlas, UNIT_DRAPE);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, at.rem * SIDE, at.quot * SIDE, SIDE, SIDE, GL_RGBA,
-                    GL_UNSIGNED_BYTE, tile->pixels);
+    div_t at = div((int)(slot - tiles->slots), SLOTS_A_LAYER);
+    relief_texture_use(tiles->atlas, UNIT_DRAPE_TILES);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, at.rem % LAYER_SLOTS * SIDE,
+                    at.rem / LAYER_SLOTS * SIDE, at.quot, SIDE, SIDE, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                    tile->pixels);
 }
 
 static void hold_tile(void *context, int item, int worker)
@@ -184,7 +181,7 @@ static bool show_needed(relief_texture_tiles *tiles, const relief_frame *frame, 
                 entry_of(tiles, slot);
     }
     bool is_new = !tiles->pages;
-    relief_texture_bind(&tiles->pages, UNIT_DRAPE_PAGES, GL_NEAREST, GL_CLAMP_TO_EDGE);
+    relief_texture_bind(&tiles->pages, UNIT_DRAPE, GL_NEAREST, GL_CLAMP_TO_EDGE);
     if (is_new)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, TABLE_SIDE, rows, 0, GL_RED_INTEGER, GL_INT, table);
     else
@@ -213,10 +210,10 @@ void relief_texture_tiles_use(const relief_texture_tiles *tiles, const relief_fr
     const relief_look *look = frame->look;
     const relief_streamed_texture *texture = look->streamed_texture;
     GLuint atlas = tiles->atlas;
-    relief_texture_bind(&atlas, UNIT_DRAPE,
+    relief_texture_bind(&atlas, UNIT_DRAPE_TILES,
                         look->texture_filter == RELIEF_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR,
                         GL_CLAMP_TO_EDGE);
-    relief_texture_use(tiles->pages, UNIT_DRAPE_PAGES);
+    relief_texture_use(tiles->pages, UNIT_DRAPE);
     glUniform4f(glGetUniformLocation(program, "drape_levels"), (float)texture->source.width,
                 (float)texture->source.height, (float)(texture->level_count - 1),
                 tiles->needs.texels_per_metre);

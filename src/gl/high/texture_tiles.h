@@ -18,7 +18,6 @@ typedef struct relief_texture_tiles {
     relief_texture_needs needs;
     relief_texture_slot *slots;
     int slot_count, next_slot;
-    int columns;            /* Of slots. */
     relief_tile_map filled; /* To slots. */
     bool told_of_coarsening;
 } relief_texture_tiles;

@@ -9,10 +9,9 @@ vec2 drape_place(vec2 position)
 }
 
 #ifdef FRAGMENT
-uniform sampler2D drape;
-
 #ifdef STREAMED
-uniform isampler2D drape_pages;
+uniform isampler2D drape; // The page table.
+uniform sampler2DArray drape_tiles;
 uniform vec4 drape_levels; // Its width and height, its last level, and texels a metre.
 uniform int drape_wrap;    // As relief_texture_wrap.
 
@@ -43,12 +42,15 @@ vec4 tap_level(vec2 texels, int wanted)
         tile = floor(place / DRAPE_TILE_STEP);
         ivec2 page = ivec2(tile) & (DRAPE_TABLE_SIDE - 1);
         ivec2 laps = ivec2(tile) >> 7;
-        entry = texelFetch(drape_pages, page + ivec2(0, level * DRAPE_TABLE_SIDE), 0).r;
+        entry = texelFetch(drape, page + ivec2(0, level * DRAPE_TABLE_SIDE), 0).r;
         found = entry >> 14 == (laps.x | laps.y << 8) && entry != 0;
     } while (!found && level < int(drape_levels.z));
-    vec2 slot = vec2(ivec2(entry, entry >> 7) & 127) - 1.0;
-    vec2 inside = place - tile * DRAPE_TILE_STEP + 1.0;
-    return textureLod(drape, (slot * DRAPE_TILE_SIDE + inside) / vec2(textureSize(drape, 0)), 0.0);
+    int slot = (entry & 0x3fff) - 1;
+    vec2 corner = vec2(ivec2(slot, slot >> 2) & 3) * DRAPE_TILE_SIDE;
+    // In 256ths, as filters take it, so that adding the corner rounds nothing.
+    vec2 inside = floor((place - tile * DRAPE_TILE_STEP + 1.0) * 256.0 + 0.5) / 256.0;
+    return textureLod(drape_tiles, vec3((corner + inside) / (4.0 * DRAPE_TILE_SIDE), slot >> 4),
+                      0.0);
 }
 
 vec4 tap_drape(vec2 at, float level)
@@ -62,6 +64,8 @@ vec4 tap_drape(vec2 at, float level)
     return mix(finer, tap_level(texels, int(ceil(level))), fract(level));
 }
 #else
+uniform sampler2D drape;
+
 vec2 drape_size()
 {
     return vec2(textureSize(drape, 0));
