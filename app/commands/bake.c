@@ -140,7 +140,7 @@ static bool bake(invocation *call, const bake_settings *own, const relief_scene_
         !terrain_measure(call, terrain, &stats))
         return false;
     double megabytes = needs_whole_map(own) ? relief_whole_job_memory(scene->reading.memory)
-                                            : relief_read_memory(&scene->reading);
+                                            : relief_scene_spare_memory(scene);
     relief_baker *baker = relief_baker_create(&terrain->source, stats, own->map, megabytes,
                                               &scene->look, &own->baking, &call->job, &call->error);
     relief_lines files = {0};

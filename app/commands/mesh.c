@@ -200,7 +200,7 @@ static bool write_mesh(invocation *call, const relief_scene_terrain *terrain)
     relief_lines files = {0};
     settings->mesh.water = relief_look_water(&scene->look);
     settings->writing.look = &scene->look;
-    settings->memory = scene->reading.memory;
+    settings->memory = scene->reading.memory > 0 ? relief_scene_spare_memory(scene) : NAN;
     mesh_settings chosen = *settings;
     chosen.pieces = terrain_tiles(call, settings->pieces.tiles, &files);
     relief_mesh *mesh = relief_terrain_source_write_mesh(&terrain->source, stats, call->output,

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Of the budget. The rest is for a view's copy. */
-#define STORE_SHARE 0.25
+#define STORE_SHARE 0.2
 
 /* The least store has room for all that the loader has in hand, twice over. */
 enum { LEAST_TILES = 8 * RELIEF_LOADER_SLOTS };

@@ -8,6 +8,8 @@
 #include "io/scene/upkeep.h"
 #include "terrain/terrain.h"
 
+#include <relief/source.h>
+
 #include <math.h>
 
 void relief_world_keep_job(relief_world *world, const relief_job *job)
@@ -101,7 +103,7 @@ static void return_images(relief_world *world)
 static bool make_terrain(relief_world *world, relief_error *error)
 {
     const relief_scene_terrain *ground = &world->ground;
-    double megabytes = relief_read_memory(&world->scene->reading);
+    double megabytes = relief_scene_spare_memory(world->scene);
     world->terrain = ground->field
                          ? relief_terrain_create(ground->field, &world->job, error)
                          : relief_terrain_stream(&ground->source, megabytes, &world->job, error);
@@ -117,8 +119,11 @@ static bool load(relief_world *world, relief_error *error)
     if (!check_counts(world->scene, error) || !read_ground_and_characters(world, error))
         return false;
     world->framed_water = relief_look_water(&world->scene->look);
-    if (!make_terrain(world, error) ||
-        !relief_scene_load_images(world->scene, world->field, &world->job, error))
+    const relief_scene_terrain *ground = &world->ground;
+    relief_field grid =
+        ground->field ? *ground->field : relief_terrain_source_grid(&ground->source);
+    if (!relief_scene_load_images(world->scene, &grid, &world->job, error) ||
+        !make_terrain(world, error))
         return false;
     share_look(world);
     return relief_world_start_characters(world, error);

@@ -110,6 +110,10 @@ static void write_rasters(const inputs *all)
     }
     assert_int_equal(
         PROCESS_RUN("cmake", "-E", "tar", "cz", "tiles.tgz", "west.tif", "east.tif").status, 0);
+    assert_int_equal(PROCESS_RUN("gdal_translate", "-ot", "UInt16", "-outsize", "130", "20",
+                                 "photo.tif", "counts.tif")
+                         .status,
+                     0);
     assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "survey.nc").status, 0);
     assert_int_equal(PROCESS_RUN("gdal_translate", "survey.tif", "labeled.bil").status, 0);
     assert_int_equal(

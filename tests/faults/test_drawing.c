@@ -111,6 +111,41 @@ static bool draw(const trial *run)
     return done;
 }
 
+static bool read_gray(void *context, int level, relief_rect rect, uint8_t *pixels,
+                      relief_error *error)
+{
+    (void)context;
+    (void)error;
+    memset(pixels, 100 + level, 4 * (size_t)rect.width * (size_t)rect.height);
+    return true;
+}
+
+static bool drape_stream(const trial *run)
+{
+    relief_camera camera = inputs_camera();
+    relief_view view = relief_camera_view(&camera, WIDTH, HEIGHT);
+    relief_draw_options options = relief_draw_defaults();
+    options.quality = run->scenario->variant;
+    setenv("RELIEF_TUNING", "software", 1);
+    relief_texture_source source = {200, 100, .read = read_gray};
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.streamed_texture = relief_texture_stream(&source, 1, run->job, run->error);
+    relief_lod *lod =
+        look.streamed_texture ? relief_lod_create(run->inputs->hills, run->job, run->error) : NULL;
+    relief_renderer *renderer =
+        lod && relief_headless_use(run->inputs->context, WIDTH, HEIGHT, run->error)
+            ? relief_renderer_create(lod, run->job, run->error)
+            : NULL;
+    bool done = renderer && relief_renderer_set_look(renderer, &look, run->error) &&
+                capture(run, renderer, &view, &options) &&
+                relief_renderer_draw(renderer, &view, &options, NULL, run->error);
+    relief_renderer_destroy(renderer);
+    relief_lod_destroy(lod);
+    relief_streamed_texture_destroy(look.streamed_texture);
+    return done;
+}
+
 enum { SCENE_FILE, CHARACTER_ALONE };
 
 static bool use_world(const trial *run, relief_world *world)
@@ -144,6 +179,8 @@ static const scenario scenarios[] = {
     JOB(draw, PEOPLED),
     JOB(draw, HIGH_IN_SOFTWARE),
     JOB(draw, HIGH_ON_GPU),
+    JOB(drape_stream, RELIEF_QUALITY_FAST),
+    JOB(drape_stream, RELIEF_QUALITY_HIGH),
     JOB(open_world, SCENE_FILE),
     JOB(open_world, CHARACTER_ALONE),
     {0},

@@ -66,8 +66,7 @@ static bool read_stream(const trial *run, const relief_read_options *options)
     return done;
 }
 
-/* Into an empty cache, and then from it. If the cache cannot be read, the index is made again. */
-static bool stream_terrain(const trial *run)
+static void empty_cache(void)
 {
     char cache[PATH_MAX];
     assert_non_null(getcwd(cache, sizeof cache));
@@ -77,12 +76,46 @@ static bool stream_terrain(const trial *run)
     for (size_t k = 0; k < entries.gl_pathc; k++)
         unlink(entries.gl_pathv[k]);
     globfree(&entries);
+}
+
+/* Into an empty cache, and then from it. If the cache cannot be read, the index is made again. */
+static bool stream_terrain(const trial *run)
+{
+    empty_cache();
     relief_read_options options = relief_read_defaults();
     options.memory = 1e-6;
     options.voids = run->scenario->variant == PLAIN ? RELIEF_VOIDS_KEEP : RELIEF_VOIDS_FILL;
     options.crs = run->scenario->variant == PROJECTED ? "local" : NULL;
     bool done = read_stream(run, &options);
     return done && read_stream(run, &options);
+}
+
+static bool bake_texture(const trial *run)
+{
+    const relief_field *field = run->inputs->survey;
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    relief_image *whole = NULL;
+    if (!relief_texture_open(run->scenario->path, field, 1e-6, &whole, &look.streamed_texture,
+                             run->job, run->error))
+        return false;
+    assert_null(whole);
+    relief_bake_options options = relief_bake_defaults();
+    options.lit = false;
+    options.size[0] = 2;
+    relief_image *map = relief_bake(field, RELIEF_MAP_COLOR, &look, &options, run->job, run->error);
+    bool done = map != NULL;
+    relief_image_destroy(map);
+    relief_streamed_texture_destroy(look.streamed_texture);
+    return done;
+}
+
+/* Likewise. */
+static bool stream_texture(const trial *run)
+{
+    empty_cache();
+    bool done = bake_texture(run);
+    return done && bake_texture(run);
 }
 
 static bool project_terrain(const trial *run)
@@ -400,6 +433,9 @@ static const scenario scenarios[] = {
     STREAM(MENDED, "survey.png"),
     STREAM(PLAIN, "tiles.tgz"),
     STREAM(PLAIN, "named"),
+    {"stream_texture photo.tif", stream_texture, "photo.tif", .retries = true},
+    {"stream_texture photo.jpg", stream_texture, "photo.jpg", .retries = true},
+    {"stream_texture counts.tif", stream_texture, "counts.tif", .retries = true},
     FILE_JOB(read_hosted_terrain, PLAIN, PAK "named"),
     BRIEF(read_points),
     JOB(diagnose_tiles, 0),

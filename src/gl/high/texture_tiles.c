@@ -81,7 +81,8 @@ static bool plan(relief_texture_tiles *tiles, const relief_frame *frame, relief_
     if (needed <= tiles->slot_count)
         return true;
     double likely = (double)frame->view->width * frame->view->height / PIXELS_A_SLOT;
-    return resize(tiles, frame, (int)fmin(fmax(1.5 * needed, likely), most), error);
+    double room = frame->more_to_come ? fmax(1.5 * needed, likely) : 1.125 * needed;
+    return resize(tiles, frame, (int)fmin(room, most), error);
 }
 
 static bool is_needed(const relief_texture_tiles *tiles, const relief_texture_slot *slot)

@@ -14,8 +14,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* The shelf's budget, of which its blocks take a seventh, as a multiple of the texture's. */
-#define SHELF_BUDGET 1.5
+/* Of the memory. The shelf takes the rest, for the file's blocks. */
+#define STREAM_SHARE 0.85
 
 typedef struct opening {
     relief_reader reader; /* It reads the header alone. */
@@ -35,7 +35,8 @@ typedef struct opening {
 
 static relief_picture *create_picture(const opening *open, relief_error *error)
 {
-    return relief_picture_create(open->job, SHELF_BUDGET * open->megabytes, error);
+    return relief_picture_create(open->job, fmax(open->megabytes, RELIEF_LEAST_TEXTURE_MEMORY),
+                                 error);
 }
 
 /* The cache's; or NULL. */
@@ -179,7 +180,7 @@ static relief_streamed_texture *stream(opening *open, relief_error *error)
     open->fit = NULL;
     if (fit && !relief_texture_source_fit(&source, fit, open->job, error))
         return NULL;
-    return relief_texture_stream(&source, open->megabytes, open->job, error);
+    return relief_texture_stream(&source, STREAM_SHARE * open->megabytes, open->job, error);
 }
 
 bool relief_texture_open(const char *path, const relief_field *field, double megabytes,

@@ -13,6 +13,7 @@ enum { CELLS = RELIEF_FIT_CELLS, NODES = RELIEF_FIT_NODES };
 typedef struct drawing {
     const relief_fitting *fit;
     const relief_image *image;
+    const relief_job *job;
     relief_image *result;
 } drawing;
 
@@ -72,23 +73,6 @@ relief_fitting *relief_fitting_create(const relief_image *image, const relief_fi
     return fit;
 }
 
-void relief_image_blend(const relief_image *image, double x, double y, uint8_t *out)
-{
-    x = x > 0 ? (x < image->width - 1 ? x : image->width - 1) : 0;
-    y = y > 0 ? (y < image->height - 1 ? y : image->height - 1) : 0;
-    int i = (int)x;
-    int j = (int)y;
-    const uint8_t *top =
-        (const uint8_t *)image->pixels + 4 * ((size_t)j * (size_t)image->width + (size_t)i);
-    const uint8_t *bottom = top + (j + 1 < image->height ? 4 * (size_t)image->width : 0);
-    int next = i + 1 < image->width ? 4 : 0;
-    for (int c = 0; c < 4; c++) {
-        float upper = relief_mixf(top[c], top[next + c], (float)(x - i));
-        float lower = relief_mixf(bottom[c], bottom[next + c], (float)(x - i));
-        out[c] = (uint8_t)lrintf(relief_mixf(upper, lower, (float)(y - j)));
-    }
-}
-
 static void draw_rows(void *context, int first, int end, int worker)
 {
     (void)worker;
@@ -99,14 +83,22 @@ static void draw_rows(void *context, int first, int end, int worker)
     for (int j = first; j < end; j++) {
         double v = (j + 0.5) * CELLS / result->height;
         uint8_t *out = relief_image_row(result, j);
-        for (int i = 0; i < result->width; i++, out += 4) {
-            double at[2];
-            relief_fitting_locate(work->fit, (i + 0.5) * pace, v, at);
-            relief_image_blend(image, at[0], at[1], out);
+        for (int i = 0; i < result->width; i += RELIEF_FIT_RUN) {
+            int count = relief_mini(RELIEF_FIT_RUN, result->width - i);
+            double x[RELIEF_FIT_RUN];
+            double y[RELIEF_FIT_RUN];
+            for (int k = 0; k < count; k++) {
+                double at[2];
+                relief_fitting_locate(work->fit, (i + k + 0.5) * pace, v, at);
+                x[k] = at[0];
+                y[k] = at[1];
+            }
+            RELIEF_PICK_KERNEL(work->job, relief_image_blend)(image, x, y, count, out);
             /* Beyond the image its edge's color goes on, clear, so that filtering adds no rim. */
-            bool inside = at[0] >= -0.5 && at[0] <= image->width - 0.5 && at[1] >= -0.5 &&
-                          at[1] <= image->height - 0.5;
-            out[3] = inside ? out[3] : 0;
+            for (int k = 0; k < count; k++, out += 4)
+                if (!(x[k] >= -0.5 && x[k] <= image->width - 0.5 && y[k] >= -0.5 &&
+                      y[k] <= image->height - 0.5))
+                    out[3] = 0;
         }
     }
 }
@@ -138,7 +130,7 @@ relief_image *relief_image_fit(const relief_image *image, const relief_field *fi
         return NULL;
     }
     relief_fitting *fit = relief_fitting_create(image, field, job, error);
-    drawing work = {fit, image, NULL};
+    drawing work = {fit, image, job, NULL};
     bool done = fit && draw(&work, field, job, error);
     if (!done)
         relief_image_destroy(work.result);

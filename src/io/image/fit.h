@@ -5,7 +5,10 @@
 
 #include <relief/texture.h>
 
+#include "base/simd.h"
+
 enum { RELIEF_FIT_CELLS = 64, RELIEF_FIT_NODES = RELIEF_FIT_CELLS + 1 };
+enum { RELIEF_FIT_RUN = 128 };       /* The most pixels that are blended at once. */
 enum { RELIEF_LONGEST_FIT = 16384 }; /* Pixels along a side of what relief_image_fit makes. */
 
 typedef struct relief_fitting {
@@ -33,8 +36,11 @@ static inline void relief_fitting_locate(const relief_fitting *fit, double u, do
     }
 }
 
-/* Bilinear, from an 8-bit RGBA image. Beyond it, its edge goes on. */
-void relief_image_blend(const relief_image *image, double x, double y, uint8_t *out);
+/* Sets `count` pixels from those columns and rows of an 8-bit RGBA image. It is bilinear,
+ * and beyond the image its edge goes on. */
+RELIEF_DECLARE_KERNEL(void, relief_image_blend,
+                      (const relief_image *image, const double *x, const double *y, int count,
+                       uint8_t *out));
 
 /* Replaces `source`, which has the image, by one that has it as relief_image_fit would. That takes
  * over the first and `fit`, and closes them on failure. */

@@ -1,4 +1,7 @@
-/* A georeferenced image that is redrawn over a terrain a rectangle at a time. */
+/* A georeferenced image that is redrawn over a terrain a rectangle at a time.
+ *
+ * Level 0 is blended from the image's, as in fit.c. Any other would be blurred by that, so each of
+ * its pixels is the mean over its own square of the image's next finer level. */
 #include "io/image/fit.h"
 
 #include "base/memory.h"
@@ -9,7 +12,7 @@
 #include <string.h>
 
 /* A rectangle is drawn from a coarser level if it would take so many times its own pixels. */
-enum { MOST_SHRINKING = 6 };
+enum { MOST_SHRINKING = 16 };
 
 typedef struct fitted {
     relief_texture_source image;
@@ -57,8 +60,8 @@ static relief_rect find_window(const fitted *own, int level, const double low[2]
     int last[2];
     for (int axis = 0; axis < 2; axis++) {
         int end = relief_level_side(axis ? own->image.height : own->image.width, level) - 1;
-        first[axis] = (int)fmin(fmax(ldexp(low[axis], -level) - 0.5, 0), end);
-        last[axis] = (int)fmin(fmax(ldexp(high[axis], -level) + 0.5, first[axis]), end);
+        first[axis] = (int)fmin(fmax(ldexp(low[axis], -level) - 1, 0), end);
+        last[axis] = (int)fmin(fmax(ldexp(high[axis], -level) + 1, first[axis]), end);
     }
     return (relief_rect){first[0], first[1], last[0] - first[0] + 1, last[1] - first[1] + 1};
 }
@@ -69,7 +72,7 @@ static inline double share_inside(double middle, double width, int side)
     double from = middle - width / 2;
     double to = middle + width / 2;
     double inside = (to < side ? to : side) - (from > 0 ? from : 0);
-    return middle == middle && inside > 0 ? inside / width : 0;
+    return !isnan(middle) && inside > 0 ? inside / width : 0;
 }
 
 typedef struct drawing {
@@ -78,22 +81,69 @@ typedef struct drawing {
     relief_image pixels; /* The window's. */
 } drawing;
 
+/* Makes each pixel the mean of the four around its north-east corner. */
+static void average_corners(const relief_image *image)
+{
+    size_t last = 4 * (size_t)(image->width - 1);
+    for (int j = 0; j < image->height; j++) {
+        uint8_t *row = relief_image_row(image, j);
+        const uint8_t *north = relief_image_row(image, relief_mini(j + 1, image->height - 1));
+        int rounding = 1 + j % 2; /* Or the level would be the brighter. */
+#pragma omp simd
+        for (size_t k = 0; k < last; k++)
+            row[k] = (uint8_t)((row[k] + row[k + 4] + north[k] + north[k + 4] + rounding) / 4);
+        for (size_t k = last; k < last + 4; k++)
+            row[k] = (uint8_t)((row[k] + north[k] + rounding - 1) / 2);
+    }
+}
+
+/* How many pixels from that column on lie in its cell of the lattice, and so in a line. */
+static int count_in_cell(const fitted *own, int level, int column)
+{
+    double cell = ldexp(own->fit->size[0], -level) / RELIEF_FIT_CELLS;
+    double end = (floor((column + 0.5) / cell) + 1) * cell - 0.5;
+    return (int)fmax(ceil(end) - column, 1);
+}
+
+static void draw_run(const fitted *own, const drawing *work, int column, int row, int count,
+                     uint8_t *out)
+{
+    double first[2];
+    double step[2];
+    locate(own, work->level, column, row, first);
+    locate(own, work->level, column + count - 1, row, step);
+    double scale = 1.0 / (1 << work->image_level);
+    double middle = work->image_level < work->level ? 1 : 0.5; /* Of the window's first pixel. */
+    double places[2][RELIEF_FIT_RUN];
+    for (int axis = 0; axis < 2; axis++) {
+        step[axis] = (step[axis] - first[axis]) / relief_maxi(count - 1, 1);
+        double origin = (axis ? work->window.row : work->window.column) + middle;
+#pragma omp simd
+        for (int k = 0; k < count; k++)
+            places[axis][k] = (first[axis] + k * step[axis]) * scale - origin;
+    }
+    RELIEF_PICK_KERNEL(&own->job, relief_image_blend)
+    (&work->pixels, places[0], places[1], count, out);
+    double width = 1 << work->level;
+    for (int k = 0; k < count && !own->covers; k++, out += 4) {
+        double share = share_inside(first[0] + k * step[0], width, own->image.width) *
+                       share_inside(first[1] + k * step[1], width, own->image.height);
+        for (int c = 0; c < 4 && share < 1; c++)
+            out[c] = (uint8_t)(out[c] * share + 0.5);
+    }
+}
+
 static void draw(const fitted *own, const drawing *work, uint8_t *out)
 {
-    double scale = ldexp(1, -work->image_level);
-    double width = ldexp(1, work->level);
-    for (int j = 0; j < work->rect.height; j++) {
-        for (int i = 0; i < work->rect.width; i++, out += 4) {
-            double at[2];
-            locate(own, work->level, work->rect.column + i, work->rect.row + j, at);
-            relief_image_blend(&work->pixels, at[0] * scale - 0.5 - work->window.column,
-                               at[1] * scale - 0.5 - work->window.row, out);
-            double share = own->covers ? 1
-                                       : share_inside(at[0], width, own->image.width) *
-                                             share_inside(at[1], width, own->image.height);
-            for (int c = 0; c < 4 && share < 1; c++)
-                out[c] = (uint8_t)(out[c] * share + 0.5);
-        }
+    relief_rect rect = work->rect;
+    if (work->image_level < work->level)
+        average_corners(&work->pixels);
+    for (int i = 0, count = 0; i < rect.width; i += count) {
+        count = relief_mini(count_in_cell(own, work->level, rect.column + i),
+                            relief_mini(rect.width - i, RELIEF_FIT_RUN));
+        for (int j = 0; j < rect.height; j++)
+            draw_run(own, work, rect.column + i, rect.row + j, count,
+                     out + 4 * ((size_t)j * (size_t)rect.width + (size_t)i));
     }
 }
 
@@ -112,7 +162,7 @@ static bool read_fitted(void *context, int level, relief_rect rect, uint8_t *pix
         return true;
     }
     int longest = relief_maxi(image->width, image->height);
-    drawing work = {level, level, rect, .pixels.channels = 4};
+    drawing work = {level, relief_maxi(level - 1, 0), rect, .pixels.channels = 4};
     while (work.image_level > 0 && relief_level_side(longest, work.image_level - 1) == 1)
         work.image_level--;
     for (;; work.image_level++) {

@@ -133,6 +133,22 @@ static inline void spread(const uint8_t *pixels, size_t channels, size_t count, 
     }
 }
 
+/* A pixel is one load, with the next one's red for its alpha. Vectors of threes are slower. */
+static void spread_rgb(const uint8_t *pixels, size_t count, uint8_t *rgba)
+{
+    uint32_t opaque = 0;
+    memcpy(&opaque, (const uint8_t[]){0, 0, 0, UINT8_MAX}, sizeof opaque);
+    size_t last = count > 0 ? count - 1 : 0;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < last; k++) {
+        uint32_t pixel = 0;
+        memcpy(&pixel, pixels + 3 * k, sizeof pixel);
+        pixel |= opaque;
+        memcpy(rgba + 4 * k, &pixel, sizeof pixel);
+    }
+    spread(pixels + 3 * last, 3, count - last, rgba + 4 * last);
+}
+
 void RELIEF_KERNEL(relief_samples_to_rgba)(const uint8_t *pixels, int channels, int count,
                                            uint8_t *rgba)
 {
@@ -141,7 +157,7 @@ void RELIEF_KERNEL(relief_samples_to_rgba)(const uint8_t *pixels, int channels, 
     else if (channels == 2)
         spread(pixels, 2, (size_t)count, rgba);
     else if (channels == 3)
-        spread(pixels, 3, (size_t)count, rgba);
+        spread_rgb(pixels, (size_t)count, rgba);
     else
         memcpy(rgba, pixels, 4 * (size_t)count);
 }

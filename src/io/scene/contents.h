@@ -37,6 +37,9 @@ void relief_scene_terrain_release(relief_scene_terrain *terrain);
 /* Releases the terrain, but for its field, which the caller destroys. Fails if it has none. */
 relief_field *relief_scene_terrain_take_field(relief_scene_terrain *terrain, relief_error *error);
 
+/* The megabytes that its texture, once that is loaded, leaves for the terrain. */
+double relief_scene_spare_memory(const relief_scene *scene);
+
 /* Entry 0 is the scene's `character`; its `characters` follow. */
 relief_character *relief_scene_entry(relief_scene *scene, int entry);
 

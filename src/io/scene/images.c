@@ -1,5 +1,6 @@
 #include <relief/scene.h>
 
+#include "io/scene/contents.h"
 #include "io/scene/images.h"
 
 #include <relief/dataset.h>
@@ -30,6 +31,16 @@ static bool load_texture(relief_scene *scene, const relief_field *field, const r
                                     &look->streamed_texture, job, error);
     look->texture = whole;
     return done;
+}
+
+double relief_scene_spare_memory(const relief_scene *scene)
+{
+    const relief_image *whole = scene->look.texture;
+    double megabytes = relief_read_memory(&scene->reading);
+    double taken = whole ? RELIEF_TEXTURE_BYTES * whole->width * whole->height / 1e6
+                   : scene->look.streamed_texture ? INFINITY
+                                                  : 0;
+    return megabytes - fmin(taken, TEXTURE_SHARE * megabytes);
 }
 
 static void release(const char *path, const relief_image **image)
