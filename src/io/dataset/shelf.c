@@ -6,8 +6,8 @@
 #include "io/lookup.h"
 #include "io/raster/tiff_file.h"
 
+#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define SHARE_FOR_BLOCKS (1.0 / 7) /* Of the memory. */
 #define LEAST_ROOM 2e6
@@ -59,13 +59,6 @@ void relief_shelf_release(relief_shelf *shelf)
     pthread_cond_destroy(&shelf->decoded);
 }
 
-static uint64_t version_of(const struct stat *status)
-{
-    uint64_t nanoseconds =
-        (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
-    return nanoseconds ^ (uint64_t)status->st_size << 24;
-}
-
 bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_file *header,
                       relief_error *error)
 {
@@ -73,10 +66,8 @@ bool relief_shelf_add(relief_shelf *shelf, const char *path, const relief_tile_f
     if (!relief_job_reserve(shelf->job, &shelf->files, &shelf->file_capacity, count + 1,
                             sizeof *shelf->files, error))
         return false;
-    struct stat status = {0};
-    if (!relief_job_has_files(shelf->job))
-        stat(path, &status);
-    shelf->files[count] = (relief_shelved_file){.header = *header, .version = version_of(&status)};
+    uint64_t version = relief_job_has_files(shelf->job) ? 0 : relief_file_version(AT_FDCWD, path);
+    shelf->files[count] = (relief_shelved_file){.header = *header, .version = version};
     return relief_lines_add(&shelf->paths, error, "%s", path);
 }
 
@@ -171,9 +162,7 @@ static bool read_block(const relief_shelf *shelf, relief_handle *handle, relief_
                        relief_rectangle part, void *pixels)
 {
     reader->source = &handle->source;
-    struct stat status;
-    if (fstat(handle->source.descriptor, &status) == 0 &&
-        version_of(&status) != shelf->files[handle->file].version)
+    if (relief_file_version(handle->source.descriptor, "") != shelf->files[handle->file].version)
         return relief_fail(reader->error, RELIEF_ERROR_DATA, "it has changed since it was opened");
     if (reader->access.kind == RELIEF_ACCESS_PLAIN)
         return relief_plain_read(reader, part, pixels);

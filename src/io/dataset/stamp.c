@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* It changes whenever an entry's layout does, or the heights that a reading gives. */
-#define ENTRY_FORMAT "5"
+#define ENTRY_FORMAT "6"
 
 static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
 {
@@ -63,6 +63,15 @@ uint64_t relief_stamp_key(const char *const *paths, int path_count,
         key = mix_text(key, anchored);
     }
     return key;
+}
+
+uint64_t relief_file_version(int descriptor, const char *path)
+{
+    struct stat status;
+    if (fstatat(descriptor, path, &status, AT_EMPTY_PATH) != 0)
+        return 0;
+    const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return mix(0, facts, sizeof facts);
 }
 
 /* The time of its last change shows a file that was replaced by one of the same size and date. */

@@ -19,4 +19,8 @@ uint64_t relief_stamp_key(const char *const *paths, int path_count,
 bool relief_stamp_files(const char *const *paths, int path_count, const relief_lines *files,
                         uint64_t *stamp, const relief_job *job, relief_error *error);
 
+/* It changes when the file is written to; 0 if there is none. The path counts from the folder that
+ * `descriptor` is, and an empty one means that descriptor's own file. */
+uint64_t relief_file_version(int descriptor, const char *path);
+
 #endif
