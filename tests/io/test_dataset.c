@@ -51,6 +51,14 @@ TEST(each_way_of_storing_streams)
     }
 }
 
+TEST(a_pass_in_two_bands_misses_nothing)
+{
+    relief_field *field = placed_hills(18 * 512, 520, 9);
+    write_terrain(field, "t.r32");
+    relief_field_destroy(field);
+    expect_streamed_whole("t.r32", streaming());
+}
+
 TEST(tiles_stream_from_a_folder_or_an_archive_and_by_windows)
 {
     write_tiles();
@@ -301,6 +309,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cache_test(a_terrain_fits_in_ten_bytes_a_sample),
         cache_test(each_way_of_storing_streams),
+        cache_test(a_pass_in_two_bands_misses_nothing),
         cache_test(tiles_stream_from_a_folder_or_an_archive_and_by_windows),
         cache_test(tiles_that_their_names_lay_out_stream),
         cache_test(a_rare_marker_is_found_and_the_missing_cell_follows_from_all_the_ground),

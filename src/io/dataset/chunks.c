@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { CELLS = RELIEF_CHUNK_CELLS, LARGEST_GROUP = 8, LEAST_GROUPS = 128 };
+enum { CELLS = RELIEF_CHUNK_CELLS, LARGEST_GROUP = 8, LEAST_GROUPS = 128, BAND = 16 };
 
 static int groups_across(const relief_chunks *chunks)
 {
@@ -51,11 +51,24 @@ typedef struct visiting {
     void *context;
 } visiting;
 
+/* Groups come by rows within bands from south to north. A band is narrow enough that the blocks
+ * which two rows share are still decoded when the second asks for them. */
+static div_t place_group(const relief_chunks *chunks, int group)
+{
+    int across = groups_across(chunks);
+    int band_width = BAND / chunks->group;
+    div_t band = div(group, band_width * (relief_chunks_groups(chunks) / across));
+    int west = band.quot * band_width;
+    div_t at = div(band.rem, relief_mini(band_width, across - west));
+    at.rem += west;
+    return at;
+}
+
 static bool visit_group(void *context, int group, int worker, relief_error *error)
 {
     const visiting *all = context;
     const relief_chunks *chunks = all->chunks;
-    div_t at = div(group, groups_across(chunks));
+    div_t at = place_group(chunks, group);
     for (int k = 0; k < chunks->group * chunks->group; k++) {
         int column = at.rem * chunks->group + k % chunks->group;
         int row = at.quot * chunks->group + k / chunks->group;

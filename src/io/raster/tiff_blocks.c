@@ -48,19 +48,25 @@ bool relief_tiff_open_pixels(relief_tiff *file, const relief_source *source)
 
 static void add_up_samples(uint16_t *row, size_t width)
 {
-    unsigned sum = 0;
-#pragma GCC unroll 8
-    for (size_t k = 0; k < width; k++)
-        row[k] = (uint16_t)(sum += row[k]);
+    uint16_t sum = 0;
+#pragma omp simd reduction(inscan, + : sum)
+    for (size_t k = 0; k < width; k++) {
+        sum += row[k];
+#pragma omp scan inclusive(sum)
+        row[k] = sum;
+    }
 }
 
 static void add_up_planes(void *row, size_t width, const relief_job *job)
 {
     uint8_t planes[4 * WIDEST_PLANES];
-    unsigned sum = 0;
-#pragma GCC unroll 8
-    for (size_t k = 0; k < 4 * width; k++)
-        planes[k] = (uint8_t)(sum += ((const uint8_t *)row)[k]);
+    uint8_t sum = 0;
+#pragma omp simd reduction(inscan, + : sum)
+    for (size_t k = 0; k < 4 * width; k++) {
+        sum += ((const uint8_t *)row)[k];
+#pragma omp scan inclusive(sum)
+        planes[k] = sum;
+    }
     RELIEF_PICK_KERNEL(job, relief_samples_from_planes)(planes, width, row);
 }
 
