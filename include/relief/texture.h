@@ -35,7 +35,7 @@ relief_streamed_texture *relief_texture_stream(const relief_texture_source *sour
                                                double megabytes, const relief_job *job,
                                                relief_error *error);
 
-/* Whatever has drawn it must first have been destroyed, or have drawn another look. */
+/* No look in use may have it. Each view that drew it must be gone, or have drawn another since. */
 void relief_streamed_texture_destroy(relief_streamed_texture *texture);
 
 const relief_texture_source *relief_streamed_texture_source(const relief_streamed_texture *texture);

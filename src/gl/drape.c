@@ -27,7 +27,7 @@ const char *relief_drape_defines(const relief_frame *frame)
 void relief_drape_set_look(relief_drape *drape, const relief_look *look)
 {
     const relief_image *image = look->texture;
-    if (drape->streamed.serial && (image || !look->streamed_texture))
+    if (drape->streamed.texture && (image || look->streamed_texture != drape->streamed.texture))
         relief_texture_tiles_release(&drape->streamed);
     if (image && relief_image_same(&drape->source, image) &&
         drape->revision == look->image_revision)

@@ -1,7 +1,6 @@
 /* Which changes of a look call for the ground to be colored anew. */
 #include "base/random.h"
 #include "shading/ground_painter.h"
-#include "shading/texture_store.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,6 +32,15 @@ static void add_image(uint64_t *hash, const relief_image *image)
         ADD_NUMBERS(hash, image->width, image->height, image->channels);
 }
 
+static void add_streamed_texture(uint64_t *hash, const relief_streamed_texture *texture)
+{
+    add_bits(hash, (uintptr_t)texture);
+    if (!texture)
+        return;
+    const relief_texture_source *source = relief_streamed_texture_source(texture);
+    ADD_NUMBERS(hash, source->width, source->height);
+}
+
 static void add_layer(uint64_t *hash, const relief_layer *layer)
 {
     for (int k = 0; k < RELIEF_LAYER_NAME_SIZE && layer->name[k]; k++)
@@ -52,7 +60,7 @@ uint64_t relief_look_fingerprint(const relief_look *look)
     ADD_NUMBERS(&hash, look->colors, look->layer_count, look->snow, look->rock,
                 look->image_revision, look->exaggeration, look->fit_exaggerated);
     add_image(&hash, look->texture);
-    add_bits(&hash, look->streamed_texture ? look->streamed_texture->serial : 0);
+    add_streamed_texture(&hash, look->streamed_texture);
     ADD_NUMBERS(&hash, look->texture_repeat, look->texture_wrap, look->texture_filter,
                 look->texture_mode, look->blend_color.r, look->blend_color.g, look->blend_color.b);
     if (look->colors != RELIEF_COLORS_NATURAL)

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/pinned.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 /* Of the budget. The rest is for a view's copy. */
@@ -283,10 +282,8 @@ static bool check_source(const relief_texture_source *source, double megabytes, 
 static bool set_up(relief_streamed_texture *texture, double megabytes, relief_error *error)
 {
     static const relief_tile_kind kind = {sizeof(relief_texture_tile), .read = read_tile};
-    static _Atomic uint64_t made;
     const relief_texture_source *source = &texture->source;
     int longest = relief_maxi(source->width, source->height);
-    texture->serial = ++made;
     while (relief_texture_tiles_along(longest, texture->top) > 1)
         texture->top++;
     while (relief_level_side(longest, texture->level_count++) > 1)

@@ -24,8 +24,7 @@ typedef struct relief_texture_tile {
 
 struct relief_streamed_texture {
     relief_texture_source source;
-    relief_job job;  /* For its allocator, on any thread. */
-    uint64_t serial; /* No other has had it, as one may have had the address. */
+    relief_job job; /* For its allocator, on any thread. */
     int level_count;
     int top; /* The first level with one tile. That and the coarser ones are always held. */
     size_t most_tiles;       /* Of its own. */

@@ -195,9 +195,7 @@ bool relief_texture_tiles_prepare(relief_texture_tiles *tiles, const relief_fram
                                   bool *settled, relief_error *error)
 {
     relief_streamed_texture *texture = frame->look->streamed_texture;
-    if (tiles->serial != texture->serial)
-        relief_texture_tiles_release(tiles);
-    tiles->serial = texture->serial;
+    tiles->texture = texture;
     if (relief_texture_collect(texture, error) && plan(tiles, frame, error) &&
         load(tiles, frame, settled, error) && show_needed(tiles, frame, error))
         return true;

@@ -14,7 +14,7 @@ typedef struct relief_texture_slot {
 /* Starts zeroed. */
 typedef struct relief_texture_tiles {
     GLuint atlas, pages;
-    uint64_t serial; /* Of the texture. */
+    const relief_streamed_texture *texture; /* Release them before they serve another. */
     relief_texture_needs needs;
     relief_texture_slot *slots;
     int slot_count, next_slot;

@@ -220,8 +220,7 @@ bool relief_entry_get(relief_entry *entry, uint64_t table, uint64_t piece, void 
     if (entry->path)
         unlink(entry->path);
     return relief_fail(error, RELIEF_ERROR_FILE,
-                       "the terrain's index in %s is damaged; the next opening makes it again",
-                       entry->folder);
+                       "an index in %s is damaged; the next opening makes it again", entry->folder);
 }
 
 bool relief_entry_finish(relief_entry *entry, const void *record, size_t size,

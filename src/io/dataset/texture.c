@@ -12,6 +12,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Of the memory. The shelf takes the rest, for the file's blocks. */
@@ -202,6 +203,9 @@ bool relief_texture_open(const char *path, const relief_field *field, double meg
     *streamed = placed && !open.fits ? stream(&open, error) : NULL;
     bool done = *whole || *streamed;
     relief_inputs_close(&open.inputs, done ? NULL : error);
+    /* The file's own failures name it, and the cache's do not. */
+    if (!done && placed && error->status == RELIEF_ERROR_FILE && !strstr(error->message, path))
+        relief_fail_in(error, path);
     relief_picture_destroy(open.picture);
     relief_free(open.fit);
     return done;

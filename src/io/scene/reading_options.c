@@ -82,8 +82,8 @@ static const relief_option options[] = {
      .help = "Keep voids as holes, fill them from their rims, or fill all but missing land",
      .needs = RELIEF_ALL(RELIEF_HAS(FILE), RELIEF_WITHOUT("for"))},
     {"memory", "MB", &relief_option_numbers, AT(memory),
-     "The most to hold of the terrain; a larger one is streamed (default: a quarter of the "
-     "machine's)",
+     "The most to hold of the terrain and its texture; larger ones are streamed (default: a "
+     "quarter of the machine's)",
      .min = 1, .max = 1e9, .needs = RELIEF_HAS(TERRAIN)},
     {0},
 };
