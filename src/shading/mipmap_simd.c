@@ -34,8 +34,10 @@ static void average_run(const relief_grid *finer, int row, int first, int count,
     const float *south = read_pairs(finer, 2 * row, first, count, spares[0]);
     const float *north = read_pairs(finer, 2 * row + (at_end ? -1 : 1), first, count, spares[1]);
     if (at_end) {
-        for (int k = 0; k < 2 * count; k++)
-            spares[1][k] = 2 * south[k] - north[k];
+        for (size_t k = 0; k < (size_t)count; k++) {
+            spares[1][2 * k] = 2 * south[2 * k] - north[2 * k];
+            spares[1][2 * k + 1] = 2 * south[2 * k + 1] - north[2 * k + 1];
+        }
         north = spares[1];
     }
     for (size_t k = 0; k < (size_t)count; k++)

@@ -106,11 +106,7 @@ static bool read_field(void *context, int level, relief_rect rect, float *height
 
 relief_terrain_source test_source(relief_field *field)
 {
-    return (relief_terrain_source){.width = field->width,
-                                   .height = field->height,
-                                   .cell_x = field->cell_x,
-                                   .cell_y = field->cell_y,
-                                   .place = &field->place,
-                                   .read = read_field,
-                                   .context = field};
+    relief_terrain_source source = relief_field_as_source(field);
+    source.read = read_field;
+    return source;
 }
