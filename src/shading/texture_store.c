@@ -222,14 +222,14 @@ bool relief_texture_has(relief_streamed_texture *texture, relief_node node,
     const relief_texture_tile *tile = find(texture, node);
     bool ready = tile && tile->state == TILE_READY;
     pthread_mutex_unlock(&texture->lock);
-    if (ready || wishes->count == RELIEF_COUNT_OF(wishes->splits))
+    if (ready || wishes->count == RELIEF_LOADER_SLOTS)
         return ready;
     /* Its three siblings come with it. */
     relief_node parent = relief_node_parent(node);
     for (size_t k = 0; k < wishes->count; k++)
         if (relief_node_key(wishes->splits[k].node) == relief_node_key(parent))
             return false;
-    float urgency = (float)(RELIEF_COUNT_OF(wishes->splits) - wishes->count);
+    float urgency = (float)(RELIEF_LOADER_SLOTS - wishes->count);
     wishes->splits[wishes->count++] =
         (relief_split){.tree = &texture->levels, .node = parent, .urgency = urgency};
     return false;

@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "io/paths.h"
 #include "relief_command.h"
+#include "support/textures.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -177,6 +178,29 @@ TEST(parts_make_the_whole)
     run_refused(2, "--part", "mesh", "t.tif", "--part", "1/2", "-o", "one.stl");
 }
 
+TEST(a_large_texture_is_baked_as_in_memory_and_reaches_a_mesh)
+{
+    relief_image *photo = test_photo(2100, 2100, true);
+    assert_true(relief_image_write(photo, "photo.tif", NULL, NULL));
+    relief_image_destroy(photo);
+    run_ok("bake", "color", "t.tif", "--texture", "photo.tif", "--unlit", "-o", "whole.png");
+    assert_int_not_equal(access("relief", F_OK), 0);
+    run_ok("bake", "color", "t.tif", "--texture", "photo.tif", "--unlit", "--memory", "100", "-o",
+           "streamed.png");
+    assert_int_equal(access("relief", F_OK), 0);
+    relief_image *maps[2] = {read_image("whole.png"), read_image("streamed.png")};
+    const uint8_t *pixels[2] = {maps[0]->pixels, maps[1]->pixels};
+    for (int k = 0; k < 4 * WIDTH * HEIGHT; k++)
+        assert_near(pixels[0][k], pixels[1][k], 1);
+    relief_image_destroy(maps[0]);
+    relief_image_destroy(maps[1]);
+
+    run_ok("mesh", STREAMED, "--texture", "photo.tif", "--triangles", "500", "-o", "m.obj");
+    relief_image *baked = read_image("m_color.jpg");
+    assert_int_equal(baked->width, 2100);
+    relief_image_destroy(baked);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +211,7 @@ int main(void)
         terrain_test(a_map_is_written_in_bands_in_every_format),
         terrain_test(tiles_of_a_map_are_its_parts_and_lie_where_the_terrain_s_do),
         terrain_test(parts_make_the_whole),
+        terrain_test(a_large_texture_is_baked_as_in_memory_and_reaches_a_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
