@@ -89,9 +89,21 @@ static void toggle_axes(workspace *self, int which)
     flip(self, &shot_of(self)->axes, "Axes");
 }
 
+/* Says why not, if not. */
+static bool has_other_methods(workspace *self)
+{
+    bool streamed =
+        relief_terrain_get_shape(relief_world_terrain(document_world(&self->document))).streamed;
+    if (streamed)
+        messages_show(&self->messages, "A streamed terrain has only the adaptive mesh");
+    return !streamed;
+}
+
 static void next_method(workspace *self, int which)
 {
     (void)which;
+    if (!has_other_methods(self))
+        return;
     static const char *const names[] = {"Adaptive mesh", "Quadtree of blocks", "Fixed grid",
                                         "Every cell"};
     relief_lod_options *lod = &shot_of(self)->lod;
@@ -103,6 +115,8 @@ static void next_method(workspace *self, int which)
 /* These two show only with blocks, so they bring those. */
 static void toggle_block_feature(workspace *self, int which)
 {
+    if (!has_other_methods(self))
+        return;
     relief_shot *shot = shot_of(self);
     if (shot->lod.method != RELIEF_LOD_BLOCKS) {
         shot->lod.method = RELIEF_LOD_BLOCKS;

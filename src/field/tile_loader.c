@@ -45,9 +45,12 @@ static void *serve(void *context)
 
 static void forget_waiting(relief_tile_loader *loader)
 {
-    FOR_SLOTS (slot, loader)
-        if (slot->state == SLOT_WAITING)
+    FOR_SLOTS (slot, loader) {
+        if (slot->state == SLOT_WAITING) {
+            relief_split_drop(&slot->split);
             slot->state = SLOT_FREE;
+        }
+    }
 }
 
 /* Takes a free slot, or that of a less urgent split that waits. */
@@ -81,6 +84,9 @@ bool relief_tile_loader_ask(relief_tile_loader *loader, relief_tile_tree *const 
     for (int k = 0; k < tree_count; k++)
         for (size_t r = 0; r < trees[k]->request_count; r++)
             offer(loader, &trees[k]->requests[r], stamp);
+    FOR_SLOTS (slot, loader)
+        if (slot->state == SLOT_WAITING)
+            relief_split_allocate(&slot->split);
     bool has_work = most_urgent(loader);
     pthread_mutex_unlock(&loader->lock);
     if (!has_work)

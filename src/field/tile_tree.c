@@ -2,14 +2,13 @@
 
 #include "base/memory.h"
 
-static relief_status read_tile(const relief_tile_tree *tree, relief_node node,
-                               relief_tree_tile **tile)
+static relief_tree_tile *allocate_tile(const relief_tile_tree *tree, relief_node node,
+                                       relief_error *error)
 {
-    *tile = relief_job_allocate(tree->job, 1, tree->kind->size, NULL);
-    if (!*tile)
-        return RELIEF_ERROR_MEMORY;
-    **tile = (relief_tree_tile){.node = node};
-    return tree->kind->read(tree->context, *tile) ? RELIEF_OK : RELIEF_ERROR_DATA;
+    relief_tree_tile *tile = relief_job_allocate(tree->job, 1, tree->kind->size, error);
+    if (tile)
+        *tile = (relief_tree_tile){.node = node};
+    return tile;
 }
 
 bool relief_tile_tree_plant(relief_tile_tree *tree, relief_error *error)
@@ -18,17 +17,17 @@ bool relief_tile_tree_plant(relief_tile_tree *tree, relief_error *error)
         return true;
     if (!relief_tile_map_reserve(&tree->tiles, 1, tree->job, error))
         return false;
-    if (read_tile(tree, (relief_node){tree->top, 0, 0}, &tree->root) == RELIEF_ERROR_MEMORY)
-        return relief_fail_memory(error);
+    tree->root = allocate_tile(tree, (relief_node){tree->top, 0, 0}, error);
+    if (!tree->root)
+        return false;
+    tree->kind->read(tree->context, tree->root);
     relief_tile_map_add(&tree->tiles, tree->root->node, tree->root);
     return true;
 }
 
 void relief_tile_tree_clear(relief_tile_tree *tree)
 {
-    for (size_t k = 0; k < tree->tiles.capacity; k++)
-        relief_free(tree->tiles.slots[k].value);
-    relief_tile_map_release(&tree->tiles);
+    relief_tile_map_release_all(&tree->tiles);
     tree->root = NULL;
     tree->request_count = tree->wanted_count = 0;
 }
@@ -137,14 +136,25 @@ int relief_tile_tree_prune(relief_tile_tree *tree, uint32_t rounds, int most)
     return count;
 }
 
-void relief_split_read(relief_split *split)
+void relief_split_allocate(relief_split *split)
 {
     relief_subgrid on_map = relief_tile_tree_level(split->tree, split->node.level - 1);
-    for (int k = 0; k < 4 && split->status == RELIEF_OK; k++) {
+    for (int k = 0; k < 4; k++) {
         relief_node child = relief_node_child(split->node, k);
-        if (relief_subgrid_has(on_map, child.column, child.row))
-            split->status = read_tile(split->tree, child, &split->children[k]);
+        if (!relief_subgrid_has(on_map, child.column, child.row))
+            continue;
+        split->children[k] = allocate_tile(split->tree, child, NULL);
+        if (!split->children[k])
+            split->status = RELIEF_ERROR_MEMORY;
     }
+}
+
+void relief_split_read(relief_split *split)
+{
+    const relief_tile_tree *tree = split->tree;
+    for (int k = 0; k < 4 && split->status == RELIEF_OK; k++)
+        if (split->children[k] && !tree->kind->read(tree->context, split->children[k]))
+            split->status = RELIEF_ERROR_DATA;
 }
 
 void relief_split_drop(relief_split *split)

@@ -14,9 +14,8 @@ typedef struct relief_tree_tile {
     struct relief_tree_tile *parent, *children[4]; /* A child off the map is NULL. */
     uint32_t wanted_in;                            /* The last round that wanted it split. */
     bool stuck;                                    /* Its children could not be read. */
-    /* For the kind's own use: whether it is in a list, and the next there. */
-    bool listed;
-    struct relief_tree_tile *next;
+    /* For the kind's own use: what points to it in a list, if it is in one, and the next there. */
+    struct relief_tree_tile **link, *next;
 } relief_tree_tile;
 
 static inline bool relief_tile_is_split(const relief_tree_tile *tile)
@@ -105,7 +104,11 @@ bool relief_tile_tree_plan(relief_tile_tree *tree, relief_error *error);
 /* Merges up to `most` tiles that no round has wanted split for `rounds`. Returns how many. */
 int relief_tile_tree_prune(relief_tile_tree *tree, uint32_t rounds, int most);
 
-/* Reads the children, on any thread, and sets the status. */
+/* Makes room for the children, or sets the status. Call it on the tree's own thread: the C heap
+ * keeps apart what each thread takes, and would grow by a share of the tree for each. */
+void relief_split_allocate(relief_split *split);
+
+/* Then reads them, on any thread, and sets the status. */
 void relief_split_read(relief_split *split);
 
 /* Puts them in the tree if they still fit there, or else drops them. */

@@ -6,10 +6,6 @@
 #include "lod/curve.h"
 #include "terrain/window.h"
 
-/* While frames follow one another, ground out of view is kept as if it were this many times as far,
- * so that a turn finds something there. */
-#define UNSEEN_DISTANCE 4
-
 /* How far an endless terrain is drawn: so many cells, or heights of the eye if that is more. */
 enum { ENDLESS_CELLS = 1 << 15, ENDLESS_HEIGHTS = 12 };
 
@@ -19,10 +15,9 @@ enum { ENDLESS_CELLS = 1 << 15, ENDLESS_HEIGHTS = 12 };
 typedef struct seeing {
     relief_frustum frustum;
     relief_vec3 eye;
-    bool all_round;
 } seeing;
 
-static float find_depth(const void *context, relief_box box)
+static float find_depth(const void *context, relief_box box, float unseen)
 {
     const seeing *view = context;
     const relief_frustum *frustum = &view->frustum;
@@ -31,7 +26,7 @@ static float find_depth(const void *context, relief_box box)
         return INFINITY;
     if (relief_frustum_clip(frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
         return relief_frustum_depths(frustum, &bounds).low;
-    return view->all_round ? UNSEEN_DISTANCE * relief_bounds_distance(&bounds) : INFINITY;
+    return isinf(unseen) ? INFINITY : unseen * relief_bounds_distance(&bounds);
 }
 
 double relief_lod_farthest(const relief_terrain *held, const relief_view *view,
@@ -55,8 +50,7 @@ bool relief_window_load(relief_window *window, const relief_view *view,
                                         "a streamed terrain is drawn only with `lod = adaptive`; "
                                         "the others need a `crop` that fits in `memory`"));
     const relief_field *field = window->terrain->field;
-    seeing seen = {relief_lod_frustum(window->terrain, view, options), view->eye,
-                   !loading.complete && !view->ortho};
+    seeing seen = {relief_lod_frustum(window->terrain, view, options), view->eye};
     relief_sight sight = {
         .depth = find_depth,
         .context = &seen,
@@ -65,7 +59,8 @@ bool relief_window_load(relief_window *window, const relief_view *view,
         .sag = relief_sag_error(seen.frustum.curvature, field->cell_x, field->cell_y, 1) / 4,
         .water = options->water < view->eye.z ? (float)options->water : -INFINITY,
         .shaded = loading.shaded,
-        .complete = loading.complete};
+        .complete = loading.complete,
+        .may_turn = !loading.complete && !view->ortho};
     bool all_there = false;
     bool done = relief_window_update(window, &sight, &all_there, job, error);
     *settled &= all_there;

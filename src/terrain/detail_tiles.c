@@ -2,7 +2,7 @@
 #include "terrain/detail_tile.h"
 #include "terrain/window.h"
 
-enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS };
+enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS, FEW_BLOCKS = 12 };
 
 /* In cells: the error that a hole's rim counts for, and that ground with no index may hide. */
 #define RIM_ERROR 0.5F
@@ -61,15 +61,19 @@ static float depth_of(const relief_window *window, relief_subgrid samples, relie
     const relief_sight *sight = window->sight;
     if (span.low > span.high)
         return INFINITY;
-    return sight->depth(sight->context, relief_window_box(window, samples, span));
+    return sight->depth(sight->context, relief_window_box(window, samples, span), window->unseen);
 }
 
-/* Of the first block whose error is too large. None is nearer than `depth`. */
+/* Of the first block whose error breaks the bound, or leaves the mesh too little of it. The mesh
+ * can afford all the cells of a few such blocks, so a lone spike loads nothing that it need not.
+ * No block is nearer than `depth`. */
 static float find_rough_block(const relief_window *window, const relief_detail_tile *tile,
                               float depth)
 {
     relief_subgrid samples = relief_node_samples(tile->tree.node);
     int side = (samples.east - samples.west) / BLOCKS;
+    float breaking = relief_maxf(window->sight->tolerance / window->detail_error, 1);
+    int rough = 0;
     for (int y = 0; y < BLOCKS; y++) {
         for (int x = 0; x < BLOCKS; x++) {
             float within = tile->ground.errors[y][x] / window->detail_error;
@@ -78,10 +82,10 @@ static float find_rough_block(const relief_window *window, const relief_detail_t
                 continue;
             int west = samples.west + x * side;
             int south = samples.south + y * side;
-            float own =
-                depth_of(window, (relief_subgrid){west, south, west + side, south + side}, span);
-            if (within > own)
-                return within / own;
+            relief_subgrid block = {west, south, west + side, south + side};
+            float urgency = within / depth_of(window, block, span);
+            if (urgency > breaking || (urgency > 1 && ++rough > FEW_BLOCKS))
+                return urgency;
         }
     }
     return 0;
@@ -110,21 +114,22 @@ static void mark(relief_window *window, relief_tree_tile *tile, bool inside)
     if (!tile)
         return;
     ((relief_detail_tile *)tile)->changed_inside |= inside;
-    if (tile->listed)
+    if (tile->link)
         return;
-    tile->listed = true;
-    tile->next = window->stale[tile->node.level];
-    window->stale[tile->node.level] = tile;
+    tile->link = &window->stale[tile->node.level];
+    tile->next = *tile->link;
+    if (tile->next)
+        tile->next->link = &tile->next;
+    *tile->link = tile;
 }
 
-static void unmark(relief_window *window, const relief_tree_tile *tile)
+static void unmark(const relief_tree_tile *tile)
 {
-    if (!tile->listed)
+    if (!tile->link)
         return;
-    relief_tree_tile **link = &window->stale[tile->node.level];
-    while (*link != tile)
-        link = &(*link)->next;
-    *link = tile->next;
+    *tile->link = tile->next;
+    if (tile->next)
+        tile->next->link = tile->link;
 }
 
 static void mark_neighbors(relief_window *window, const relief_tree_tile *tile)
@@ -151,7 +156,7 @@ static void before_merge(void *context, relief_tree_tile *tile)
     after_split(context, tile);
     for (int k = 0; k < 4; k++)
         if (tile->children[k])
-            unmark(context, tile->children[k]);
+            unmark(tile->children[k]);
 }
 
 const relief_tile_kind relief_detail_kind = {sizeof(relief_detail_tile), read_tile, find_urgency,
@@ -202,7 +207,8 @@ void relief_detail_settle(relief_window *window)
             relief_detail_tile *tile = (relief_detail_tile *)start;
             if (share(window, tile) || tile->changed_inside)
                 mark(window, start->parent, true);
-            start->listed = tile->changed_inside = false;
+            start->link = NULL;
+            tile->changed_inside = false;
         }
         window->stale[level] = NULL;
     }

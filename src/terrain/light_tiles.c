@@ -47,7 +47,8 @@ static float find_urgency(void *context, const relief_tree_tile *start)
     if (!sight->shaded || span.low > span.high)
         return 0;
     float depth = sight->depth(sight->context,
-                               relief_window_box(window, relief_node_samples(start->node), span));
+                               relief_window_box(window, relief_node_samples(start->node), span),
+                               window->unseen);
     float cell = (float)ldexp(sqrt(field->cell_x * field->cell_y), start->node.level);
     return cell / (window->light_cell * depth);
 }

@@ -113,7 +113,7 @@ void *relief_terrain_pack_edits(const relief_terrain *terrain, size_t *size, rel
 {
     key_list list = {0};
     uint8_t *bytes = NULL;
-    if (list_squares(terrain, &list, error))
+    if (list_squares(terrain, &list, error)) /* On the C heap, for the caller's free(). */
         bytes = relief_allocate(pack(terrain, &list, NULL), 1, error);
     if (bytes)
         *size = pack(terrain, &list, bytes);

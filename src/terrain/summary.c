@@ -68,7 +68,8 @@ void relief_tile_take_quarter(relief_terrain_tile *tile, const relief_terrain_ti
                 error = relief_maxf(child->errors[b][a] + lifts[b][a], error);
             }
             tile->spans[(north * BLOCKS + y) / 2][(east * BLOCKS + x) / 2] = span;
-            tile->errors[(north * BLOCKS + y) / 2][(east * BLOCKS + x) / 2] = error;
+            tile->errors[(north * BLOCKS + y) / 2][(east * BLOCKS + x) / 2] =
+                relief_error_within(span, error);
         }
     }
 }

@@ -2,6 +2,7 @@
 #ifndef RELIEF_TERRAIN_SUMMARY_H
 #define RELIEF_TERRAIN_SUMMARY_H
 
+#include "base/scalar.h"
 #include "base/simd.h"
 
 #include <relief/terrain.h>
@@ -35,5 +36,11 @@ RELIEF_DECLARE_KERNEL(void, relief_tile_find_spans, (relief_terrain_tile * tile)
 RELIEF_DECLARE_KERNEL(void, relief_tile_find_lifts,
                       (const relief_terrain_tile *tile,
                        float lifts[RELIEF_TERRAIN_TILE_BLOCKS][RELIEF_TERRAIN_TILE_BLOCKS]));
+
+/* No error passes the span of the ground that it is measured on. */
+static inline float relief_error_within(relief_span span, float error)
+{
+    return relief_minf(error, relief_maxf(span.high - span.low, 0));
+}
 
 #endif

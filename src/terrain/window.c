@@ -105,36 +105,6 @@ relief_vec3 relief_window_follow(relief_window *window, relief_vec3 eye)
     return (relief_vec3){window->origin[0] * field->cell_x, window->origin[1] * field->cell_y, 0};
 }
 
-static relief_subgrid in_store(const relief_window *window, int shift, relief_subgrid box)
-{
-    int east = window->origin[0] >> shift;
-    int north = window->origin[1] >> shift;
-    return (relief_subgrid){box.west + east, box.south + north, box.east + east, box.north + north};
-}
-
-relief_subgrid relief_window_samples(const relief_window *window)
-{
-    return in_store(window, 0, window->pager.samples);
-}
-
-bool relief_window_read(relief_window *window, int level, relief_subgrid points, float *heights)
-{
-    return relief_store_read(&window->streamed->streaming->store, level,
-                             in_store(window, level, points), heights);
-}
-
-bool relief_window_read_bounds(relief_window *window, relief_node node,
-                               relief_span spans[RELIEF_TILE_BLOCKS][RELIEF_TILE_BLOCKS],
-                               float errors[RELIEF_TILE_BLOCKS][RELIEF_TILE_BLOCKS])
-{
-    enum { BLOCKS = RELIEF_TILE_BLOCKS };
-    relief_subgrid blocks = {node.column * BLOCKS, node.row * BLOCKS, (node.column + 1) * BLOCKS,
-                             (node.row + 1) * BLOCKS};
-    return relief_store_read_bounds(&window->streamed->streaming->store, node.level,
-                                    in_store(window, node.level + RELIEF_BLOCK_SHIFT, blocks),
-                                    (relief_span *)spans, (float *)errors);
-}
-
 relief_box relief_window_box(const relief_window *window, relief_subgrid samples, relief_span span)
 {
     const relief_field *field = window->terrain->field;

@@ -18,8 +18,8 @@
 
 /* What a view asks of its window. */
 typedef struct relief_sight {
-    /* The least depth of what is seen of a box; infinite if none of it is. */
-    float (*depth)(const void *context, relief_box box);
+    /* The least depth of what is seen of a box. If none of it is: its distance times `unseen`. */
+    float (*depth)(const void *context, relief_box box, float unseen);
     const void *context;
     /* Metres at a depth of one: the vertical error allowed, and a pixel's width. */
     float tolerance, pixel;
@@ -27,6 +27,7 @@ typedef struct relief_sight {
     float water;   /* Its level, or -INFINITY. */
     bool shaded;   /* It needs light, and not only a mesh. */
     bool complete; /* It waits for all that it needs, and then holds nothing else. */
+    bool may_turn; /* It keeps coarse ground behind it. */
 } relief_sight;
 
 /* For relief_lod_shown. */
@@ -51,6 +52,7 @@ typedef struct relief_window {
     /* During an update. */
     const relief_sight *sight;
     float detail_error, light_cell; /* The most metres that a leaf may have at a depth of one. */
+    float unseen;                   /* For the sight's depths. */
     relief_tree_tile *stale[RELIEF_PYRAMID_LEVELS]; /* Detail whose errors are out of date. */
 
     int economy; /* How many steps coarser than it would like the budget makes it. */

@@ -10,8 +10,12 @@
 #define LEAF_ERROR_SHARE 0.5F
 #define LEAF_CELL_PIXELS 1.5F
 
+/* Ground out of view is kept as if it were this many times as far, so that a turn finds something.
+ */
+#define UNSEEN_DISTANCE 4
+
 /* A small budget first takes that share up to the whole, then blurs the light as far, and only then
- * breaks the bound. */
+ * breaks the bound. Ground out of view gives way all along. */
 enum {
     STEPS_AN_OCTAVE = 4,
     LAST_STEP_IN_BOUND = 2 * STEPS_AN_OCTAVE,
@@ -60,6 +64,10 @@ static void set_economy(relief_window *window, int economy)
     int detail_steps = relief_mini(economy, STEPS_AN_OCTAVE) + beyond;
     int light_steps = relief_clampi(economy - STEPS_AN_OCTAVE, 0, STEPS_AN_OCTAVE) + beyond / 2;
     window->economy = economy;
+    window->unseen = window->sight->may_turn
+                         ? UNSEEN_DISTANCE * exp2f((float)relief_mini(economy, LAST_STEP_IN_BOUND) /
+                                                   STEPS_AN_OCTAVE)
+                         : INFINITY;
     window->detail_error =
         window->sight->tolerance * LEAF_ERROR_SHARE * exp2f((float)detail_steps / STEPS_AN_OCTAVE);
     window->light_cell =
@@ -111,6 +119,8 @@ static bool load_requests(relief_tile_tree *tree, const relief_job *job, relief_
     for (size_t first = 0; done && first < tree->request_count; first += BATCH) {
         relief_split *splits = tree->requests + first;
         int count = (int)fmin(BATCH, (double)(tree->request_count - first));
+        for (int k = 0; k < count; k++)
+            relief_split_allocate(&splits[k]);
         relief_parallel_for(job, count, read_split, splits);
         for (int k = 0; k < count; k++) {
             done = done && relief_split_attach(&splits[k], error);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pinned.h"
 #include "io/dataset/packing.h"
+#include "terrain/sheet.h"
 #include "terrain/summary.h"
 
 enum { POINTS = RELIEF_TERRAIN_TILE_POINTS, BLOCKS = RELIEF_TERRAIN_TILE_BLOCKS };
@@ -112,55 +113,81 @@ bool relief_index_add_level(const relief_index *index, relief_entry *entry, reli
                     chunk.row / RELIEF_CHUNK_CELLS, &tile, error);
 }
 
-typedef struct family {
-    relief_terrain_tile parent, children[4];
-} family;
+/* Levels are made four at a time, each from the same finer one, so that errors add up only once. */
+enum { LEAP = RELIEF_SHEET_LEVELS, MOST_LEAPERS = 8 /* Each takes 4.4 MB. */ };
 
-typedef struct joining {
+typedef struct leaping {
     const relief_index *index;
     relief_entry *entry;
-    int level;
-    family *scratch; /* One for each worker. */
+    int base;
+    relief_tile_sheet *scratch; /* One for each worker. */
     const relief_job *job;
-} joining;
+} leaping;
 
-static bool join_tile(void *context, int item, int worker, relief_error *error)
+/* The tiles of a level under one of the level `base` + LEAP. */
+static relief_subgrid tiles_under(const leaping *all, div_t at, int level)
 {
-    const joining *all = context;
-    family *scratch = &all->scratch[worker];
-    div_t at = div(item, relief_tiles_along(all->index->width, all->level));
-    const relief_terrain_tile *children[4] = {0};
-    bool has_ground = false;
-    for (int k = 0; k < 4; k++) {
-        int column = 2 * at.rem + k % 2;
-        int row = 2 * at.quot + k / 2;
-        if (!has_tile(all->index, all->level - 1, column, row))
-            continue;
-        children[k] = &scratch->children[k];
-        if (!relief_index_read(all->index, all->entry, all->level - 1, column, row,
-                               &scratch->children[k], error))
-            return false;
-        has_ground |= !is_all_voids(children[k]);
+    int count = 1 << (all->base + LEAP - level);
+    return relief_subgrid_meet((relief_subgrid){at.rem * count, at.quot * count,
+                                                (at.rem + 1) * count, (at.quot + 1) * count},
+                               (relief_subgrid){0, 0, relief_tiles_along(all->index->width, level),
+                                                relief_tiles_along(all->index->height, level)});
+}
+
+static bool read_sheet(const leaping *all, div_t at, relief_tile_sheet *sheet, relief_error *error)
+{
+    relief_subgrid tiles = tiles_under(all, at, all->base);
+    relief_terrain_tile tile;
+    sheet->columns = tiles.east - tiles.west;
+    sheet->rows = tiles.north - tiles.south;
+    for (int row = 0; row < sheet->rows; row++) {
+        for (int column = 0; column < sheet->columns; column++) {
+            if (!relief_index_read(all->index, all->entry, all->base, tiles.west + column,
+                                   tiles.south + row, &tile, error))
+                return false;
+            relief_sheet_put(sheet, column, row, &tile);
+        }
     }
-    if (!has_ground)
-        return true;
-    relief_terrain_tile_join(&scratch->parent, children, all->job);
-    return put_tile(all->index, all->entry, all->level, at.rem, at.quot, &scratch->parent, error);
+    return true;
+}
+
+static bool leap(void *context, int item, int worker, relief_error *error)
+{
+    const leaping *all = context;
+    relief_tile_sheet *sheet = &all->scratch[worker];
+    div_t at = div(item, relief_tiles_along(all->index->width, all->base + LEAP));
+    if (!read_sheet(all, at, sheet, error))
+        return false;
+    for (int up = 1; up <= relief_mini(LEAP, top_level(all->index) - all->base); up++) {
+        relief_subgrid tiles = tiles_under(all, at, all->base + up);
+        for (int row = tiles.south; row < tiles.north; row++) {
+            for (int column = tiles.west; column < tiles.east; column++) {
+                relief_terrain_tile tile;
+                relief_sheet_summarize(sheet,
+                                       (relief_node){up, column - tiles.west, row - tiles.south},
+                                       &tile, all->job);
+                if (!put_tile(all->index, all->entry, all->base + up, column, row, &tile, error))
+                    return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool relief_index_finish(const relief_index *index, relief_entry *entry, const relief_job *job,
                          relief_error *error)
 {
     relief_job pinned = relief_job_pin(job);
-    joining all = {index, entry, RELIEF_INDEXED_LEVEL + 1,
+    pinned.threads = (int)fmin(relief_mini(pinned.threads, MOST_LEAPERS),
+                               (double)tiles_of(index, RELIEF_INDEXED_LEVEL + LEAP));
+    leaping all = {index, entry, RELIEF_INDEXED_LEVEL,
                    relief_job_allocate(job, (size_t)pinned.threads, sizeof *all.scratch, error),
                    job};
     bool done = all.scratch != NULL;
-    for (; done && all.level <= top_level(index); all.level++) {
-        /* The first level is three quarters of the work. */
-        const char *stage = all.level == RELIEF_INDEXED_LEVEL + 1 ? "finishing the index" : NULL;
-        done = relief_parallel_try(&pinned, stage, (int)tiles_of(index, all.level), join_tile, &all,
-                                   error);
+    for (; done && all.base < top_level(index); all.base += LEAP) {
+        const char *stage = all.base == RELIEF_INDEXED_LEVEL ? "finishing the index" : NULL;
+        done = relief_parallel_try(&pinned, stage, (int)tiles_of(index, all.base + LEAP), leap,
+                                   &all, error);
     }
     relief_free(all.scratch);
     return done;
