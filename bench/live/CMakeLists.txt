@@ -1,5 +1,5 @@
 # The courses and Ogre's driver are those of bench/frames.
-target_sources(bench-live PRIVATE ../frames/course.c ../frames/sides.c)
+target_sources(bench-live PRIVATE ../frames/course.c ../frames/results.c ../frames/sides.c)
 target_link_libraries(bench-live PRIVATE relief-world)
 relief_link_packages(bench-live jansson)
 
