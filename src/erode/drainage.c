@@ -236,7 +236,7 @@ static void order_band(void *context, int band, int worker)
             }
         }
     }
-    all->bands[band] = (relief_run){run, count};
+    all->bands[band] = (relief_basin_run){run, count};
 }
 
 /* Calls `cross` for each sample of a band's run whose water goes to another band. */
@@ -290,7 +290,7 @@ static void pass_area(relief_drainage *all, uint32_t sample, uint32_t next)
 }
 
 /* Passes areas down a run, as far as they stay among `within`. */
-static void gather_run(const relief_drainage *all, relief_run run, span within)
+static void gather_run(const relief_drainage *all, relief_basin_run run, span within)
 {
     float *restrict areas = all->areas;
     for (size_t k = 0; k < run.count; k++) {
@@ -326,7 +326,7 @@ bool relief_drainage_route(relief_drainage *drainage, uint32_t seed, relief_erro
 }
 
 typedef struct climbing {
-    const relief_run *bands;
+    const relief_basin_run *bands;
     relief_run_fn *visit;
     void *context;
 } climbing;

@@ -40,10 +40,10 @@ static inline double relief_heading_run(const relief_field *field, int heading)
 }
 
 /* Samples, each of which comes before the one that it drains to. */
-typedef struct relief_run {
+typedef struct relief_basin_run {
     uint32_t *samples;
     size_t count;
-} relief_run;
+} relief_basin_run;
 
 typedef struct relief_drainage {
     const relief_field *field;
@@ -62,8 +62,8 @@ typedef struct relief_drainage {
     /* A band's run holds its samples that get no water from another band, so bands can be worked on
      * side by side. The trunk, which is downstream of them all, holds the rest. */
     int band_rows, band_count;
-    relief_run *bands;
-    relief_run trunk;
+    relief_basin_run *bands;
+    relief_basin_run trunk;
 
     size_t trunk_capacity;
     uint32_t *order; /* Backs the bands' runs. */
@@ -101,7 +101,7 @@ int relief_drainage_course(const relief_drainage *drainage, int x, int y, int he
 
 /* Calls `visit` on the trunk and then, in parallel, on each band's run. A visitor that reads its
  * run backward meets each sample after the one that it drains to. */
-typedef void relief_run_fn(void *context, relief_run run);
+typedef void relief_run_fn(void *context, relief_basin_run run);
 void relief_drainage_climb(const relief_drainage *drainage, relief_run_fn *visit, void *context);
 
 /* Turns courses so that each pit drains over the lowest pass on its way out. Needs the runs, spoils

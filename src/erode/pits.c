@@ -71,7 +71,7 @@ static void number_pits(void *context, int band, int worker)
     find->bands[band].first_basin = number;
 }
 
-static void label_run(void *context, relief_run run)
+static void label_run(void *context, relief_basin_run run)
 {
     const search *find = context;
     const relief_drainage *all = find->drainage;

@@ -36,7 +36,7 @@ static inline float power_of(const carving *rule, int heading, float area)
 }
 
 /* Each sample's area, once used, gives way to the level of its water: its height, or its lake's. */
-static void carve_run(void *context, relief_run run)
+static void carve_run(void *context, relief_basin_run run)
 {
     const carving rule = *(const carving *)context;
     const relief_drainage *all = rule.drainage;
@@ -65,7 +65,7 @@ static void carve_run(void *context, relief_run run)
 static void breach_dams(const relief_drainage *all, float *heights, float depth)
 {
     for (int band = 0; band <= all->band_count; band++) {
-        relief_run run = band < all->band_count ? all->bands[band] : all->trunk;
+        relief_basin_run run = band < all->band_count ? all->bands[band] : all->trunk;
         for (size_t k = 0; k < run.count; k++) {
             float *dam = &heights[relief_drainage_next(all, run.samples[k])];
             *dam = relief_clampf(heights[run.samples[k]], *dam - depth, *dam);

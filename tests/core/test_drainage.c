@@ -21,7 +21,8 @@ static void assert_routed(const relief_drainage *drainage)
     size_t count = 0;
     double drained = 0;
     for (int band = 0; band <= drainage->band_count; band++) {
-        relief_run run = band < drainage->band_count ? drainage->bands[band] : drainage->trunk;
+        relief_basin_run run =
+            band < drainage->band_count ? drainage->bands[band] : drainage->trunk;
         for (size_t k = 0; k < run.count; k++, count++) {
             uint32_t sample = run.samples[k];
             uint32_t next = relief_drainage_next(drainage, sample);

@@ -105,7 +105,8 @@ TEST(the_next_frame_shows_all_of_a_change)
         relief_image *next = shoot(&set, aloft, false);
         assert_true(studio_count_changes(next, before, 10) > 30);
         /* A new renderer has no tiles from before. New slopes may ask for finer ones. */
-        studio other = {set.field, set.lod, relief_renderer_create(set.lod, NULL, NULL)};
+        studio other = {set.field, set.lod,
+                        .renderer = relief_renderer_create(set.lod, NULL, NULL)};
         relief_image_destroy(before);
         before = shoot(&other, aloft, true);
         relief_renderer_destroy(other.renderer);
@@ -220,7 +221,8 @@ TEST(views_with_different_suns_both_get_an_edits_shadow)
     relief_look looks[2] = {low_sun(), low_sun()};
     looks[1].sun[0] = 90;
     studio sets[2] = {studio_open(test_hills(SIDE, SIDE, CELL, 80, 4), &looks[0])};
-    sets[1] = (studio){sets[0].field, sets[0].lod, relief_renderer_create(sets[0].lod, NULL, NULL)};
+    sets[1] = (studio){sets[0].field, sets[0].lod,
+                       .renderer = relief_renderer_create(sets[0].lod, NULL, NULL)};
     assert_true(relief_renderer_set_look(sets[1].renderer, &looks[1], NULL));
     for (int k = 0; k < 2; k++)
         relief_image_destroy(shoot(&sets[k], aloft, true));
@@ -228,7 +230,7 @@ TEST(views_with_different_suns_both_get_an_edits_shadow)
     for (int k = 0; k < 2; k++) {
         relief_image *kept = shoot(&sets[k], aloft, true);
         studio fresh = {sets[0].field, sets[0].lod,
-                        relief_renderer_create(sets[0].lod, NULL, NULL)};
+                        .renderer = relief_renderer_create(sets[0].lod, NULL, NULL)};
         assert_true(relief_renderer_set_look(fresh.renderer, &looks[k], NULL));
         assert_int_equal(count_changes_from(kept, &fresh, true, 1), 0);
         relief_renderer_destroy(fresh.renderer);
@@ -243,7 +245,7 @@ TEST(a_terrain_from_a_source_is_drawn_as_one_from_a_field)
     relief_look look = low_sun();
     look.water = 15;
     studio flat = studio_open(test_hills(SIDE, SIDE - 30, CELL, 80, 4), &look);
-    studio tiled = {relief_field_copy(flat.field, NULL), NULL, NULL};
+    studio tiled = {.field = relief_field_copy(flat.field, NULL)};
     relief_terrain_source source = test_source(tiled.field);
     relief_terrain *terrain = relief_terrain_create_from(&source, NULL, NULL);
     tiled.lod = relief_lod_create_on(terrain, NULL);
