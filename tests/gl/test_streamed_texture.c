@@ -164,7 +164,7 @@ static bool read_checkers(void *context, int level, relief_rect rect, uint8_t *p
     (void)error;
     for (int b = rect.row; b < rect.row + rect.height; b++)
         for (int a = rect.column; a < rect.column + rect.width; a++, pixels += 4)
-            memcpy(pixels, (uint8_t[]){level * 12, (a + b) / 9 % 2 * 255, a * b % 251, 255}, 4);
+            memcpy(pixels, (uint8_t[]){level * 12, (a + b) / 9 % 2 * 255, (a ^ b) % 251, 255}, 4);
     return true;
 }
 
