@@ -58,6 +58,11 @@ static void find_horizon(const relief_frame *frame, float shown[4])
 /* An endless terrain has the air of one that is this many times as wide as its overview. */
 enum { ENDLESS_EXTENTS = 6 };
 
+/* Metres: a continent's air is no clearer than the real, unless its cells are too large for that.
+ */
+#define CLEAR_DAY 1e5
+#define CLEAR_DAY_CELLS 1000
+
 /* A small terrain gets thicker air than is true, so that its far side still looks far. */
 static relief_haze find_haze(const relief_frame *frame)
 {
@@ -65,7 +70,8 @@ static relief_haze find_haze(const relief_frame *frame)
     relief_span span = frame->terrain->painting.span;
     double extent = fmax(relief_field_extent_x(field), relief_field_extent_y(field));
     extent *= relief_field_is_endless(field) ? ENDLESS_EXTENTS : 1;
-    double reach = fmax(290 * pow(extent, 0.39), extent / 6);
+    double clearest = fmax(CLEAR_DAY, CLEAR_DAY_CELLS * fmax(field->cell_x, field->cell_y));
+    double reach = fmax(290 * pow(extent, 0.39), fmin(extent / 6, clearest));
     double low = fmax(span.low, frame->look->water);
     double thinning = 1 / fmax(fmin(1.6 * (span.high - low), reach / 7), reach / 13);
     double at_eye = 1 + (frame->view->eye.z - low) * thinning;

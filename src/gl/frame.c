@@ -106,10 +106,11 @@ int relief_frame_clip_ground(const relief_frame *frame, relief_box box, relief_s
 bool relief_frame_draw_indices(const relief_frame *frame, GLenum mode, size_t first, size_t count,
                                relief_error *error)
 {
-    /* A GPU would only lose time by waiting. A part holds whole lines as well as whole triangles.
-     */
-    bool slow = count > 3 * (size_t)RELIEF_LONG_MESH && frame->driver->is_software;
-    size_t part = slow ? 3 * (size_t)RELIEF_LONG_MESH / 4 : count;
+    /* A software renderer keeps hundreds of bytes for each triangle until it has drawn it. A GPU
+     * would only lose time by waiting. A part holds whole lines as well as whole triangles. */
+    enum { PART_INDICES = 3 << 16 };
+    bool slow = count > 4 * (size_t)PART_INDICES && frame->driver->is_software;
+    size_t part = slow ? PART_INDICES : count;
     for (size_t done = 0; done < count; done += part) {
         size_t size = count - done < part ? count - done : part;
         glDrawElements(mode, (GLsizei)size, GL_UNSIGNED_INT,

@@ -11,7 +11,7 @@
 
 /* Shares of the budget. The rest is for the source, and for the textures that views draw from. */
 #define STORE_SHARE 0.08
-#define VIEW_SHARE 0.45
+#define VIEW_SHARE 0.4
 
 enum { OVERVIEW_CELLS = 256, ENDLESS_OVERVIEW_LEVEL = 9, HIGHEST_INDEXED_LEVEL = 4 };
 

@@ -88,6 +88,31 @@ static bool make_tile(const relief_field *field, int level, int column, int row,
     return true;
 }
 
+static float clamped_sample(const relief_field *field, int i, int j)
+{
+    return relief_field_row(field, (int)fmin(j, field->height - 1))[(int)fmin(i, field->width - 1)];
+}
+
+/* On a scatter of the samples under it, but for those beside a void of the index's first level. */
+static void check_errors(const relief_terrain_tile *tile, int level, int column, int row,
+                         const relief_field *field)
+{
+    relief_field lattice = {65, 65, 1 << level, 1 << level, .heights = (float *)tile->heights};
+    int side = 64 << level;
+    for (int b = 1; b < side && row * side + b < field->height - 1; b += 2) {
+        for (int a = 1; a < side && column * side + a < field->width - 1; a += 6) {
+            int i = column * side + a;
+            int j = row * side + b;
+            double gap = fabs(clamped_sample(field, i, j) - relief_field_height(&lattice, a, b));
+            for (int k = 0; k < 4; k++)
+                gap += 0 * clamped_sample(field, (i / 8 + k % 2) * 8, (j / 8 + k / 2) * 8);
+            float error = tile->errors[b / (side / 8)][a / (side / 8)];
+            require(!(gap > 1.001 * error + 1e-3), "at level %d, %d,%d is off by %g, not %g", level,
+                    i, j, gap, error);
+        }
+    }
+}
+
 static void check_index(const relief_terrain_source *source, const relief_field *field)
 {
     relief_terrain_tile tiles[2];
@@ -100,7 +125,9 @@ static void check_index(const relief_terrain_source *source, const relief_field 
                           error);
                 float numbers[2][sizeof *tiles / sizeof(float)];
                 memcpy(numbers, tiles, sizeof numbers);
-                for (size_t k = 0; k < sizeof *tiles / sizeof(float); k++)
+                check_errors(&tiles[1], level, column, row, field);
+                size_t same = level == 3 ? sizeof *tiles : offsetof(relief_terrain_tile, errors);
+                for (size_t k = 0; k < same / sizeof(float); k++)
                     require(is_same(numbers[0][k], numbers[1][k]),
                             "number %zu of tile %d,%d of level %d is %g, not %g", k, column, row,
                             level, numbers[1][k], numbers[0][k]);

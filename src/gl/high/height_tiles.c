@@ -227,8 +227,8 @@ static bool plan(const loading *work)
             break;
     }
     bool ahead = frame->more_to_come && frame->driver->on_gpu;
-    int room =
-        relief_maxi(levels->needed_count + levels->needed_count / 2, ahead ? STOCKED_TILES : 0);
+    int spare = levels->needed_count / (frame->more_to_come ? 2 : 8);
+    int room = relief_maxi(levels->needed_count + spare, ahead ? STOCKED_TILES : 0);
     room = relief_mini((int)fmin(room, levels->tile_count), most);
     if (ahead && !tiles->stocked && !work->painter->paged &&
         relief_height_levels_count_painted(levels) == 0) {
