@@ -1,5 +1,7 @@
-/* Packed edits. Those that a terrain takes can be packed and taken again. */
+/* Packed edits, with their checksum made right. Those that a terrain takes can be packed and taken
+ * again. */
 #include "support/fuzzing.h"
+#include "terrain/packed_edits.h"
 
 #include <stdlib.h>
 
@@ -13,7 +15,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     relief_field field = {SIDE, SIDE, 1, 1, .heights = heights};
     relief_terrain *terrain = relief_terrain_create(&field, &(relief_job){.threads = 1}, NULL);
     relief_error error = {0};
-    bool done = relief_terrain_unpack_edits(terrain, data, size, &error);
+    uint8_t *summed = memcpy(malloc(size + 1), data, size);
+    uint64_t checksum = relief_edits_checksum(data, size);
+    if (size >= sizeof(relief_edits_header))
+        memcpy(summed + offsetof(relief_edits_header, checksum), &checksum, sizeof checksum);
+    bool done = relief_terrain_unpack_edits(terrain, summed, size, &error);
+    free(summed);
     fuzz_check(done, &error);
     if (done) {
         size_t packed_size = 0;

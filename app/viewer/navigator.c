@@ -7,7 +7,6 @@
 #define ORBIT_DEGREES 220.0 /* For a drag of the window's height. */
 #define MOUSE_LOOK_DEGREES 0.12
 #define FAST_FACTOR 4.0
-#define NARROWEST_FOV 0.01
 #define WALKER_LOOK_DISTANCE 20.0 /* Metres to a walker's looked-at point. */
 
 static const relief_field *field_of(const navigator *self)
@@ -178,29 +177,10 @@ void navigator_stop_playing(navigator *self)
     self->path = NULL;
 }
 
-relief_camera navigator_unclipped_camera(const navigator *self)
-{
-    relief_camera camera = self->camera;
-    relief_vec3 forward = relief_vec3_unit(relief_vec3_sub(camera.look, camera.eye));
-    relief_span span = relief_pyramid_span(self->ground);
-    relief_vec3 nearest = {forward.x < 0 ? relief_field_extent_x(field_of(self)) : 0,
-                           forward.y < 0 ? relief_field_extent_y(field_of(self)) : 0,
-                           forward.z < 0 ? span.high : span.low};
-    double behind = relief_vec3_dot(relief_vec3_sub(camera.eye, nearest), forward);
-    if (camera.ortho && behind > 0) {
-        double reach = relief_vec3_distance(camera.eye, camera.look);
-        double half_height = reach * tan(relief_radians(camera.fov) / 2);
-        camera.fov = fmax(2 * relief_degrees(atan(half_height / (reach + behind))), NARROWEST_FOV);
-        camera.eye = relief_vec3_along(camera.look, forward,
-                                       -half_height / tan(relief_radians(camera.fov) / 2));
-    }
-    return camera;
-}
-
 /* Where the cursor misses the ground, `point` is on its ray, as far as the looked-at point. */
 static bool aim(const navigator *self, const window_state *screen, relief_vec3 *point)
 {
-    relief_camera camera = navigator_unclipped_camera(self);
+    relief_camera camera = relief_camera_unclip(&self->camera, self->ground);
     relief_view view = relief_camera_view(&camera, screen->width, screen->height);
     relief_vec3 origin;
     relief_vec3 direction;

@@ -51,9 +51,6 @@ void navigator_return_to(navigator *self, const relief_camera *camera);
 void navigator_play(navigator *self, relief_camera_path *path);
 void navigator_stop_playing(navigator *self);
 
-/* The camera; if parallel, backed off at the same scale until no ground is behind it. */
-relief_camera navigator_unclipped_camera(const navigator *self);
-
 /* With which a view shows the ground: see relief_view_curvature. */
 double navigator_curvature(const navigator *self, const relief_view *view);
 

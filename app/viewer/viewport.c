@@ -31,7 +31,8 @@ relief_camera viewport_camera(const viewport *self)
 {
     /* A frozen view borrows the lens, which must then stay as it is. */
     bool frozen = !isnan(document_scene(self->document)->shot.detail_eye[0]);
-    return frozen ? self->navigator->camera : navigator_unclipped_camera(self->navigator);
+    const relief_camera *camera = &self->navigator->camera;
+    return frozen ? *camera : relief_camera_unclip(camera, self->navigator->ground);
 }
 
 relief_scene viewport_scene(const viewport *self)

@@ -52,6 +52,10 @@ relief_overview relief_overview_defaults(void);
 relief_camera relief_camera_overview(const relief_pyramid *pyramid,
                                      const relief_overview *overview);
 
+/* A parallel camera shows nothing behind its eye. This backs one off, at the same scale, until no
+ * ground that it could show is there. Any other stays as it is. */
+relief_camera relief_camera_unclip(const relief_camera *camera, const relief_pyramid *pyramid);
+
 /* The part of a view whose top left is at pixel (x, y). */
 relief_view relief_view_crop(const relief_view *view, int x, int y, int width, int height);
 

@@ -16,7 +16,7 @@ typedef struct relief_dataset relief_dataset;
 /* Takes what relief_field_read_described takes, and gives the same heights, cell and place. A
  * terrain that does not fit the options' `memory` is passed over once, with progress, unless the
  * user's cache folder has what that found. Keeps a copy of `job`, for its allocator, its files and
- * its notes. */
+ * its notes. `description` may be NULL. */
 relief_dataset *relief_dataset_open(const char *const *paths, int path_count,
                                     const relief_read_options *options,
                                     relief_description *description, const relief_job *job,

@@ -122,6 +122,12 @@ bool relief_renderer_draw_in_scene(relief_renderer *renderer, const float view[1
                                    const relief_draw_options *options, relief_draw_stats *stats,
                                    relief_error *error);
 
+/* Moves the origin of the host's scene to so many metres east and north of the south-west sample,
+ * so that floats stay exact far from that. Its matrices, its shader's positions and the center of
+ * its shadows are then counted from there. Figures, like all else, stay in the terrain's own
+ * metres. */
+void relief_renderer_set_origin(relief_renderer *renderer, double east, double north);
+
 /* Draws the look's background alone: the sky, and an island's open sea. It fills what is still at
  * the far end of the depth range, and writes no depth, so it may come before or after models. */
 bool relief_renderer_draw_sky(relief_renderer *renderer, const float view[16],

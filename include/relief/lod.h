@@ -82,8 +82,9 @@ relief_terrain *relief_lod_terrain(const relief_lod *lod);
 const relief_pyramid *relief_lod_pyramid(const relief_lod *lod);
 
 /* The same, but for a streamed terrain the ground as this view last had it: within the pixel error
- * where it looks, and coarser elsewhere. After the first frame, asking it does not wait for the
- * disk, so it suits a camera and a cursor. Use it, and its field, only between frames. */
+ * where it looks, and coarser elsewhere. After a frame, asking it waits for the source only
+ * past what an endless terrain's view could reach, so it suits a camera and a cursor. Use it, and
+ * its field, only between frames. */
 const relief_pyramid *relief_lod_shown(const relief_lod *lod);
 
 /* Multiplies the field's heights by a positive factor, and keeps `lod` and its pyramid right. */

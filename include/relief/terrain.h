@@ -90,8 +90,12 @@ relief_terrain *relief_terrain_stream(const relief_terrain_source *source, doubl
                                       const relief_job *job, relief_error *error);
 
 /* What a streamed terrain's source fails to give reads as voids. This fails with the first such
- * error, if there has been one. */
+ * error, if there has been one since the last retry. */
 bool relief_terrain_check(const relief_terrain *terrain, relief_error *error);
+
+/* Has the source asked again for all that it failed to give. If there is any, this is a change, as
+ * a write is, and views start again from coarse ground. */
+void relief_terrain_retry(relief_terrain *terrain);
 
 void relief_terrain_destroy(relief_terrain *terrain);
 
@@ -163,11 +167,15 @@ bool relief_terrain_erase_paint(relief_terrain *terrain, relief_rect rect, const
  * free(). It holds only the squares of 64x64 samples that have changed. */
 void *relief_terrain_pack_edits(const relief_terrain *terrain, size_t *size, relief_error *error);
 
-/* Makes those edits again: their squares replace the terrain's. It is a change, as a write is. If
- * the bytes are damaged, or were made on other ground, nothing changes. If memory runs out, some
- * squares have been replaced. */
+/* Makes those edits again: they replace the paint of their squares, and the heights of those that
+ * were written. It is a change, as a write is. If the bytes are damaged, or were made on other
+ * ground, nothing changes. If memory runs out, some squares have been replaced. */
 bool relief_terrain_unpack_edits(relief_terrain *terrain, const void *bytes, size_t size,
                                  relief_error *error);
+
+/* Takes back all writes and paint. It is a change. Unless the terrain is streamed it keeps no
+ * earlier heights, so it fails if any were written. */
+bool relief_terrain_revert(relief_terrain *terrain, relief_error *error);
 
 typedef struct relief_layer_weights {
     int count;

@@ -231,8 +231,9 @@ static bool list_route(const relief_crowd *crowd, relief_waypoints *points, cons
                                      points, &found, job, error))
             return false;
         if (!found)
-            relief_job_note(job, "route: no dry, gentle way from %g,%g to %g,%g; going straight",
-                            from.x, from.y, to.x, to.y);
+            relief_job_note(
+                job, "route: no dry, gentle way from %.10g,%.10g to %.10g,%.10g; going straight",
+                from.x, from.y, to.x, to.y);
     }
     return points->count > 0 ||
            relief_fail(error, RELIEF_ERROR_ARGUMENT, "route: all of its waypoints are one point");

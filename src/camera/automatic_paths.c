@@ -77,8 +77,6 @@ static double find_whole_part(const relief_field *ground, relief_vec3 *middle)
     double step_x = relief_field_extent_x(ground) / PROBES;
     double step_y = relief_field_extent_y(ground) / PROBES;
     *middle = (relief_vec3){step_x * PROBES / 2, step_y * PROBES / 2, 0};
-    if (relief_field_is_endless(ground))
-        return 1;
     const relief_pager *pager = relief_field_pager(ground);
     const relief_field *probed = pager ? pager->overview : ground;
     /* Probes along the side of the largest square whose north-east corner is at each. */
@@ -104,9 +102,9 @@ relief_camera_path *relief_camera_path_tour(const relief_camera *start, const re
 {
     if (!relief_surface_check(ground, error))
         return NULL;
-    relief_vec3 middle;
-    double side = find_whole_part(ground, &middle) *
-                  fmin(relief_field_extent_x(ground), relief_field_extent_y(ground));
+    relief_vec3 middle = start->look;
+    double share = relief_field_is_endless(ground) ? 1 : find_whole_part(ground, &middle);
+    double side = share * fmin(relief_field_extent_x(ground), relief_field_extent_y(ground));
     middle.z = start->look.z;
     relief_vec3 gaze = relief_vec3_sub(start->look, start->eye);
     double heading = relief_degrees(atan2(gaze.x, gaze.y));

@@ -1,10 +1,13 @@
 /* Framing a whole terrain. */
 #include <relief/camera.h>
+#include <relief/lod.h>
 #include <relief/vec3.h>
+
+#include "field/pyramid.h"
 
 /* The outline is sampled on a grid of this many steps a side, at its top and its foot. */
 enum { STEPS = 24, MOST_POINTS = 2 * (STEPS + 1) * (STEPS + 1), CENTERING_ROUNDS = 24 };
-enum { CURVING_ROUNDS = 12 };
+enum { CURVING_ROUNDS = 12, NARROWING_ROUNDS = 5 };
 #define SETTLED 1e-3 /* A move of the eye, as a share of its distance. */
 #define FILL 0.95    /* The share of the picture that it spans. */
 
@@ -19,21 +22,20 @@ relief_overview relief_overview_defaults(void)
         .azimuth = 160, .altitude = 27, .fov = 60, .aspect = 16.0 / 9, .water = NAN};
 }
 
-/* The ground above `water`, or all of it for NaN. Returns whether any of it is on the border, or
- * some of the map is missing. */
-static bool trace_outline(outline *shape, const relief_pyramid *pyramid, double water)
+/* The ground above `water`, or all of it for NaN, in a part of the map. Returns whether any of it
+ * is on the part's border, or some of the part is missing. */
+static bool trace_part(outline *shape, const relief_pyramid *pyramid, relief_box part, double water)
 {
-    const relief_field *field = relief_pyramid_field(pyramid);
-    double step_x = relief_field_extent_x(field) / STEPS;
-    double step_y = relief_field_extent_y(field) / STEPS;
+    double step_x = (part.high.x - part.low.x) / STEPS;
+    double step_y = (part.high.y - part.low.y) / STEPS;
     relief_span span = relief_pyramid_span(pyramid);
     double foot = fmax(span.low, water);
     bool on_border = false;
     shape->count = 0;
     for (int row = 0; row <= STEPS; row++) {
         for (int column = 0; column <= STEPS; column++) {
-            double x = column * step_x;
-            double y = row * step_y;
+            double x = part.low.x + column * step_x;
+            double y = part.low.y + row * step_y;
             double top = relief_pyramid_bounds(pyramid, x - step_x / 2, y - step_y / 2,
                                                x + step_x / 2, y + step_y / 2)
                              .high;
@@ -48,6 +50,34 @@ static bool trace_outline(outline *shape, const relief_pyramid *pyramid, double 
         }
     }
     return on_border;
+}
+
+/* Narrows a part to the land that was traced in it. Returns whether that halves it. */
+static bool narrow(relief_box *part, const outline *shape)
+{
+    relief_vec3 size = relief_vec3_sub(part->high, part->low);
+    relief_box land = {part->high, part->low};
+    for (int k = 0; k < shape->count; k++) {
+        relief_vec3 at = shape->points[k];
+        land.low.x = fmin(land.low.x, fmax(at.x - size.x / STEPS / 2, part->low.x));
+        land.low.y = fmin(land.low.y, fmax(at.y - size.y / STEPS / 2, part->low.y));
+        land.high.x = fmax(land.high.x, fmin(at.x + size.x / STEPS / 2, part->high.x));
+        land.high.y = fmax(land.high.y, fmin(at.y + size.y / STEPS / 2, part->high.y));
+    }
+    *part = land;
+    return shape->count > 0 &&
+           (land.high.x - land.low.x < size.x / 2 || land.high.y - land.low.y < size.y / 2);
+}
+
+static void trace_outline(outline *shape, const relief_pyramid *pyramid, double water)
+{
+    const relief_field *field = relief_pyramid_field(pyramid);
+    relief_box part = {{0, 0, 0}, {relief_field_extent_x(field), relief_field_extent_y(field), 0}};
+    if (!trace_part(shape, pyramid, part, water) && shape->count >= STEPS)
+        return;
+    trace_part(shape, pyramid, part, NAN);
+    for (int round = 0; round < NARROWING_ROUNDS && narrow(&part, shape); round++)
+        trace_part(shape, pyramid, part, NAN);
 }
 
 /* Where the eye stands, along `across` and `forward`, when two opposite sides of its frustum touch
@@ -73,10 +103,10 @@ static stance touch(const outline *shape, relief_vec3 across, relief_vec3 forwar
 static double center(const outline *shape, relief_vec3 across, relief_vec3 forward, double spread,
                      double back)
 {
-    double narrow = 0;
+    double tight = 0;
     for (int round = 0; round < CENTERING_ROUNDS; round++) {
-        double middle = (narrow + spread) / 2;
-        *(touch(shape, across, forward, middle).width > 2 * middle * back ? &narrow : &spread) =
+        double middle = (tight + spread) / 2;
+        *(touch(shape, across, forward, middle).width > 2 * middle * back ? &tight : &spread) =
             middle;
     }
     return touch(shape, across, forward, spread).aside;
@@ -111,8 +141,7 @@ static relief_camera fit(const outline *shape, const relief_overview *overview, 
 relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief_overview *overview)
 {
     outline shape;
-    if (trace_outline(&shape, pyramid, overview->water) || shape.count < STEPS)
-        trace_outline(&shape, pyramid, NAN);
+    trace_outline(&shape, pyramid, overview->water);
     const relief_field *field = relief_pyramid_field(pyramid);
     double azimuth = overview->azimuth + field->place.north;
     relief_camera camera = fit(&shape, overview, azimuth, overview->altitude);
@@ -138,5 +167,41 @@ relief_camera relief_camera_overview(const relief_pyramid *pyramid, const relief
             SETTLED * relief_vec3_distance(camera.look, camera.eye))
             break;
     }
-    return camera;
+    return relief_field_is_endless(field) ? relief_camera_unclip(&camera, pyramid) : camera;
+}
+
+#define NARROWEST_FOV 0.01
+#define FLATTEST_GAZE                                                                              \
+    0.1 /* The sine below which a camera backs no further from endless ground.                     \
+         */
+
+/* Metres that a parallel camera must back off by. */
+static double find_overlap(const relief_camera *camera, const relief_pyramid *pyramid,
+                           relief_vec3 forward, double half_height)
+{
+    const relief_field *field = relief_pyramid_field(pyramid);
+    relief_span span = relief_pyramid_span(pyramid);
+    if (relief_field_is_endless(field)) {
+        double lowest = camera->eye.z - half_height * hypot(forward.x, forward.y);
+        return forward.z < 0 ? (span.high - lowest) / fmax(-forward.z, FLATTEST_GAZE) : 0;
+    }
+    relief_vec3 nearest = {forward.x < 0 ? relief_field_extent_x(field) : 0,
+                           forward.y < 0 ? relief_field_extent_y(field) : 0,
+                           forward.z < 0 ? span.high : span.low};
+    return relief_vec3_dot(relief_vec3_sub(camera->eye, nearest), forward);
+}
+
+relief_camera relief_camera_unclip(const relief_camera *camera, const relief_pyramid *pyramid)
+{
+    relief_vec3 forward = relief_vec3_unit(relief_vec3_sub(camera->look, camera->eye));
+    double reach = relief_vec3_distance(camera->eye, camera->look);
+    double half_height = reach * tan(relief_radians(camera->fov) / 2);
+    double behind = camera->ortho ? find_overlap(camera, pyramid, forward, half_height) : 0;
+    relief_camera backed = *camera;
+    if (behind > 0) {
+        backed.fov = fmax(2 * relief_degrees(atan(half_height / (reach + behind))), NARROWEST_FOV);
+        backed.eye = relief_vec3_along(camera->look, forward,
+                                       -half_height / tan(relief_radians(backed.fov) / 2));
+    }
+    return backed;
 }

@@ -34,6 +34,9 @@ typedef struct relief_pyramid_level {
     relief_tile_spans *spans;
 } relief_pyramid_level;
 
+/* The most metres that ground is taken to pass an estimated span by. */
+#define RELIEF_UNSEEN_RISE 4000
+
 /* Answers for a pyramid whose tiles are not all in memory. */
 typedef struct relief_pager {
     /* Copies samples on the map, the southern row first. */
@@ -43,6 +46,7 @@ typedef struct relief_pager {
     void *context;
     relief_subgrid samples;       /* All that there are. An endless terrain's pass its field's. */
     relief_span span;             /* With no index, it is that of a coarse level. */
+    bool estimated;               /* It has no index, so coarse spans miss what is narrow. */
     const relief_field *overview; /* Coarse points, for searches that span the map. */
 } relief_pager;
 

@@ -165,10 +165,21 @@ static bool meets_block(ray *r, const relief_pyramid *pyramid, relief_facet *fac
     return false;
 }
 
+/* The coarsest level whose estimated spans are trusted so far along the ray. Its points lie about a
+ * 256th of that distance apart, so only ground that is narrower can be missed. */
+static int trusted_level(const ray *r)
+{
+    double cells = r->at * hypot(r->x.rate, r->y.rate);
+    return ilogb(fmax(cells / 256, 1));
+}
+
 static bool trace(ray *r, const relief_pyramid *pyramid, relief_facet *facet)
 {
     int level = pyramid->pager ? pyramid->top : 0; /* So that only what is in the way is loaded. */
+    bool estimated = pyramid->pager && pyramid->pager->estimated;
     do {
+        if (estimated)
+            level = relief_mini(level, trusted_level(r));
         int shift = RELIEF_BLOCK_SHIFT + level;
         double across = leaves_at(&r->x, shift);
         double along = leaves_at(&r->y, shift);

@@ -1,6 +1,8 @@
 /* The calls that take a host's matrices. */
 #include "gl/renderer.h"
 
+#include <relief/vec3.h>
+
 #include "base/report.h"
 #include "gl/atmosphere.h"
 #include "terrain/terrain.h"
@@ -43,7 +45,13 @@ static void frame_scene(const relief_renderer *renderer, const float view[16],
     frame->far_z = near_is_high ? low : 1;
     *seen = relief_frame_from_host(view, projection, axes, viewport[2], viewport[3],
                                    near_is_high ? 1 : low, frame->clip_from_eye);
+    seen->eye = relief_vec3_add(seen->eye, renderer->host_origin);
     frame->view = seen;
+}
+
+void relief_renderer_set_origin(relief_renderer *renderer, double east, double north)
+{
+    renderer->host_origin = (relief_vec3){east, north, 0};
 }
 
 bool relief_renderer_draw_in_scene(relief_renderer *renderer, const float view[16],
@@ -130,10 +138,10 @@ static void bind_sampler(GLuint program, const char *name, int unit, GLuint text
 
 /* The host may link its program again at any time, so no location is kept. */
 static void set_light(GLuint program, int unit, relief_axes axes, const relief_sun_shadows *terrain,
-                      const relief_frame *frame)
+                      const relief_frame *frame, relief_vec3 origin)
 {
     const relief_model_shadows *models = frame->model_shadows;
-    relief_vec3 eye = frame->given_view->eye;
+    relief_vec3 eye = relief_vec3_sub(frame->given_view->eye, origin);
     host_view host = {.eye = {(float)eye.x, (float)eye.y, (float)eye.z},
                       .is_y_up = axes == RELIEF_Y_UP,
                       .ceiling_sharpness = terrain->sharpness,
@@ -170,7 +178,7 @@ bool relief_renderer_light_program(relief_renderer *renderer, unsigned program, 
     glGetIntegerv(GL_CURRENT_PROGRAM, &used);
     glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
     glUseProgram(program);
-    set_light(program, unit, axes, terrain, &frame);
+    set_light(program, unit, axes, terrain, &frame, renderer->host_origin);
     glActiveTexture((GLenum)active);
     glUseProgram((GLuint)used);
     return true;

@@ -82,13 +82,13 @@ static void aim(relief_model_shadows *shadows, relief_vec3 center, double radius
     shadows->center = center;
 }
 
-static void find_host_matrix(const relief_model_shadows *shadows, relief_axes axes,
-                             float matrix[16])
+static void find_host_matrix(const relief_model_shadows *shadows, relief_vec3 host_origin,
+                             relief_axes axes, float matrix[16])
 {
     relief_vec3 rows[3];
     for (int k = 0; k < 3; k++)
         rows[k] = relief_vec3_to_axes(relief_vec3_scale(shadows->axes[k], 2), axes);
-    relief_vec3 origin = relief_model_shadows_locate(shadows, (relief_vec3){0, 0, 0});
+    relief_vec3 origin = relief_model_shadows_locate(shadows, host_origin);
     set_matrix(matrix, rows, relief_vec3_along((relief_vec3){-1, -1, -1}, origin, 2));
 }
 
@@ -139,8 +139,9 @@ bool relief_renderer_begin_shadows(relief_renderer *renderer, relief_vec3 center
         return false;
     }
     relief_vec3 sun = relief_look_light(relief_renderer_follow_look(renderer)).direction;
-    aim(shadows, relief_vec3_from_axes(center, axes), radius, sun);
-    find_host_matrix(shadows, axes, clip_from_world);
+    aim(shadows, relief_vec3_add(relief_vec3_from_axes(center, axes), renderer->host_origin),
+        radius, sun);
+    find_host_matrix(shadows, renderer->host_origin, axes, clip_from_world);
 
     relief_gl_state_restore_bindings(&shadows->saved);
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->framebuffer);

@@ -21,6 +21,7 @@ struct relief_renderer {
     relief_shading *shading;
     relief_geometry geometry;
     relief_figures figures;
+    relief_vec3 host_origin;
     relief_model_shadows model_shadows;
     relief_inspection lines;
     relief_target plain_target, smooth_target;

@@ -30,8 +30,9 @@ static bool may_be_shaded(const relief_frame *frame, const uint32_t corners[3])
 {
     unsigned all_beyond = ~0U; /* A bit for each side of the map. */
     for (int k = 0; k < 3; k++) {
-        relief_vec3 at =
-            relief_model_shadows_locate(frame->model_shadows, place_of(frame->mesh, corners[k]));
+        relief_vec3 at = relief_model_shadows_locate(
+            frame->model_shadows,
+            relief_vec3_add(frame->origin, place_of(frame->mesh, corners[k])));
         all_beyond &=
             (at.x < 0) | (at.x > 1) << 1 | (at.y < 0) << 2 | (at.y > 1) << 3 | (at.z < 0) << 4;
     }

@@ -296,7 +296,9 @@ void relief_select_adaptive(const relief_selection *selection)
 {
     relief_builder *builder = selection->builder;
     int top = selection->pyramid->top;
-    relief_span span = relief_pyramid_span(selection->pyramid);
+    /* It must hold every block's, or neighbors would disagree. Estimates pass the terrain's own. */
+    relief_span span = relief_pyramid_join(selection->pyramid, selection->pyramid->top,
+                                           (relief_subgrid){0, 0, 1, 1});
     if (span.low > span.high)
         return;
     refinement refine = {.builder = builder,

@@ -6,6 +6,9 @@
 #include "lod/curve.h"
 #include "terrain/window.h"
 
+/* Ground that may rise into view is loaded as if it were this many times as far. */
+#define MAY_RISE_DISTANCE 2
+
 /* How far an endless terrain is drawn: so many cells, or heights of the eye if that is more. */
 enum { ENDLESS_CELLS = 1 << 15, ENDLESS_HEIGHTS = 12 };
 
@@ -17,7 +20,7 @@ typedef struct seeing {
     relief_vec3 eye;
 } seeing;
 
-static float find_depth(const void *context, relief_box box, float unseen)
+static float find_depth(const void *context, relief_box box, float unseen, float rise)
 {
     const seeing *view = context;
     const relief_frustum *frustum = &view->frustum;
@@ -26,6 +29,10 @@ static float find_depth(const void *context, relief_box box, float unseen)
         return INFINITY;
     if (relief_frustum_clip(frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
         return relief_frustum_depths(frustum, &bounds).low;
+    box.high.z += rise;
+    relief_bounds taller = relief_bounds_fallen(box, view->eye, frustum->curvature);
+    if (rise > 0 && relief_frustum_clip(frustum, &taller, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
+        unseen = MAY_RISE_DISTANCE;
     return isinf(unseen) ? INFINITY : unseen * relief_bounds_distance(&bounds);
 }
 
@@ -44,6 +51,11 @@ bool relief_window_load(relief_window *window, const relief_view *view,
                         const relief_lod_options *options, relief_loading loading, bool *settled,
                         const relief_job *job, relief_error *error)
 {
+    if (options->method != RELIEF_LOD_ADAPTIVE && relief_field_is_endless(window->streamed->field))
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           RELIEF_NAMED(job,
+                                        "an endless terrain is drawn only with `lod = adaptive`; "
+                                        "the others need `samples`, which gives it an edge"));
     if (options->method != RELIEF_LOD_ADAPTIVE)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
                            RELIEF_NAMED(job,

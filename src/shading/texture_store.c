@@ -68,6 +68,21 @@ static bool read_level(const relief_texture_source *source, relief_texture_tile 
     return true;
 }
 
+/* For when the source gives no level at all. */
+static void enlarge_overview(const relief_streamed_texture *texture, relief_texture_tile *tile)
+{
+    relief_node node = tile->tree.node;
+    int shift = texture->top - node.level;
+    memset(tile->pixels, 0, sizeof tile->pixels);
+    for (int j = 0; shift > 0 && j < SIDE; j++) {
+        for (int i = 0; i < SIDE; i++) {
+            int a = relief_mini(((node.column * STEP - 1 + i) >> shift) + 1, SIDE - 1);
+            int b = relief_mini(((node.row * STEP - 1 + j) >> shift) + 1, SIDE - 1);
+            memcpy(tile->pixels[j][i], texture->overview->pixels[b][a], 4);
+        }
+    }
+}
+
 /* False if memory ran out, which may pass. Damage does not, so coarser pixels stand in for good. */
 static bool read_tile(void *context, relief_tree_tile *start)
 {
@@ -85,7 +100,7 @@ static bool read_tile(void *context, relief_tree_tile *start)
             texture->fault = error;
         pthread_mutex_unlock(&texture->lock);
     }
-    memset(tile->pixels, 0, sizeof tile->pixels);
+    enlarge_overview(texture, tile);
     return true;
 }
 
@@ -294,9 +309,11 @@ static bool set_up(relief_streamed_texture *texture, double megabytes, relief_er
     relief_subgrid cells = {0, 0, relief_texture_tiles_along(source->width, 0) * RELIEF_TILE_CELLS,
                             relief_texture_tiles_along(source->height, 0) * RELIEF_TILE_CELLS};
     texture->levels = (relief_tile_tree){&kind, texture, &texture->job, cells, .top = texture->top};
-    for (int level = texture->top; level < texture->level_count; level++)
-        if (!relief_texture_hold(texture, (relief_node){level, 0, 0}))
+    for (int level = texture->level_count - 1; level >= texture->top; level--) {
+        texture->overview = relief_texture_hold(texture, (relief_node){level, 0, 0});
+        if (!texture->overview)
             return relief_fail_memory(error);
+    }
     return relief_streamed_texture_check(texture, error);
 }
 
@@ -331,9 +348,7 @@ void relief_streamed_texture_destroy(relief_streamed_texture *texture)
     if (!texture)
         return;
     relief_tile_loader_release(&texture->loader);
-    for (size_t k = 0; k < texture->tiles.capacity; k++)
-        relief_free(texture->tiles.slots[k].value);
-    relief_tile_map_release(&texture->tiles);
+    relief_tile_map_release_all(&texture->tiles);
     pthread_cond_destroy(&texture->read);
     pthread_mutex_destroy(&texture->lock);
     if (texture->source.close)

@@ -33,6 +33,7 @@ struct relief_streamed_texture {
 
     pthread_mutex_t lock; /* Over the rest. */
     pthread_cond_t read;
+    const relief_texture_tile *overview; /* The one tile of level `top`, which stays. */
     relief_tile_loader loader;
     relief_tile_map tiles;
     relief_texture_tile *oldest, *newest;

@@ -29,6 +29,9 @@ RELIEF_BEGIN_API
 
 void relief_terrain_add_change(relief_terrain *terrain, relief_change change);
 
+/* Adds a change of all heights. */
+void relief_terrain_change_all(relief_terrain *terrain);
+
 /* Sets `change` to the next after the `seen` first, and counts it; false if there is none. A view
  * that has fallen too far behind is told once that all heights have changed. */
 bool relief_terrain_next_change(const relief_terrain *terrain, uint64_t *seen,

@@ -12,9 +12,10 @@
 
 typedef struct relief_detail_tile {
     relief_tree_tile tree;
-    relief_span span; /* Of all of `ground`. */
-    float error;      /* The same. */
-    bool has_rim;     /* Where ground meets voids. */
+    relief_span span;     /* Of all of `ground`. */
+    float error;          /* The same. */
+    float own_peak, peak; /* The highest of its points, and of those under it too. */
+    bool has_rim;         /* Where ground meets voids. */
     bool changed_inside;
     relief_span spans[RELIEF_TILE_BLOCKS]
                      [RELIEF_TILE_BLOCKS]; /* From its children, if it has any. */

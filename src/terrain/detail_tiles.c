@@ -17,6 +17,11 @@ static void gather(const relief_window *window, relief_detail_tile *tile)
     relief_subgrid cells = relief_subgrid_coarsen(window->detail.cells, node.level);
     RELIEF_PICK_KERNEL(&window->job, relief_detail_gather)
     (tile, cells.east - node.column * CELLS, cells.north - node.row * CELLS);
+    tile->peak = tile->own_peak;
+    for (int k = 0; k < 4; k++)
+        if (tile->tree.children[k])
+            tile->peak =
+                relief_maxf(((relief_detail_tile *)tile->tree.children[k])->peak, tile->peak);
 }
 
 static bool read_ground(relief_window *window, relief_detail_tile *tile)
@@ -36,9 +41,14 @@ static bool read_ground(relief_window *window, relief_detail_tile *tile)
         }
     }
     int voids = 0;
-    for (int b = 0; b <= CELLS; b++)
-        for (int a = 0; a <= CELLS; a++)
-            voids |= isnan(ground->heights[b][a]);
+    float peak = -INFINITY;
+#pragma omp simd reduction(| : voids) reduction(max : peak)
+    for (int k = 0; k < (CELLS + 1) * (CELLS + 1); k++) {
+        float height = ((const float *)ground->heights)[k];
+        voids |= isnan(height);
+        peak = relief_maxf(height, peak);
+    }
+    tile->own_peak = peak;
     tile->has_rim = voids && tile->span.low <= tile->span.high;
     return read;
 }
@@ -54,14 +64,6 @@ static bool read_tile(void *context, relief_tree_tile *start)
     (tile, (const relief_detail_tile *[4]){0}, (const bool[4]){true, true, true, true});
     tile->changed_inside = false;
     return read;
-}
-
-static float depth_of(const relief_window *window, relief_subgrid samples, relief_span span)
-{
-    const relief_sight *sight = window->sight;
-    if (span.low > span.high)
-        return INFINITY;
-    return sight->depth(sight->context, relief_window_box(window, samples, span), window->unseen);
 }
 
 /* Of the first block whose error breaks the bound, or leaves the mesh too little of it. The mesh
@@ -83,7 +85,7 @@ static float find_rough_block(const relief_window *window, const relief_detail_t
             int west = samples.west + x * side;
             int south = samples.south + y * side;
             relief_subgrid block = {west, south, west + side, south + side};
-            float urgency = within / depth_of(window, block, span);
+            float urgency = within / relief_window_depth(window, block, span);
             if (urgency > breaking || (urgency > 1 && ++rough > FEW_BLOCKS))
                 return urgency;
         }
@@ -96,10 +98,9 @@ static float find_urgency(void *context, const relief_tree_tile *start)
     const relief_window *window = context;
     const relief_detail_tile *tile = (const relief_detail_tile *)start;
     const relief_field *field = window->terrain->field;
-    float depth = depth_of(window, relief_node_samples(start->node), tile->span);
+    float depth = relief_window_depth(window, relief_node_samples(start->node), tile->span);
     float cell = (float)ldexp(fmax(field->cell_x, field->cell_y), start->node.level);
-    bool unseen = !window->streamed->streaming->store.source.read_tile &&
-                  tile->span.high >= window->sight->water;
+    bool unseen = window->pager.estimated && tile->span.high >= window->sight->water;
     float assumed = cell * (tile->has_rim ? RIM_ERROR : unseen ? UNSEEN_ERROR : 0);
     assumed += ldexpf(window->sight->sag, 2 * start->node.level);
     float urgency = assumed / (window->detail_error * depth);
@@ -212,4 +213,7 @@ void relief_detail_settle(relief_window *window)
         }
         window->stale[level] = NULL;
     }
+    /* With no index, the terrain's span is only that of its overview. */
+    float peak = ((const relief_detail_tile *)window->detail.root)->peak;
+    window->pager.span.high = relief_maxf(peak, window->pager.span.high);
 }

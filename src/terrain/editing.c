@@ -94,8 +94,7 @@ bool relief_terrain_write(relief_terrain *terrain, relief_rect rect, const float
     if (relief_terrain_after_write(terrain, part, error))
         return true;
     /* The painter has started afresh, so every view must. */
-    relief_terrain_add_change(
-        terrain, (relief_change){{0, 0, field->width, field->height}, .heights = true});
+    relief_terrain_change_all(terrain);
     return false;
 }
 

@@ -17,8 +17,9 @@ void relief_light_read_means(relief_window *window, relief_node node, relief_lig
     RELIEF_PICK_KERNEL(&window->job, relief_light_find_means)(points, node.level, means);
 }
 
-static void read_span(relief_window *window, relief_light_tile *tile)
+void relief_light_read_span(relief_window *window, relief_tree_tile *start)
 {
+    relief_light_tile *tile = (relief_light_tile *)start;
     relief_span spans[BLOCKS][BLOCKS];
     float errors[BLOCKS][BLOCKS];
     relief_window_read_bounds(window, tile->tree.node, spans, errors);
@@ -32,7 +33,7 @@ static bool read_tile(void *context, relief_tree_tile *start)
 {
     relief_light_tile *tile = (relief_light_tile *)start;
     relief_light_read_means(context, start->node, tile->means);
-    read_span(context, tile);
+    relief_light_read_span(context, start);
     tile->lit = false;
     tile->stale = true;
     return true;
@@ -44,11 +45,9 @@ static float find_urgency(void *context, const relief_tree_tile *start)
     const relief_sight *sight = window->sight;
     const relief_field *field = window->terrain->field;
     relief_span span = ((const relief_light_tile *)start)->span;
-    if (!sight->shaded || span.low > span.high)
+    if (!sight->shaded)
         return 0;
-    float depth = sight->depth(sight->context,
-                               relief_window_box(window, relief_node_samples(start->node), span),
-                               window->unseen);
+    float depth = relief_window_depth(window, relief_node_samples(start->node), span);
     float cell = (float)ldexp(sqrt(field->cell_x * field->cell_y), start->node.level);
     return cell / (window->light_cell * depth);
 }
@@ -75,7 +74,6 @@ void relief_light_refresh(relief_window *window, relief_tree_tile *tile)
     relief_light_tile *light = (relief_light_tile *)tile;
     relief_light_means means;
     relief_light_read_means(window, tile->node, means);
-    read_span(window, light);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): any change of bits will do. */
     if (memcmp(means, light->means, sizeof means) == 0)
         return;

@@ -104,8 +104,11 @@ static size_t pack(const relief_terrain *terrain, const key_list *list, uint8_t 
         header.square_count += more > 0;
         size += more;
     }
-    if (out)
-        memcpy(out, &header, sizeof header);
+    if (!out)
+        return size;
+    memcpy(out, &header, sizeof header);
+    header.checksum = relief_edits_checksum(out, size);
+    memcpy(out, &header, sizeof header);
     return size;
 }
 

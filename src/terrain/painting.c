@@ -53,8 +53,7 @@ void relief_terrain_refit_look(relief_terrain *terrain)
         terrain->painting.span = shape.span;
         terrain->footing = shape.span.low;
     }
-    relief_terrain_add_change(terrain,
-                              (relief_change){{0, 0, shape.width, shape.height}, .heights = true});
+    relief_terrain_change_all(terrain);
 }
 
 static bool check_stretched(const relief_field *field, const relief_look *look, relief_error *error)

@@ -8,9 +8,8 @@
 enum { CELLS = RELIEF_TILE_CELLS, SIDE = CELLS + 1, BLOCKS = RELIEF_TILE_BLOCKS };
 
 /* Between the points of a tile with no index, ground is taken to rise or fall by no more than this
- * share of their spacing, and than this many metres, unless they themselves are rougher. */
+ * share of their spacing, and than RELIEF_UNSEEN_RISE, unless they themselves are rougher. */
 #define UNSEEN_SLOPE 0.5
-#define UNSEEN_RISE 4000.0
 
 relief_subgrid relief_source_tiles(const relief_terrain_source *source, int level)
 {
@@ -69,7 +68,7 @@ static void estimate_bounds(const relief_terrain_source *source, int level,
 {
     RELIEF_PICK_KERNEL(job, relief_tile_find_lifts)(tile, tile->errors);
     double spacing = ldexp(fmax(source->cell_x, source->cell_y), level);
-    float unseen = (float)fmin(UNSEEN_SLOPE * spacing, UNSEEN_RISE);
+    float unseen = (float)fmin(UNSEEN_SLOPE * spacing, RELIEF_UNSEEN_RISE);
     for (int y = 0; y < BLOCKS; y++) {
         for (int x = 0; x < BLOCKS; x++) {
             float margin = relief_maxf(2 * tile->errors[y][x], unseen);

@@ -87,12 +87,49 @@ static void add_fault(relief_store *store, const relief_error *error)
 bool relief_store_next_fault(relief_store *store, size_t *seen, relief_error *error)
 {
     pthread_mutex_lock(&store->lock);
-    bool found = *seen < store->faults.count;
+    *seen = *seen > store->earlier_faults ? *seen : store->earlier_faults;
+    size_t index = *seen - store->earlier_faults;
+    bool found = index < store->faults.count;
     if (found)
-        relief_fail(error, store->first_fault, "%s", store->faults.items[*seen]);
+        relief_fail(error, store->first_fault, "%s", store->faults.items[index]);
     *seen += found;
     pthread_mutex_unlock(&store->lock);
     return found;
+}
+
+static void drop_tiles(relief_store *store, bool edited)
+{
+    for (size_t k = 0; k < store->tiles.capacity;) {
+        relief_stored_tile *stored = store->tiles.slots[k].value;
+        if (!stored || !(edited ? stored->edited : stored->failed)) {
+            k++;
+            continue;
+        }
+        if (!stored->edited)
+            unlist(store, stored);
+        relief_tile_map_remove(&store->tiles, stored->node); /* Another may take its slot. */
+        relief_free(stored);
+    }
+}
+
+bool relief_store_retry(relief_store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    bool had_failed = store->faults.count > 0 || store->starvings > store->earlier_starvings;
+    drop_tiles(store, false);
+    store->earlier_faults += store->faults.count;
+    store->earlier_starvings = store->starvings;
+    store->first_fault = RELIEF_OK;
+    relief_lines_release(&store->faults);
+    pthread_mutex_unlock(&store->lock);
+    return had_failed;
+}
+
+void relief_store_revert(relief_store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    drop_tiles(store, true);
+    pthread_mutex_unlock(&store->lock);
 }
 
 /* Room for a tile that is not there, in place of the oldest if the store is full. */

@@ -31,9 +31,11 @@ typedef struct relief_store {
     size_t listed, capacity;
     struct relief_load *loads; /* Those under way. */
     double scale;              /* Of the source's heights. */
-    relief_lines faults;       /* Each that the source has had, once. */
+    relief_lines faults;       /* Each that the source has had since the last retry, once. */
+    size_t earlier_faults;     /* How many it had before. */
     relief_status first_fault;
-    atomic_ullong starvings; /* How often memory has run out. */
+    atomic_ullong starvings;    /* How often memory has run out. */
+    uint64_t earlier_starvings; /* That count at the last retry. */
 } relief_store;
 
 /* Keeps `job` for its allocator. */
@@ -61,6 +63,13 @@ bool relief_store_read_bounds(relief_store *store, int level, relief_subgrid blo
 
 /* Sets `error` to the fault after the `seen` first, and counts it; false if there is none. */
 bool relief_store_next_fault(relief_store *store, size_t *seen, relief_error *error);
+
+/* Drops the tiles that the source failed to give, and forgets why. Returns whether it had failed.
+ */
+bool relief_store_retry(relief_store *store);
+
+/* Drops the tiles that were edited. */
+void relief_store_revert(relief_store *store);
 
 /* store_edits.c */
 

@@ -71,7 +71,7 @@ static bool check_store(relief_store *store, relief_error *error)
     size_t seen = 0;
     if (relief_store_next_fault(store, &seen, error))
         return false;
-    return store->starvings == 0 || relief_fail_memory(error);
+    return store->starvings == store->earlier_starvings || relief_fail_memory(error);
 }
 
 static bool survey_source(relief_streaming *streaming, const relief_job *job, relief_error *error)
@@ -97,11 +97,13 @@ static bool survey_source(relief_streaming *streaming, const relief_job *job, re
     if (!isfinite(span.high - span.low))
         return relief_fail(error, RELIEF_ERROR_DATA,
                            "the terrain has no heights, or infinite ones");
+    streaming->first_span = span;
     streaming->pager = (relief_pager){.read = read_samples,
                                       .join = join_blocks,
                                       .context = store,
                                       .samples = store->samples,
                                       .span = span,
+                                      .estimated = !source->read_tile,
                                       .overview = overview};
     return true;
 }
@@ -182,4 +184,29 @@ void relief_streaming_scale(relief_streaming *streaming, double factor)
 bool relief_terrain_check(const relief_terrain *terrain, relief_error *error)
 {
     return !terrain->streaming || check_store(&terrain->streaming->store, error);
+}
+
+void relief_terrain_retry(relief_terrain *terrain)
+{
+    if (terrain->streaming && relief_store_retry(&terrain->streaming->store))
+        relief_terrain_change_all(terrain);
+}
+
+bool relief_terrain_revert(relief_terrain *terrain, relief_error *error)
+{
+    relief_streaming *streaming = terrain->streaming;
+    if (!streaming && terrain->edited.count > 0)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "only a streamed terrain has its earlier heights; make this one again");
+    relief_terrain_before_write(terrain);
+    relief_paint_release(&terrain->painting.painter->paint);
+    relief_tile_map_release_all(&terrain->edited);
+    if (streaming) {
+        relief_span first = streaming->first_span;
+        relief_store_revert(&streaming->store);
+        streaming->pager.span = (relief_span){(float)(first.low * terrain->scale),
+                                              (float)(first.high * terrain->scale)};
+    }
+    relief_terrain_change_all(terrain);
+    return true;
 }

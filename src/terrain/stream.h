@@ -15,7 +15,8 @@ typedef struct relief_streaming {
     relief_pager pager;
     /* Coarse points of the whole map, or of a wide part of an endless one. */
     relief_field *overview;
-    double view_bytes; /* For the windows of all its views together. */
+    relief_span first_span; /* Before any edit or exaggeration. */
+    double view_bytes;      /* For the windows of all its views together. */
     atomic_int view_count;
     struct relief_probe *probe; /* Made on first use. Guarded by the painter's lock. */
 } relief_streaming;

@@ -2,9 +2,11 @@
 #include "base/report.h"
 #include "shading/ground_painter.h"
 #include "terrain/packed_edits.h"
+#include "terrain/probe.h"
 #include "terrain/rect.h"
 #include "terrain/terrain.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Metres by which a square's mean may differ, as it does after the heights have been rounded. */
@@ -27,6 +29,19 @@ static bool is_near(double a, double b)
     return fabs(a - b) <= 1e-6 * b;
 }
 
+enum { DESCRIPTION_SIZE = 96 };
+
+static const char *describe_grid(const relief_edits_header *header, char text[DESCRIPTION_SIZE])
+{
+    if (header->width == 0)
+        snprintf(text, DESCRIPTION_SIZE, "with no edge and cells of %gx%g m", header->cell_x,
+                 header->cell_y);
+    else
+        snprintf(text, DESCRIPTION_SIZE, "of %dx%d samples with cells of %gx%g m", header->width,
+                 header->height, header->cell_x, header->cell_y);
+    return text;
+}
+
 static bool read_header(unpacking *work)
 {
     relief_edits_header own = relief_edits_header_of(work->terrain);
@@ -35,24 +50,22 @@ static bool read_header(unpacking *work)
         memcmp(work->at, own.signature, sizeof own.signature) != 0)
         return relief_fail(work->error, RELIEF_ERROR_DATA, "these are not a terrain's edits");
     memcpy(header, work->at, sizeof *header);
+    uint64_t checksum = relief_edits_checksum(work->at, (size_t)(work->end - work->at));
     work->at += sizeof *header;
     if (header->version > own.version)
         return relief_fail(work->error, RELIEF_ERROR_UNSUPPORTED,
                            "the edits are in format %u, which takes a newer relief",
                            header->version);
-    if (!(header->scale > 0) || !isfinite(own.scale / header->scale))
+    if (header->checksum != checksum || !(header->scale > 0) ||
+        !isfinite(own.scale / header->scale))
         return fail_damaged(work);
     if (header->width == own.width && header->height == own.height &&
         is_near(header->cell_x, own.cell_x) && is_near(header->cell_y, own.cell_y))
         return true;
-    if (header->width == 0)
-        return relief_fail(work->error, RELIEF_ERROR_DATA,
-                           "the edits are for another terrain: an endless one, with cells of "
-                           "%gx%g m",
-                           header->cell_x, header->cell_y);
+    char grids[2][DESCRIPTION_SIZE];
     return relief_fail(work->error, RELIEF_ERROR_DATA,
-                       "the edits are for another terrain: %dx%d samples, with cells of %gx%g m",
-                       header->width, header->height, header->cell_x, header->cell_y);
+                       "the edits are for a terrain %s, and this is one %s",
+                       describe_grid(header, grids[0]), describe_grid(&own, grids[1]));
 }
 
 static bool read_head(unpacking *work, relief_packed_square *head)
@@ -141,6 +154,8 @@ bool relief_terrain_unpack_edits(relief_terrain *terrain, const void *bytes, siz
                                  relief_error *error)
 {
     unpacking work = {terrain, .at = bytes, .end = (const uint8_t *)bytes + size, .error = error};
+    /* The probe fits the look to the ground without the edits, as it was when they were made. */
     return read_header(&work) && visit_squares(work, check_square) &&
+           relief_terrain_probe(terrain, &(relief_vec3){0, 0, 0}, error) &&
            visit_squares(work, make_square);
 }

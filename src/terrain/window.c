@@ -80,9 +80,7 @@ void relief_window_start_afresh(relief_window *window)
     for (int level = 0; level < RELIEF_PYRAMID_LEVELS; level++)
         window->stale[level] = NULL;
     window->has_paint = false;
-    const relief_field *field = window->terrain->field;
-    relief_terrain_add_change(
-        window->terrain, (relief_change){{0, 0, field->width, field->height}, .heights = true});
+    relief_terrain_change_all(window->terrain);
 }
 
 /* The eye stays in the middle half, but for a margin that keeps the window from moving to and fro.
@@ -105,13 +103,18 @@ relief_vec3 relief_window_follow(relief_window *window, relief_vec3 eye)
     return (relief_vec3){window->origin[0] * field->cell_x, window->origin[1] * field->cell_y, 0};
 }
 
-relief_box relief_window_box(const relief_window *window, relief_subgrid samples, relief_span span)
+float relief_window_depth(const relief_window *window, relief_subgrid samples, relief_span span)
 {
+    if (span.low > span.high)
+        return INFINITY;
     const relief_field *field = window->terrain->field;
-    return (relief_box){{samples.west * field->cell_x, samples.south * field->cell_y, span.low},
-                        {relief_mini(samples.east, field->width - 1) * field->cell_x,
-                         relief_mini(samples.north, field->height - 1) * field->cell_y,
-                         relief_maxf(span.high, window->sight->water)}};
+    const relief_sight *sight = window->sight;
+    relief_box box = {{samples.west * field->cell_x, samples.south * field->cell_y, span.low},
+                      {relief_mini(samples.east, field->width - 1) * field->cell_x,
+                       relief_mini(samples.north, field->height - 1) * field->cell_y,
+                       relief_maxf(span.high, sight->water)}};
+    return sight->depth(sight->context, box, window->unseen,
+                        window->pager.estimated ? RELIEF_UNSEEN_RISE : 0);
 }
 
 void relief_window_tell(relief_window *window, relief_change_kind kind, relief_node node,

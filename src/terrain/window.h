@@ -18,8 +18,9 @@
 
 /* What a view asks of its window. */
 typedef struct relief_sight {
-    /* The least depth of what is seen of a box. If none of it is: its distance times `unseen`. */
-    float (*depth)(const void *context, relief_box box, float unseen);
+    /* The least depth of what is seen of a box. If none of it is: its distance, times `unseen`
+     * unless it would be seen if it were `rise` metres taller. */
+    float (*depth)(const void *context, relief_box box, float unseen, float rise);
     const void *context;
     /* Metres at a depth of one: the vertical error allowed, and a pixel's width. */
     float tolerance, pixel;
@@ -85,8 +86,8 @@ void relief_window_start_afresh(relief_window *window);
 /* Those of the streamed terrain that it covers. */
 relief_subgrid relief_window_samples(const relief_window *window);
 
-/* The metres that a node's ground covers, with the water over it. */
-relief_box relief_window_box(const relief_window *window, relief_subgrid samples, relief_span span);
+/* The sight's depth of some ground, with the water over it. */
+float relief_window_depth(const relief_window *window, relief_subgrid samples, relief_span span);
 
 /* The samples from a node's first up to its last. */
 static inline relief_subgrid relief_node_samples(relief_node node)
@@ -129,6 +130,9 @@ void relief_detail_settle(relief_window *window);
 extern const relief_tile_kind relief_light_kind;
 
 void relief_light_read_means(relief_window *window, relief_node node, relief_light_means means);
+void relief_light_read_span(relief_window *window, relief_tree_tile *start);
+
+/* Reads its means again, and has it lit again if they differ. */
 void relief_light_refresh(relief_window *window, relief_tree_tile *tile);
 
 /* Sets up all of `paged` but its tree. */

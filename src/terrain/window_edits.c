@@ -23,12 +23,25 @@ static bool reads(relief_node node, int margin, relief_subgrid samples)
            samples.south <= own.north + reach && samples.north > own.south - reach;
 }
 
+/* Whether any of the samples is a point of that level. Past the map, points stand for its border.
+ */
+static bool has_point(const relief_window *window, int level, relief_subgrid samples)
+{
+    relief_subgrid all = window->pager.samples;
+    bool column = (samples.east - 1) >> level << level >= samples.west || samples.east == all.east;
+    bool row = (samples.north - 1) >> level << level >= samples.south || samples.north == all.north;
+    return column && row;
+}
+
 static void refresh(relief_window *window, relief_tree_tile *tile, bool is_light,
                     relief_subgrid samples)
 {
     if (!tile || !reads(tile->node, is_light ? RELIEF_LIGHT_MARGIN : 0, samples))
         return;
-    (is_light ? relief_light_refresh : relief_detail_refresh)(window, tile);
+    if (is_light && has_point(window, tile->node.level, samples))
+        relief_light_refresh(window, tile);
+    if (reads(tile->node, 0, samples))
+        (is_light ? relief_light_read_span : relief_detail_refresh)(window, tile);
     for (int k = 0; k < 4; k++)
         refresh(window, tile->children[k], is_light, samples);
 }

@@ -29,7 +29,7 @@ enum { MERGES_A_FRAME = RELIEF_LOADER_SLOTS, SPARED_ROUNDS = 300 };
 /* Splits that are read at once for a frame that waits. */
 enum { BATCH = 64 };
 
-#define LEAST_BYTES 32e6 /* What the restricted trees of an endless terrain take. */
+#define LEAST_BYTES 64e6 /* What the restricted trees of an endless terrain take. */
 
 static bool take_loaded(relief_window *window, relief_error *error)
 {
@@ -178,8 +178,14 @@ static bool report(relief_window *window, const relief_job *job, relief_error *e
         relief_job_note(job, "%s; the ground there is left coarse", fault.message);
     if (window->economy > LAST_STEP_IN_BOUND && !window->told_of_economy) {
         window->told_of_economy = true;
-        relief_job_note(job, "`memory` is too small for this view, whose far ground may stray by "
-                             "more than the pixel error");
+        /* Tiles go with the inverse square of the error. */
+        const relief_streaming *streaming = window->streamed->streaming;
+        double wanted = budget_of(window) * streaming->view_count *
+                        exp2(2.0 * (window->economy - LAST_STEP_IN_BOUND) / STEPS_AN_OCTAVE);
+        relief_job_note(job,
+                        "`memory` is too small for this view, whose far ground may stray by "
+                        "more than the pixel error; try %.0f times as much",
+                        ceil(wanted / streaming->view_bytes));
     }
     uint64_t starvings = store->starvings;
     if (starvings == window->seen_starvings)

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 
-enum { WIDTH = 700, HEIGHT = 450, SIDE = 90, FAR = 100000000 };
+enum { WIDTH = 700, HEIGHT = 450, SIDE = 90, FAR = 100000000, HEADER_BYTES = 64 };
 
 typedef struct ground {
     relief_field *field;
@@ -133,10 +133,11 @@ static void require_refusal(relief_terrain *terrain, const void *bytes, size_t s
                             const char *words)
 {
     relief_error error;
-    double before = relief_terrain_height(terrain, 1450, 1450);
+    size_t left = 0;
     assert_false(relief_terrain_unpack_edits(terrain, bytes, size, &error));
     require(strstr(error.message, words), "\"%s\" lacks \"%s\"", error.message, words);
-    assert_near(relief_terrain_height(terrain, 1450, 1450), before, 0);
+    free(relief_terrain_pack_edits(terrain, &left, NULL));
+    assert_int_equal(left, HEADER_BYTES);
 }
 
 TEST(wrong_edits_change_nothing)
@@ -150,8 +151,16 @@ TEST(wrong_edits_change_nothing)
     require_refusal(other.terrain, bytes, size, "other ground");
     require_refusal(same.terrain, bytes, size - 1, "cut short");
     require_refusal(same.terrain, bytes + 1, size - 1, "not a terrain's edits");
-    bytes[16]++;
-    require_refusal(same.terrain, bytes, size, "another terrain: 701x450");
+    relief_field *small = test_hills(50, 40, 10, 900, 3);
+    relief_terrain *smaller = relief_terrain_create(small, NULL, NULL);
+    require_refusal(smaller, bytes, size,
+                    "700x450 samples with cells of 10x10 m, and this is one of 50x40");
+    close_ground((ground){small, smaller});
+    for (size_t k = 16; k < size; k += k / 4) {
+        bytes[k] ^= 128;
+        require_refusal(same.terrain, bytes, size, "damaged");
+        bytes[k] ^= 128;
+    }
     bytes[12]++;
     require_refusal(same.terrain, bytes, size, "newer relief");
     free(bytes);
@@ -190,11 +199,48 @@ TEST(an_endless_world_keeps_edits_far_apart)
     relief_endless_destroy(world);
 }
 
+TEST(a_tower_in_a_saved_game_leaves_the_snow_where_it_was)
+{
+    ground games[2] = {open_hills(false, 3), open_hills(false, 3)};
+    relief_layer_weights layers[2];
+    assert_true(relief_terrain_layers(games[0].terrain, 0, 0, layers, NULL));
+    assert_true(
+        relief_terrain_write(games[0].terrain, (relief_rect){0, 0, 1, 1}, &(float){9000}, NULL));
+    carry_edits(games[0].terrain, games[1].terrain);
+    for (int k = 10; k < 45; k++) {
+        for (int game = 0; game < 2; game++)
+            assert_true(relief_terrain_layers(games[game].terrain, 150.0 * k, 100.0 * k,
+                                              &layers[game], NULL));
+        assert_memory_equal(layers[0].weights, layers[1].weights, sizeof layers->weights);
+    }
+    close_ground(games[0]);
+    close_ground(games[1]);
+}
+
+TEST(a_streamed_terrain_goes_back_to_its_source)
+{
+    ground streamed = open_hills(true, 3);
+    ground fresh = open_hills(true, 3);
+    ground held = open_hills(false, 3);
+    edit(streamed.terrain, 100, 100);
+    edit(held.terrain, 100, 100);
+    assert_near(weight_of_sand(streamed.terrain, 215, 145), 1, 0.01);
+    assert_true(relief_terrain_revert(streamed.terrain, NULL));
+    require_same_edits(streamed.terrain, fresh.terrain);
+    assert_near(relief_terrain_height(streamed.terrain, 1450, 1450),
+                relief_field_height(fresh.field, 1450, 1450), 0);
+    assert_near(weight_of_sand(streamed.terrain, 215, 145), 0, 0);
+    assert_false(relief_terrain_revert(held.terrain, NULL));
+    close_ground(streamed);
+    close_ground(fresh);
+    close_ground(held);
+}
+
 /* The format, byte for byte: a terrain of 2x2 samples whose first was raised from 0 to 2 m. */
 TEST(the_first_format_is_read)
 {
-    static uint8_t bytes[56 + 24 + 64 * 64 * 4] =
-        "relief edits\1\0\0\0\2\0\0\0\2\0\0\0"
+    static uint8_t bytes[HEADER_BYTES + 24 + 64 * 64 * 4] =
+        "relief edits\1\0\0\0\xaa\x9b\xc1\x4a\x4c\xb5\xbe\xc2\2\0\0\0\2\0\0\0"
         "\0\0\0\0\0\0\xf0\x3f\0\0\0\0\0\0\xf0\x3f\0\0\0\0\0\0\xf0\x3f\1\0\0\0\0\0\0\0"
         "\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
         "\0\0\0\x40";
@@ -214,6 +260,8 @@ int main(void)
         cmocka_unit_test(edits_follow_exaggeration),
         cmocka_unit_test(wrong_edits_change_nothing),
         cmocka_unit_test(an_endless_world_keeps_edits_far_apart),
+        cmocka_unit_test(a_tower_in_a_saved_game_leaves_the_snow_where_it_was),
+        cmocka_unit_test(a_streamed_terrain_goes_back_to_its_source),
         cmocka_unit_test(the_first_format_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

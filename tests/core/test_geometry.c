@@ -361,6 +361,20 @@ TEST(ground_is_too_steep_to_walk_where_its_cells_are_narrow)
     relief_field_destroy(field);
 }
 
+TEST(the_overview_frames_a_speck_of_land_as_if_it_were_all)
+{
+    relief_field *field = test_hills(1000, 1000, 10, 0, 1);
+    for (int k = 0; k < 1000 * 1000; k++)
+        if (abs(k % 1000 - 700) > 20 || abs(k / 1000 - 310) > 20)
+            field->heights[k] = NAN;
+    relief_pyramid *pyramid = relief_pyramid_create(field, NULL, NULL);
+    relief_overview overview = {180, 90, 90, false, 1, .water = NAN};
+    relief_vec3 eye = relief_camera_overview(pyramid, &overview).eye;
+    assert_near(relief_vec3_distance(eye, (relief_vec3){7000, 3100, 270}), 0, 80);
+    relief_pyramid_destroy(pyramid);
+    relief_field_destroy(field);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -376,6 +390,7 @@ int main(void)
             only_a_flat_near_sea_level_on_a_real_place_is_painted_as_sea_and_is_a_shore),
         cmocka_unit_test(the_overview_the_tour_and_the_walker_keep_to_the_land),
         cmocka_unit_test(ground_is_too_steep_to_walk_where_its_cells_are_narrow),
+        cmocka_unit_test(the_overview_frames_a_speck_of_land_as_if_it_were_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

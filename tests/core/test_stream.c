@@ -180,6 +180,12 @@ TEST(what_the_source_fails_to_give_is_void_and_told)
     assert_false(relief_terrain_check(terrain, &error));
     assert_string_equal(error.message, "north.tif: cut short");
     assert_false(relief_terrain_write(terrain, (relief_rect){601, 601, 1, 1}, &(float){3}, &error));
+
+    streamed.broken = (relief_rect){0, 0, 1, 1};
+    relief_terrain_retry(terrain);
+    assert_same(relief_terrain_height(terrain, 601, 601),
+                relief_field_height(streamed.field, 601, 601));
+    assert_ok(relief_terrain_check(terrain, &error), error);
     relief_terrain_destroy(terrain);
     relief_field_destroy(streamed.field);
 }
@@ -232,6 +238,77 @@ TEST(an_endless_world_goes_on_a_million_kilometres)
     relief_endless_destroy(world);
 }
 
+TEST(with_no_index_a_ray_meets_what_coarse_levels_miss)
+{
+    relief_terrain *terrain = stream(test_butte_source());
+    for (int away = 10; away <= 10000; away *= 10) {
+        relief_hit hit;
+        assert_true(relief_terrain_cast(terrain, RELIEF_Z_UP,
+                                        (relief_vec3){60000 - away, 60035, 150},
+                                        (relief_vec3){1, 0, 0}, 1e5, &hit));
+        assert_near(hit.point.x, 60005, 1e-6);
+    }
+    relief_terrain_destroy(terrain);
+}
+
+/* Waves that are far shorter than a coarse level's cells. */
+static bool read_waves(void *context, int level, relief_rect rect, float *heights,
+                       relief_error *error)
+{
+    (void)context;
+    (void)error;
+    for (int b = rect.row; b < rect.row + rect.height; b++)
+        for (int a = rect.column; a < rect.column + rect.width; a++)
+            *heights++ = (float)(300 * sin(ldexp(a, level) / 90) * cos(ldexp(b, level) / 130));
+    return true;
+}
+
+TEST(with_no_index_a_mesh_has_no_t_junctions)
+{
+    relief_terrain *terrain =
+        stream((relief_terrain_source){16385, 16385, 10, 10, .read = read_waves});
+    relief_lod *lod = relief_lod_create_on(terrain, NULL);
+    relief_lod_options options = relief_lod_defaults();
+    options.cull_hidden = false;
+    relief_overview overview = relief_overview_defaults();
+    for (int side = 0; side < 20; side++, overview.azimuth += 37) {
+        relief_camera camera = relief_camera_overview(relief_terrain_pyramid(terrain), &overview);
+        relief_view view = relief_camera_view(&camera, 240, 135);
+        const relief_lod_mesh *mesh = relief_lod_select(lod, &view, &options, NULL, NULL);
+        for (size_t k = 0; k < 3 * mesh->triangle_count; k++) {
+            relief_lod_vertex a = mesh->vertices[mesh->indices[k]];
+            relief_lod_vertex b = mesh->vertices[mesh->indices[k / 3 * 3 + (k + 1) % 3]];
+            for (size_t other = 0; other < mesh->vertex_count; other++) {
+                relief_lod_vertex c = mesh->vertices[other];
+                require(fabsf(2 * c.x - a.x - b.x) + fabsf(2 * c.y - a.y - b.y) > 1,
+                        "side %d: a vertex lies in the middle of an edge", side);
+            }
+        }
+    }
+    relief_lod_destroy(lod);
+    relief_terrain_destroy(terrain);
+}
+
+TEST(far_out_a_tour_stays_and_a_parallel_camera_clears_the_ground)
+{
+    relief_terrain *terrain = stream(test_butte_source());
+    relief_camera start = {{1e9, -1e9, 500}, {1e9, 5000 - 1e9, 0}, 60, true};
+    relief_camera_path *tour = relief_camera_path_tour(&start, relief_terrain_field(terrain), NULL);
+    relief_camera end;
+    relief_camera_path_place(tour, relief_camera_path_duration(tour), &end);
+    assert_near(relief_vec3_distance(end.eye, start.look), 0, 1e4);
+    relief_camera_path_destroy(tour);
+
+    relief_camera backed = relief_camera_unclip(&start, relief_terrain_pyramid(terrain));
+    relief_view view = relief_camera_view(&backed, 100, 100);
+    relief_vec3 origin;
+    relief_vec3 direction;
+    relief_view_ray(&view, 50, 100, &origin, &direction);
+    assert_near(origin.z, 0, 20);
+    assert_near(view.focal, relief_camera_view(&start, 100, 100).focal, 1e-9);
+    relief_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +317,9 @@ int main(void)
         cmocka_unit_test(threads_share_a_store_that_keeps_to_its_size),
         cmocka_unit_test(what_the_source_fails_to_give_is_void_and_told),
         cmocka_unit_test(an_endless_world_goes_on_a_million_kilometres),
+        cmocka_unit_test(with_no_index_a_ray_meets_what_coarse_levels_miss),
+        cmocka_unit_test(with_no_index_a_mesh_has_no_t_junctions),
+        cmocka_unit_test(far_out_a_tour_stays_and_a_parallel_camera_clears_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

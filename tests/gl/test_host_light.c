@@ -1,5 +1,6 @@
 /* A host's models in relief's light, and their shadows. */
 #include "host.h"
+#include "support/sources.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -301,6 +302,45 @@ TEST(a_white_model_turns_blue_with_distance_under_water)
     studio_close(&set);
 }
 
+TEST(an_origin_far_out_moves_the_hosts_whole_scene)
+{
+    const relief_vec3 floor[3] = {{100, 110, 0}, {100, 0, 0}, {0, 110, 0}};
+    const relief_vec3 under = {150, 170, 0};
+    relief_terrain_source source = test_butte_source();
+    relief_terrain *terrain = relief_terrain_stream(&source, 300, NULL, NULL);
+    relief_look look = relief_look_defaults();
+    look.colors = RELIEF_COLORS_PLAIN;
+    look.sun[0] = 180;
+    look.sun[1] = 45;
+    for (int kind = 0; kind < HOST_KINDS; kind++) {
+        host game = host_of_kind(kind);
+        host_look(&game, from_the_north);
+        studio set = {.lod = relief_lod_create_on(terrain, NULL)};
+        set.renderer = relief_renderer_create(set.lod, NULL, NULL);
+        assert_true(relief_renderer_set_look(set.renderer, &look, NULL));
+        relief_renderer_set_origin(set.renderer, 1e9, -1e9);
+        relief_rect spot = {100000018, -99999983, 3, 3};
+        assert_true(relief_terrain_paint_color(terrain, spot, (relief_color){1, 0, 0}, NULL, NULL));
+        relief_image *bare = photograph_terrain(&game, &set);
+        const float *red = host_pixel(&game, bare, (relief_vec3){190, 180, 0});
+        assert_true(red[0] > 2 * red[1]);
+        cast_shadow(&game, &set, roof);
+        relief_image *shaded = photograph_terrain(&game, &set);
+        double darker = levels_apart(&game, bare, shaded, under);
+        require(darker > 25, "kind %d: the shadow is %g levels darker", kind, darker);
+        assert_true(levels_apart(&game, bare, shaded, (relief_vec3){126, 170, 0}) == 0);
+        relief_image *model = photograph_card(&game, &set, SUN_SHARE, floor);
+        assert_true(*host_pixel(&game, model, under) == 0);
+        assert_true(*host_pixel(&game, model, (relief_vec3){126, 170, 0}) == 1);
+        relief_image_destroy(model);
+        relief_image_destroy(shaded);
+        relief_image_destroy(bare);
+        relief_renderer_destroy(set.renderer);
+        relief_lod_destroy(set.lod);
+    }
+    relief_terrain_destroy(terrain);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +351,7 @@ int main(void)
         cmocka_unit_test(the_glsl_leaves_every_other_name_to_the_host),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(a_white_model_turns_blue_with_distance_under_water),
+        cmocka_unit_test(an_origin_far_out_moves_the_hosts_whole_scene),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

@@ -224,6 +224,7 @@ TEST(damage_is_named_once_and_left_coarse)
     for (way which = 0; which < WAYS; which++) {
         test_texture texture = {.broken = {0, 0, 1024, 1024}};
         relief_look look = draped_with(&texture, image);
+        texture.down = which == WAY_FAST;
         char notes[1024] = "";
         relief_job job = relief_job_defaults();
         job.note = keep_note;
@@ -236,7 +237,8 @@ TEST(damage_is_named_once_and_left_coarse)
         relief_image *damaged = capture(&set, which, &look, low_view());
         look.texture = image;
         double difference = mean_difference(damaged, capture(&set, which, &look, low_view()));
-        require(difference > 1 && difference < 10, "%s: %g", way_names[which], difference);
+        require(difference > 1 && difference < (texture.down ? 20 : 10), "%s: %g", way_names[which],
+                difference);
         assert_string_equal(notes, "photo.tif: cut short; the texture there is left coarse");
         studio_close(&set);
         relief_streamed_texture_destroy(look.streamed_texture);

@@ -265,6 +265,12 @@ TEST(a_damaged_tile_is_named_once_and_left_coarse)
         relief_image_destroy(depth);
     }
     assert_string_equal(notes, "north.tif: cut short; the ground there is left coarse");
+
+    set.source->broken = (relief_rect){0};
+    relief_terrain_retry(relief_lod_terrain(set.lod));
+    studio sound = studio_open_streamed(hills(), NULL);
+    require_alike(capture(&set, WAY_FAST, view), capture(&sound, WAY_FAST, view), 0, WAY_FAST);
+    studio_close(&sound);
     studio_close(&set);
 }
 
@@ -344,10 +350,29 @@ TEST(a_long_flight_keeps_to_its_memory)
                        window->paged.tree.tiles.count * relief_light_kind.size;
         most = bytes > most ? bytes : most;
     }
-    assert_in_range(most, 30000000, 55000000);
+    assert_in_range(most, 45000000, 75000000);
     relief_lod_destroy(lod);
     relief_terrain_destroy(terrain);
     relief_endless_destroy(world);
+}
+
+TEST(with_no_index_a_butte_shows_though_its_foot_does_not)
+{
+    relief_terrain_source source = test_butte_source();
+    relief_terrain *terrain = relief_terrain_stream(&source, 300, NULL, NULL);
+    studio set = {.lod = relief_lod_create_on(terrain, NULL)};
+    relief_view view = view_from((relief_vec3){59900, 60035, 2}, (relief_vec3){60005, 60035, 150});
+    for (way which = 0; which < WAYS; which++) {
+        set = way_open(which, &set, NULL);
+        relief_draw_options options = way_options(which);
+        relief_image *depth = NULL;
+        relief_image_destroy(studio_capture(&set, &view, &options, &depth));
+        assert_near(((float *)relief_image_row(depth, HEIGHT / 2))[WIDTH / 2], hypot(105, 148), 2);
+        relief_image_destroy(depth);
+        relief_renderer_destroy(set.renderer);
+    }
+    relief_lod_destroy(set.lod);
+    relief_terrain_destroy(terrain);
 }
 
 int main(void)
@@ -362,6 +387,7 @@ int main(void)
         cmocka_unit_test(a_damaged_tile_is_named_once_and_left_coarse),
         cmocka_unit_test(a_million_kilometres_out_it_is_as_steady_as_at_home),
         cmocka_unit_test(a_long_flight_keeps_to_its_memory),
+        cmocka_unit_test(with_no_index_a_butte_shows_though_its_foot_does_not),
     };
     return cmocka_run_group_tests(tests, studio_enter_context, studio_leave_context);
 }

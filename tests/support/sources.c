@@ -77,3 +77,20 @@ relief_endless *test_endless_world(void)
     assert_ok(world, error);
     return world;
 }
+
+static bool read_butte(void *context, int level, relief_rect rect, float *heights,
+                       relief_error *error)
+{
+    (void)context;
+    (void)error;
+    for (int b = rect.row; b < rect.row + rect.height; b++)
+        for (int a = rect.column; a < rect.column + rect.width; a++)
+            *heights++ =
+                fmax(fabs(ldexp(a, level) - 6003.5), fabs(ldexp(b, level) - 6003.5)) < 3 ? 300 : 0;
+    return true;
+}
+
+relief_terrain_source test_butte_source(void)
+{
+    return (relief_terrain_source){1025, 1025, 10, 10, .read = read_butte, .endless = true};
+}

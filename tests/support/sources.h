@@ -15,6 +15,10 @@ typedef struct test_streamed {
 
 relief_terrain_source test_streamed_source(test_streamed *streamed, bool indexed);
 
+/* An endless plain at 0 with 10 m cells and no index. From sample (6001, 6001) on it has a butte,
+ * 60 m wide and 300 m high, which no coarse level meets. */
+relief_terrain_source test_butte_source(void);
+
 /* Ridged noise with 10 m cells and no edge. The caller destroys it. */
 relief_endless *test_endless_world(void);
 

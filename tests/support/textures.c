@@ -41,6 +41,8 @@ static bool read_pixels(void *context, int level, relief_rect rect, uint8_t *pix
         usleep(1000);
     texture->waiting--;
     relief_rect broken = texture->broken;
+    if (texture->down)
+        return relief_fail(error, RELIEF_ERROR_FILE, "photo.tif: cut short");
     if (level == 0 && rect.column < broken.column + broken.width &&
         broken.column < rect.column + rect.width && rect.row < broken.row + broken.height &&
         broken.row < rect.row + rect.height)

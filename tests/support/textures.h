@@ -17,6 +17,7 @@ typedef struct test_texture {
     atomic_bool held; /* Reads wait while it is. */
     atomic_int waiting;
     relief_rect broken; /* Reading any of these pixels of level 0 fails. */
+    bool down;          /* Every read fails. */
 } test_texture;
 
 /* Closing it releases the texture, which starts zeroed. */

@@ -210,9 +210,13 @@ static relief_dataset *open_dataset(const char *const *paths, int path_count,
     request.options.even_cells |= indexed;
     if (request.options.despike || request.options.smooth_steps)
         request.memory = relief_whole_job_memory(request.options.memory);
+    relief_description unwanted = {0};
+    description = description ? description : &unwanted;
     *description = (relief_description){0};
     relief_dataset *dataset = relief_job_allocate_zeroed(job, 1, sizeof *dataset, error);
-    if (dataset && open_request(&request, dataset, description, error))
+    bool opened = dataset && open_request(&request, dataset, description, error);
+    relief_description_release(&unwanted);
+    if (opened)
         return dataset;
     relief_dataset_destroy(dataset);
     return NULL;

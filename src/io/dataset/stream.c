@@ -72,10 +72,15 @@ static bool read_window(void *context, int level, relief_rect rect, float *heigh
     relief_rect on_map = relief_rect_clip(rect, relief_stream_grid(stream));
     if (level == 0 && (rect.width == 0 || rect.height == 0))
         return true;
-    if (level != 0 || on_map.width != rect.width || on_map.height != rect.height)
+    if (level != 0)
         return relief_fail(error, RELIEF_ERROR_ARGUMENT,
-                           "%dx%d samples at %d,%d of level %d are not the terrain's own",
-                           rect.width, rect.height, rect.column, rect.row, level);
+                           "a terrain's files have no level %d to read; to stream them, open them "
+                           "with relief_dataset_open_indexed",
+                           level);
+    if (on_map.width != rect.width || on_map.height != rect.height)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "%dx%d samples at %d,%d are not the terrain's own", rect.width,
+                           rect.height, rect.column, rect.row);
     relief_error unused;
     return relief_stream_project(stream, read_mended, stream, rect, heights,
                                  error ? error : &unused);
