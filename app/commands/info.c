@@ -72,7 +72,7 @@ static void tell_ground(invocation *call, const relief_field *field, relief_fiel
     const relief_description *source = &call->source;
     double extent[2] = {relief_field_extent_x(field), relief_field_extent_y(field)};
     double unit = fmax(extent[0], extent[1]) >= 1e4 ? 1e3 : 1;
-    if (source->width > field->width || source->height > field->height)
+    if (source->cropped)
         command_say(call, "Size       %d x %d samples, cut from %d x %d", field->width,
                     field->height, source->width, source->height);
     else

@@ -90,10 +90,10 @@ static bool cell_depends_on_cut(const relief_field *field)
     return field->place.step_x > 0 && field->place.step_x != field->cell_x;
 }
 
-static bool is_piece(const invocation *call, const relief_field *field)
+static bool is_piece(const invocation *call)
 {
     const relief_description *source = &call->source;
-    bool piece = field->width < source->width || field->height < source->height;
+    bool piece = source->cropped;
     for (size_t k = 0; source->files.count <= 2 && k < source->files.count; k++)
         piece |= relief_file_has_mark(source->files.items[k], RELIEF_TILE_MARK);
     return piece;
@@ -125,7 +125,7 @@ static void tell_how_to_match(invocation *call, const relief_mesh *mesh, const r
                 holes ? " --voids keep" : "", cell);
     if (*cell)
         command_say(call, "Its --cell is only for a neighboring piece of the same grid.");
-    if (!holes && is_piece(call, field))
+    if (!holes && is_piece(call))
         command_say(call, "If the whole terrain has voids, give every piece --voids keep, this one "
                           "too: each would fill them in its own way.");
 }

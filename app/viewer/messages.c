@@ -37,16 +37,21 @@ void messages_fail(messages *self, const relief_error *error)
     self->failed = true;
 }
 
+void messages_warn(messages *self, const char *text)
+{
+    snprintf(self->error, sizeof self->error, "%s", text);
+    self->changed = true;
+}
+
 void messages_report(messages *self, const relief_error *error)
 {
     if (!self->can_recover) {
         messages_fail(self, error);
         return;
     }
-    snprintf(self->error, sizeof self->error, "%s", error->message);
+    messages_warn(self, error->message);
     fprintf(stderr, "relief: %s\n", error->message);
     *self->toast = '\0';
-    self->changed = true;
 }
 
 void messages_dismiss_error(messages *self)

@@ -21,6 +21,9 @@ void messages_show(messages *self, const char *format, ...) RELIEF_PRINTF(2);
 /* Shows a line for longer, and prints it on standard error. */
 void messages_announce(messages *self, const char *format, ...) RELIEF_PRINTF(2);
 
+/* Shows a line as it does an error, and prints nothing. */
+void messages_warn(messages *self, const char *text);
+
 /* Shows an error and prints it on standard error; or fails, until the viewer `can_recover`. */
 void messages_report(messages *self, const relief_error *error);
 void messages_dismiss_error(messages *self);

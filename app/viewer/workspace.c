@@ -1,6 +1,7 @@
 #include "viewer/workspace.h"
 
 #include "io/model/sources.h"
+#include "io/paths.h"
 
 #include <string.h>
 
@@ -105,6 +106,19 @@ static void announce_clip(workspace *self, const relief_clip *clip)
                       clip->interpolation == RELIEF_INTERPOLATION_SMOOTH ? "smooth" : "linear");
 }
 
+/* All go to the terminal. The first that names a lost tile stays in the window too. */
+static void pass_on_notes(workspace *self, char *notes)
+{
+    bool shown = false;
+    for (char *note = strsep(&notes, "\n"); notes; note = strsep(&notes, "\n")) {
+        relief_job_note(&self->launch->job, "%s", note);
+        if (!shown && strstr(note, RELIEF_LOSS_ENDING)) {
+            messages_warn(&self->messages, note);
+            shown = true;
+        }
+    }
+}
+
 static void announce_world(workspace *self)
 {
     relief_terrain_shape shape =
@@ -113,9 +127,7 @@ static void announce_world(workspace *self)
     char title[sizeof self->document.world->name + 16];
     snprintf(title, sizeof title, "relief%s%s", *name ? " - " : "", name);
     window_set_title(self->window, title);
-    char *notes = self->document.world->job.notes;
-    for (char *note = strsep(&notes, "\n"); notes; note = strsep(&notes, "\n"))
-        relief_job_note(&self->launch->job, "%s", note);
+    pass_on_notes(self, self->document.world->job.notes);
     const relief_characters *first = document_characters(&self->document);
     if (self->viewport.frames > 0 && first &&
         (self->document.world->solo || self->loader.purpose == LOAD_ADDITION))

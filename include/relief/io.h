@@ -129,8 +129,9 @@ typedef struct relief_description {
     relief_lines customs;     /* The same, for what nearly every file leaves unsaid. */
     relief_lines warnings;    /* Faults that show without a search: see relief_field_diagnose. */
     relief_lines files;       /* Every file that was read, sidecars and a mosaic's sources too. */
+    bool cropped;             /* `crop` or `bounds` left some of it out. */
 
-    uint64_t reserved[32];
+    uint64_t reserved[31];
 } relief_description;
 
 /* The same as relief_field_read, but assumptions and warnings go to `description` and not to the

@@ -8,6 +8,9 @@
 #include <limits.h>
 #include <string.h>
 
+/* Of each note that names a terrain's missing or damaged file. */
+#define RELIEF_LOSS_ENDING "; what it lacks is taken as voids"
+
 RELIEF_BEGIN_API
 
 /* Whether `path` ends with `suffix`, such as ".png", in any letter case. */

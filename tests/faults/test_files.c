@@ -121,7 +121,7 @@ static bool stream_texture(const trial *run)
 static bool project_terrain(const trial *run)
 {
     relief_read_options options = relief_read_defaults();
-    options.crs = "EPSG:4326";
+    options.crs = "EPSG:3857";
     const char *paths[] = {"west.tif", run->scenario->path};
     relief_field *field = relief_field_read(paths, 2, &options, run->job, run->error);
     bool done = field != NULL;

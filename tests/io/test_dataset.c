@@ -243,6 +243,12 @@ TEST(a_damaged_tile_is_named_and_only_drawing_goes_on)
 
     assert_true(truncate("b.tar.gz", 30000) == 0 && rename("b.tar.gz", "tiles/b.tar.gz") == 0);
     expect_loss_of("b.tar.gz");
+    assert_int_equal(unlink("tiles/b.tar.gz"), 0);
+
+    test_write_text("tiles/b.zip", "");
+    expect_loss_of("b.zip: named as an archive");
+    test_write_text("tiles/b.zip", "<html>404</html>");
+    expect_loss_of("b.zip: named as an archive");
 }
 
 TEST(what_needs_the_whole_map_says_how_much_memory_it_takes)

@@ -305,6 +305,146 @@ TEST(a_globe_keeps_its_own_map_or_takes_one_that_is_named)
     expect_streamed_whole("t.tif", options);
 }
 
+/* Equal Earth's half width at a northing, from its formulas on a sphere of the Earth's area. */
+static double equal_earth_reach(double y)
+{
+    const double radius = 6371007.2;
+    double angle = y / radius;
+    double slope = 1;
+    for (int k = 0; k < 20; k++) {
+        double square = angle * angle;
+        double sixth = square * square * square;
+        slope = 1.340264 - 3 * 0.081106 * square + sixth * (7 * 0.000893 + 9 * 0.003796 * square);
+        angle -= (angle * (1.340264 - 0.081106 * square + sixth * (0.000893 + 0.003796 * square)) -
+                  y / radius) /
+                 slope;
+    }
+    return radius * M_PI * cos(angle) * 2 / sqrt(3) / slope;
+}
+
+TEST(a_world_map_has_ground_up_to_its_outline_and_none_past_it)
+{
+    relief_read_options options = streaming();
+    options.crs = (char *)"EPSG:8857";
+    for (int west = -180; west <= 0; west += 180) {
+        write_tilted("t.tif", 360, 170,
+                     (relief_place){west + 0.5, -84.5, 1, 1, .crs = (char *)"EPSG:4326"});
+        translate("t.tif", "globe.tif", "-scale", "0", "1", "500", "500");
+        relief_field *field = read_terrain("globe.tif", &options);
+        const relief_place *place = &field->place;
+        assert_in_range(field->width, 309, 311);
+        for (size_t k = 0; k < relief_field_samples(field); k++) {
+            div_t at = div((int)k, field->width);
+            double past = fabs(place->x + at.rem * place->step_x) -
+                          equal_earth_reach(place->y + at.quot * place->step_y);
+            bool on_seam = west == 0 && place->x + at.rem * place->step_x == 0;
+            require(fabs(past) < 100 || on_seam || (past > 0) == isnan(field->heights[k]),
+                    "sample %d,%d is %g m past the outline", at.rem, at.quot, past);
+        }
+        relief_field_destroy(field);
+        expect_streamed_whole("globe.tif", options);
+    }
+}
+
+TEST(a_system_that_is_no_map_or_would_tear_the_terrain_is_refused)
+{
+    write_tilted("t.tif", 200, 200,
+                 (relief_place){179, 49, 0.01, 0.01, .crs = (char *)"EPSG:4326"});
+    translate("t.tif", "sea.tif", "-scale", "0", "1", "500", "500");
+    static const char *const refusals[][2] = {{"EPSG:4978", "is no map"},
+                                              {"EPSG:5773", "is no map"},
+                                              {"EPSG:3857", "tear it in two"},
+                                              {"EPSG:8857", "tear it in two"}};
+    relief_read_options options = streaming();
+    for (size_t k = 0; k < sizeof refusals / sizeof *refusals; k++) {
+        options.crs = (char *)refusals[k][0];
+        expect_refusal("sea.tif", &options, RELIEF_ERROR_ARGUMENT, refusals[k][1]);
+        opened found = {0};
+        open_dataset(&found, "sea.tif", &options, false);
+        assert_null(found.dataset);
+        assert_contains(found.error.message, refusals[k][1]);
+    }
+    options.crs = (char *)"EPSG:3832"; /* Mercator about the Pacific. */
+    relief_field *field = read_terrain("sea.tif", &options);
+    assert_in_range(relief_field_samples(field), 39000, 40000);
+    assert_int_equal(relief_field_measure(field, NULL).voids, 0);
+    relief_field_destroy(field);
+}
+
+TEST(a_projection_is_no_crop_and_its_centre_is_within_180_degrees)
+{
+    write_tilted("t.tif", 200, 200, (relief_place){80, 49, 0.01, 0.01, .crs = (char *)"EPSG:4326"});
+    translate("t.tif", "land.tif", "-scale", "0", "1", "500", "500");
+    relief_read_options options = streaming();
+    options.crs = (char *)"EPSG:32601";
+    for (int run = 0; run < 6; run++) {
+        options.memory = run % 3 ? TINY_MEMORY : 100;
+        memcpy(options.crop, (int[]){run < 3 ? -1 : 0, 0, 200, 199}, sizeof options.crop);
+        opened found = {0};
+        open_dataset(&found, "land.tif", &options, false);
+        assert_ok(found.dataset, found.error);
+        assert_near(found.description.longitude, 81, 0.1);
+        assert_int_equal(found.description.cropped, run >= 3);
+        close_dataset(&found);
+    }
+}
+
+TEST(a_finer_patch_in_a_folder_joins_the_ground_round_it)
+{
+    static const char *const names[][2] = {{"a/wide.tif", "a/patch.tif"},
+                                           {"b/wide_dem.tif", "b/patch.tif"},
+                                           {"c/wide.tif", "c/patch_dem.tif"}};
+    relief_read_options options = streaming();
+    for (int k = 0; k < 3; k++) {
+        const char folder[] = {names[k][0][0], '\0'};
+        mkdir(folder, S_IRWXU);
+        write_tilted(names[k][0], 101, 101,
+                     (relief_place){500000, 5500000, 30, 30, .crs = (char *)"EPSG:32632"});
+        write_tilted(names[k][1], 30, 30,
+                     (relief_place){501000, 5501000, 10, 10, .crs = (char *)"EPSG:32632"});
+        relief_field *field = read_terrain(folder, NULL);
+        assert_true(field->width == 301 && field->height == 301);
+        assert_int_equal(expect_tilted(field, 0.01), 0);
+        relief_field_destroy(field);
+        expect_streamed_whole(folder, options);
+    }
+    for (int projected = 0; projected < 2; projected++) {
+        options.crs = projected ? (char *)"local" : NULL;
+        opened found = {0};
+        open_dataset(&found, "a", &options, false);
+        assert_contains(found.description.assumptions.items[0], "2 different grids");
+        assert_int_equal(!strstr(found.description.assumptions.items[0], "`crs`"), projected);
+        close_dataset(&found);
+    }
+}
+
+TEST(a_vrt_needs_no_source_outside_the_window)
+{
+    relief_field *field = placed_hills(900, 300, 2);
+    write_part(field, 0, 0, 450, 300, "a.tif");
+    write_part(field, 450, 0, 450, 300, "b.tif");
+    relief_field_destroy(field);
+    run_tool("gdalbuildvrt", "-q", "m.vrt", "a.tif", "b.tif");
+    relief_read_options options = streaming();
+    memcpy(options.crop, (int[]){50, 0, 400, 300}, sizeof options.crop);
+    relief_field *part = read_terrain("m.vrt", &options);
+    assert_int_equal(unlink("b.tif"), 0);
+    expect_terrain(read_terrain("m.vrt", &options), part, 0);
+    relief_field_destroy(part);
+    for (int run = 0; run < 8; run++) {
+        bool drawn = run & 1;
+        bool reached = run & 2;
+        options.memory = run & 4 ? 100 : TINY_MEMORY;
+        options.crop[0] = reached ? 51 : 50;
+        opened found = {0};
+        open_dataset(&found, "m.vrt", &options, drawn);
+        assert_int_equal(found.dataset != NULL, drawn || !reached);
+        const char *said = found.dataset ? found.notes : found.error.message;
+        assert_int_equal(strstr(said, "b.tif: it is missing") != NULL, reached);
+        close_dataset(&found);
+    }
+}
+
 TEST(a_vrt_of_zipped_tiles_streams_and_may_lose_one)
 {
     relief_field *field = placed_hills(900, 300, 2);
@@ -369,6 +509,11 @@ int main(void)
         cache_test(a_projection_agrees_with_gdalwarp),
         cache_test(drawing_projects_an_uneven_cell_and_leaves_the_corners_missing),
         cache_test(a_globe_keeps_its_own_map_or_takes_one_that_is_named),
+        cache_test(a_world_map_has_ground_up_to_its_outline_and_none_past_it),
+        cache_test(a_system_that_is_no_map_or_would_tear_the_terrain_is_refused),
+        cache_test(a_projection_is_no_crop_and_its_centre_is_within_180_degrees),
+        cache_test(a_finer_patch_in_a_folder_joins_the_ground_round_it),
+        cache_test(a_vrt_needs_no_source_outside_the_window),
         cache_test(a_vrt_of_zipped_tiles_streams_and_may_lose_one),
         cache_test(a_map_that_counts_westward_is_drawn_upright),
     };

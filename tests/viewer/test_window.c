@@ -196,6 +196,40 @@ TEST(changed_files_reload_and_broken_ones_leave_the_view)
     desktop_quit();
 }
 
+/* The share of the screen's lowest third that is an error's red panel. */
+static double share_of_red(void)
+{
+    relief_image *screen = desktop_screen();
+    int first = DESKTOP_HEIGHT * 2 / 3 * DESKTOP_WIDTH;
+    int end = DESKTOP_HEIGHT * DESKTOP_WIDTH;
+    int count = 0;
+    for (int k = first; k < end; k++) {
+        const uint8_t *pixel = (uint8_t *)screen->pixels + (size_t)k * (size_t)screen->channels;
+        count += pixel[0] > 60 && pixel[0] > 2 * pixel[1];
+    }
+    relief_image_destroy(screen);
+    return (double)count / (end - first);
+}
+
+TEST(a_tile_that_is_damaged_meanwhile_is_named_in_the_window)
+{
+    mkdir("set", S_IRWXU);
+    const char *const names[] = {"set/t_x0_y0.exr", "set/t_x1_y0.exr", "set/t_x0_y1.exr",
+                                 "set/t_x1_y1.exr"};
+    for (int k = 0; k < 4; k++)
+        relief_field_destroy(write_hills(names[k], 60, 1));
+    desktop_open("set", "--quality", "fast");
+    assert_near(share_of_red(), 0, 0.001);
+    test_write_text(names[3], "lost");
+    desktop_await("t_x1_y1.exr: ");
+    desktop_await("Loaded");
+    assert_true(share_of_red() > 0.05);
+    relief_field_destroy(write_hills(names[3], 60, 1));
+    desktop_await("Loaded");
+    assert_near(share_of_red(), 0, 0.001);
+    desktop_quit();
+}
+
 TEST(dropped_files_open_as_what_they_are)
 {
     relief_field_destroy(write_hills("a.r32", 60, 1));
@@ -364,6 +398,7 @@ int main(void)
         window_test(the_mouse_acts_on_the_point_under_it),
         window_test(the_walker_stays_on_the_ground_at_any_scale),
         window_test(changed_files_reload_and_broken_ones_leave_the_view),
+        window_test(a_tile_that_is_damaged_meanwhile_is_named_in_the_window),
         window_test(dropped_files_open_as_what_they_are),
         window_test(a_dropped_character_reloads_keeps_the_clock_and_is_steered),
         window_test(a_steered_character_swims_in_deep_water),

@@ -130,7 +130,7 @@ static bool finish_field(const relief_request *request, relief_reading *reading,
                (!warp.nodes || relief_projection_draw(reading, &projected, &warp));
     }
     relief_free(projected.place.crs);
-    relief_free(warp.nodes);
+    relief_warp_release(&warp);
     return done;
 }
 

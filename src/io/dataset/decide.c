@@ -144,9 +144,8 @@ static void undo(const survey *all)
     relief_stream *stream = all->stream;
     relief_free(stream->ground.place.crs);
     relief_free(stream->projected.place.crs);
-    relief_free(stream->projection.nodes);
+    relief_warp_release(&stream->projection);
     stream->ground = stream->projected = (relief_field){0};
-    stream->projection = (relief_warp){0};
 }
 
 static bool judge_values(survey *all, relief_reading *trial, relief_field_stats *stats,

@@ -28,7 +28,7 @@ bool relief_mosaic_gather(relief_mosaic *mosaic, relief_error *error)
 void relief_mosaic_release(relief_mosaic *mosaic)
 {
     for (size_t k = 0; k < mosaic->sheet_count; k++)
-        relief_free(mosaic->sheets[k].warp.nodes);
+        relief_warp_release(&mosaic->sheets[k].warp);
     relief_free(mosaic->sheets);
     relief_free(mosaic->runs);
     relief_free(mosaic->members);

@@ -81,8 +81,10 @@ static bool pass_grid(tape *io, relief_field *grid)
 
 static bool pass_warp(tape *io, relief_warp *warp)
 {
-    return PASS(io, *warp) && pass_array(io, (void *)&warp->nodes, 2 * relief_warp_node_count(warp),
-                                         sizeof *warp->nodes);
+    return pass_bytes(io, warp, offsetof(relief_warp, nodes)) && PASS(io, warp->outside_count) &&
+           pass_array(io, (void *)&warp->nodes, 2 * relief_warp_node_count(warp),
+                      sizeof *warp->nodes) &&
+           pass_array(io, (void *)&warp->outside, warp->outside_count, sizeof *warp->outside);
 }
 
 static bool pass_shelf(tape *io, relief_shelf *shelf)
@@ -132,7 +134,8 @@ static bool pass_description(tape *io, relief_description *description)
 {
     return pass_bytes(io, description, offsetof(relief_description, assumptions)) &&
            pass_lines(io, &description->assumptions) && pass_lines(io, &description->customs) &&
-           pass_lines(io, &description->warnings) && pass_lines(io, &description->files);
+           pass_lines(io, &description->warnings) && pass_lines(io, &description->files) &&
+           PASS(io, description->cropped);
 }
 
 static bool pass_all(tape *io, relief_stream *stream, relief_description *description)

@@ -4,6 +4,7 @@
 #include "base/scalar.h"
 #include "io/dataset/stamp.h"
 #include "io/lookup.h"
+#include "io/paths.h"
 #include "io/raster/tiff_file.h"
 
 #include <fcntl.h>
@@ -169,8 +170,8 @@ static bool read_block(const relief_shelf *shelf, relief_handle *handle, relief_
     if (reader->access.kind == RELIEF_ACCESS_TIFF)
         return relief_tiff_read_block(&handle->tiff, reader, part, pixels);
     if (!handle->gis) {
-        relief_lines lost = {0}; /* They were named when the terrain was opened. */
-        reader->lost = shelf->tolerant ? &lost : NULL;
+        relief_lines lost = {0}; /* They were weighed when the terrain was opened. */
+        reader->lost = &lost;
         handle->gis = relief_gis_input_open(reader);
         reader->lost = NULL;
         relief_lines_release(&lost);
@@ -180,7 +181,7 @@ static bool read_block(const relief_shelf *shelf, relief_handle *handle, relief_
 
 void relief_note_loss(const relief_job *job, const char *loss)
 {
-    relief_job_note(job, "%s; what it lacks is taken as voids", loss);
+    relief_job_note(job, "%s" RELIEF_LOSS_ENDING, loss);
 }
 
 relief_outcome relief_shelf_lose(relief_shelf *shelf, int file, relief_error *error)

@@ -25,7 +25,7 @@ void relief_stream_destroy(relief_stream *stream)
         return;
     relief_mosaic_release(&stream->mosaic);
     relief_mending_release(&stream->mending);
-    relief_free(stream->projection.nodes);
+    relief_warp_release(&stream->projection);
     relief_free(stream->projected.place.crs);
     relief_free(stream->ground.place.crs);
     relief_free(stream);

@@ -24,9 +24,8 @@ static bool note_format(relief_reader *reader, int width, int height)
 
 static bool is_listed(const relief_lines *lost, const char *path)
 {
-    size_t length = strlen(path);
     for (size_t k = 0; k < lost->count; k++)
-        if (strncmp(lost->items[k], path, length) == 0 && lost->items[k][length] == ':')
+        if (relief_loss_names(lost->items[k], path))
             return true;
     return false;
 }
@@ -153,14 +152,9 @@ static bool add_sources(relief_mosaic *mosaic, relief_reading *reading,
 /* Those that the window does not reach need not be opened, or unpacked. */
 static void drop_distant_sources(const relief_reading *reading, relief_gis_sources *sources)
 {
-    relief_rectangle loaded = reading->loaded;
     size_t kept = 0;
     for (size_t k = 0; k < sources->paths.count; k++) {
-        relief_rectangle to = sources->placings[k].to;
-        relief_rect part = relief_window_overlap(
-            (relief_rect){to.column, to.row, to.width, to.height},
-            (relief_rect){loaded.column, loaded.row, loaded.width, loaded.height});
-        if (part.width == 0 && reading->turn == 0) {
+        if (!relief_reading_needs(reading, sources->placings[k].to)) {
             relief_free(sources->paths.items[k]);
             continue;
         }

@@ -85,6 +85,8 @@ bool relief_gis_ground(const relief_place *place, int width, int height, relief_
                              &all.facts, error))
         return false;
     ground->longitude = facts->radius > 0 ? all.x[CENTRE][SOUTH] : NAN;
+    if (!facts->geographic)
+        ground->longitude = remainder(ground->longitude, 360);
     ground->latitude = facts->radius > 0 ? all.y[CENTRE][WEST] : NAN;
     bool nominal = !facts->geographic;
     bool measured = true;

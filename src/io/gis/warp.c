@@ -148,10 +148,39 @@ static bool draw_part(const drawing *all, relief_rect part)
     return done;
 }
 
+static void clear_outside(const relief_warp *warp, relief_rect rect, float *heights)
+{
+    size_t first = 0;
+    for (size_t end = warp->outside_count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (warp->outside[middle].row < rect.row)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < warp->outside_count && warp->outside[first].row < rect.row + rect.height;
+         first++) {
+        relief_rect run = relief_window_overlap(warp->outside[first], rect);
+        if (run.width > 0)
+            relief_heights_set(heights + relief_rect_offset(rect, run.column, run.row),
+                               (size_t)run.width, NAN);
+    }
+}
+
 bool relief_warp_draw(const relief_warp *warp, relief_window_fn *read, void *context,
                       relief_rect rect, float *heights, const relief_job *job, relief_error *error)
 {
     drawing all = {warp, read, context, rect, heights, job, error};
     relief_rect part = relief_window_overlap(rect, warp->area);
-    return part.width == 0 || draw_part(&all, part);
+    if (part.width > 0 && !draw_part(&all, part))
+        return false;
+    clear_outside(warp, rect, heights);
+    return true;
+}
+
+void relief_warp_release(relief_warp *warp)
+{
+    relief_free(warp->nodes);
+    relief_free(warp->outside);
+    *warp = (relief_warp){0};
 }

@@ -29,14 +29,20 @@ typedef struct relief_warp {
     int source_width, source_height;
     double turn; /* The source's columns round the globe, if it is in degrees; or 0. */
     relief_warp_rim rim;
-    double *nodes; /* The source's column at each, and then its row at each. For relief_free. */
+    double *nodes; /* The source's column at each, and then its row at each. */
+    /* Runs of the target that lie past the edge of its map, by rows from the south. */
+    relief_rect *outside;
+    size_t outside_count;
 } relief_warp;
+
+void relief_warp_release(relief_warp *warp);
 
 static inline size_t relief_warp_node_count(const relief_warp *warp)
 {
     return (size_t)warp->columns * (size_t)warp->rows;
 }
 
+/* Release it, also on failure. */
 bool relief_warp_plan(relief_warp *warp, const relief_field *source, const relief_field *target,
                       relief_warp_rim rim, const relief_job *job, relief_error *error);
 

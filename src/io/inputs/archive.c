@@ -44,6 +44,16 @@ static packing packing_of(const char *path, const relief_job *job)
     return PLAIN;
 }
 
+bool relief_archive_named(const char *path)
+{
+    static const char *const endings[] = {".zip", ".gz", ".bz2", ".xz",
+                                          ".zst", ".7z", ".tar", ".tgz"};
+    bool named = false;
+    for (size_t k = 0; k < RELIEF_COUNT_OF(endings); k++)
+        named |= relief_path_ends_with(path, endings[k]);
+    return named;
+}
+
 bool relief_archive_recognized(const char *path, const relief_job *job)
 {
     /* GDAL reads a KMZ as one picture. */

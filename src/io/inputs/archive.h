@@ -6,6 +6,9 @@
 
 bool relief_archive_recognized(const char *path, const relief_job *job);
 
+/* Whether its name ends as an archive's does. */
+bool relief_archive_named(const char *path);
+
 /* Writes its files under `folder`, which exists and is empty. Errors do not name the archive. Safe
  * from several threads, as it reports no progress: it only stops if `go_on` fails. `bounds` are a
  * reader's. */

@@ -158,13 +158,10 @@ static void unpack_one(void *context, int item, int worker)
 /* Samples with no header may start as an archive does. */
 static bool is_archive(const relief_reader *reader, const char *path)
 {
-    static const char *const endings[] = {".zip", ".gz", ".bz2", ".xz", ".zst", ".7z", ".tar"};
-    bool named = false;
-    for (size_t k = 0; k < RELIEF_COUNT_OF(endings); k++)
-        named |= relief_path_ends_with(path, endings[k]);
     bool headerless =
         reader->raw.width > 0 || relief_raw_named(path) || relief_path_ends_with(path, ".hgt");
-    return (named || !headerless) && relief_archive_recognized(path, reader->job);
+    return (relief_archive_named(path) || !headerless) &&
+           relief_archive_recognized(path, reader->job);
 }
 
 /* Unpacks those of the files that are archives, side by side. They follow those before them. */

@@ -8,6 +8,7 @@
 #include "base/scalar.h"
 #include "io/decimal.h"
 #include "io/gis/gis.h"
+#include "io/inputs/archive.h"
 #include "io/paths.h"
 
 #include <strings.h>
@@ -20,7 +21,7 @@ enum { NAMED_OTHERWISE, UNNAMED, NAMED_HEIGHTS };
 
 typedef struct member {
     const char *path;
-    bool is_raster, unrecognized, dropped;
+    bool is_raster, unrecognized, failed_download, dropped;
     bool placed, color, indexed;
     bool of_model[2]; /* It is named as the bare ground; as the top of what stands on it. */
     int index[2];
@@ -71,20 +72,26 @@ static int compare(const member *first, const member *second)
     return 0;
 }
 
-static bool covers(const member *first, const member *second)
+/* The share of the second's ground that the first has too. */
+static double share_covered(const member *first, const member *second)
 {
     if (!first->placed || !second->placed)
         return !(first->indexed && second->indexed) ||
                memcmp(first->index, second->index, sizeof first->index) == 0;
     if (first->epsg && second->epsg && first->epsg != second->epsg)
-        return false; /* As in two zones of UTM, where the same numbers are other ground. */
+        return 0; /* As in two zones of UTM, where the same numbers are other ground. */
     double share = 1;
     for (int axis = 0; axis < 2; axis++)
         share *= fmax(fmin(first->box[axis + 2], second->box[axis + 2]) -
                           fmax(first->box[axis], second->box[axis]),
                       0) /
                  (second->box[axis + 2] - second->box[axis]);
-    return share >= COVERED;
+    return share;
+}
+
+static bool covers(const member *first, const member *second)
+{
+    return share_covered(first, second) >= COVERED;
 }
 
 static const char *without_dot(const char *path)
@@ -122,10 +129,17 @@ static bool probe(const relief_reader *reader, member *all, size_t count, size_t
         all[k].dropped |= k != index && is_listed(&files, all[k].path);
     relief_lines_release(&files);
     relief_lines_release(&lost);
-    if (status != RELIEF_ERROR_CANCELED && status != RELIEF_ERROR_MEMORY)
-        return true;
-    *reader->error = one->failure;
-    return false;
+    if (status == RELIEF_ERROR_CANCELED || status == RELIEF_ERROR_MEMORY) {
+        *reader->error = one->failure;
+        return false;
+    }
+    one->failed_download = !one->is_raster && relief_archive_named(one->path) &&
+                           !relief_archive_recognized(one->path, reader->job);
+    if (one->failed_download)
+        relief_fail(&one->failure, RELIEF_ERROR_DATA,
+                    "%s: named as an archive, but it is none: its download may have failed",
+                    one->path);
+    return true;
 }
 
 static bool is_kept(const member *one)
@@ -133,12 +147,31 @@ static bool is_kept(const member *one)
     return one->is_raster && !one->dropped;
 }
 
-/* A hillshade or an overview may cover several of the tiles that are better than it. */
+static bool is_lesser(const member *one, const member *other)
+{
+    return compare(other, one) > 0 &&
+           (one->merits[NAMED] < other->merits[NAMED] || one->merits[FINE] < other->merits[FINE]);
+}
+
+/* A hillshade or a preview may cover several of the tiles that are better than it. Other heights
+ * stay where they reach farther, or are a finer patch. */
 static bool gives_way(const member *one, const member *other)
 {
-    bool lesser =
-        one->merits[NAMED] < other->merits[NAMED] || one->merits[FINE] < other->merits[FINE];
-    return compare(other, one) > 0 && (covers(other, one) || (lesser && covers(one, other)));
+    bool derived = one->merits[NAMED] == NAMED_OTHERWISE || one->merits[DEEP] < other->merits[DEEP];
+    if (derived && is_lesser(one, other) && covers(one, other))
+        return true;
+    bool patch = !derived && one->merits[FINE] > other->merits[FINE] && !covers(one, other);
+    return compare(other, one) > 0 && covers(other, one) && !patch;
+}
+
+/* Whether the better tiles have its ground between them. */
+static bool is_overview(const member *one, const member *all, size_t count)
+{
+    double share = 0;
+    for (const member *other = all; other < all + count; other++)
+        if (is_kept(other) && is_lesser(one, other) && one->merits[FINE] <= other->merits[FINE])
+            share += share_covered(other, one);
+    return share >= COVERED;
 }
 
 /* Returns the best of all, or NULL. */
@@ -157,6 +190,12 @@ static const member *drop_rivals(member *all, size_t count, const member **left_
         for (const member *other = all; other < all + count && !one->dropped; other++)
             one->dropped = is_kept(other) && gives_way(one, other);
         *left_out = one->dropped ? one : *left_out;
+    }
+    for (member *one = all; one < all + count; one++) {
+        if (is_kept(one) && is_overview(one, all, count)) {
+            one->dropped = true;
+            *left_out = one;
+        }
     }
     return best;
 }
@@ -184,7 +223,8 @@ static bool check_ties(relief_reader *reader, const char *name, const member *al
     return true;
 }
 
-/* A file that fails is a damaged tile if it is named as the tiles are, or if there are none. */
+/* A file that fails is a damaged tile if it is named as the tiles are or as an archive, or if there
+ * are no tiles. */
 static bool check_failures(relief_reader *reader, const char *name, const member *all, size_t count,
                            const member *best)
 {
@@ -193,7 +233,7 @@ static bool check_failures(relief_reader *reader, const char *name, const member
             continue;
         bool document = one->unrecognized && (relief_path_ends_with(one->path, ".txt") ||
                                               relief_path_ends_with(one->path, ".csv"));
-        bool is_tile = !best && !one->unrecognized;
+        bool is_tile = one->failed_download || (!best && !one->unrecognized);
         for (const member *other = all; other < all + count && !document; other++)
             is_tile |= is_kept(other) && strcasecmp(relief_path_extension(one->path),
                                                     relief_path_extension(other->path)) == 0;

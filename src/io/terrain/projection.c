@@ -3,6 +3,7 @@
 #include "base/c_locale.h"
 #include "base/memory.h"
 #include "base/naming.h"
+#include "io/gis/map_edge.h"
 
 #include <relief/source.h>
 #include <relief/vec3.h>
@@ -14,6 +15,8 @@
 #define MOST_CELL_VARIATION 1.05
 /* Degrees of arc from the centre to a corner. There, a local map is stretched by a fifth. */
 #define WIDEST_LOCAL 60.0
+/* A map that tears a terrain may be so many times as long as that. */
+#define LONGEST_TORN 4.0
 #define LOCAL_NAME "Local azimuthal equidistant"
 
 enum { STEP_DIGITS = 4 };
@@ -152,11 +155,20 @@ static bool find_step(const relief_field *source, const relief_field *map, doubl
 {
     double i = (source->width - 1) / 2.0;
     double j = (source->height - 1) / 2.0;
-    double x[] = {i, i + 1, i};
-    double y[] = {j, j, j + 1};
+    double x[] = {i, i + 1, i, i - 1, i};
+    double y[] = {j, j, j + 1, j, j - 1};
     if (!relief_grid_convert(source, map, x, y, RELIEF_COUNT_OF(x), error))
         return false;
-    double side = sqrt(fabs((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])));
+    /* The map's edge may pass between the middle and a neighbor. */
+    double sides[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        int k = 1 + axis;
+        if (hypot(x[k] - x[0], y[k] - y[0]) > 2 * hypot(x[k + 2] - x[0], y[k + 2] - y[0]))
+            k += 2;
+        sides[axis][0] = x[k] - x[0];
+        sides[axis][1] = y[k] - y[0];
+    }
+    double side = sqrt(fabs(sides[0][0] * sides[1][1] - sides[1][0] * sides[0][1]));
     if (!(side > 0))
         return relief_fail(error, RELIEF_ERROR_DATA, "that map does not reach its centre");
     double per_unit = pow(10, STEP_DIGITS - 1 - floor(log10(side)));
@@ -164,14 +176,33 @@ static bool find_step(const relief_field *source, const relief_field *map, doubl
     return true;
 }
 
-static bool lay_out(const relief_field *source, relief_field *target, relief_error *error)
+/* `box` is in the map's units. */
+static bool check_tear(const relief_field *source, const relief_field *map, double step,
+                       double box[4], const relief_reader *reader)
 {
+    bool torn = false;
+    if (!relief_map_edge_find_tear(source, map, box, &torn, reader->error))
+        return false;
+    double length = fmax(box[2] - box[0], box[3] - box[1]) / step;
+    return !torn || length <= LONGEST_TORN * hypot(source->width, source->height) ||
+           relief_fail(reader->error, RELIEF_ERROR_ARGUMENT,
+                       RELIEF_NAMED(reader->job,
+                                    "the terrain lies across the edge of that map, which would "
+                                    "tear it in two; `crs = local` keeps it whole"));
+}
+
+static bool lay_out(const relief_field *source, relief_field *target, bool has_edge,
+                    const relief_reader *reader)
+{
+    relief_error *error = reader->error;
     relief_place *place = &target->place;
     place->step_x = place->step_y = 1;
     target->width = target->height = 1;
     double step = 0;
     double box[4];
-    if (!find_step(source, target, &step, error) || !relief_grid_bounds(source, target, box, error))
+    if (!find_step(source, target, &step, error) ||
+        !relief_grid_bounds(source, target, box, error) ||
+        (has_edge && !check_tear(source, target, step, box, reader)))
         return false;
     double sides[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -192,10 +223,8 @@ static bool find_ground(relief_reading *reading, relief_field *target)
 {
     relief_reader *reader = &reading->reader;
     relief_description *description = reading->description;
-    relief_crs_facts facts;
     relief_grounding ground;
-    if (!relief_gis_describe(target->place.crs, NULL, NULL, 0, &facts, reader->error) ||
-        !relief_gis_ground(&target->place, target->width, target->height, &ground, reader->job,
+    if (!relief_gis_ground(&target->place, target->width, target->height, &ground, reader->job,
                            reader->error))
         return false;
     bool given = !isnan(reading->options.cell[0]);
@@ -204,10 +233,30 @@ static bool find_ground(relief_reading *reading, relief_field *target)
     target->place.north = ground.north;
     if (!given)
         target->place.scale = ground.scale;
-    snprintf(description->crs_name, sizeof description->crs_name, "%s", facts.name);
     description->longitude = ground.longitude;
     description->latitude = ground.latitude;
     return true;
+}
+
+static bool plan(relief_reading *reading, relief_field *target, relief_warp *warp)
+{
+    relief_reader *reader = &reading->reader;
+    relief_description *description = reading->description;
+    relief_error *error = reader->error;
+    relief_crs_facts facts;
+    if (!relief_gis_describe(target->place.crs, NULL, NULL, 0, &facts, error))
+        return false;
+    if (facts.radius == 0)
+        return relief_fail(error, RELIEF_ERROR_ARGUMENT,
+                           "that system (%s) is no map: it is geocentric, or only for heights",
+                           facts.name);
+    snprintf(description->crs_name, sizeof description->crs_name, "%s", facts.name);
+    /* Degrees run on past 180, and a local map's edge is on the far side of the globe. */
+    bool has_edge = !facts.geographic && relief_gis_code_of(target->place.crs) != 0;
+    return lay_out(reading->field, target, has_edge, reader) && find_ground(reading, target) &&
+           relief_warp_plan(warp, reading->field, target, RELIEF_RIM_HALF_CELL, reader->job,
+                            error) &&
+           (!has_edge || relief_map_edge_trace(warp, target, reader->job, error));
 }
 
 bool relief_projection_plan(relief_reading *reading, relief_field *target, relief_warp *warp)
@@ -216,9 +265,7 @@ bool relief_projection_plan(relief_reading *reading, relief_field *target, relie
     relief_error *error = reader->error;
     if (!choose_system(reading, &target->place.crs))
         return false;
-    if (!target->place.crs ||
-        (lay_out(reading->field, target, error) && find_ground(reading, target) &&
-         relief_warp_plan(warp, reading->field, target, RELIEF_RIM_HALF_CELL, reader->job, error)))
+    if (!target->place.crs || plan(reading, target, warp))
         return true;
     const char *asked = reading->options.crs;
     return error->status != RELIEF_ERROR_CANCELED &&

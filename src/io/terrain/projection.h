@@ -10,7 +10,7 @@ const char *relief_projection_cause(const relief_reading *reading);
 
 /* Sets the size, the cell and the place of `target`, which start as 0, and the warp that draws it
  * from the reading's field; and tells the description. Leaves them if no projection is called for.
- * The caller frees the place's system and the nodes, also on failure. */
+ * The caller frees the place's system and releases the warp, also on failure. */
 bool relief_projection_plan(relief_reading *reading, relief_field *target, relief_warp *warp);
 
 /* Replaces the reading's field with its projection. With `voids = fill`, the corners that are left

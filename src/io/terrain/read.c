@@ -139,6 +139,7 @@ bool relief_reading_open(relief_reading *reading, const char *const *paths, int 
     if (!check_options(&reading->options, path_count, reader->job, reader->error))
         return false;
     reading->name = paths[0];
+    reading->tolerant = tolerant;
     reader->lost = tolerant ? &reading->lost : NULL;
     return relief_inputs_open(&reading->inputs, reader, paths, path_count) &&
            relief_reading_load(reading);

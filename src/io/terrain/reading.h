@@ -111,6 +111,7 @@ typedef struct relief_reading {
     const char *name; /* The first input's, for messages. */
     relief_inputs inputs;
     relief_lines lost; /* For the reader. */
+    bool tolerant;     /* What is lost is no reason to fail. */
     double memory;     /* Megabytes in which the terrain must fit to be loaded; 0 for any. */
     /* The files are laid out but not loaded, and are for io/dataset to read by windows: they do not
      * fit, or lie on several grids, or some are lost. */
@@ -222,6 +223,16 @@ bool relief_named_tiles_join(relief_reading *reading);
 
 /* Sets `window` and `turn` from the options. */
 bool relief_reading_find_window(relief_reading *reading);
+
+/* Whether any of that part of the whole is to be loaded. */
+bool relief_reading_needs(const relief_reading *reading, relief_rectangle part);
+
+/* Whether a line of `lost` is about that file. */
+bool relief_loss_names(const char *loss, const char *path);
+
+/* Takes off `lost` the sources of the one VRT that lie outside what is loaded. Fails if any loss is
+ * left, unless the reading is tolerant. */
+bool relief_reading_weigh_losses(relief_reading *reading);
 
 /* Sets the place of a part of the whole. */
 bool relief_reading_place(const relief_reading *reading, relief_rectangle part,

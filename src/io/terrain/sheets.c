@@ -3,6 +3,7 @@
 #include "io/terrain/reading.h"
 
 #include "base/memory.h"
+#include "base/naming.h"
 #include "base/scalar.h"
 #include "io/gis/warp.h"
 
@@ -221,10 +222,13 @@ bool relief_sheets_join(relief_reading *reading)
     bool done = relief_place_copy(&whole->place, &finest->place, reading->reader.error);
     for (size_t k = 1; done && k < reading->sheet_count; k++)
         done = cover(reading, &reading->sheets[k]);
-    return done &&
-           (reading->sheet_count == 1 ||
-            relief_reading_assume(reading,
-                                  "its tiles lie on %zu different grids, and are resampled to the "
-                                  "finest; `crs` reprojects them all",
-                                  reading->sheet_count));
+    return done && (reading->sheet_count == 1 ||
+                    relief_reading_assume(
+                        reading,
+                        "its tiles lie on %zu different grids, and are resampled to the "
+                        "finest%s",
+                        reading->sheet_count,
+                        reading->options.crs
+                            ? ""
+                            : RELIEF_NAMED(reading->reader.job, "; `crs` reprojects them all")));
 }

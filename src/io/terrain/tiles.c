@@ -16,6 +16,8 @@ static bool create_field(relief_reading *reading)
     *loaded = reading->by_name || relief_reading_needs_whole(reading)
                   ? (relief_rectangle){0, 0, reading->whole.width, reading->whole.height}
                   : reading->window;
+    if (reading->inputs.rasters.count == 1 && !relief_reading_weigh_losses(reading))
+        return false;
     reading->deferred = reading->sheet_count > 1 || reading->lost.count > 0 ||
                         !relief_terrain_fits(loaded->width, loaded->height, reading->memory);
     if (!reading->deferred)
@@ -207,8 +209,12 @@ static bool load_only_file(relief_reading *reading)
 {
     relief_reader *reader = &reading->reader;
     reader->begin = begin_only_file;
+    /* A VRT's lost sources may turn out to lie outside the window. */
+    if (reading->options.crop[0] >= 0 || !isnan(reading->options.bounds[0]))
+        reader->lost = &reading->lost;
     bool done =
         read_each(reading) && (reading->deferred || reading->turn == 0 || read_tiles(reading));
+    reader->lost = reading->tolerant ? &reading->lost : NULL;
     reading->files[0].access = reader->access;
     return done || (reader->access.is_vrt && defer_damage(reading));
 }

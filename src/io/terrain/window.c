@@ -143,7 +143,10 @@ bool relief_reading_find_window(relief_reading *reading)
     if (cropped && bounded)
         return relief_fail(reading->reader.error, RELIEF_ERROR_ARGUMENT,
                            RELIEF_NAMED(reading->reader.job, "give `crop` or `bounds`, not both"));
-    return cropped ? check_crop(reading) : !bounded || window_of_bounds(reading);
+    bool found = cropped ? check_crop(reading) : !bounded || window_of_bounds(reading);
+    reading->description->cropped =
+        reading->window.width < whole->width || reading->window.height < whole->height;
+    return found;
 }
 
 bool relief_reading_place(const relief_reading *reading, relief_rectangle part, relief_place *place)
