@@ -7,7 +7,8 @@
 enum {
     RELIEF_NEAR_DEPTH = 4,
     RELIEF_NEAR_STEP = 1 << RELIEF_NEAR_DEPTH,
-    RELIEF_NEAR_REACH = 128 /* Samples: none farther off bears on a void's height. */
+    RELIEF_NEAR_REACH = 128, /* Samples: none farther off bears on a void's height. */
+    RELIEF_WIDEST_SLOPE = 16 /* Samples, from the rim of missing land to its flat. */
 };
 
 /* The guesses along a side of so many samples. */
@@ -24,6 +25,15 @@ RELIEF_BEGIN_API
  * near. Windows agree, away from their edges, if they start at multiples of that step. */
 bool relief_field_fill_near(relief_field *field, const relief_field *guesses, const relief_job *job,
                             relief_error *error);
+
+/* For each sample of a window, whether missing land would be flat there, on a terrain whose longer
+ * side is `side`. The caller frees them. */
+bool *relief_field_find_flats(const relief_field *window, int side, const relief_job *job,
+                              relief_error *error);
+
+/* Gives each connected void the least of `values` within it, of which each sample has one. */
+bool relief_field_level_voids(relief_field *field, const float *values, const relief_job *job,
+                              relief_error *error);
 
 RELIEF_END_API
 

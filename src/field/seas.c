@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/pinned.h"
 #include "base/scalar.h"
+#include "field/fill_near.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -14,13 +15,7 @@
 
 /* In samples. An expanse reaches this far from land; missing land slopes to its flat over the
  * second distance. */
-enum {
-    LEAST_REACH = 12,
-    SIDE_PER_REACH = 40,
-    LEAST_SHORE = 6,
-    MOST_SHORE = 16,
-    SIDE_PER_SHORE = 128
-};
+enum { LEAST_REACH = 12, SIDE_PER_REACH = 40, LEAST_SHORE = 6, SIDE_PER_SHORE = 128 };
 
 enum {
     CLIFF = 5,    /* A coast's cliffs are up to this many times the shore's height. */
@@ -250,6 +245,11 @@ static void visit_open_parts(void *context, int first, int end, int worker)
     }
 }
 
+static int slope_width(int side)
+{
+    return relief_clampi(side / SIDE_PER_SHORE, LEAST_SHORE, RELIEF_WIDEST_SLOPE);
+}
+
 static bool settle(survey *all, const relief_job *job, relief_error *error)
 {
     const relief_field *field = all->field;
@@ -261,7 +261,7 @@ static bool settle(survey *all, const relief_job *job, relief_error *error)
     count_rims(all);
     classify(all);
     relief_parallel_rows(job, NULL, field->width, field->height, level_seas, all, NULL);
-    all->radius = relief_clampi(side / SIDE_PER_SHORE, LEAST_SHORE, MOST_SHORE);
+    all->radius = slope_width(side);
     all->settling = true;
     return relief_parallel_rows(job, "leveling voids", field->width, field->height,
                                 visit_open_parts, all, error);
@@ -286,4 +286,25 @@ uint8_t *relief_settle_expanses(relief_field *field, const relief_row_runs *void
     relief_free(all.bodies);
     relief_free(all.scratch);
     return kinds;
+}
+
+bool *relief_field_find_flats(const relief_field *window, int side, const relief_job *job,
+                              relief_error *error)
+{
+    relief_row_runs voids;
+    relief_field field = *window;
+    survey all = {&field, &voids, .radius = slope_width(side)};
+    int *near = relief_void_runs_find(&voids, window, job, error)
+                    ? relief_job_allocate(job, (size_t)window->width + 1, sizeof *near, error)
+                    : NULL;
+    bool *flats =
+        near ? relief_job_allocate(job, relief_field_samples(window), sizeof *flats, error) : NULL;
+    for (int j = 0; flats && j < window->height; j++) {
+        find_near(&all, j, near);
+        for (int i = 0; i < window->width; i++)
+            flats[(ptrdiff_t)j * window->width + i] = !near[i];
+    }
+    relief_free(near);
+    relief_row_runs_release(&voids);
+    return flats;
 }

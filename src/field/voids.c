@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/scalar.h"
+#include "field/fill_near.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -66,4 +68,37 @@ bool relief_void_runs_find(relief_row_runs *voids, const relief_field *field, co
     if (voids->runs && voids->samples > 0)
         relief_parallel_rows(job, NULL, field->width, field->height, list_runs, &all, NULL);
     return voids->runs != NULL;
+}
+
+static void level_regions(relief_field *field, const relief_row_runs *voids, const size_t *roots,
+                          const float *values, float *least)
+{
+    for (size_t k = 0; k < voids->starts[field->height]; k++)
+        least[k] = INFINITY;
+    for (int j = 0; j < field->height; j++, values += field->width)
+        for (size_t k = voids->starts[j]; k < voids->starts[j + 1]; k++)
+            for (int i = voids->runs[k].first; i < voids->runs[k].end; i++)
+                least[roots[k]] = relief_minf(values[i], least[roots[k]]);
+    for (int j = 0; j < field->height; j++)
+        for (size_t k = voids->starts[j]; k < voids->starts[j + 1]; k++)
+            for (int i = voids->runs[k].first; i < voids->runs[k].end; i++)
+                relief_field_row(field, j)[i] = least[roots[k]];
+}
+
+bool relief_field_level_voids(relief_field *field, const float *values, const relief_job *job,
+                              relief_error *error)
+{
+    relief_row_runs voids;
+    size_t *roots = relief_void_runs_find(&voids, field, job, error)
+                        ? relief_row_runs_join(&voids, field, false, job, error)
+                        : NULL;
+    float *least =
+        roots ? relief_job_allocate(job, voids.starts[field->height], sizeof *least, error) : NULL;
+    bool done = least != NULL;
+    if (done)
+        level_regions(field, &voids, roots, values, least);
+    relief_free(least);
+    relief_free(roots);
+    relief_row_runs_release(&voids);
+    return done;
 }

@@ -107,12 +107,30 @@ static bool check_outline(double outline, const relief_job *job, relief_error *e
                        outline);
 }
 
+/* For a mesh that has kept the exact outline. */
+static bool note_costly_outline(relief_mesher *mesher, const relief_job *job, relief_error *error)
+{
+    double outline = 0;
+    if (mesher->plan.stats.voids > 0 &&
+        !relief_mesh_simplify(&mesher->plan, true, &outline, job, error))
+        return false;
+    if (outline > mesher->options.triangles / 2.0)
+        relief_job_note(job,
+                        "the outline and the rims of holes take %.0f of the %d triangles, which "
+                        "leaves few for the ground; give more `triangles`, or `voids = fill`",
+                        outline, mesher->options.triangles);
+    return true;
+}
+
 /* For a number of triangles, on a grid that is held. */
 static bool search_held(relief_mesher *mesher, const relief_job *job, relief_error *error)
 {
     double outline = 0;
-    return relief_mesh_simplify(&mesher->plan, false, &outline, job, error) &&
-           (outline == 0 || mesher->plan.stats.voids == 0 ||
+    if (!relief_mesh_simplify(&mesher->plan, false, &outline, job, error))
+        return false;
+    if (outline == 0)
+        return note_costly_outline(mesher, job, error);
+    return (mesher->plan.stats.voids == 0 ||
             follow_outline_coarsely(mesher, &outline, job, error)) &&
            check_outline(outline, job, error);
 }
@@ -173,7 +191,8 @@ static bool plan_triangles(relief_mesher *mesher, const relief_job *job, relief_
     if (triangles >= LEAST_TRIANGLES_PER_TILE * tiles &&
         !relief_mesh_simplify(plan, false, &outline, job, error))
         return false;
-    return outline == 0 || search_coarse(mesher, triangles, job, error);
+    return outline == 0 ? note_costly_outline(mesher, job, error)
+                        : search_coarse(mesher, triangles, job, error);
 }
 
 /* Where the guess at an error takes more triangles than fit, they are counted instead. */

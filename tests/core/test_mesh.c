@@ -391,6 +391,30 @@ TEST(a_coarse_outline_keeps_the_area_and_tells_its_error)
     relief_field_destroy(field);
 }
 
+static void count_outline_notes(void *listener, const char *text)
+{
+    *(int *)listener += strstr(text, "leaves few for the ground") != NULL;
+}
+
+TEST(an_outline_that_takes_most_of_the_triangles_gets_a_note)
+{
+    relief_field *field = test_hills(200, 200, 1, 100, 9);
+    for (int j = 100; j < field->height; j++)
+        for (int i = 100; i < field->width; i++)
+            relief_field_row(field, j)[i] = NAN;
+    relief_mesh_options options = relief_mesh_defaults();
+    for (options.triangles = 300; options.triangles <= 600; options.triangles *= 2) {
+        int notes = 0;
+        relief_job job = {.note = count_outline_notes, .listener = &notes};
+        relief_mesh *mesh = relief_mesh_create(field, &options, &job, NULL);
+        assert_non_null(mesh);
+        assert_in_range(mesh->triangle_count, 0.9 * options.triangles, options.triangles);
+        assert_int_equal(notes, options.triangles == 300);
+        relief_mesh_destroy(mesh);
+    }
+    relief_field_destroy(field);
+}
+
 TEST(what_cannot_be_done_is_refused)
 {
     relief_field *field = test_hills(40, 40, 1, 100, 9);
@@ -626,6 +650,7 @@ int main(void)
         cmocka_unit_test(chunks_hold_the_same_triangles),
         cmocka_unit_test(every_thread_count_and_instruction_set_agrees),
         cmocka_unit_test(a_coarse_outline_keeps_the_area_and_tells_its_error),
+        cmocka_unit_test(an_outline_that_takes_most_of_the_triangles_gets_a_note),
         cmocka_unit_test(what_cannot_be_done_is_refused),
         cmocka_unit_test(windows_and_pieces_hold_the_error_with_no_cracks),
         cmocka_unit_test(a_mesh_from_a_coarser_copy_tells_its_true_error),

@@ -181,6 +181,31 @@ TEST(a_sea_is_level_and_missing_land_is_cut_or_settled)
     relief_field_destroy(field);
 }
 
+TEST(missing_land_has_the_level_and_the_slope_that_it_has_in_memory)
+{
+    relief_field *field = placed_hills(WIDTH, HEIGHT, 7);
+    for (int k = 0; k < WIDTH * HEIGHT; k++)
+        if (abs(k % WIDTH - 250 - k / WIDTH) > 60)
+            field->heights[k] = NAN;
+    /* On either rim, between the overview's points. */
+    relief_field_row(field, 301)[491] = 61;
+    relief_field_row(field, 102)[412] = 73;
+    write_terrain(field, "t.r32");
+    relief_read_options options = relief_read_defaults();
+    options.voids = RELIEF_VOIDS_FILL;
+    relief_field *whole = read_terrain("t.r32", &options);
+    relief_field *filled = read_mended(RELIEF_VOIDS_FILL, 2, "void samples of missing land");
+    for (int k = 0; k < WIDTH * HEIGHT; k++) {
+        int across = k % WIDTH - 250 - k / WIDTH;
+        assert_near(filled->heights[k], whole->heights[k], abs(across) > 60 ? 60 : 0);
+        if (abs(across) > 72)
+            assert_near(filled->heights[k], across < 0 ? 61 : 73, 0);
+    }
+    relief_field_destroy(filled);
+    relief_field_destroy(whole);
+    relief_field_destroy(field);
+}
+
 TEST(tiles_that_a_folder_lacks_are_a_sea_or_missing_land)
 {
     mkdir("tiles", S_IRWXU);
@@ -322,6 +347,7 @@ int main(void)
         cache_test(colors_that_encode_heights_stream),
         cache_test(gaps_are_filled_alike_from_any_window),
         cache_test(a_sea_is_level_and_missing_land_is_cut_or_settled),
+        cache_test(missing_land_has_the_level_and_the_slope_that_it_has_in_memory),
         cache_test(tiles_that_a_folder_lacks_are_a_sea_or_missing_land),
         cache_test(a_damaged_tile_is_named_and_only_drawing_goes_on),
         cache_test(what_needs_the_whole_map_says_how_much_memory_it_takes),

@@ -28,17 +28,60 @@ bool relief_mending_start(relief_mending *mending, const relief_field *grid, boo
         .rows = points_along(grid->height, shift)};
     size_t points = relief_mending_points(mending);
     mending->heights = relief_job_allocate(job, points, sizeof *mending->heights, error);
-    if (mending->heights)
-        relief_heights_set(mending->heights, points, NAN);
-    return mending->heights != NULL;
+    if (!mending->heights)
+        return false;
+    relief_heights_set(mending->heights, points, NAN);
+    if (!cut &&
+        (mending->levels = relief_job_allocate(job, points, sizeof *mending->levels, error)))
+        relief_heights_set(mending->levels, points, INFINITY);
+    return cut || mending->levels;
 }
 
 void relief_mending_release(relief_mending *mending)
 {
     relief_free(mending->heights);
     relief_free(mending->kinds);
-    mending->heights = NULL;
+    relief_free(mending->levels);
+    mending->heights = mending->levels = NULL;
     mending->kinds = NULL;
+}
+
+/* Ground of that height lies beside the void at (i, j). */
+static void observe_rim(const relief_mending *mending, int i, int j, float height)
+{
+    int a = relief_mini(i >> mending->shift, mending->columns - 2);
+    int b = relief_mini(j >> mending->shift, mending->rows - 2);
+    for (int k = 0; k < 4; k++) {
+        float *least = mending->levels + (ptrdiff_t)(b + k / 2) * mending->columns + a + k % 2;
+        *least = relief_minf(height, *least);
+    }
+}
+
+/* Between `count` samples from (i, j) on and their neighbors to the east, or else to the north. */
+static void observe_sides(const relief_mending *mending, int i, int j, const float *own,
+                          const float *next, int count, bool east)
+{
+    int unlike = 0;
+#pragma omp simd reduction(| : unlike)
+    for (int k = 0; k < count; k++)
+        unlike |= !isnan(own[k]) != !isnan(next[k]);
+    for (int k = 0; unlike && k < count; k++) {
+        if (isnan(own[k]) && !isnan(next[k]))
+            observe_rim(mending, i + k, j, next[k]);
+        else if (!isnan(own[k]) && isnan(next[k]))
+            observe_rim(mending, i + k + east, j + !east, own[k]);
+    }
+}
+
+void relief_mending_observe_rims(relief_mending *mending, relief_rect rect, const float *heights)
+{
+    for (int j = 0; mending->levels && j < rect.height; j++, heights += rect.width) {
+        observe_sides(mending, rect.column, rect.row + j, heights, heights + 1, rect.width - 1,
+                      true);
+        if (j + 1 < rect.height)
+            observe_sides(mending, rect.column, rect.row + j, heights, heights + rect.width,
+                          rect.width, false);
+    }
 }
 
 void relief_mending_observe(relief_mending *mending, relief_rect rect, const float *heights)
@@ -55,6 +98,24 @@ void relief_mending_observe(relief_mending *mending, relief_rect rect, const flo
             if (i >= rect.column + rect.width)
                 break;
             points[a] = heights[relief_rect_offset(rect, i, j)];
+        }
+    }
+}
+
+/* Where two parts of missing land share a cell, the lower counts. */
+static void spread_levels(const relief_mending *mending)
+{
+    for (int b = 0; b < mending->rows; b++) {
+        for (int a = 0; a < mending->columns; a++) {
+            float level = INFINITY;
+            for (int k = 0; k < 4; k++) {
+                ptrdiff_t at =
+                    (ptrdiff_t)relief_mini(b + k / 2, mending->rows - 1) * mending->columns +
+                    relief_mini(a + k % 2, mending->columns - 1);
+                if (mending->kinds[at] == VOID_MISSING_LAND)
+                    level = relief_minf(mending->heights[at], level);
+            }
+            mending->levels[(ptrdiff_t)b * mending->columns + a] = level;
         }
     }
 }
@@ -76,8 +137,8 @@ static void spread_to_cells(const relief_mending *mending)
 }
 
 /* With the missing land cut out, a void that is left is that, and one at exactly 0 m is a sea. */
-static bool find_kinds(relief_mending *mending, const relief_field *overview,
-                       relief_mend_options options, const relief_job *job, relief_error *error)
+static bool mend_overview(relief_mending *mending, const relief_field *overview,
+                          relief_mend_options options, const relief_job *job, relief_error *error)
 {
     size_t points = relief_mending_points(mending);
     relief_field cut = *overview;
@@ -94,7 +155,10 @@ static bool find_kinds(relief_mending *mending, const relief_field *overview,
                             : is_sea              ? VOID_SEA
                                                   : VOID_GAP;
     }
-    if (done && counts.missing_land == 0)
+    /* The overview's own rims miss the lowest ground, which lies between its points. */
+    if (done && counts.missing_land > 0 && mending->levels)
+        done = relief_field_level_voids(&cut, mending->levels, job, error);
+    if (done && (counts.missing_land == 0 || mending->levels))
         memcpy(overview->heights, cut.heights, points * sizeof *cut.heights);
     relief_free(cut.heights);
     return done;
@@ -113,13 +177,20 @@ bool relief_mending_settle(relief_mending *mending, double exaggeration, float l
     if (relief_field_measure(&overview, job).voids == points) {
         memset(mending->kinds, VOID_MISSING_LAND, points);
         relief_heights_set(mending->heights, points, lowest);
+        if (mending->levels)
+            relief_heights_set(mending->levels, points, lowest);
     } else {
         relief_mend_options options = relief_mend_defaults();
         options.exaggeration = exaggeration;
         relief_void_counts counts;
-        if (!find_kinds(mending, &overview, options, job, error) ||
+        if (!mend_overview(mending, &overview, options, job, error) ||
             !relief_field_mend_voids(&overview, &options, &counts, job, error))
             return false;
+        /* A projection may not have read the ground beside it. */
+        for (size_t k = 0; k < points; k++)
+            mending->heights[k] = isinf(mending->heights[k]) ? lowest : mending->heights[k];
+        if (mending->levels)
+            spread_levels(mending);
         spread_to_cells(mending);
     }
     mending->lowest = relief_lowest_on_border(&overview);
@@ -206,11 +277,40 @@ static float overview_height(const relief_mending *mending, int i, int j)
 /* All the samples that bear on the box. */
 static relief_rect surround(const relief_mending *mending, relief_rect box)
 {
-    int west = relief_maxi(box.column - RELIEF_NEAR_REACH, 0) / RELIEF_NEAR_STEP * RELIEF_NEAR_STEP;
-    int south = relief_maxi(box.row - RELIEF_NEAR_REACH, 0) / RELIEF_NEAR_STEP * RELIEF_NEAR_STEP;
-    relief_rect around = {west, south, box.column + box.width + RELIEF_NEAR_REACH - west,
-                          box.row + box.height + RELIEF_NEAR_REACH - south};
+    int reach = RELIEF_NEAR_REACH + (mending->cut ? 0 : RELIEF_WIDEST_SLOPE);
+    int west = relief_maxi(box.column - reach, 0) / RELIEF_NEAR_STEP * RELIEF_NEAR_STEP;
+    int south = relief_maxi(box.row - reach, 0) / RELIEF_NEAR_STEP * RELIEF_NEAR_STEP;
+    relief_rect around = {west, south, box.column + box.width + reach - west,
+                          box.row + box.height + reach - south};
     return relief_rect_clip(around, &mending->grid);
+}
+
+/* Levels the missing land in a window, but for its slope. */
+static bool level_missing_land(const relief_mending *mending, relief_rect rect,
+                               const relief_field *window, const relief_job *job,
+                               relief_error *error)
+{
+    relief_void_kind kind = VOID_GAP;
+    if (mending->cut ||
+        (relief_mending_is_one_kind(mending, rect, &kind) && kind != VOID_MISSING_LAND))
+        return true;
+    int side = relief_maxi(mending->grid.width, mending->grid.height);
+    bool *flats = relief_field_find_flats(window, side, job, error);
+    if (!flats)
+        return false;
+    for (int j = 0; j < rect.height; j++) {
+        const uint8_t *kinds = kinds_of_row(mending, rect.row + j);
+        const float *levels = mending->levels + (kinds - mending->kinds);
+        const bool *flat = flats + (ptrdiff_t)j * rect.width;
+        float *row = relief_field_row(window, j);
+        for (int i = 0; i < rect.width; i++) {
+            int cell = (rect.column + i) >> mending->shift;
+            if (flat[i] && kinds[cell] == VOID_MISSING_LAND)
+                row[i] = levels[cell];
+        }
+    }
+    relief_free(flats);
+    return true;
 }
 
 static bool fill_window(const relief_mending *mending, relief_rect rect, float *heights,
@@ -224,21 +324,13 @@ static bool fill_window(const relief_mending *mending, relief_rect rect, float *
         relief_job_allocate(job, relief_field_samples(&guesses), sizeof(float), error);
     if (!guesses.heights)
         return false;
-    bool level = true;
-    for (int b = 0; b < guesses.height; b++) {
-        for (int a = 0; a < guesses.width; a++) {
-            float guess = overview_height(mending, rect.column + a * RELIEF_NEAR_STEP,
-                                          rect.row + b * RELIEF_NEAR_STEP);
-            relief_field_row(&guesses, b)[a] = guess;
-            level &= guess == guesses.heights[0];
-        }
-    }
+    for (int b = 0; b < guesses.height; b++)
+        for (int a = 0; a < guesses.width; a++)
+            relief_field_row(&guesses, b)[a] = overview_height(
+                mending, rect.column + a * RELIEF_NEAR_STEP, rect.row + b * RELIEF_NEAR_STEP);
+    bool done = level_missing_land(mending, rect, &field, job, error);
     level_seas(mending, rect, rect, heights);
-    /* Far out on missing land, the filling would change nothing of the guesses. */
-    bool open = level && relief_field_measure(&field, job).voids == relief_window_samples(rect);
-    if (open)
-        relief_heights_set(heights, relief_window_samples(rect), guesses.heights[0]);
-    bool done = open || relief_field_fill_near(&field, &guesses, job, error);
+    done = done && relief_field_fill_near(&field, &guesses, job, error);
     relief_free(guesses.heights);
     return done;
 }

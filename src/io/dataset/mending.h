@@ -20,6 +20,9 @@ typedef struct relief_mending {
     float lowest;      /* On the overview's border. */
     float *heights;
     uint8_t *kinds; /* A relief_void_kind for the cell north-east of each point. */
+    /* Unless it is cut, the height of each such cell's missing land. Before the overview is
+     * settled, the lowest ground beside a void in the four cells round each point. */
+    float *levels;
 } relief_mending;
 
 static inline size_t relief_mending_points(const relief_mending *mending)
@@ -34,6 +37,8 @@ void relief_mending_release(relief_mending *mending);
 
 /* Gives the overview its points in a window. For one thread at a time. */
 void relief_mending_observe(relief_mending *mending, relief_rect rect, const float *heights);
+/* The same, for a window that has voids. Neighboring windows must overlap. */
+void relief_mending_observe_rims(relief_mending *mending, relief_rect rect, const float *heights);
 
 /* Mends the overview. If that has missed all the ground, `lowest` stands for it. */
 bool relief_mending_settle(relief_mending *mending, double exaggeration, float lowest,

@@ -81,14 +81,17 @@ static bool watch_ground(void *context, relief_rect rect, float *heights, relief
     size_t voids_before = worker->seen.voids;
     if (!relief_stream_read_ground(pass->stream, rect, heights, &worker->seen, error))
         return false;
-    if (worker->seen.voids > voids_before &&
-        relief_heights_have_voids(heights, relief_window_samples(rect))) {
+    bool has_voids = worker->seen.voids > voids_before &&
+                     relief_heights_have_voids(heights, relief_window_samples(rect));
+    if (has_voids) {
         worker->met_voids = true;
         mark_voids(pass, rect);
     }
     pthread_mutex_lock(&pass->lock);
     if (pass->stream->mending.heights)
         relief_mending_observe(&pass->stream->mending, rect, heights);
+    if (has_voids)
+        relief_mending_observe_rims(&pass->stream->mending, rect, heights);
     pthread_mutex_unlock(&pass->lock);
     return true;
 }

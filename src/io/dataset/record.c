@@ -127,7 +127,8 @@ static bool pass_mending(tape *io, relief_mending *mending)
         return false;
     size_t points = relief_mending_points(mending);
     return pass_array(io, (void *)&mending->heights, points, sizeof *mending->heights) &&
-           pass_array(io, (void *)&mending->kinds, points, sizeof *mending->kinds);
+           pass_array(io, (void *)&mending->kinds, points, sizeof *mending->kinds) &&
+           pass_array(io, (void *)&mending->levels, points, sizeof *mending->levels);
 }
 
 static bool pass_description(tape *io, relief_description *description)

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* It changes whenever an entry's layout does, or the heights that a reading gives. */
-#define ENTRY_FORMAT "7"
+#define ENTRY_FORMAT "8"
 
 static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
 {
