@@ -98,6 +98,14 @@ TEST(a_zipped_srtm_tile_needs_no_plugin)
     assert_true(north[0] == 258 && isnan(north[1]) && field->place.x == -78 &&
                 field->place.y == -9);
     relief_field_destroy(field);
+
+    assert_true(mkdir("set", S_IRWXU) == 0 && rename("tile.zip", "set/tile.zip") == 0);
+    test_write_text("set/s09w079.hgt.zip", "");
+    expect_refusal("set", &options, RELIEF_ERROR_DATA, "s09w079.hgt.zip: named as an archive");
+    options.bounds[0] = -77.9;
+    field = read_terrain("set", &options);
+    assert_int_equal(field->width, 481);
+    relief_field_destroy(field);
 }
 
 static void write_named_tile(const char *path, int column, int row, int width, int height)

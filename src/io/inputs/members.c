@@ -11,6 +11,7 @@
 #include "io/inputs/archive.h"
 #include "io/paths.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #define COVERED 0.95 /* The share of a raster that a rival must cover. */
@@ -223,13 +224,22 @@ static bool check_ties(relief_reader *reader, const char *name, const member *al
     return true;
 }
 
+/* A zipped SRTM tile's name tells where it would lie. */
+static bool is_outside_bounds(const relief_reader *reader, const char *archive)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", (int)(relief_path_extension(archive) - archive), archive);
+    return reader->bounds && relief_srtm_outside(name, reader->bounds);
+}
+
 /* A file that fails is a damaged tile if it is named as the tiles are or as an archive, or if there
  * are no tiles. */
 static bool check_failures(relief_reader *reader, const char *name, const member *all, size_t count,
                            const member *best)
 {
     for (const member *one = all; one < all + count; one++) {
-        if (one->is_raster || one->dropped)
+        if (one->is_raster || one->dropped ||
+            (one->failed_download && is_outside_bounds(reader, one->path)))
             continue;
         bool document = one->unrecognized && (relief_path_ends_with(one->path, ".txt") ||
                                               relief_path_ends_with(one->path, ".csv"));
