@@ -4,6 +4,8 @@
 
 #include "field/pyramid.h"
 
+#include <assert.h>
+
 /* At (u, v) cells from the cell's south-west corner, the height is base + u × east + v × north. */
 typedef struct relief_facet {
     double base, east, north;
@@ -39,6 +41,7 @@ static inline relief_cell relief_pyramid_cell(const relief_pyramid *pyramid, int
 /* Cell (i, j), from the field's array or from its tiles. It must have no pager. */
 static inline relief_cell relief_field_cell(const relief_field *field, int i, int j)
 {
+    assert(field->heights || field->tiles);
     if (!field->heights)
         return relief_pyramid_cell(field->tiles, i, j);
     return (relief_cell){relief_field_row(field, j) + i, field->width};
@@ -47,6 +50,7 @@ static inline relief_cell relief_field_cell(const relief_field *field, int i, in
 /* Sample (i, j), in the same way. */
 static inline const float *relief_field_sample(const relief_field *field, int i, int j)
 {
+    assert(field->heights || field->tiles);
     return field->heights ? relief_field_row(field, j) + i
                           : relief_level_point(field->tiles->levels, i, j);
 }

@@ -313,6 +313,8 @@ void relief_select_adaptive(const relief_selection *selection)
     int side = 2 << top;
     relief_lod_corner corners[4]; /* South-west, south-east, north-west, north-east. */
     home_tile tile = find_tile(&refine, top, 0, 0);
+    if (!tile.errors) /* A window that has loaded nothing. */
+        return;
     for (ptrdiff_t k = 0; k < 4; k++) {
         float height = tile.points.heights[k / 2 * 2 * tile.points.stride + k % 2 * 2];
         corners[k] =

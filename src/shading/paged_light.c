@@ -89,7 +89,7 @@ bool relief_paged_light(relief_painter *painter, const relief_job *job, relief_e
         return true;
     size_t count = paged->tree.tiles.count;
     relief_light_tile **tiles =
-        (relief_light_tile **)relief_job_allocate(job, count, sizeof *tiles, error);
+        (relief_light_tile **)relief_job_allocate(job, count, sizeof(void *), error);
     if (!tiles)
         return false;
     relief_gate_await_readers(&painter->gate);

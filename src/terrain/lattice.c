@@ -16,7 +16,8 @@ relief_span relief_node_span(const relief_terrain *terrain, relief_node node)
 
 float relief_node_error(const relief_terrain *terrain, relief_node node)
 {
-    return relief_diamonds_find(&terrain->diamonds, node).errors->below;
+    const relief_tile_errors *errors = relief_diamonds_find(&terrain->diamonds, node).errors;
+    return errors ? errors->below : INFINITY;
 }
 
 bool relief_node_has_children(const relief_terrain *terrain, relief_node node)

@@ -112,8 +112,9 @@ static bool start_streaming(relief_terrain *terrain, const relief_terrain_source
                             double megabytes, const relief_job *job, relief_error *error)
 {
     terrain->pyramid = relief_job_allocate_zeroed(job, 1, sizeof *terrain->pyramid, error);
-    if (terrain->pyramid)
-        terrain->streaming = relief_job_allocate_zeroed(job, 1, sizeof *terrain->streaming, error);
+    if (!terrain->pyramid)
+        return false;
+    terrain->streaming = relief_job_allocate_zeroed(job, 1, sizeof *terrain->streaming, error);
     relief_streaming *streaming = terrain->streaming;
     if (!streaming)
         return false;

@@ -49,8 +49,8 @@ void relief_points_spread(float *heights, int columns, int rows, int side)
 void relief_tile_take_quarter(relief_terrain_tile *tile, const relief_terrain_tile *child,
                               int quarter, const relief_job *job)
 {
-    int east = quarter % 2;
-    int north = quarter / 2;
+    ptrdiff_t east = quarter % 2;
+    ptrdiff_t north = quarter / 2;
     for (ptrdiff_t b = 0; b <= HALF; b++)
         for (ptrdiff_t a = 0; a <= HALF; a++)
             tile->heights[north * HALF + b][east * HALF + a] = child->heights[2 * b][2 * a];

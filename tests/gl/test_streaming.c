@@ -87,7 +87,7 @@ TEST(shadows_cross_tiles)
             relief_vec3 spot = {k ? 1200 : 1000, 150, 0};
             relief_image *picture =
                 capture(&tuned, which, view_from((relief_vec3){spot.x, spot.y, 10}, spot));
-            reds[k] = ((uint8_t *)relief_image_row(picture, HEIGHT / 2))[2 * WIDTH];
+            reds[k] = ((uint8_t *)relief_image_row(picture, HEIGHT / 2))[(size_t)2 * WIDTH];
             relief_image_destroy(picture);
         }
         require(reds[0] < reds[1] - 15, "%s: %d in the shade, %d in the sun", way_names[which],

@@ -13,7 +13,7 @@ typedef struct gauge {
 static void *take(void *context, size_t size)
 {
     gauge *count = context;
-    size_t held = count->held += size;
+    size_t held = atomic_fetch_add(&count->held, size) + size;
     for (size_t most = count->most; most < held;)
         atomic_compare_exchange_weak(&count->most, &most, held);
     return malloc(size);

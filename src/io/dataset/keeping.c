@@ -126,10 +126,10 @@ static void sort_lines(relief_lines *lines)
 bool relief_stream_gather_losses(relief_stream *stream, const relief_reading *reading)
 {
     relief_lines *losses = &stream->mosaic.shelf.losses;
-    const relief_lines *lists[] = {&reading->lost, losses};
+    const relief_lines *lists[2] = {&reading->lost, losses};
     relief_lines all = {0};
     bool done = true;
-    for (size_t list = 0; list < RELIEF_COUNT_OF(lists); list++) {
+    for (size_t list = 0; list < 2; list++) {
         for (size_t k = 0; done && k < lists[list]->count; k++) {
             relief_error loss;
             relief_fail(&loss, RELIEF_ERROR_DATA, "%s", lists[list]->items[k]);
