@@ -133,7 +133,10 @@ int relief_culling_cull_distant(const relief_culling *culling, const float *hori
 static inline int relief_culling_cull(const relief_culling *culling, const relief_prism *prism,
                                       int planes)
 {
-    if (culling->is_distant)
+    const relief_point *corner = prism->corners[0];
+    if (culling->is_distant &&
+        (culling->curvature > 0 ||
+         corner->x * corner->x + corner->y * corner->y > culling->farthest * culling->farthest))
         return relief_culling_cull_distant(culling, culling->horizon, prism, planes);
     if (relief_culling_under(culling->horizon, prism, culling->water))
         return RELIEF_HIDDEN;

@@ -2,7 +2,7 @@
 #include "terrain/detail_tile.h"
 #include "terrain/window.h"
 
-enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS, FEW_BLOCKS = 12 };
+enum { CELLS = RELIEF_TILE_CELLS, BLOCKS = RELIEF_TILE_BLOCKS };
 
 /* In cells: the error that a hole's rim counts for, and that ground with no index may hide. */
 #define RIM_ERROR 0.5F
@@ -75,6 +75,7 @@ static float find_rough_block(const relief_window *window, const relief_detail_t
     relief_subgrid samples = relief_node_samples(tile->tree.node);
     int side = (samples.east - samples.west) / BLOCKS;
     float breaking = relief_maxf(window->sight->tolerance / window->detail_error, 1);
+    int few = 4 + 2 * window->economy;
     int rough = 0;
     for (int y = 0; y < BLOCKS; y++) {
         for (int x = 0; x < BLOCKS; x++) {
@@ -86,7 +87,7 @@ static float find_rough_block(const relief_window *window, const relief_detail_t
             int south = samples.south + y * side;
             relief_subgrid block = {west, south, west + side, south + side};
             float urgency = within / relief_window_depth(window, block, span);
-            if (urgency > breaking || (urgency > 1 && ++rough > FEW_BLOCKS))
+            if (urgency > breaking || (urgency > 1 && ++rough > few))
                 return urgency;
         }
     }

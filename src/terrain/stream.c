@@ -11,6 +11,7 @@
 
 /* Shares of the budget. The rest is for the source, and for the textures that views draw from. */
 #define STORE_SHARE 0.08
+#define ENDLESS_STORE_SHARE 0.22 /* It has no files, whose blocks would take the difference. */
 #define VIEW_SHARE 0.4
 
 enum { OVERVIEW_CELLS = 256, ENDLESS_OVERVIEW_LEVEL = 9, HIGHEST_INDEXED_LEVEL = 4 };
@@ -127,7 +128,8 @@ static bool start_streaming(relief_terrain *terrain, const relief_terrain_source
     /* Its own threads use this job, long after the call. */
     relief_job given = relief_job_pin(job);
     relief_job quiet = {.threads = 1, .max_isa = given.max_isa, .allocator = given.allocator};
-    relief_store_init(&streaming->store, source, top, STORE_SHARE * megabytes * 1e6, &quiet);
+    double share = source->endless ? ENDLESS_STORE_SHARE : STORE_SHARE;
+    relief_store_init(&streaming->store, source, top, share * megabytes * 1e6, &quiet);
     streaming->view_bytes = VIEW_SHARE * megabytes * 1e6;
     if (!survey_source(streaming, job, error))
         return false;

@@ -7,7 +7,7 @@
 #include <limits.h>
 
 /* A leaf's own error may be this share of the tolerance. The rest is the mesh's. */
-#define LEAF_ERROR_SHARE 0.5F
+#define LEAF_ERROR_SHARE 0.25F
 #define LEAF_CELL_PIXELS 1.5F
 
 /* Ground out of view is kept as if it were this many times as far, so that a turn finds something.
@@ -18,8 +18,10 @@
  * breaks the bound. Ground out of view gives way all along. */
 enum {
     STEPS_AN_OCTAVE = 4,
-    LAST_STEP_IN_BOUND = 2 * STEPS_AN_OCTAVE,
-    SKETCH_STEP = 5 * STEPS_AN_OCTAVE,
+    STILL_STEP = STEPS_AN_OCTAVE, /* A lone picture loses more by loading than by triangles. */
+    WHOLE_SHARE_STEP = 2 * STEPS_AN_OCTAVE,
+    LAST_STEP_IN_BOUND = 3 * STEPS_AN_OCTAVE,
+    SKETCH_STEP = 6 * STEPS_AN_OCTAVE,
     LAST_STEP = 100
 };
 
@@ -61,11 +63,11 @@ static double bytes_of(size_t detail_tiles, size_t light_tiles)
 static void set_economy(relief_window *window, int economy)
 {
     int beyond = relief_maxi(economy - LAST_STEP_IN_BOUND, 0);
-    int detail_steps = relief_mini(economy, STEPS_AN_OCTAVE) + beyond;
-    int light_steps = relief_clampi(economy - STEPS_AN_OCTAVE, 0, STEPS_AN_OCTAVE) + beyond / 2;
+    int detail_steps = relief_mini(economy, WHOLE_SHARE_STEP) + beyond;
+    int light_steps = relief_clampi(economy - WHOLE_SHARE_STEP, 0, STEPS_AN_OCTAVE) + beyond / 2;
     window->economy = economy;
     window->unseen = window->sight->may_turn
-                         ? UNSEEN_DISTANCE * exp2f((float)relief_mini(economy, LAST_STEP_IN_BOUND) /
+                         ? UNSEEN_DISTANCE * exp2f((float)relief_mini(economy, WHOLE_SHARE_STEP) /
                                                    STEPS_AN_OCTAVE)
                          : INFINITY;
     window->detail_error =
@@ -202,7 +204,7 @@ bool relief_window_update(relief_window *window, const relief_sight *sight, bool
     bool is_new = !window->detail.root;
     done = done && relief_tile_tree_plant(&window->detail, error) &&
            relief_tile_tree_plant(&window->paged.tree, error) &&
-           (sight->complete ? load_all(window, 0, job, error)
+           (sight->complete ? load_all(window, STILL_STEP, job, error)
                             : load_some(window, is_new, job, error)) &&
            report(window, job, error);
     if (!done) {

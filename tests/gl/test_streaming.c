@@ -184,7 +184,8 @@ TEST(it_has_no_cracks_while_it_loads_and_then_settles)
         int background = 0;
         relief_image *settled = settle(&tuned, which, &view, &background);
         require(background == 0, "%s: %d pixels show no ground", way_names[which], background);
-        require_alike(settled, capture(&tuned, which, view), 0.5, which);
+        /* Frames in motion load deeper than a lone picture does. */
+        require_alike(settled, capture(&tuned, which, view), 2, which);
         relief_renderer_destroy(tuned.renderer);
         studio_close(&set);
     }
