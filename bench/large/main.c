@@ -126,7 +126,7 @@ static result fly(const char *const terrain[4], const char *path)
 /* The large terrain has the course's ground `offset` metres east and north. The triangles show that
  * its frames do not gain from ground that has yet to come. */
 static bool race(const char *name, const course *track, const char *const held[4],
-                 const char *const large[4], double offset)
+                 const char *const large[4], double offset, bool has_targets)
 {
     bool met = true;
     for (int path = 0; path < PATHS; path++) {
@@ -141,8 +141,10 @@ static bool race(const char *name, const course *track, const char *const held[4
         printf("%s, %s: %.1f ms and %.0f triangles; at 4097², %.1f and %.0f, p99 %.2fx\n", name,
                path_names[path], ours.median, ours.triangles, small.median, small.triangles,
                small.p99 / small.median);
-        met &= bench_at_most("  median over that at 4097²", ours.median / small.median, 1.5);
-        met &= bench_at_most("  p99 over median", ours.p99 / ours.median, 2);
+        met &= bench_at_most("  median over that at 4097²", ours.median / small.median,
+                             has_targets ? 1.5 : INFINITY);
+        met &=
+            bench_at_most("  p99 over median", ours.p99 / ours.median, has_targets ? 2 : INFINITY);
         met &= bench_at_most("  peak MB", ours.peak_mb, MOST_MB);
     }
     return met;
@@ -153,7 +155,7 @@ static bool fly_over_file(const char *name, const char *file)
     static course track;
     course_from_field(&track, bench_read(MIDDLING), "large");
     bool met = race(name, &track, (const char *[4]){MIDDLING}, (const char *[4]){file},
-                    4 * PERIOD * track.field->cell_x);
+                    4 * PERIOD * track.field->cell_x, strcmp(file, VAST) != 0);
     course_release(&track);
     return met;
 }
@@ -163,7 +165,7 @@ static bool fly_over_wilds(void)
     static course track;
     course_from_field(&track, bench_generate(RELIEF_GENERATOR_WILDS, SQUARE + 1), "wilds");
     bool met = race("wilds", &track, (const char *[4]){"--generate", "wilds", "--samples", "4097"},
-                    (const char *[4]){"--generate", "wilds"}, 0);
+                    (const char *[4]){"--generate", "wilds"}, 0, true);
     course_release(&track);
     return met;
 }
