@@ -73,6 +73,8 @@ static inline void *relief_tile_map_find(const relief_tile_map *map, relief_node
     return map->slots[at].value;
 }
 
+RELIEF_BEGIN_API
+
 /* Makes room to add so many. */
 bool relief_tile_map_reserve(relief_tile_map *map, size_t more, const relief_job *job,
                              relief_error *error);
@@ -87,5 +89,7 @@ void relief_tile_map_release(relief_tile_map *map);
 
 /* The same, and frees the values. */
 void relief_tile_map_release_all(relief_tile_map *map);
+
+RELIEF_END_API
 
 #endif

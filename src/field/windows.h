@@ -15,6 +15,8 @@ typedef struct relief_source_window {
     float *owned;
 } relief_source_window;
 
+RELIEF_BEGIN_API
+
 /* Reads just that box. Release the window, also on failure. */
 bool relief_source_window_read(relief_source_window *window, const relief_terrain_source *source,
                                relief_subgrid box, const relief_job *job, relief_error *error);
@@ -52,6 +54,8 @@ typedef bool relief_box_fn(void *context, relief_subgrid box, const relief_job *
 /* Cuts `whole` into squares from its south-west, and visits them row by row as one stage. */
 bool relief_visit_boxes(relief_subgrid whole, int side, const char *stage, relief_box_fn *visit,
                         void *context, const relief_job *job, relief_error *error);
+
+RELIEF_END_API
 
 static inline relief_subgrid relief_source_whole(const relief_terrain_source *source)
 {

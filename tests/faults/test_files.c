@@ -118,6 +118,7 @@ static bool stream_texture(const trial *run)
     return done && bake_texture(run);
 }
 
+#if !SANITIZED
 static bool project_terrain(const trial *run)
 {
     relief_read_options options = relief_read_defaults();
@@ -128,6 +129,7 @@ static bool project_terrain(const trial *run)
     relief_field_destroy(field);
     return done;
 }
+#endif
 
 static bool write_terrain(const trial *run)
 {
