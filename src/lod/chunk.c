@@ -41,6 +41,9 @@ static inline float error_of(const building *build, int point)
 static inline uint16_t add_vertex(building *build, int i, int j, float height, int kind, int facing)
 {
     relief_chunk *chunk = build->chunk;
+    /* A point off the map is trimmed away, and at a window's top level would not fit. */
+    i = relief_mini(i, build->last_i);
+    j = relief_mini(j, build->last_j);
     chunk->vertices[chunk->vertex_count] = (relief_chunk_vertex){
         (build->west + i) * 256 + kind, (build->south + j) * 256 + facing, height};
     return (uint16_t)chunk->vertex_count++;
