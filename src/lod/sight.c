@@ -29,10 +29,12 @@ static float find_depth(const void *context, relief_box box, float unseen, float
         return INFINITY;
     if (relief_frustum_clip(frustum, &bounds, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
         return relief_frustum_depths(frustum, &bounds).low;
-    box.high.z += rise;
-    relief_bounds taller = relief_bounds_fallen(box, view->eye, frustum->curvature);
-    if (rise > 0 && relief_frustum_clip(frustum, &taller, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
-        unseen = MAY_RISE_DISTANCE;
+    if (rise > 0) {
+        box.high.z += rise;
+        relief_bounds taller = relief_bounds_fallen(box, view->eye, frustum->curvature);
+        if (relief_frustum_clip(frustum, &taller, RELIEF_ALL_PLANES) != RELIEF_HIDDEN)
+            unseen = MAY_RISE_DISTANCE;
+    }
     return isinf(unseen) ? INFINITY : unseen * relief_bounds_distance(&bounds);
 }
 

@@ -67,9 +67,7 @@ void relief_height_levels_lay_out(relief_height_levels *levels, const relief_fra
 
 void relief_height_levels_release(relief_height_levels *levels)
 {
-    for (size_t k = 0; k < levels->tiles.capacity; k++)
-        relief_free(levels->tiles.slots[k].value);
-    relief_tile_map_release(&levels->tiles);
+    relief_tile_map_release_all(&levels->tiles);
     relief_free((void *)levels->needed);
 }
 
